@@ -46,9 +46,9 @@ function* tools(request: MessagesRequest): Generator<string> {
   }
 }
 
-function* conversation({ messages }: MessagesRequest): Generator<string> {
+function* conversation({ messages }: MessagesRequest, paused: boolean): Generator<string> {
   const usedIds = new Set<string | undefined>();
-  if (messages.at(-1)?.role !== 'user') yield 'the conversation must end with a user message';
+  if (messages.at(-1)?.role !== 'user' && !paused) yield 'the conversation must end with a user message';
 
   for (const [index, { role, content }] of messages.entries()) {
     const at = `messages.${index}`;
@@ -96,12 +96,13 @@ function* encoding(value: unknown): Generator<string> {
   if (typeof value === 'object' && value) for (const inner of Object.values(value)) yield* encoding(inner);
 }
 
-export function violations(request: MessagesRequest, prefixes: Prefix[]): string[] {
+/** `paused`: the last reply ended in `pause_turn`, so it may be sent back with nothing after it. */
+export function violations(request: MessagesRequest, prefixes: Prefix[], paused: boolean): string[] {
   return [
     ...encoding(request),
     ...parameters(request),
     ...tools(request),
-    ...conversation(request),
+    ...conversation(request, paused),
     ...caching(prefixes),
     ...thinking(request, prefixes),
   ];

@@ -46,7 +46,8 @@ export async function startModel(script: Script, options: ModelOptions = {}): Pr
     if (!parsed.success) return reject(z.prettifyError(parsed.error));
     const request = parsed.data;
     const prefixes = prefixesOf(request);
-    const [violation] = violations(request, prefixes);
+    const paused = exchanges.findLast(({ message }) => message)?.message?.stop_reason === 'pause_turn';
+    const [violation] = violations(request, prefixes, paused);
     if (violation) return reject(violation);
 
     // Not a rejection: a client cannot count tokens exactly, and is expected to recover from this.
