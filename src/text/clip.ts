@@ -1,0 +1,38 @@
+// A cut can split a surrogate pair, which the model API rejects, so every cut here ends in `toWellFormed`.
+
+export function keepStart(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, Math.max(0, limit - 1)).toWellFormed()}…`;
+}
+
+/** Keeps a little of the start and most of the end, where a command gives its verdict. */
+export function keepEnds(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const head = Math.floor(limit / 5);
+  const tail = Math.max(1, limit - head - 60);
+  const gap = `\n[… ${text.length - head - tail} characters left out …]\n`;
+  return (text.slice(0, head) + gap + text.slice(-tail)).toWellFormed();
+}
+
+export function clipLines(text: string, limit: number): string {
+  const clip = (line: string): string =>
+    line.length <= limit
+      ? line
+      : `${line.slice(0, limit / 2)} [… ${line.length - limit} characters left out …] ${line.slice(-limit / 2)}`;
+  return text.split('\n').map(clip).join('\n').toWellFormed();
+}
+
+export function oneLine(text: string, limit: number): string {
+  return keepStart(text.replace(/[\s\p{Cc}]+/gu, ' ').trim(), limit);
+}
+
+/** The leading items whose sizes add up to at most `budget`. */
+export function takeWithin<Item>(items: Iterable<Item>, budget: number, sizeOf: (item: Item) => number): Item[] {
+  const taken: Item[] = [];
+  let left = budget;
+  for (const item of items) {
+    left -= sizeOf(item);
+    if (left < 0) break;
+    taken.push(item);
+  }
+  return taken;
+}
