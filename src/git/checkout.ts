@@ -1,0 +1,74 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Problem } from '../text/problem.js';
+import { Git, type Environment, type GitConfig } from './git.js';
+
+/** The user's clone. The harness reads its git folder and never writes to it. */
+export interface Checkout {
+  root: string;
+  gitDir: string;
+  commonDir: string;
+  head: string;
+  /** How files are laid out on disk. None of these settings names a program or holds a credential. */
+  layout: GitConfig;
+  /** A partial clone, whose missing blobs are fetched on demand. */
+  partial: boolean;
+}
+
+const LAYOUT =
+  /^core\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|longpaths|sparsecheckout|sparsecheckoutcone)$/;
+
+export function hasCheckout(directory: string): boolean {
+  return fs.existsSync(path.join(directory, '.git'));
+}
+
+/** Naming the git folder also spares the ownership check, which fails in container jobs. */
+export function gitIn(directory: string, env: Environment): Git {
+  return new Git(env, directory, { env: { GIT_DIR: path.join(directory, '.git') } });
+}
+
+export async function inspectCheckout(directory: string, env: Environment): Promise<Checkout> {
+  if (!hasCheckout(directory)) {
+    throw new Problem('The workspace holds no git checkout. Run actions/checkout first, without its `path` input.');
+  }
+  const root = fs.realpathSync.native(directory);
+  const git = gitIn(root, env);
+  const [places, entries] = await Promise.all([
+    git.text(['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir', 'HEAD']),
+    git.fields(['config', '-z', '--list'], { hostConfig: true }),
+  ]);
+  const [gitDir = '', commonDir = '', head = ''] = places.split('\n');
+  const config = entries.map((entry) => {
+    const [key = '', value = 'true'] = entry.split('\n');
+    return [key, value] as const;
+  });
+  return {
+    root,
+    gitDir,
+    commonDir,
+    head,
+    layout: config.filter(([key, value]) => LAYOUT.test(key) && /^\w+$/.test(value)),
+    partial: config.some(([key]) => /^remote\..+\.promisor$/.test(key)),
+  };
+}
+
+/** Writes the least that git takes for a git folder: no hooks, remotes, filters or credentials. */
+export function writeGitFolder(directory: string, head: string, alternates: string[], checkout?: Checkout): void {
+  for (const folder of ['objects/info', 'refs', 'info'])
+    fs.mkdirSync(path.join(directory, folder), { recursive: true });
+  const layout = (checkout?.layout ?? []).map(([key, value]) => `\t${key.slice('core.'.length)} = ${value}\n`);
+  const config = `[core]\n\trepositoryformatversion = 0\n${layout.join('')}[diff]\n\tignoreSubmodules = all\n`;
+  fs.writeFileSync(path.join(directory, 'config'), config);
+  fs.writeFileSync(path.join(directory, 'HEAD'), `${head}\n`);
+  fs.writeFileSync(path.join(directory, 'objects/info/alternates'), alternates.map((line) => `${line}\n`).join(''));
+  if (!checkout) return;
+  copyIfPresent(checkout.commonDir, directory, ['shallow', 'info/exclude']);
+  copyIfPresent(checkout.gitDir, directory, ['info/sparse-checkout']);
+}
+
+/** Timestamps are kept because git compares the index's own with those of the files that it lists. */
+export function copyIfPresent(from: string, to: string, names: string[]): void {
+  for (const name of names.filter((name) => fs.existsSync(path.join(from, name)))) {
+    fs.cpSync(path.join(from, name), path.join(to, name), { recursive: true, preserveTimestamps: true });
+  }
+}

@@ -1,0 +1,110 @@
+import { spawn } from 'node:child_process';
+import { keepEnds } from '../text/clip.js';
+import { codeOf, Problem } from '../text/problem.js';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+export type GitConfig = readonly (readonly [key: string, value: string])[];
+
+export interface GitOptions {
+  input?: string | Uint8Array;
+  env?: Environment;
+  config?: GitConfig;
+  /** Exit codes, beside 0, that are an answer rather than a failure. */
+  accept?: number[];
+  /** Stop git once it has printed this much, and return what there is. */
+  maxBytes?: number;
+  /** Also read the machine's own configuration, where certificates and proxies are set. */
+  hostConfig?: boolean;
+  signal?: AbortSignal;
+}
+
+export class GitError extends Problem {
+  constructor(
+    command: string,
+    readonly output: string,
+  ) {
+    super(`git ${command} failed: ${keepEnds(output.trim(), 2000)}`);
+  }
+}
+
+const INHERITED = /^(PATH|HOME|USERPROFILE|SYSTEMROOT|TMPDIR|TE?MP|(HTTPS?|ALL|NO)_PROXY|GIT_SSL_\w+|SSL_CERT_\w+)$/i;
+const TIME_LIMIT_MS = 20 * 60_000;
+
+/** Each of these would otherwise let configuration run a program, prompt, or rewrite the repository. */
+const INERT: GitConfig = [
+  ['core.hooksPath', '/dev/null'],
+  ['core.fsmonitor', 'false'],
+  ['core.askPass', ''],
+  ['core.quotePath', 'false'],
+  ['credential.helper', ''],
+  ['gc.auto', '0'],
+  ['maintenance.auto', 'false'],
+  ['submodule.recurse', 'false'],
+];
+
+/** Runs the harness's own git commands. Configuration travels in the environment, so no token shows in `ps`. */
+export class Git {
+  constructor(
+    private readonly hostEnv: Environment,
+    private readonly cwd: string,
+    private readonly base: Pick<GitOptions, 'env' | 'config'> = {},
+  ) {}
+
+  /** The same git, with more variables on every call. */
+  with(env: Environment, cwd = this.cwd): Git {
+    return new Git(this.hostEnv, cwd, { ...this.base, env: { ...this.base.env, ...env } });
+  }
+
+  async text(args: string[], options?: GitOptions): Promise<string> {
+    return (await this.bytes(args, options)).toString().replace(/\n$/, '');
+  }
+
+  /** The fields of `-z` output. */
+  async fields(args: string[], options?: GitOptions): Promise<string[]> {
+    return (await this.bytes(args, options)).toString().split('\0').slice(0, -1);
+  }
+
+  bytes(args: string[], options: GitOptions = {}): Promise<Buffer> {
+    const { input, accept = [], maxBytes = Infinity, signal } = options;
+    return new Promise((resolve, reject) => {
+      const child = spawn('git', args, { cwd: this.cwd, env: this.#env(options), signal, timeout: TIME_LIMIT_MS });
+      const output: Buffer[] = [];
+      const errors: Buffer[] = [];
+      let size = 0;
+      child.stdout.on('data', (chunk: Buffer) => {
+        output.push(chunk);
+        size += chunk.length;
+        if (size > maxBytes) child.kill();
+      });
+      child.stderr.on('data', (chunk: Buffer) => errors.push(chunk));
+      child.stdin.on('error', () => undefined).end(input);
+      child.on('error', (error) => {
+        reject(codeOf(error) === 'ENOENT' ? new Problem('git was not found. Install git 2.38 or later.') : error);
+      });
+      child.on('close', (exitCode) => {
+        if (exitCode === 0 || size > maxBytes || accept.includes(exitCode ?? -1)) resolve(Buffer.concat(output));
+        else reject(new GitError(args[0] ?? '', Buffer.concat([...errors, ...output]).toString()));
+      });
+    });
+  }
+
+  #env({ env, config = [], hostConfig }: GitOptions): NodeJS.ProcessEnv {
+    const settings = [...INERT, ...(this.base.config ?? []), ...config];
+    return {
+      ...Object.fromEntries(Object.entries(this.hostEnv).filter(([name]) => INHERITED.test(name))),
+      ...(!hostConfig && { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' }),
+      LC_ALL: 'C.UTF-8',
+      GIT_TERMINAL_PROMPT: '0',
+      GIT_LITERAL_PATHSPECS: '1',
+      GIT_CONFIG_COUNT: String(settings.length),
+      ...Object.fromEntries(settings.map(([key], index) => [`GIT_CONFIG_KEY_${index}`, key])),
+      ...Object.fromEntries(settings.map(([, value], index) => [`GIT_CONFIG_VALUE_${index}`, value])),
+      ...this.base.env,
+      ...env,
+    };
+  }
+}
+
+export function nulSeparated(fields: readonly string[]): string {
+  return fields.map((field) => `${field}\0`).join('');
+}

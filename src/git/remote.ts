@@ -1,0 +1,62 @@
+import pRetry from 'p-retry';
+import { GitError } from './git.js';
+import type { Store } from './store.js';
+
+const TRANSIENT =
+  /error: (5\d\d|429)|HTTP (5\d\d|429)|Could not resolve|Failed to connect|Connection (reset|refused|timed out)|Empty reply|early EOF|hung up|unexpected disconnect|Recv failure|transfer closed|too slow/i;
+const REFUSED = /error: 40\d|HTTP 40\d|remote rejected/;
+const DEPTHS = [64, 1024, 2 ** 31 - 1];
+
+/** The repository on the server, as the store sees it. Names reach git as arguments or full refs, never as patterns. */
+export class Remote {
+  constructor(private readonly store: Store) {}
+
+  async tipOf(branch: string): Promise<string | undefined> {
+    return this.resolve(`refs/heads/${branch}`);
+  }
+
+  async resolve(ref: string): Promise<string | undefined> {
+    const lines = (await this.#run(['ls-remote', 'origin', ref])).split('\n');
+    return lines.map((line) => line.split('\t')).find(([, name]) => name === ref)?.[0];
+  }
+
+  async ensureCommit(sha: string): Promise<void> {
+    if (!(await this.store.hasCommit(sha))) await this.#fetch([sha], 1);
+  }
+
+  /** Deepens the history only as far as it takes. */
+  async mergeBase(one: string, other: string): Promise<string | undefined> {
+    for (const depth of DEPTHS) {
+      await this.#fetch([one, other], depth);
+      const base = await this.store.mergeBase(one, other);
+      if (base) return base;
+    }
+    return undefined;
+  }
+
+  async contains(tip: string, commit: string): Promise<boolean> {
+    return tip === commit || (await this.mergeBase(tip, commit)) === commit;
+  }
+
+  /** Moves `branch` from `expected` (nothing: it must not exist) to `commit`, and fails if it is anywhere else. */
+  async push(commit: string, branch: string, expected: string | undefined): Promise<void> {
+    const ref = `refs/heads/${branch}`;
+    const options = ['--no-verify', '--no-signed', '--no-follow-tags', '--no-thin', '--recurse-submodules=no'];
+    await this.#run(['push', ...options, `--force-with-lease=${ref}:${expected ?? ''}`, 'origin', `${commit}:${ref}`]);
+  }
+
+  async #fetch(commits: string[], depth: number): Promise<void> {
+    const filter = this.store.checkout?.partial ? ['--filter=blob:none'] : [];
+    const options = ['--quiet', '--no-tags', '--no-recurse-submodules', `--depth=${depth}`, ...filter];
+    await this.#run(['fetch', ...options, 'origin', ...commits]);
+  }
+
+  #run(args: string[]): Promise<string> {
+    return pRetry(() => this.store.git.text(args, { hostConfig: true }), {
+      retries: 4,
+      minTimeout: 500,
+      shouldRetry: ({ error }) =>
+        error instanceof GitError && TRANSIENT.test(error.output) && !REFUSED.test(error.output),
+    });
+  }
+}

@@ -1,0 +1,200 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { writeGitFolder, type Checkout } from './checkout.js';
+import { Git, nulSeparated, type Environment, type GitConfig } from './git.js';
+
+export interface Origin {
+  url: string;
+  token: string;
+}
+
+export interface Entry {
+  mode: string;
+  oid: string;
+}
+
+/** One path's difference between two trees. */
+export interface Difference {
+  path: string;
+  before?: Entry;
+  after?: Entry;
+}
+
+export interface Identity {
+  name: string;
+  email: string;
+}
+
+export const SUBMODULE_MODE = '160000';
+const NO_OBJECT = '0'.repeat(40);
+const SCRATCH_IDENTITY: Identity = { name: 'Patchbay', email: 'patchbay@localhost' };
+
+function originConfig({ url, token }: Origin, partial: boolean): GitConfig {
+  const header = `AUTHORIZATION: basic ${Buffer.from(`x-access-token:${token}`).toString('base64')}`;
+  return [
+    ['remote.origin.url', url],
+    ['remote.origin.promisor', String(partial)],
+    // An empty value drops headers from other configuration, which would double this one.
+    [`http.${url}.extraheader`, ''],
+    [`http.${url}.extraheader`, header],
+    ['http.lowSpeedLimit', '1'],
+    ['http.lowSpeedTime', '120'],
+  ];
+}
+
+/**
+ * The harness's private repository. It borrows the checkout's objects and none of its configuration, so no hook,
+ * filter or driver can run, and what it fetches leaves the depth of the user's clone alone.
+ */
+export class Store {
+  readonly git: Git;
+
+  constructor(
+    readonly directory: string,
+    env: Environment,
+    readonly checkout?: Checkout,
+    origin?: Origin,
+  ) {
+    if (!fs.existsSync(path.join(directory, 'HEAD'))) {
+      const borrowed = checkout ? [path.join(checkout.commonDir, 'objects')] : [];
+      writeGitFolder(directory, checkout?.head ?? 'ref: refs/heads/none', borrowed, checkout);
+      fs.mkdirSync(path.join(directory, 'empty'));
+      // Content alone decides what is binary, so a `-diff` attribute hides nothing from a search or a patch.
+      fs.writeFileSync(path.join(directory, 'info/attributes'), '* !diff\n');
+    }
+    // Git reads attributes from the work tree, so object work gets an empty one.
+    const empty = path.join(directory, 'empty');
+    const config = origin ? originConfig(origin, checkout?.partial ?? false) : [];
+    this.git = new Git(env, empty, { env: { GIT_DIR: directory, GIT_WORK_TREE: empty }, config });
+  }
+
+  async hasCommit(sha: string): Promise<boolean> {
+    const options = { accept: [1, 128], config: [['remote.origin.promisor', 'false']] as const };
+    return (await this.git.text(['rev-parse', '-q', '--verify', `${sha}^{commit}`], options)) === sha;
+  }
+
+  treeOf(revision: string): Promise<string> {
+    return this.git.text(['rev-parse', '--verify', `${revision}^{tree}`]);
+  }
+
+  messageOf(commit: string): Promise<string> {
+    return this.git.text(['log', '-1', '--format=%B', commit]);
+  }
+
+  async mergeBase(one: string, other: string): Promise<string | undefined> {
+    return (await this.git.text(['merge-base', one, other], { accept: [1] })) || undefined;
+  }
+
+  /** A file's bytes at a commit, or nothing if it is not there. */
+  async fileAt(commit: string, file: string): Promise<Buffer | undefined> {
+    const [entry] = await this.git.fields(['ls-tree', '-z', commit, '--', file]);
+    const [, type, oid = ''] = entry?.split(/\s/) ?? [];
+    return type === 'blob' ? (await this.readBlobs([oid]))[0] : undefined;
+  }
+
+  async readBlobs(oids: string[]): Promise<Buffer[]> {
+    if (oids.length === 0) return [];
+    const output = await this.git.bytes(['cat-file', '--batch'], { input: `${oids.join('\n')}\n` });
+    let position = 0;
+    return oids.map((oid) => {
+      const start = output.indexOf('\n', position) + 1;
+      const size = Number(output.toString('latin1', position, start).split(' ')[2]);
+      if (Number.isNaN(size)) throw new Error(`The object ${oid} is missing.`);
+      position = start + size + 1;
+      return output.subarray(start, start + size);
+    });
+  }
+
+  async sizesOf(oids: string[]): Promise<number[]> {
+    if (oids.length === 0) return [];
+    const sizes = await this.git.text(['cat-file', '--batch-check=%(objectsize)'], { input: `${oids.join('\n')}\n` });
+    return sizes.split('\n').map(Number);
+  }
+
+  async writeBlobs(blobs: Uint8Array[]): Promise<string[]> {
+    if (blobs.length === 0) return [];
+    const commands = blobs.flatMap((blob, index) => [
+      Buffer.from(`blob\nmark :${index + 1}\ndata ${blob.length}\n`),
+      blob,
+      Buffer.from(`\nget-mark :${index + 1}\n`),
+    ]);
+    return (await this.git.text(['fast-import', '--quiet'], { input: Buffer.concat(commands) })).split('\n');
+  }
+
+  /** Compares entries, never content, so no attribute or rename can hide a change. */
+  async differences(from: string, to: string): Promise<Difference[]> {
+    const fields = await this.git.fields([
+      'diff-tree',
+      '-r',
+      '-z',
+      '--no-renames',
+      '--ignore-submodules=none',
+      from,
+      to,
+    ]);
+    const entry = (mode = '', oid = ''): Entry | undefined => (oid === NO_OBJECT ? undefined : { mode, oid });
+    return Array.from({ length: fields.length / 2 }, (_, index) => {
+      const [oldMode, newMode, oldOid, newOid] = (fields[index * 2] ?? '').slice(1).split(' ');
+      return { path: fields[index * 2 + 1] ?? '', before: entry(oldMode, oldOid), after: entry(newMode, newOid) };
+    });
+  }
+
+  async renames(from: string, to: string): Promise<[from: string, to: string][]> {
+    const fields = await this.git.fields(['diff-tree', '-r', '-z', '-M', '--diff-filter=R', '--name-status', from, to]);
+    return Array.from({ length: fields.length / 3 }, (_, i) => [fields[i * 3 + 1] ?? '', fields[i * 3 + 2] ?? '']);
+  }
+
+  patch(from: string, to: string, ...options: string[]): Promise<Buffer> {
+    return this.git.bytes(['diff-tree', '-p', '-M', '--no-ext-diff', '--no-textconv', ...options, from, to]);
+  }
+
+  /** The tree of `base` with the given paths set or deleted. */
+  treeWith(base: string, differences: readonly Difference[]): Promise<string> {
+    // Deletions go first, so that a file may take the place of a folder.
+    const lines = differences
+      .toSorted((a, b) => Number(Boolean(a.after)) - Number(Boolean(b.after)))
+      .map(({ path, after }) => `${after?.mode ?? 0} ${after?.oid ?? NO_OBJECT}\t${path}`);
+    return this.withIndexOf(base, async (git) => {
+      await git.text(['update-index', '-z', '--add', '--replace', '--index-info'], { input: nulSeparated(lines) });
+      return git.text(['write-tree', '--missing-ok']);
+    });
+  }
+
+  async withIndexOf<Result>(tree: string, use: (git: Git) => Promise<Result>): Promise<Result> {
+    const index = path.join(this.directory, `index-${randomUUID()}`);
+    const git = this.git.with({ GIT_INDEX_FILE: index });
+    try {
+      await git.text(['read-tree', tree]);
+      return await use(git);
+    } finally {
+      fs.rmSync(index, { force: true });
+    }
+  }
+
+  commit(tree: string, parents: string[], message: string, { name, email } = SCRATCH_IDENTITY): Promise<string> {
+    const env = {
+      GIT_AUTHOR_NAME: name,
+      GIT_AUTHOR_EMAIL: email,
+      GIT_COMMITTER_NAME: name,
+      GIT_COMMITTER_EMAIL: email,
+    };
+    return this.git.text(['commit-tree', tree, ...parents.flatMap((sha) => ['-p', sha])], { env, input: message });
+  }
+
+  /** Merges two commits without a work tree. The tree holds conflict markers in the files named. */
+  async merge(ours: string, theirs: string): Promise<{ tree: string; conflicts: string[] }> {
+    const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs];
+    const [tree = '', ...conflicts] = await this.git.fields(args, { accept: [1] });
+    return { tree, conflicts };
+  }
+
+  /** Carries the change from `base` to `changed` over to `onto`. Returns nothing on a conflict. */
+  async replay(base: string, changed: string, onto: string): Promise<string | undefined> {
+    // Stand-in commits give git the merge base, which a shallow history may lack.
+    const root = await this.commit(`${base}^{tree}`, [], 'base');
+    const side = (revision: string): Promise<string> => this.commit(`${revision}^{tree}`, [root], 'side');
+    const { tree, conflicts } = await this.merge(await side(onto), await side(changed));
+    return conflicts.length === 0 ? tree : undefined;
+  }
+}

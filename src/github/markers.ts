@@ -1,0 +1,69 @@
+// What the harness needs to remember lives in a hidden first line of its own comments and pull requests.
+import * as z from 'zod';
+import { approvalSchema, todoSchema } from '../journal/events.js';
+import type { GitHub } from './client.js';
+import type { Comment } from './comments.js';
+import type { User } from './pulls.js';
+
+export const ACTIONS_BOT = 'github-actions[bot]';
+const MARKER = /^<!-- patchbay:1 ([\w-]+) -->/;
+
+const runRecordSchema = z.object({
+  kind: z.literal('run'),
+  /** The workflow run, attempt and step that wrote the comment. */
+  run: z.string(),
+  /** What was asked, such as `comment:12`. Every event of one review has the same. */
+  request: z.string(),
+  /** The event that delivered the request. */
+  delivery: z.string(),
+  state: z.enum(['running', 'delivered', 'stopped']),
+  instruction: z.string().default(''),
+  repair: z.enum(['attempt', 'given_up']).optional(),
+  start: z.string().optional(),
+  commit: z.string().optional(),
+  todos: z.array(todoSchema).default([]),
+  approvals: z.array(approvalSchema).default([]),
+  approved: z.string().optional(),
+});
+export type RunRecord = z.infer<typeof runRecordSchema>;
+
+const markerSchema = z.discriminatedUnion('kind', [
+  runRecordSchema,
+  z.object({ kind: z.literal('pull'), proposal: z.string(), changes: z.array(z.string()) }),
+  z.object({ kind: z.literal('reply'), request: z.string() }),
+]);
+export type Marker = z.infer<typeof markerSchema>;
+
+export function writeMarker(marker: Marker): string {
+  return `<!-- patchbay:1 ${Buffer.from(JSON.stringify(marker)).toString('base64url')} -->`;
+}
+
+/** Anyone can paste a marker: check the author with `isHarness` before believing it. */
+export function readMarker(body: string | null | undefined): Marker | undefined {
+  const encoded = MARKER.exec(body ?? '')?.[1];
+  if (!encoded) return undefined;
+  try {
+    return markerSchema.parse(JSON.parse(Buffer.from(encoded, 'base64url').toString()));
+  } catch {
+    return undefined;
+  }
+}
+
+export async function isHarness(github: GitHub, author: User | null | undefined): Promise<boolean> {
+  return Boolean(author) && (author?.login === ACTIONS_BOT || author?.login === (await github.login()));
+}
+
+export interface Report {
+  comment: Comment;
+  record: RunRecord;
+}
+
+/** The comments that the harness itself wrote about its runs, oldest first. */
+export async function reportsAmong(github: GitHub, comments: Comment[]): Promise<Report[]> {
+  const reports: Report[] = [];
+  for (const comment of comments) {
+    const record = readMarker(comment.body);
+    if (record?.kind === 'run' && (await isHarness(github, comment.user))) reports.push({ comment, record });
+  }
+  return reports;
+}

@@ -1,0 +1,25 @@
+import { Problem } from '../text/problem.js';
+import { unlessMissing, type GitHub } from './client.js';
+
+export async function defaultBranchOf(github: GitHub): Promise<string> {
+  return (await github.api.repos.get(github.repo)).data.default_branch;
+}
+
+export async function branchTip(github: GitHub, branch: string): Promise<string | undefined> {
+  const found = await unlessMissing(github.api.repos.getBranch({ ...github.repo, branch }));
+  // Gitea calls the commit's hash `id`.
+  return found && (found.commit.sha ?? (found.commit as { id?: string }).id);
+}
+
+export async function readTextFile(github: GitHub, commit: string, path: string): Promise<string | undefined> {
+  const file = await unlessMissing(github.api.repos.getContent({ ...github.repo, path, ref: commit }));
+  if (!file || Array.isArray(file) || file.type !== 'file') return undefined;
+  if (file.encoding === 'none') throw new Problem(`${path} is larger than 1 MB. Make it shorter.`);
+  return new TextDecoder().decode(Buffer.from(file.content, 'base64'));
+}
+
+/** By the permission API: `author_association` says nothing about what someone may do. */
+export async function canWrite(github: GitHub, username: string): Promise<boolean> {
+  const found = await unlessMissing(github.api.repos.getCollaboratorPermissionLevel({ ...github.repo, username }));
+  return ['owner', 'admin', 'write'].includes(found?.permission ?? '');
+}
