@@ -1,0 +1,69 @@
+# Generated from src/settings/schema.ts by `npm run generate`.
+name: Patchbay
+description: Turns a comment, a review or a schedule into a checked pull request.
+branding:
+  icon: git-pull-request
+  color: purple
+inputs:
+  anthropic_api_key:
+    description: The key for the Anthropic API. Pass it from a secret.
+  github_token:
+    description: The token for the GitHub API and for pushing.
+    default: ${{ github.token }}
+  redact:
+    description: More values to redact, one a line.
+  model:
+    description: 'The model to use. Default: claude-opus-5-6'
+  effort:
+    description: 'How hard the model thinks, where it supports that. Default: high'
+  trigger_phrase:
+    description: 'What starts a command in a comment. Default: /agent'
+  trigger_label:
+    description: 'The label that starts a run on an issue. Default: agent'
+  allowed_bots:
+    description: Bots that may ask for a run, each named in full.
+  verify:
+    description: The checks, one command a line. Detected if unset. `none` turns them off.
+  allowed_commands:
+    description: Patterns of further commands that the model may run. `*` matches anything.
+  protected_paths:
+    description: Globs of further files that the agent may not change. The input and the file add up.
+  pass_env:
+    description: 'Further variables for commands: `NAME`, or `NAME=value`.'
+  working_directory:
+    description: 'Where commands and checks run. File paths stay relative to the root. Default: .'
+  max_turns:
+    description: 'The most model replies in one run. Default: 100'
+  max_cost_usd:
+    description: 'The most that one run may cost, in US dollars. Default: 5'
+  timeout_minutes:
+    description: 'The longest that the agent may work. The clock stops during setup and checks. Default: 30'
+  base_branch:
+    description: Where work starts and pull requests are aimed. The default branch if unset.
+  branch_prefix:
+    description: "How the names of the agent's branches begin. Default: agent/"
+outputs:
+  result:
+    description: '`skipped`, `refused`, `answered`, `opened`, `updated`, `pushed`, `proposed` or `failed`.'
+  stop_reason:
+    description: '`finished`, `max_turns`, `max_cost`, `timeout`, `cancelled` or `error`.'
+  verification:
+    description: '`fail_then_pass`, `passed`, `failed` or `none`.'
+  pull_request_number:
+    description: The number of the pull request that was opened or updated.
+  pull_request_url:
+    description: Its address.
+  branch:
+    description: The branch that was pushed.
+  commit_sha:
+    description: The commit that was pushed.
+  cost_usd:
+    description: What the model requests cost, in US dollars.
+  transcript_path:
+    description: The redacted transcript, as JSON Lines, outside the workspace.
+  proposal_path:
+    description: The change and its evidence as one JSON file, outside the workspace.
+runs:
+  using: node24
+  main: dist/action.js
+  post: dist/post.js

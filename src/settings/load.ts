@@ -1,0 +1,104 @@
+import { closest, distance } from 'fastest-levenshtein';
+import { parse as parseYaml } from 'yaml';
+import type * as z from 'zod';
+import { keepStart } from '../text/clip.js';
+import { listedLines } from '../text/format.js';
+import { messageOf, Problem } from '../text/problem.js';
+import {
+  runInputs,
+  runInputsSchema,
+  SETTINGS_FILE,
+  settingsSchema,
+  sharedSettings,
+  type RunInputs,
+  type Settings,
+} from './schema.js';
+
+/** The action's inputs by name. An unset one is empty or absent. */
+export type RawInputs = Readonly<Record<string, string | undefined>>;
+type Data = Record<string, unknown>;
+
+const LARGEST_FILE = 256 * 1024;
+
+function given(inputs: RawInputs, shape: object): Record<string, string> {
+  const pairs = Object.keys(shape).map((name) => [name, inputs[name]?.trim() ?? ''] as const);
+  return Object.fromEntries(pairs.filter(([, text]) => text));
+}
+
+function parseFile(file: string | undefined): Data {
+  if (file && file.length > LARGEST_FILE) throw new Problem(`${SETTINGS_FILE} is larger than 256 kB. Make it shorter.`);
+  let data: unknown;
+  try {
+    data = parseYaml(file ?? '', { logLevel: 'error', merge: true }) ?? {};
+  } catch (error) {
+    throw new Problem(`${SETTINGS_FILE} is not valid YAML. Mend it on the default branch.\n${messageOf(error).trim()}`);
+  }
+  if (typeof data !== 'object' || Array.isArray(data)) {
+    throw new Problem(`${SETTINGS_FILE} must hold \`key: value\` lines, such as \`verify: npm test\`.`);
+  }
+  // A key with nothing after it, as is left when its items are commented out, counts as unset.
+  return Object.fromEntries(Object.entries(data as Data).filter(([, value]) => value !== null));
+}
+
+function merge(file: Data, inputs: RawInputs): Data {
+  const fromInputs: Data = given(inputs, sharedSettings);
+  for (const name of ['verify', 'setup']) {
+    if (typeof fromInputs[name] === 'string') fromInputs[name] = listedLines(fromInputs[name]);
+  }
+  return { ...file, ...fromInputs };
+}
+
+function unknownKey(key: string, parent: PropertyKey[]): string {
+  if (parent.length > 0) return `${parent.join('.')} has an unknown key "${key}". Remove it or mend its spelling.`;
+  if (key in runInputs) return `"${key}" is an input of the action. Move it to the workflow, under \`with:\`.`;
+  const nearest = closest(key, Object.keys(settingsSchema.shape));
+  const remedy = distance(key.toLowerCase(), nearest) <= 4 ? `Did you mean "${nearest}"?` : 'Remove it.';
+  return `unknown key "${key}". ${remedy}`;
+}
+
+function explain(issue: z.core.$ZodIssue, source: string): string[] {
+  if (issue.code === 'unrecognized_keys') return issue.keys.map((key) => `${source}: ${unknownKey(key, issue.path)}`);
+  const message = issue.code === 'invalid_key' ? (issue.issues[0]?.message ?? issue.message) : issue.message;
+  const isScalar = issue.input !== undefined && typeof issue.input !== 'object';
+  const found = isScalar ? ` It is ${keepStart(JSON.stringify(issue.input), 80)}.` : '';
+  return [`${source}: ${issue.path.join('.')} ${message.replace(/^Invalid input: expected/, 'must be a(n)')}.${found}`];
+}
+
+function validated<Output>(schema: z.ZodType<Output>, data: Data, source: string): Output {
+  const result = schema.safeParse(data, { reportInput: true });
+  if (result.success) return result.data;
+  throw new Problem(
+    result.error.issues
+      .flatMap((issue) => explain(issue, source))
+      .slice(0, 10)
+      .join('\n'),
+  );
+}
+
+export function loadRunInputs(inputs: RawInputs): RunInputs {
+  return validated(runInputsSchema, given(inputs, runInputs), 'Input');
+}
+
+export function loadSettings(file: string | undefined, inputs: RawInputs = {}): Settings {
+  const data = parseFile(file);
+  // The file is checked alone, so that a mistake in it shows even where an input overrides it.
+  const fromFile = validated(settingsSchema, data, SETTINGS_FILE);
+  const settings = validated(settingsSchema, merge(data, inputs), 'Input');
+  return { ...settings, protected_paths: [...new Set([...fromFile.protected_paths, ...settings.protected_paths])] };
+}
+
+const TRIGGER_KEYS = ['trigger_phrase', 'trigger_label', 'branch_prefix', 'allowed_bots'] as const;
+export type TriggerSettings = Pick<Settings, (typeof TRIGGER_KEYS)[number]>;
+
+/** Never fails: a mistake in the settings is reported to someone who asked for a run, not under every comment. */
+export function loadTriggerSettings(file: string | undefined, inputs: RawInputs): TriggerSettings {
+  let data: Data;
+  try {
+    data = merge(parseFile(file), inputs);
+  } catch {
+    data = merge({}, inputs);
+  }
+  const valueOf = (key: keyof TriggerSettings): unknown =>
+    sharedSettings[key].safeParse(data[key]).data ?? sharedSettings[key].parse(undefined);
+  return Object.fromEntries(TRIGGER_KEYS.map((key) => [key, valueOf(key)])) as TriggerSettings;
+}

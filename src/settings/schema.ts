@@ -1,0 +1,83 @@
+// Every input and every key of the settings file. action.yml, the JSON Schema and docs/settings.md come from here.
+import * as z from 'zod';
+import * as value from './values.js';
+
+export const SETTINGS_FILE = '.github/agent.yml';
+
+const passedVariable = value.text.regex(/^[A-Za-z_]\w*(=|$)/, 'must be NAME or NAME=value');
+
+/** Both an input and a key of the file. An input wins. */
+export const sharedSettings = {
+  model: value.text.default('claude-opus-5-6').describe('The model to use.'),
+  effort: value
+    .oneOf(['low', 'medium', 'high', 'xhigh', 'max'])
+    .default('high')
+    .describe('How hard the model thinks, where it supports that.'),
+  trigger_phrase: value.text.default('/agent').describe('What starts a command in a comment.'),
+  trigger_label: value.text.default('agent').describe('The label that starts a run on an issue.'),
+  allowed_bots: value
+    .listOf(value.text.refine((login) => !login.includes('*'), 'must name each bot in full, such as renovate[bot]'))
+    .default([])
+    .describe('Bots that may ask for a run, each named in full.'),
+  verify: value.commands
+    .optional()
+    .describe('The checks, one command a line. Detected if unset. `none` turns them off.'),
+  allowed_commands: value.list
+    .default([])
+    .describe('Patterns of further commands that the model may run. `*` matches anything.'),
+  protected_paths: value.list
+    .default([])
+    .describe('Globs of further files that the agent may not change. The input and the file add up.'),
+  pass_env: value
+    .listOf(passedVariable)
+    .default([])
+    .describe('Further variables for commands: `NAME`, or `NAME=value`.'),
+  working_directory: value.repositoryPath
+    .default('.')
+    .describe('Where commands and checks run. File paths stay relative to the root.'),
+  max_turns: value.wholeNumber.default(100).describe('The most model replies in one run.'),
+  max_cost_usd: value.amount.default(5).describe('The most that one run may cost, in US dollars.'),
+  timeout_minutes: value.minutes
+    .default(30)
+    .describe('The longest that the agent may work. The clock stops during setup and checks.'),
+  base_branch: value.refName
+    .optional()
+    .describe('Where work starts and pull requests are aimed. The default branch if unset.'),
+  branch_prefix: value.refName.default('agent/').describe("How the names of the agent's branches begin."),
+};
+
+export const fileSettings = {
+  verify_timeout_minutes: value.minutes.default(30).describe('The longest that one check or setup command may run.'),
+  prove: value.flag.default(true).describe('`false` skips the extra run of the checks behind `fail_then_pass`.'),
+  labels: value.list.default([]).describe('Labels for the pull requests that it opens.'),
+  reviewers: value.list.default([]).describe('Reviewers for the pull requests that it opens: `login` or `org/team`.'),
+};
+
+/** Inputs that the file cannot set: credentials, and what differs from one job to the next. */
+export const runInputs = {
+  anthropic_api_key: z.string().default('').describe('The key for the Anthropic API. Pass it from a secret.'),
+  github_token: z.string().default('').describe('The token for the GitHub API and for pushing.'),
+  redact: value.list.default([]).describe('More values to redact, one a line.'),
+};
+
+export const settingsSchema = z.strictObject({ ...sharedSettings, ...fileSettings });
+export type Settings = z.infer<typeof settingsSchema>;
+
+export const runInputsSchema = z.object(runInputs);
+export type RunInputs = z.infer<typeof runInputsSchema>;
+
+export const INPUT_NAMES = [...Object.keys(runInputs), ...Object.keys(sharedSettings)];
+
+export const OUTPUTS = {
+  result: '`skipped`, `refused`, `answered`, `opened`, `updated`, `pushed`, `proposed` or `failed`.',
+  stop_reason: '`finished`, `max_turns`, `max_cost`, `timeout`, `cancelled` or `error`.',
+  verification: '`fail_then_pass`, `passed`, `failed` or `none`.',
+  pull_request_number: 'The number of the pull request that was opened or updated.',
+  pull_request_url: 'Its address.',
+  branch: 'The branch that was pushed.',
+  commit_sha: 'The commit that was pushed.',
+  cost_usd: 'What the model requests cost, in US dollars.',
+  transcript_path: 'The redacted transcript, as JSON Lines, outside the workspace.',
+  proposal_path: 'The change and its evidence as one JSON file, outside the workspace.',
+};
+export type Outputs = Partial<Record<keyof typeof OUTPUTS, string>>;
