@@ -1,0 +1,149 @@
+import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { finished } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Capture } from './capture.js';
+import type { Variables } from './environment.js';
+import { OutputPipes } from './output-pipes.js';
+import { killGroup, killTree } from './process-tree.js';
+
+export interface Launch {
+  argv: readonly string[];
+  cwd: string;
+  /** Beside the scrubbed environment. */
+  env?: Variables;
+  /** The host's network instead of the private one. */
+  network?: boolean;
+  /** Absolute paths that this one process may not read, or may not change. */
+  hidden?: readonly string[];
+  readOnly?: readonly string[];
+}
+
+/** What is really started for a launch. `preamble` is written to its input first. */
+export interface Wrapped {
+  argv: readonly string[];
+  cwd: string;
+  env: Variables;
+  preamble?: string;
+}
+
+/** The one place where a sandboxed run differs from an unsandboxed one. */
+export interface Confinement {
+  readonly sandboxed: boolean;
+  wrap(launch: Launch & { env: Variables }): Wrapped;
+  close(): Promise<void>;
+}
+
+export const UNCONFINED: Confinement = { sandboxed: false, wrap: (launch) => launch, close: () => Promise.resolve() };
+
+export interface Limits {
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
+export interface Finished {
+  /** Nothing if it was killed. */
+  exitCode: number | null;
+  output: string;
+  timedOut: boolean;
+  ms: number;
+}
+
+/** How long a finished command's output may stay open in the hands of a process that escaped it. */
+const DRAIN_MS = 500;
+
+/** Starts every process that runs the repository's or the model's code. */
+export class Launcher {
+  readonly #running = new Set<ChildProcess>();
+  readonly #pipes: OutputPipes | undefined;
+  readonly #shell: string;
+
+  constructor(
+    private readonly confinement: Confinement,
+    private readonly env: Variables,
+    scratch: string,
+  ) {
+    this.#pipes = process.platform === 'linux' ? new OutputPipes(scratch) : undefined;
+    const folders = (env.PATH ?? '').split(path.delimiter);
+    const hasBash = process.platform === 'win32' || folders.some((folder) => fs.existsSync(path.join(folder, 'bash')));
+    this.#shell = hasBash ? 'bash' : 'sh';
+  }
+
+  get sandboxed(): boolean {
+    return this.confinement.sandboxed;
+  }
+
+  /** The arguments that run a pipeline of the model's. */
+  shell(script: string): string[] {
+    return [this.#shell, '-c', script];
+  }
+
+  /** The arguments that run a maintainer's script, in which a failure anywhere fails the whole. */
+  strictShell(script: string): string[] {
+    return [this.#shell, '-e', ...(this.#shell === 'bash' ? ['-o', 'pipefail'] : []), '-c', script];
+  }
+
+  /** For a process that is talked to. It lives until `stop` or `close`. */
+  start(launch: Launch, stdio: StdioOptions = 'pipe'): ChildProcess {
+    const { argv, cwd, env, preamble } = this.confinement.wrap({ ...launch, env: { ...this.env, ...launch.env } });
+    const [program = '', ...args] = argv;
+    const child = spawn(program, args, { cwd, env, stdio, detached: process.platform !== 'win32', windowsHide: true });
+    this.#running.add(child);
+    child.on('error', () => this.#running.delete(child));
+    child.on('exit', () => {
+      this.#running.delete(child);
+      if (child.pid) killGroup(child.pid);
+    });
+    child.stdin?.on('error', () => undefined).write(preamble ?? '');
+    return child;
+  }
+
+  /** Repeats until the process is gone, because a kill can arrive before the sandbox has started its child. */
+  async stop(child: ChildProcess): Promise<void> {
+    for (let attempt = 0; attempt < 100 && child.pid && this.#running.has(child); attempt++) {
+      killTree(child.pid);
+      await sleep(20);
+    }
+  }
+
+  /** Runs to the end, or to the deadline, and leaves no process behind. */
+  async run(launch: Launch, { timeoutMs, signal }: Limits): Promise<Finished> {
+    signal?.throwIfAborted();
+    const started = performance.now();
+    const pipe = await this.#pipes?.open();
+    let child: ChildProcess;
+    try {
+      child = this.start(launch, pipe ? ['pipe', pipe.writeEnd, pipe.writeEnd] : 'pipe');
+    } finally {
+      if (pipe) fs.closeSync(pipe.writeEnd);
+    }
+    child.stdin?.end();
+    const capture = new Capture();
+    const readers = [pipe?.reader, child.stdout, child.stderr].flatMap((reader) => reader ?? []);
+    const drained = Promise.allSettled(readers.map((reader) => finished(reader.on('data', capture.add.bind(capture)))));
+
+    let timedOut = false;
+    const stop = (): void => void this.stop(child);
+    const timer = setTimeout(() => ((timedOut = true), stop()), timeoutMs);
+    signal?.addEventListener('abort', stop);
+    if (signal?.aborted) stop();
+    const exitCode = await new Promise<number | null>((resolve) => {
+      child.on('exit', resolve).on('error', (error) => {
+        capture.add(Buffer.from(`${launch.argv[0]} could not be started: ${error.message}`));
+        resolve(127);
+      });
+    });
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', stop);
+    await Promise.race([drained, sleep(DRAIN_MS, undefined, { ref: false })]);
+    for (const reader of readers) reader.destroy();
+    signal?.throwIfAborted();
+    return { exitCode: timedOut ? null : exitCode, output: capture.text(), timedOut, ms: performance.now() - started };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#running].map((child) => this.stop(child)));
+    await this.confinement.close();
+  }
+}

@@ -1,0 +1,39 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+
+function parentOf(pid: string): number | undefined {
+  try {
+    const stat = fs.readFileSync(`/proc/${pid}/stat`, 'latin1');
+    return Number(stat.slice(stat.lastIndexOf(')') + 2).split(' ')[1]);
+  } catch {
+    return undefined;
+  }
+}
+
+function descendantsOf(root: number): number[] {
+  if (process.platform !== 'linux') return [];
+  const processes = fs.readdirSync('/proc').filter((name) => /^\d+$/.test(name));
+  const parents = processes.map((pid) => ({ pid: Number(pid), parent: parentOf(pid) }));
+  const family = [root];
+  for (const member of family) family.push(...parents.filter(({ parent }) => parent === member).map(({ pid }) => pid));
+  return family.slice(1);
+}
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // It has ended already, or it is the sandbox's root wrapper, which ends with its child.
+  }
+}
+
+export function killGroup(leader: number): void {
+  if (process.platform !== 'win32') kill(-leader);
+}
+
+/** Also reaches children that have left the process group. */
+export function killTree(pid: number): void {
+  if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/T', '/F']);
+  descendantsOf(pid).forEach(kill);
+  killGroup(pid);
+}

@@ -1,0 +1,147 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { nulSeparated } from '../git/git.js';
+import { REDACTED } from '../redact/redactor.js';
+import type { PathTest } from '../settings/protected-paths.js';
+import { Problem } from '../text/problem.js';
+import { applyEdit, rewritten, type Edit, type Edited } from './edit.js';
+import { confine, isBehindLink, statIfPresent } from './paths.js';
+import type { Worktree } from './worktree.js';
+
+const LARGEST_FILE = 32 * 1024 * 1024;
+
+/** A tool's only way to the repository's files. Every method confines the paths that it is given. */
+export class Files {
+  /** Files that the model has read or written, and so may overwrite. */
+  readonly #seen = new Set<string>();
+  readonly #created = new Set<string>();
+
+  constructor(
+    private readonly worktree: Worktree,
+    private readonly isProtected: PathTest,
+  ) {}
+
+  resolve(requested: string, followLast = true): string {
+    return confine(this.worktree.root, requested, followLast);
+  }
+
+  existing(requested: string): string {
+    const file = this.resolve(requested);
+    if (!this.kindOf(file)) throw new Problem(`${file} does not exist. Paths start at the root of the repository.`);
+    return file;
+  }
+
+  absolute(file: string): string {
+    return path.join(this.worktree.root, file);
+  }
+
+  kindOf(file: string): 'file' | 'folder' | undefined {
+    const stats = statIfPresent(this.absolute(file));
+    return stats && (stats.isDirectory() ? 'folder' : 'file');
+  }
+
+  /** `whole` says that the model will see enough of the file to be allowed to overwrite it. */
+  read(requested: string, whole = true): Buffer {
+    const file = this.existing(requested);
+    const stats = fs.statSync(this.absolute(file));
+    if (stats.isDirectory()) throw new Problem(`${file} is a folder. Use list_files.`);
+    if (!stats.isFile()) throw new Problem(`${file} is not a regular file.`);
+    if (stats.size > LARGEST_FILE) throw new Problem(`${file} is larger than 32 MB. Use search, or head and tail.`);
+    if (whole) this.#seen.add(file);
+    return fs.readFileSync(this.absolute(file));
+  }
+
+  /** Returns whether the file is new. */
+  async write(requested: string, content: string): Promise<boolean> {
+    const file = this.#writable(requested);
+    const existing = this.kindOf(file) && this.read(file, false);
+    if (existing && !this.#seen.has(file)) {
+      throw new Problem(`${file} already exists. Read it before you overwrite it, or use edit_file.`);
+    }
+    if (existing) refuseLostSecret(existing, content);
+    if (existing) this.#refuseLeftover(file);
+    fs.mkdirSync(path.dirname(this.absolute(file)), { recursive: true });
+    fs.writeFileSync(this.absolute(file), existing ? rewritten(existing, content) : content);
+    this.#seen.add(file);
+    if (!existing) this.#created.add(file);
+    await this.worktree.adopt(file);
+    return !existing;
+  }
+
+  edit(requested: string, edit: Edit): Edited {
+    const file = this.#writable(requested);
+    const existing = this.read(file, false);
+    this.#refuseLeftover(file);
+    const edited = applyEdit(existing, edit);
+    fs.writeFileSync(this.absolute(file), edited.bytes);
+    return edited;
+  }
+
+  delete(requested: string): void {
+    const file = this.#removable(requested);
+    fs.unlinkSync(this.absolute(file));
+    this.#created.delete(file);
+  }
+
+  async move(from: string, to: string): Promise<void> {
+    const source = this.#removable(from);
+    const target = this.#writable(to, false);
+    if (this.kindOf(target)) throw new Problem(`${target} already exists. Delete it first, or choose another name.`);
+    fs.mkdirSync(path.dirname(this.absolute(target)), { recursive: true });
+    fs.renameSync(this.absolute(source), this.absolute(target));
+    if (this.#seen.has(source)) this.#seen.add(target);
+    const isNew = this.#created.delete(source);
+    if (isNew) this.#created.add(target);
+    // A tracked file stays tracked, even under a name that is ignored.
+    await this.worktree.adopt(target, !isNew);
+  }
+
+  /** Removes and names the files that the model made and git ignores: they must not help the checks pass. */
+  async discardIgnored(): Promise<string[]> {
+    const present = [...this.#created].filter(
+      (file) => this.kindOf(file) === 'file' && !isBehindLink(this.worktree.root, file),
+    );
+    if (present.length === 0) return [];
+    const options = { input: nulSeparated(present.map((file) => `./${file}`)), env: { GIT_LITERAL_PATHSPECS: '0' } };
+    const ignored = await this.worktree.git.fields(['check-ignore', '-z', '--stdin'], { ...options, accept: [1] });
+    for (const file of ignored) fs.unlinkSync(this.absolute(file));
+    return ignored.map((file) => file.replace(/^\.\//, ''));
+  }
+
+  #writable(requested: string, followLast = true): string {
+    const file = this.resolve(requested, followLast);
+    if (this.isProtected(file)) {
+      throw new Problem(`${file} is protected. Leave it as it is, and say in your answer what should change in it.`);
+    }
+    const folders = file.split('/').map((_, depth, parts) => parts.slice(0, depth).join('/'));
+    const nested = folders.find((folder) => folder && statIfPresent(this.absolute(`${folder}/.git`)));
+    if (nested)
+      throw new Problem(`${nested} is a submodule, so a change there cannot be part of this repository's commit.`);
+    return file;
+  }
+
+  #removable(requested: string): string {
+    const file = this.#writable(requested, false);
+    const kind = this.kindOf(file);
+    if (!kind) throw new Problem(`${file} does not exist. list_files shows what is there.`);
+    if (kind === 'folder') throw new Problem(`${file} is a folder. Name its files one by one.`);
+    this.#refuseLeftover(file);
+    return file;
+  }
+
+  #refuseLeftover(file: string): void {
+    if (this.worktree.isLeftover(file) && !this.#created.has(file)) {
+      throw new Problem(
+        `${file} is not in the repository: it was installed or generated, and a change to it would not be published. Change what produces it.`,
+      );
+    }
+  }
+}
+
+function refuseLostSecret(existing: Buffer, content: string): void {
+  if (content.includes(REDACTED) && !existing.includes(REDACTED)) {
+    throw new Problem(
+      `This would replace a value that you were shown as ${REDACTED}. Use edit_file on the other lines.`,
+    );
+  }
+}

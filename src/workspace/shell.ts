@@ -1,0 +1,123 @@
+import path from 'node:path';
+import type { Variables } from '../sandbox/environment.js';
+import {
+  commandSource,
+  commandText,
+  parseCommandLine,
+  quote,
+  simpleCommandsOf,
+  type Pipeline,
+  type SimpleCommand,
+} from '../sandbox/grammar.js';
+import type { Finished, Launch, Launcher, Limits } from '../sandbox/launcher.js';
+import { Problem } from '../text/problem.js';
+import { refuseWritingOptions } from './inspection.js';
+import { confine, statIfPresent } from './paths.js';
+import type { Worktree } from './worktree.js';
+
+export interface ShellOptions {
+  /** From the root. */
+  directory: string;
+  checks: readonly string[];
+  /** Further commands whose new files are by-products, such as `npm test` when the check is what that runs. */
+  testCommands: readonly string[];
+  /** Points the model's git commands at the commit being worked on, where no sandbox does. */
+  gitEnv: Variables;
+}
+
+export function describeExit({ exitCode, timedOut }: Pick<Finished, 'exitCode' | 'timedOut'>): string {
+  if (timedOut) return 'timed out, and was ended with all its children';
+  return exitCode === null ? 'killed' : `exit code ${exitCode}`;
+}
+
+const isCd = (command: SimpleCommand | undefined): boolean => command?.words[0]?.text === 'cd';
+
+/** Runs commands in the workspace: the model's, a pipeline at a time, and the maintainer's, as they are written. */
+export class Shell {
+  /** Told when the model has run a check exactly as the harness would. */
+  onCheck: (check: string, tree: string, finished: Finished) => void = () => undefined;
+  readonly cwd: string;
+  readonly #checkParts: string[];
+
+  constructor(
+    private readonly launcher: Launcher,
+    private readonly worktree: Worktree,
+    private readonly options: ShellOptions,
+  ) {
+    this.cwd = path.join(worktree.root, options.directory);
+    this.#checkParts = [...options.checks, ...options.testCommands].flatMap((check) => simpleCommandsOf(check) ?? []);
+  }
+
+  /** The simple commands that must all be allowed before any of `line` runs. */
+  commandsIn(line: string): string[] {
+    if (this.options.checks.includes(line.trim())) return [line.trim()];
+    return parseCommandLine(line).flatMap(({ commands }) =>
+      commands.map((command) => {
+        refuseWritingOptions(command);
+        if (isCd(command) && (commands.length > 1 || command.words.length !== 2 || command.words[1]?.isGlob)) {
+          throw new Problem('cd takes the name of one folder, and cannot be piped.');
+        }
+        return commandText(command);
+      }),
+    );
+  }
+
+  /** A command from the settings, which may use the whole shell. */
+  runScript(script: string, limits: Limits, more?: Partial<Launch>): Promise<Finished> {
+    return this.run(this.launcher.strictShell(script), limits, more);
+  }
+
+  run(argv: readonly string[], limits: Limits, more?: Partial<Launch>): Promise<Finished> {
+    return this.launcher.run({ argv, cwd: this.cwd, ...more }, limits);
+  }
+
+  /** A line of the model's, once it has been permitted. */
+  async runLine(line: string, limits: Limits): Promise<Finished> {
+    if (this.options.checks.includes(line.trim())) return this.#runCheck(line.trim(), limits);
+    const total: Finished = { exitCode: 0, output: '', timedOut: false, ms: 0 };
+    let cwd = this.cwd;
+    for (const pipeline of parseCommandLine(line)) {
+      if (pipeline.after === (total.exitCode === 0 ? '||' : '&&')) continue;
+      const [first] = pipeline.commands;
+      if (isCd(first)) {
+        const folder = first?.words[1]?.text ?? '';
+        const target = this.#folder(cwd, folder);
+        if (!target) total.output += `cd: ${folder}: no such folder\n`;
+        total.exitCode = target ? 0 : 1;
+        cwd = target ?? cwd;
+        continue;
+      }
+      const finished = await this.#runPipeline(pipeline, cwd, { ...limits, timeoutMs: limits.timeoutMs - total.ms });
+      Object.assign(total, finished, { output: total.output + finished.output, ms: total.ms + finished.ms });
+      if (finished.timedOut) break;
+    }
+    return total;
+  }
+
+  #folder(cwd: string, name: string): string | undefined {
+    const { root } = this.worktree;
+    const target = path.join(root, confine(root, path.isAbsolute(name) ? name : `${cwd}/${name}`));
+    return statIfPresent(target)?.isDirectory() ? target : undefined;
+  }
+
+  #runCheck(check: string, limits: Limits): Promise<Finished> {
+    const hadByproducts = this.worktree.hasByproducts;
+    return this.worktree.withByproducts(async (tree) => {
+      const finished = await this.runScript(check, limits);
+      if (!hadByproducts) this.onCheck(check, tree, finished);
+      return finished;
+    });
+  }
+
+  #runPipeline({ commands }: Pipeline, cwd: string, limits: Limits): Promise<Finished> {
+    const gitEnv = Object.entries(this.options.gitEnv).map(([name, value]) => `${name}=${quote(value)} `);
+    const sources = commands.map(
+      (command) => (command.words[0]?.text === 'git' ? gitEnv.join('') : '') + commandSource(command),
+    );
+    const run = (): Promise<Finished> => this.run(this.launcher.shell(sources.join(' | ')), limits, { cwd });
+    const isCheck = commands
+      .map(commandText)
+      .some((text) => this.#checkParts.some((check) => ` ${text} `.includes(` ${check} `)));
+    return isCheck ? this.worktree.withByproducts(run) : run();
+  }
+}
