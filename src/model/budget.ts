@@ -1,0 +1,130 @@
+import type { StopReason } from '../journal/events.js';
+import { count, dollars } from '../text/format.js';
+import type { Price } from './catalog.js';
+
+/** The run cannot go on. Whatever catches this keeps the work done so far. */
+export class Stopped extends Error {
+  constructor(
+    readonly reason: Exclude<StopReason, 'finished'>,
+    detail: string,
+  ) {
+    super(detail);
+  }
+}
+
+export interface Ceilings {
+  max_turns: number;
+  max_cost_usd: number;
+  timeout_minutes: number;
+}
+
+export interface Reservation {
+  maxTokens: number;
+  /** If the reply broke off or reported no usage, what is reserved beyond `knownUsd` stays set aside. */
+  settle(knownUsd: number, outcome: 'answered' | 'unreported' | 'broken' | 'unbilled'): void;
+}
+
+/** A reply shorter than this cannot hold a thought and an edit, so it is not worth paying for the prompt. */
+const SHORTEST_REPLY = 1024;
+
+/** The turns, dollars and time of one run, shared by every request in it. */
+export class Budget {
+  turns = 0;
+  spentUsd = 0;
+  /** Aborts with a `Stopped` at the deadline or on cancellation. */
+  readonly signal: AbortSignal;
+  #unaccountedUsd = 0;
+  readonly #open = new Map<Promise<void>, number>();
+  readonly #deadline = new AbortController();
+  #timer: NodeJS.Timeout | undefined;
+  #leftMs: number;
+  #since: number | undefined;
+
+  constructor(
+    private readonly ceilings: Ceilings,
+    cancelled: AbortSignal,
+  ) {
+    this.#leftMs = ceilings.timeout_minutes * 60_000;
+    this.signal = AbortSignal.any([cancelled, this.#deadline.signal]);
+  }
+
+  get remainingMs(): number {
+    return this.#leftMs - (this.#since === undefined ? 0 : performance.now() - this.#since);
+  }
+
+  /** The clock runs only inside this, so setup and checks do not count. */
+  async timed<Result>(work: () => Promise<Result>): Promise<Result> {
+    const expire = (): void => this.#deadline.abort(this.outOfTime());
+    this.#since = performance.now();
+    this.#timer = setTimeout(expire, Math.max(0, this.#leftMs));
+    try {
+      return await work();
+    } finally {
+      clearTimeout(this.#timer);
+      this.#leftMs = this.remainingMs;
+      this.#since = undefined;
+    }
+  }
+
+  outOfTime(detail = ''): Stopped {
+    const limit = count(this.ceilings.timeout_minutes, 'minute');
+    return new Stopped('timeout', `${detail}It reached the time limit of ${limit} (timeout_minutes).`);
+  }
+
+  /** The longest reply that is certain to fit, if the whole prompt missed the cache. */
+  affordable(rates: Price, promptTokens: number): number {
+    const reserved = [...this.#open.values()].reduce((sum, usd) => sum + usd, 0);
+    const free = this.ceilings.max_cost_usd - this.spentUsd - this.#unaccountedUsd - reserved;
+    const left = free - worstPromptCost(rates, promptTokens);
+    return left < 0 ? 0 : rates.output > 0 ? Math.floor(left / rates.output) : Infinity;
+  }
+
+  /** Sets a request's worst case aside before it is sent. */
+  async reserve(rates: Price, promptTokens: number, wantedTokens: number): Promise<Reservation> {
+    const isTight = (): boolean =>
+      this.affordable(rates, promptTokens) < wantedTokens || this.turns + this.#open.size >= this.ceilings.max_turns;
+    // Requests under way usually give most of their reservation back.
+    while (this.#open.size > 0 && isTight()) await Promise.race(this.#open.keys());
+    this.signal.throwIfAborted();
+    if (this.turns >= this.ceilings.max_turns) {
+      throw new Stopped('max_turns', `It reached the limit of ${count(this.ceilings.max_turns, 'turn')} (max_turns).`);
+    }
+    const maxTokens = Math.min(wantedTokens, this.affordable(rates, promptTokens));
+    if (maxTokens < Math.min(wantedTokens, SHORTEST_REPLY)) throw this.outOfMoney();
+
+    const worstUsd = worstPromptCost(rates, promptTokens) + maxTokens * rates.output;
+    let release = (): void => undefined;
+    const settled = new Promise<void>((resolve) => (release = resolve));
+    this.#open.set(settled, worstUsd);
+    return {
+      maxTokens,
+      settle: (knownUsd, outcome) => {
+        this.spentUsd += knownUsd;
+        if (outcome === 'answered' || outcome === 'unreported') this.turns++;
+        if (outcome === 'broken' || outcome === 'unreported') this.#unaccountedUsd += Math.max(0, worstUsd - knownUsd);
+        this.#open.delete(settled);
+        release();
+      },
+    };
+  }
+
+  outOfMoney(): Stopped {
+    const cap = dollars(this.ceilings.max_cost_usd);
+    const held =
+      this.#unaccountedUsd >= 0.01 ? `, with ${dollars(this.#unaccountedUsd)} held for replies of unknown cost` : '';
+    return new Stopped('max_cost', `Another request could have passed the cap of ${cap} (max_cost_usd)${held}.`);
+  }
+
+  /** Which limit is close, given what the next prompt could cost. */
+  nearLimit(nextPromptUsd: number): string | undefined {
+    const { max_turns, max_cost_usd, timeout_minutes } = this.ceilings;
+    const turnsLeft = max_turns - this.turns;
+    if (turnsLeft <= Math.max(2, max_turns / 20)) return `only ${count(turnsLeft, 'turn')} left`;
+    if (this.spentUsd + this.#unaccountedUsd + nextPromptUsd > max_cost_usd * 0.8) return 'nearly used its budget';
+    return this.remainingMs < timeout_minutes * 60_000 * 0.15 ? 'nearly run out of time' : undefined;
+  }
+}
+
+export function worstPromptCost(rates: Price, promptTokens: number): number {
+  return promptTokens * Math.max(rates.input, rates.cacheWrite, rates.cacheRead);
+}

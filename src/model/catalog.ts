@@ -1,0 +1,102 @@
+import type { ModelInfo } from '@anthropic-ai/sdk/resources/models';
+import type { Tokens } from '../journal/events.js';
+import { Problem } from '../text/problem.js';
+
+export type Effort = 'low' | 'medium' | 'high' | 'xhigh' | 'max';
+
+/** US dollars for a million tokens of each kind. */
+export type Price = Tokens;
+
+export interface ModelProfile {
+  id: string;
+  price: Price;
+  /** Every price is multiplied once the prompt is longer than this. */
+  longPrompt?: { above: number; factor: number };
+  adaptiveThinking: boolean;
+  efforts: readonly Effort[];
+  contextTokens: number;
+  outputTokens: number;
+}
+
+export const PRICES_AS_OF = '2026-12-25';
+const EFFORTS: readonly Effort[] = ['low', 'medium', 'high', 'xhigh', 'max'];
+const BEFORE_XHIGH = { efforts: EFFORTS.filter((effort) => effort !== 'xhigh') };
+const PLAIN = { adaptiveThinking: false, efforts: [], contextTokens: 200_000 };
+
+function model(
+  input: number,
+  output: number,
+  cacheRead: number,
+  more?: Partial<ModelProfile>,
+): Omit<ModelProfile, 'id'> {
+  const price = { input, output, cacheRead, cacheWrite: input * 1.25 };
+  return { price, adaptiveThinking: true, efforts: EFFORTS, contextTokens: 1_000_000, outputTokens: 128_000, ...more };
+}
+
+export const CATALOG = new Map([
+  ['claude-opus-5-6', model(4, 20, 0.2)],
+  ['claude-opus-5-5', model(4, 20, 0.2)],
+  ['claude-sonnet-5-6', model(2, 10, 0.1)],
+  ['claude-sonnet-5-5', model(2, 10, 0.1)],
+  ['claude-fable-5-2', model(8, 40, 0.2)],
+  ['claude-fable-5-1', model(10, 50, 0.25)],
+  ['claude-fable-5', model(10, 50, 1)],
+  ['claude-haiku-5-5', model(0.1, 0.5, 0.01, { longPrompt: { above: 100_000, factor: 5 } })],
+  ['claude-opus-5', model(5, 25, 0.5)],
+  ['claude-opus-4-8', model(5, 25, 0.5)],
+  ['claude-opus-4-7', model(5, 25, 0.5)],
+  ['claude-sonnet-5', model(2, 10, 0.2)],
+  ['claude-opus-4-6', model(5, 25, 0.5, BEFORE_XHIGH)],
+  ['claude-sonnet-4-6', model(3, 15, 0.3, BEFORE_XHIGH)],
+  ['claude-haiku-4-5', model(1, 5, 0.1, { ...PLAIN, outputTokens: 64_000 })],
+]);
+
+/** Without a cloud's prefix, date or version, as in `global.anthropic.claude-haiku-4-5-20251001-v1:0`. */
+function familyOf(id: string): string {
+  return id.replace(/^.*(?=claude-)/, '').replace(/([-@]\d{8})?(-v\d+(:\d+)?)?$/, '');
+}
+
+export function profileOf(id: string, price?: Price): ModelProfile {
+  const known = CATALOG.get(familyOf(id));
+  if (known && !price) return { ...known, id };
+  if (!price) {
+    throw new Problem(
+      `model: the price of "${id}" is not known, so max_cost_usd could not be held. Mend the name, or set model_price, ` +
+        `such as \`model_price: {input: 3, output: 15}\` in US dollars a million tokens. Known: ${[...CATALOG.keys()].join(', ')}.`,
+    );
+  }
+  return { ...(known ?? { ...PLAIN, outputTokens: 16_000 }), id, price, longPrompt: undefined };
+}
+
+/** What the API says of a model outranks the table. */
+export function refined(profile: ModelProfile, info: ModelInfo): ModelProfile {
+  const { thinking, effort } = info.capabilities ?? {};
+  return {
+    ...profile,
+    contextTokens: info.max_input_tokens ?? profile.contextTokens,
+    outputTokens: info.max_tokens ?? profile.outputTokens,
+    adaptiveThinking: thinking?.types?.adaptive?.supported ?? profile.adaptiveThinking,
+    efforts: effort ? EFFORTS.filter((level) => effort.supported && effort[level]?.supported) : profile.efforts,
+  };
+}
+
+/** The highest effort that the model has, up to the one asked for. */
+export function effortFor(profile: ModelProfile, wanted: Effort): Effort | undefined {
+  return EFFORTS.slice(0, EFFORTS.indexOf(wanted) + 1).findLast((effort) => profile.efforts.includes(effort));
+}
+
+export function promptSize(tokens: Tokens): number {
+  return tokens.input + tokens.cacheWrite + tokens.cacheRead;
+}
+
+/** Dollars for one token of each kind, with a prompt of this size. */
+export function ratesFor({ price, longPrompt }: ModelProfile, promptTokens: number): Price {
+  const scale = (longPrompt && promptTokens > longPrompt.above ? longPrompt.factor : 1) / 1e6;
+  const { input, cacheWrite, cacheRead, output } = price;
+  return { input: input * scale, cacheWrite: cacheWrite * scale, cacheRead: cacheRead * scale, output: output * scale };
+}
+
+export function costOf(profile: ModelProfile, tokens: Tokens): number {
+  const rates = ratesFor(profile, promptSize(tokens));
+  return (Object.keys(rates) as (keyof Tokens)[]).reduce((usd, kind) => usd + tokens[kind] * rates[kind], 0);
+}

@@ -1,0 +1,29 @@
+import * as z from 'zod';
+import { Problem } from '../../text/problem.js';
+import { describeExit } from '../../workspace/shell.js';
+import { defineTool, Refusal } from '../tool.js';
+
+const USUAL_SECONDS = 600;
+const MOST_SECONDS = 3600;
+
+export const bash = defineTool({
+  name: 'bash',
+  description:
+    'Run allowed commands, starting each time in the working directory. Takes quotes, globs, cd, &&, ||, ;, |, 2>&1 and >/dev/null; no variables, substitution, other redirection or background jobs.',
+  effect: 'runs',
+  input: z.strictObject({
+    command: z.string(),
+    timeout_seconds: z.number().min(0.1).optional().describe(`Default ${USUAL_SECONDS}`),
+  }),
+  output: z.object({ exitCode: z.int().nullable(), output: z.string(), timedOut: z.boolean() }),
+  subjects({ command }, { shell }) {
+    try {
+      return shell.commandsIn(command).map((text) => ({ text }));
+    } catch (error) {
+      throw error instanceof Problem ? new Refusal(`${error.message} Nothing was run.`) : error;
+    }
+  },
+  run: ({ command, timeout_seconds = USUAL_SECONDS }, { shell, signal }) =>
+    shell.runLine(command, { timeoutMs: Math.min(timeout_seconds, MOST_SECONDS) * 1000, signal }),
+  render: (finished) => `${finished.output.trimEnd()}\n[${describeExit(finished)}]`.replace(/^\n/, ''),
+});

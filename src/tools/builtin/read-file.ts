@@ -1,0 +1,49 @@
+import * as z from 'zod';
+import { clipLines, takeWithin } from '../../text/clip.js';
+import { count } from '../../text/format.js';
+import { Problem } from '../../text/problem.js';
+import { isBinary, linesOf, numbered } from '../../workspace/edit.js';
+import { LONGEST_LINE, LONGEST_RESULT } from '../dispatch.js';
+import { defineTool } from '../tool.js';
+
+const USUAL_LIMIT = 2000;
+/** More than the lines of any private key, which is recognised only when it is whole. */
+const REDACTION_MARGIN = 200;
+
+export const readFile = defineTool({
+  name: 'read_file',
+  description: 'Read a text file. Each line comes as `NUMBER|text`; the number and bar are not part of the file.',
+  effect: 'reads',
+  input: z.strictObject({
+    path: z.string().min(1),
+    offset: z.int().min(0).optional().describe('First line, from 1'),
+    limit: z.int().min(1).optional().describe('Number of lines'),
+  }),
+  output: z.object({ first: z.int(), lines: z.array(z.string()), total: z.int() }),
+  subjects: ({ path }, { files }) => [{ text: files.resolve(path), reveals: true }],
+  run({ path, offset, limit = USUAL_LIMIT }, { files, journal }) {
+    const bytes = files.read(path);
+    if (isBinary(bytes)) throw new Problem(`${path} is a binary file of ${count(bytes.length, 'byte')}, not text.`);
+    const all = linesOf(bytes);
+    const start = Math.max(0, (offset ?? 1) - 1);
+    if (start > 0 && start >= all.length) throw new Problem(`${path} has only ${count(all.length, 'line')}.`);
+
+    // This tool cuts for itself, to give the next offset, so it must redact before it cuts.
+    const before = Math.min(start, REDACTION_MARGIN);
+    const wanted = Math.min(limit, LONGEST_RESULT / 4, all.length - start);
+    const redacted = journal.redactor.redact(all.slice(start - before, start + wanted + REDACTION_MARGIN).join('\n'));
+    const lines = clipLines(redacted, LONGEST_LINE)
+      .split('\n')
+      .slice(before, before + wanted);
+    return {
+      first: start + 1,
+      lines: takeWithin(lines, LONGEST_RESULT - 200, (line) => line.length + 9),
+      total: all.length,
+    };
+  },
+  render({ first, lines, total }) {
+    if (total === 0) return '(The file is empty.)';
+    const next = first + lines.length;
+    return numbered(lines, first) + (next <= total ? `\n[${count(total, 'line')} in all. Next offset: ${next}]` : '');
+  },
+});

@@ -1,0 +1,117 @@
+import * as z from 'zod';
+import type { Call, Settled, Toolbox } from '../agent/loop.js';
+import { Stopped } from '../model/budget.js';
+import { clipLines, keepEnds, oneLine } from '../text/clip.js';
+import { messageOf, Problem } from '../text/problem.js';
+import type { Permissions } from './permissions.js';
+import { Refusal, type Effect, type Tool, type ToolContext } from './tool.js';
+
+export const LONGEST_RESULT = 40_000;
+export const LONGEST_LINE = 2000;
+
+export interface DispatchOptions {
+  agent: string;
+  permissions: Permissions;
+  context: Omit<ToolContext, 'mayShow'>;
+  /** Wraps the running of every call, so that the work can be checkpointed around those that change it. */
+  around?<Result>(effect: Effect, run: () => Promise<Result>): Promise<Result>;
+}
+
+/** A call in a line: its first value says the most. */
+export function summarize({ name, input }: Pick<Call, 'name' | 'input'>): string {
+  const first: unknown = Object.values(input ?? {})[0];
+  return oneLine(typeof first === 'string' ? `${name}: ${first}` : name, 200);
+}
+
+/** The one path that every call takes: look up, validate, permit, run, redact, bound the size, log. */
+export class Dispatcher implements Toolbox {
+  readonly #tools: Map<string, Tool>;
+
+  constructor(
+    tools: readonly Tool[],
+    private readonly options: DispatchOptions,
+  ) {
+    const offered = tools.filter(({ name }) => options.permissions.isOffered(name));
+    this.#tools = new Map(offered.map((tool) => [tool.name, tool]));
+  }
+
+  get definitions(): Toolbox['definitions'] {
+    return [...this.#tools.values()].map(({ definition }) => definition);
+  }
+
+  /** Neighbouring reads run together. Anything else waits for what came before it, and is waited for. */
+  async settle(calls: Call[]): Promise<Settled[]> {
+    const results: Promise<Settled>[] = [];
+    for (const call of calls) {
+      const isRead = this.#tools.get(call.name)?.effect === 'reads';
+      if (!isRead) await allOf(results);
+      results.push(this.#settleOne(call));
+      if (!isRead) await allOf(results);
+    }
+    return allOf(results);
+  }
+
+  async #settleOne(call: Call): Promise<Settled> {
+    const { agent, context } = this.options;
+    const { journal, signal } = context;
+    const started = performance.now();
+    journal.emit({ type: 'tool_call', agent, id: call.id, tool: call.name, input: call.input });
+    let result: Settled;
+    try {
+      signal.throwIfAborted();
+      result = { text: await this.#perform(call), isError: false };
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof Stopped) throw error;
+      if (error instanceof Refusal)
+        journal.emit({ type: 'refused', call: summarize(journal.redactor.redactData(call)) });
+      result = { text: messageOf(error), isError: true };
+    }
+    // Redaction comes first, because it would not recognise a secret that had been cut in two.
+    const text = bounded(journal.redactor.redact(result.text));
+    const ms = performance.now() - started;
+    journal.emit({ type: 'tool_result', agent, id: call.id, tool: call.name, text, isError: result.isError, ms });
+    return { text, isError: result.isError };
+  }
+
+  async #perform(call: Call): Promise<string> {
+    const { permissions, around = (_, run) => run() } = this.options;
+    const tool = this.#tools.get(call.name);
+    if (!tool)
+      throw new Problem(`There is no tool named ${call.name}. Use one of: ${[...this.#tools.keys()].join(', ')}.`);
+
+    const input = tool.input.safeParse(call.input);
+    if (!input.success)
+      throw new Problem(`The input does not fit ${tool.name}'s schema.\n${z.prettifyError(input.error)}`);
+
+    const mayShow = (path: string): boolean =>
+      permissions.mayRead(path) && permissions.verdict(tool.name, path) !== 'deny';
+    const context = { ...this.options.context, mayShow };
+    this.#permit(tool, input.data, context);
+
+    const output = tool.output.safeParse(await around(tool.effect, async () => tool.run(input.data, context)));
+    if (!output.success)
+      throw new Problem(`${tool.name} gave output that does not fit its schema.\n${z.prettifyError(output.error)}`);
+    return tool.render(output.data);
+  }
+
+  #permit(tool: Tool, input: unknown, context: ToolContext): void {
+    const { permissions } = this.options;
+    for (const subject of tool.subjects?.(input, context) ?? [undefined]) {
+      if (permissions.verdict(tool.name, subject?.text) === 'allow') continue;
+      const advice = permissions.policy.advice?.[tool.name] ?? 'Go on without it, and say so in your answer.';
+      throw new Refusal(`${subject?.text ?? tool.name} is not allowed. ${advice}`);
+    }
+  }
+}
+
+/** Waits for every one even if some fail, so that nothing is still running when the run stops. */
+async function allOf<Result>(promises: Promise<Result>[]): Promise<Result[]> {
+  await Promise.allSettled(promises);
+  return Promise.all(promises);
+}
+
+function bounded(text: string): string {
+  const fitted = text.length <= LONGEST_RESULT ? text : keepEnds(clipLines(text, LONGEST_LINE), LONGEST_RESULT);
+  return fitted.trim() ? fitted.toWellFormed() : '(no output)';
+}

@@ -1,0 +1,73 @@
+import type { Tool as Definition } from '@anthropic-ai/sdk/resources/messages';
+import * as z from 'zod';
+import type { Journal } from '../journal/journal.js';
+import type { PathTest } from '../settings/protected-paths.js';
+import { Problem } from '../text/problem.js';
+import type { Files } from '../workspace/files.js';
+import type { Finder } from '../workspace/finder.js';
+import type { Shell } from '../workspace/shell.js';
+
+/**
+ * - `reads` changes nothing, so such calls may run together.
+ * - `notes` changes only what the run reports.
+ * - `writes` changes files.
+ * - `runs` starts code, which may do either.
+ */
+export type Effect = 'reads' | 'notes' | 'writes' | 'runs';
+
+/** What a call would touch. Permission rules are matched against these. */
+export interface Subject {
+  text: string;
+  /** The call would show or copy what is in this path. */
+  reveals?: boolean;
+}
+
+export interface ToolContext {
+  files: Files;
+  finder: Finder;
+  shell: Shell;
+  journal: Journal;
+  signal: AbortSignal;
+  /** Whether the rules let this tool show the model a path. */
+  mayShow: PathTest;
+}
+
+export interface ToolSpec<Input, Output> {
+  name: string;
+  description: string;
+  effect: Effect;
+  input: z.ZodType<Input>;
+  /** For a tool that came with a JSON Schema of its own. Otherwise one is made from `input`. */
+  inputJsonSchema?: object;
+  output: z.ZodType<Output>;
+  subjects?(input: Input, context: ToolContext): Subject[];
+  run(input: Input, context: ToolContext): Output | Promise<Output>;
+  /** The output as the model reads it. */
+  render(output: Output): string;
+}
+
+export type Tool = ToolSpec<unknown, unknown> & { definition: Definition };
+
+/** A call that is not allowed, as opposed to one that failed. The report lists these. */
+export class Refusal extends Problem {}
+
+function jsonSchemaOf(schema: z.ZodType): object {
+  const { $schema: _, ...rest } = z.toJSONSchema(schema, {
+    io: 'input',
+    // Bounds on every integer and string would be paid for in every request.
+    override: ({ jsonSchema }) => {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      delete jsonSchema.minLength;
+      delete jsonSchema.additionalProperties;
+    },
+  });
+  return rest;
+}
+
+/** Every tool is made here, whatever its source. */
+export function defineTool<Input, Output>(spec: ToolSpec<Input, Output>): Tool {
+  const { name, description } = spec;
+  const input_schema = { ...(spec.inputJsonSchema ?? jsonSchemaOf(spec.input)), type: 'object' as const };
+  return { ...spec, definition: { name, description, input_schema } };
+}
