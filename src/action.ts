@@ -1,0 +1,22 @@
+import os from 'node:os';
+import * as core from '@actions/core';
+import { RunFolder } from './run/folder.js';
+import { hasFailed } from './run/host.js';
+import { isCertainlyNotForUs } from './run/screen.js';
+import { FOLDER_STATE, readHost, tellRunner } from './runner.js';
+
+export async function main(distDir: string): Promise<number> {
+  const host = readHost(distDir);
+  if (await isCertainlyNotForUs(host)) {
+    await tellRunner({ outputs: { result: 'skipped' }, message: 'This event asks nothing of Patchbay.' });
+    return 0;
+  }
+  const [{ Run }, { runJob }] = await Promise.all([import('./run/run.js'), import('./run/job.js')]);
+  const folder = RunFolder.createIn(process.env.RUNNER_TEMP ?? os.tmpdir());
+  core.saveState(FOLDER_STATE, folder.root);
+  const run = new Run(host, folder, fetch);
+  const outcome = await runJob(run).catch((error: unknown) => run.failure(error));
+  await run.finish(outcome);
+  await tellRunner({ ...outcome, outputs: { ...outcome.outputs, transcript_path: folder.transcript } });
+  return hasFailed(outcome) ? 1 : 0;
+}

@@ -1,0 +1,15 @@
+// The root of the bundle. Each entry point is a chunk of its own, so none loads what only another needs.
+type Entry = { main(distDir: string): Promise<number> };
+
+const ENTRIES = {
+  action: (): Promise<Entry> => import('./action.js'),
+  post: (): Promise<Entry> => import('./post.js'),
+  cli: (): Promise<Entry> => import('./cli.js'),
+};
+
+export async function start(name: keyof typeof ENTRIES, distDir: string): Promise<never> {
+  const exitCode = await (await ENTRIES[name]()).main(distDir);
+  // An idle connection or a stray timer must not keep a finished step alive, but what was printed must get out.
+  for (const stream of [process.stdout, process.stderr]) await new Promise((resolve) => stream.write('', resolve));
+  process.exit(exitCode);
+}

@@ -1,0 +1,140 @@
+// Decides what of a proposal may leave the runner. It reads trees and raw blobs, and runs nothing of the repository's.
+import { nulSeparated } from '../git/git.js';
+import { SUBMODULE_MODE, type Difference, type Store } from '../git/store.js';
+import type { Redactor } from '../redact/redactor.js';
+import type { PathTest } from '../settings/protected-paths.js';
+import { applyChange } from './change.js';
+import type { Proposal } from './proposal.js';
+
+export interface ChangedFile extends Difference {
+  /** The content before and after, one character for each byte. Empty where there is no file. */
+  oldText: string;
+  newText: string;
+  renamedFrom?: string;
+  renamedTo?: string;
+}
+
+export interface Inspected {
+  /** Without the withheld files, and naming them. */
+  proposal: Proposal;
+  /** What the change is measured from: the base, or git's merge. */
+  origin: string;
+  tree: string;
+  files: ChangedFile[];
+  /** Files of a merge that are still in conflict. */
+  unresolved: string[];
+}
+
+export interface Inspector {
+  store: Store;
+  redactor: Redactor;
+  isProtected: PathTest;
+}
+
+async function changedFiles(store: Store, origin: string, tree: string): Promise<ChangedFile[]> {
+  const [differences, renames] = await Promise.all([store.differences(origin, tree), store.renames(origin, tree)]);
+  const entries = differences.flatMap(({ before, after }) => [before, after]);
+  const oids = [...new Set(entries.flatMap((entry) => (entry && entry.mode !== SUBMODULE_MODE ? entry.oid : [])))];
+  const texts = new Map((await store.readBlobs(oids)).map((blob, index) => [oids[index], blob.toString('latin1')]));
+  const [targets, sources] = [new Map(renames), new Map(renames.map(([from, to]) => [to, from]))];
+  return differences.map((difference) => ({
+    ...difference,
+    oldText: texts.get(difference.before?.oid) ?? '',
+    newText: texts.get(difference.after?.oid) ?? '',
+    renamedFrom: sources.get(difference.path),
+    renamedTo: targets.get(difference.path),
+  }));
+}
+
+/** The `filter` attribute of each path, before or after the change. A filter's program is never run. */
+async function filtersOf(store: Store, trees: string[], paths: string[]): Promise<Map<string, string>> {
+  const filters = new Map<string, string>();
+  for (const tree of trees) {
+    const fields = await store.withIndexOf(tree, (git) =>
+      git.fields(['check-attr', '--cached', '-z', '--stdin', 'filter'], { input: nulSeparated(paths) }),
+    );
+    for (let index = 0; index < fields.length; index += 3) {
+      const [path = '', , filter = ''] = fields.slice(index, index + 3);
+      if (filter !== 'unspecified' && filter !== 'unset') filters.set(path, filter);
+    }
+  }
+  return filters;
+}
+
+/** A secret that the file, or the one it was moved from, already held is not added by the change. */
+function addedSecret(file: ChangedFile, earlier: string, redactor: Redactor): string | undefined {
+  // Without its NUL bytes, UTF-16 text reads like any other.
+  const readable = (text: string): string => Buffer.from(text.replaceAll('\0', ''), 'latin1').toString();
+  const known = file.before ? `${file.path}\n${readable(earlier)}` : readable(earlier);
+  return redactor.find(`${file.path}\n${readable(file.newText)}`, file.path).find(({ value }) => !known.includes(value))
+    ?.kind;
+}
+
+function objectionTo(
+  file: ChangedFile,
+  earlier: string,
+  filter: string | undefined,
+  inspector: Inspector,
+): string | undefined {
+  if (inspector.isProtected(file.path)) return 'it is protected';
+  if (file.before?.mode === SUBMODULE_MODE || file.path === '.gitmodules') return 'it changes a submodule';
+  if (filter === 'lfs') return 'it is stored with Git LFS, and Patchbay uploads no LFS objects';
+  if (filter) return `it needs the git filter "${filter}", and Patchbay runs no filters`;
+  const secret = file.after && addedSecret(file, earlier, inspector.redactor);
+  return secret && `it adds what looks like a secret (${secret})`;
+}
+
+/** Half a rename would delete or duplicate a file, and a file in a folder's place would delete what is in it. */
+function dependsOn(file: ChangedFile, other: string): boolean {
+  const isNested = other.startsWith(`${file.path}/`) || file.path.startsWith(`${other}/`);
+  return isNested || other === file.renamedFrom || other === file.renamedTo;
+}
+
+export const hasConflictMarkers = (text: string): boolean => /^(<{7}|>{7})( |\r?$)/m.test(text);
+
+export async function inspect(proposal: Proposal, inspector: Inspector): Promise<Inspected> {
+  const { store } = inspector;
+  const merged = proposal.merge ? await store.merge(proposal.base, proposal.merge) : undefined;
+  const origin = merged?.tree ?? (await store.treeOf(proposal.base));
+  const whole = proposal.files.length > 0 ? await applyChange(store, origin, proposal.files) : origin;
+  const all = whole === origin ? [] : await changedFiles(store, origin, whole);
+  const trees = all.some(({ path }) => path.endsWith('.gitattributes')) ? [origin, whole] : [origin];
+  const filters = await filtersOf(
+    store,
+    all.length > 0 ? trees : [],
+    all.map(({ path }) => path),
+  );
+
+  const byPath = new Map(all.map((file) => [file.path, file]));
+  const reasons = new Map<string, string>();
+  for (const file of all) {
+    const earlier = byPath.get(file.renamedFrom ?? file.path)?.oldText ?? '';
+    const reason = objectionTo(file, earlier, filters.get(file.path), inspector);
+    if (reason) reasons.set(file.path, reason);
+  }
+  for (const path of reasons.keys()) {
+    for (const file of all.filter((other) => !reasons.has(other.path) && dependsOn(other, path))) {
+      reasons.set(file.path, 'it is part of a move that involves a withheld file');
+    }
+  }
+
+  const files = all.filter(({ path }) => !reasons.has(path));
+  const tree = reasons.size > 0 ? await store.treeWith(origin, files) : whole;
+  const withheld = [...reasons].map(([path, reason]) => ({ path: inspector.redactor.redact(path), reason }));
+  const screened = {
+    ...proposal,
+    files: proposal.files.filter(({ path }) => !reasons.has(path)),
+    withheld: [...proposal.withheld, ...withheld],
+  };
+  const unresolved = merged ? await unresolvedIn(store, tree, merged.conflicts, files) : [];
+  return { proposal: screened, origin, tree, files, unresolved };
+}
+
+async function unresolvedIn(store: Store, tree: string, conflicts: string[], files: ChangedFile[]): Promise<string[]> {
+  const copied = files.filter((file) => hasConflictMarkers(file.newText) && !hasConflictMarkers(file.oldText));
+  const unresolved = new Set(copied.map(({ path }) => path));
+  for (const path of conflicts) {
+    if (hasConflictMarkers((await store.fileAt(tree, path))?.toString('latin1') ?? '')) unresolved.add(path);
+  }
+  return [...unresolved];
+}

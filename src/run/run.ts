@@ -1,0 +1,167 @@
+// One run of the action, as the main step and the post step share it: its connections, its state and its comment.
+import fs from 'node:fs';
+import path from 'node:path';
+import { hasCheckout, inspectCheckout } from '../git/checkout.js';
+import { Remote } from '../git/remote.js';
+import { Store } from '../git/store.js';
+import { GitHub } from '../github/client.js';
+import type { RunRecord } from '../github/markers.js';
+import { Journal } from '../journal/journal.js';
+import { NO_NOTES, withEvent, type Notes } from '../journal/notes.js';
+import { LiveComment } from '../report/live-comment.js';
+import { failureReport, progressReport, type Frame } from '../report/report.js';
+import { transcriptWriter } from '../report/transcript.js';
+import type { Settings } from '../settings/schema.js';
+import type { Request } from '../task/request.js';
+import type { Destination } from '../task/task.js';
+import { writeJson } from '../text/json-file.js';
+import { messageOf } from '../text/problem.js';
+import { Worktree } from '../workspace/worktree.js';
+import type { RunFolder } from './folder.js';
+import type { Host, Outcome } from './host.js';
+import { redactorFor } from './secrets.js';
+
+/** Where the work goes, and under which settings. */
+export interface Route {
+  settings: Settings;
+  destination: Destination;
+  defaultBranch: string;
+}
+
+/** What the post step needs in order to finish for a main step that could not. */
+export interface RunState {
+  /** The issue or pull request that is owed a comment. */
+  thread?: number;
+  record?: RunRecord;
+  triggerPhrase?: string;
+  route?: Route;
+  outcome?: Outcome;
+  isReported?: boolean;
+}
+
+export interface Repo {
+  store: Store;
+  remote: Remote;
+  worktree?: Worktree;
+}
+
+export class Run {
+  readonly github: GitHub;
+  readonly journal: Journal;
+  notes: Notes = NO_NOTES;
+  #state: RunState;
+  #comment: LiveComment | undefined;
+  #repo: Promise<Repo> | undefined;
+
+  constructor(
+    readonly host: Host,
+    readonly folder: RunFolder,
+    readonly fetch: typeof globalThis.fetch,
+  ) {
+    this.#state = fs.existsSync(folder.state) ? (JSON.parse(fs.readFileSync(folder.state, 'utf8')) as RunState) : {};
+    this.github = new GitHub(host.repository, this.#token, fetch);
+    if (this.#state.thread) this.#comment = new LiveComment(this.github, this.#state.thread, true);
+    this.journal = new Journal(redactorFor(host.inputs, host.env));
+    this.journal.subscribe(transcriptWriter(folder.transcript));
+    this.journal.subscribe(host.log);
+    let phase = 'Starting.';
+    this.journal.subscribe((event) => {
+      this.notes = withEvent(this.notes, event);
+      if (event.type === 'phase') phase = event.text;
+      const { record } = this.#state;
+      const isNews = ['phase', 'todos', 'spent'].includes(event.type);
+      if (record && isNews) this.#comment?.update(record, () => progressReport(phase, this.notes, this.frame));
+    });
+  }
+
+  get state(): Readonly<RunState> {
+    return this.#state;
+  }
+
+  get frame(): Frame {
+    return { triggerPhrase: this.#state.triggerPhrase ?? '', runUrl: this.host.runUrl };
+  }
+
+  get #token(): string {
+    return this.host.inputs.github_token?.trim() ?? '';
+  }
+
+  remember(changes: Partial<RunState>): void {
+    this.#state = { ...this.#state, ...changes };
+    writeJson(this.folder.state, this.#state);
+  }
+
+  addToRecord(changes: Partial<RunRecord>): void {
+    const { record } = this.#state;
+    if (record) this.remember({ record: this.journal.redactor.redactData({ ...record, ...changes }) });
+  }
+
+  /** From here on the thread is owed a comment, whatever happens. */
+  accept(request: Request, triggerPhrase: string): void {
+    const run = `${this.host.env.GITHUB_RUN_ID}:${this.host.env.GITHUB_RUN_ATTEMPT}:${path.basename(this.folder.root)}`;
+    const { key, delivery } = request;
+    const record: RunRecord = {
+      kind: 'run',
+      run,
+      request: key,
+      delivery,
+      state: 'running',
+      instruction: '',
+      todos: [],
+      approvals: [],
+    };
+    this.remember({ thread: request.thread?.number, record, triggerPhrase });
+    if (request.thread) this.#comment = new LiveComment(this.github, request.thread.number);
+  }
+
+  /** Shows that the request was seen. Nothing waits for this. */
+  announce({ source, thread }: Request): void {
+    const { api, repo } = this.github;
+    const { record } = this.#state;
+    if (!this.#comment || !record || !thread) return;
+    this.#comment.begin(record, progressReport('Starting.', this.notes, this.frame));
+    const eyes = { ...repo, content: 'eyes' } as const;
+    const reaction =
+      source.kind === 'comment'
+        ? api.reactions.createForIssueComment({ ...eyes, comment_id: source.id })
+        : api.reactions.createForIssue({ ...eyes, issue_number: thread.number });
+    reaction.catch(() => undefined);
+  }
+
+  /** The store, and the checkout if the job has one. */
+  repo(): Promise<Repo> {
+    this.#repo ??= (async () => {
+      const { workspace, env } = this.host;
+      const checkout = hasCheckout(workspace) ? await inspectCheckout(workspace, env) : undefined;
+      const store = new Store(this.folder.store, env, checkout, { url: this.github.webUrl, token: this.#token });
+      return { store, remote: new Remote(store), worktree: checkout && new Worktree(store, checkout) };
+    })();
+    return this.#repo;
+  }
+
+  failure(error: unknown): Outcome {
+    const message = this.journal.redactor.redact(messageOf(error));
+    const outputs = { result: 'failed', stop_reason: 'error', cost_usd: this.notes.costUsd.toFixed(4) } as const;
+    return { outputs, message, report: failureReport(message, this.notes, this.frame) };
+  }
+
+  /** Puts the comment in its final state and the checkout back as it was. What fails here, the post step tries again. */
+  async finish(outcome: Outcome): Promise<void> {
+    const { result, stop_reason = 'finished', commit_sha } = outcome.outputs;
+    const isDelivered = stop_reason === 'finished' && ['answered', 'opened', 'updated', 'skipped'].includes(result);
+    this.addToRecord({ state: isDelivered ? 'delivered' : 'stopped', commit: commit_sha });
+    this.remember({ outcome });
+    const attempt = (what: string, step: () => Promise<unknown>): Promise<unknown> =>
+      step().catch((error: unknown) =>
+        this.journal.emit({ type: 'detail', text: `Could not ${what}: ${messageOf(error)}` }),
+      );
+    await Promise.all([
+      attempt('write the comment', async () => {
+        const { record, isReported } = this.#state;
+        if (record && outcome.report && !isReported) await this.#comment?.finish(record, outcome.report);
+        this.remember({ isReported: true });
+      }),
+      attempt('restore the checkout', async () => (await this.#repo)?.worktree?.giveBack()),
+    ]);
+  }
+}

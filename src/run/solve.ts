@@ -1,0 +1,120 @@
+// task → context → loop ⇄ checks → proposal. It knows nothing of GitHub, so every front end shares it.
+import { randomUUID } from 'node:crypto';
+import type { Agent } from '../agent/loop.js';
+import { NO_NOTES, withEvent } from '../journal/notes.js';
+import { Budget, Stopped } from '../model/budget.js';
+import { profileOf } from '../model/catalog.js';
+import { ModelClient, type MessagesApi } from '../model/client.js';
+import { PROPOSAL_VERSION, type Proposal } from '../publish/proposal.js';
+import type { Settings } from '../settings/schema.js';
+import type { Task } from '../task/task.js';
+import { messageOf } from '../text/problem.js';
+import { describeFailures } from '../verify/checker.js';
+import { NO_EVIDENCE, verificationOf } from '../verify/evidence.js';
+import { withAnswer } from './answer.js';
+import { Checkpoint, type Draft } from './checkpoint.js';
+import { createAgent, type Briefing } from './conversation.js';
+import { openWorkbench, type Site, type Workbench } from './workbench.js';
+
+const MOST_RETURNS = 3;
+
+/** What a checkpoint says until the run has ended by itself. */
+const INTERRUPTED = { reason: 'cancelled', detail: 'It was cancelled or killed before it could finish.' } as const;
+
+export function emptyDraft({
+  request,
+  start,
+  merge,
+  title,
+}: Pick<Task, 'request' | 'start' | 'merge' | 'title'>): Draft {
+  const story = { title, summary: '', stop: INTERRUPTED, evidence: NO_EVIDENCE, notes: NO_NOTES };
+  return { version: PROPOSAL_VERSION, id: randomUUID(), request, base: start, ...(merge && { merge }), ...story };
+}
+
+class Solver {
+  #draft: Draft;
+  readonly #checkpoint: Checkpoint;
+  readonly #budget: Budget;
+
+  constructor(
+    private readonly site: Site,
+    private readonly settings: Settings,
+    private readonly briefing: Briefing,
+  ) {
+    this.#draft = emptyDraft(briefing.task);
+    this.#checkpoint = new Checkpoint(site.folder, site.worktree, () => site.journal.redactor.redactData(this.#draft));
+    this.#budget = new Budget(settings, site.cancelled);
+    site.journal.subscribe((event) => this.#update({ notes: withEvent(this.#draft.notes, event) }));
+  }
+
+  async solve(api: MessagesApi): Promise<Proposal> {
+    const { site, settings } = this;
+    const { task } = this.briefing;
+    let bench: Workbench | undefined;
+    try {
+      const model = new ModelClient(api, profileOf(settings.model), settings.effort, this.#budget, site.journal);
+      const limitsKnown = model.learnLimits();
+      bench = await openWorkbench(site, settings, task);
+      site.journal.emit({
+        type: 'started',
+        request: task.request,
+        model: settings.model,
+        commit: task.start,
+        sandboxed: bench.launcher.sandboxed,
+      });
+      const agent = await createAgent(site, bench, this.briefing, model, this.#checkpoint);
+      await limitsKnown;
+      this.#update({ stop: await this.#work(agent, bench) });
+    } catch (error) {
+      this.#update({ stop: { reason: error instanceof Stopped ? error.reason : 'error', detail: messageOf(error) } });
+    } finally {
+      await bench?.launcher.close();
+    }
+    site.journal.emit({ type: 'ended', stopReason: this.#draft.stop.reason, detail: this.#draft.stop.detail });
+    if (site.worktree.isBorrowed) return (await this.#checkpoint.save()).proposal;
+    return { ...site.journal.redactor.redactData(this.#draft), files: [], withheld: [] };
+  }
+
+  /** The model works and the harness checks, until the checks pass or have been sent back three times. */
+  async #work(agent: Agent, bench: Workbench): Promise<Proposal['stop']> {
+    let feedback: string | undefined;
+    for (let returns = 0; ; returns++) {
+      this.site.journal.emit({ type: 'phase', text: feedback ? 'Mending the failed checks.' : 'Reading and editing.' });
+      this.#update({ evidence: NO_EVIDENCE });
+      const ending = await this.#budget.timed(() => agent.run(feedback));
+      if (ending.reason === 'finished') this.#update(withAnswer(this.#draft, ending.answer));
+      if (ending.reason !== 'cancelled') feedback = await this.#check(bench);
+      if (ending.reason !== 'finished') return ending;
+      if (!feedback || returns === MOST_RETURNS) return { reason: 'finished', detail: '' };
+    }
+  }
+
+  /** Returns what the model must be told, if the change is not good enough. */
+  async #check({ files, checker, checks }: Workbench): Promise<string | undefined> {
+    const { journal, worktree } = this.site;
+    const { tree } = await this.#checkpoint.save();
+    const ignored = await files.discardIgnored();
+    const notice =
+      ignored.length > 0 ? `Removed before the checks, because git ignores them: ${ignored.join(', ')}.` : '';
+    if (notice) {
+      journal.emit({ type: 'notice', text: notice });
+      checker.forget();
+    }
+    if (tree === worktree.baseline) return undefined;
+    if (checks.length > 0) journal.emit({ type: 'phase', text: 'Running the checks.' });
+    const evidence = await checker.examine(tree, this.settings.prove);
+    this.#update({ evidence });
+    return verificationOf(evidence) === 'failed'
+      ? `[harness] ${describeFailures(evidence)} ${notice}`.trim()
+      : undefined;
+  }
+
+  #update(changes: Partial<Draft>): void {
+    this.#draft = { ...this.#draft, ...changes };
+  }
+}
+
+/** Whatever goes wrong, the result is a proposal with the work done so far. The caller gives the worktree back. */
+export function solve(site: Site, settings: Settings, briefing: Briefing, api: MessagesApi): Promise<Proposal> {
+  return new Solver(site, settings, briefing).solve(api);
+}

@@ -1,0 +1,36 @@
+// What the main step and the post step take from GitHub's runner, and give back to it.
+import * as core from '@actions/core';
+import { context } from '@actions/github';
+import { inert, jobLog } from './report/job-log.js';
+import { cancellation } from './run/cancellation.js';
+import { hasFailed, type Host, type Outcome } from './run/host.js';
+import { INPUT_NAMES } from './settings/schema.js';
+
+export const FOLDER_STATE = 'folder';
+
+export function readHost(distDir: string): Host {
+  const { repo, serverUrl, apiUrl, graphqlUrl, eventName, payload, runId } = context;
+  // Where the variable is unset the toolkit falls back on github.com, which must not get another server's token.
+  const isSameServer = new URL(graphqlUrl).origin === new URL(apiUrl).origin;
+  return {
+    env: process.env,
+    inputs: Object.fromEntries(INPUT_NAMES.map((name) => [name, core.getInput(name)])),
+    event: { name: eventName, payload },
+    repository: { ...repo, serverUrl, apiUrl, graphqlUrl: isSameServer ? graphqlUrl : `${apiUrl}/graphql` },
+    workspace: process.env.GITHUB_WORKSPACE ?? process.cwd(),
+    runUrl: `${serverUrl}/${repo.owner}/${repo.repo}/actions/runs/${runId}`,
+    distDir,
+    cancelled: cancellation(),
+    log: jobLog(),
+  };
+}
+
+export async function tellRunner(outcome: Outcome): Promise<void> {
+  const { outputs, report } = outcome;
+  const defaults = { stop_reason: 'finished', verification: 'none', cost_usd: '0' };
+  for (const [name, value] of Object.entries({ ...defaults, ...outputs })) core.setOutput(name, value ?? '');
+  if (report && process.env.GITHUB_STEP_SUMMARY) await core.summary.addRaw(report, true).write();
+  const isShort = ['refused', 'pushed'].includes(outputs.result) || (outputs.stop_reason ?? 'finished') !== 'finished';
+  const say = hasFailed(outcome) ? core.error : isShort ? core.warning : core.info;
+  say(inert(outcome.message));
+}

@@ -1,0 +1,33 @@
+import type { GitHub } from '../github/client.js';
+import { pullsFrom, type Pull } from '../github/pulls.js';
+import { branchTip } from '../github/repository.js';
+import { Problem } from '../text/problem.js';
+
+export interface BranchState {
+  name: string;
+  tip?: string;
+  open?: Pull;
+  closed: Pull[];
+}
+
+const MOST_NAMES = 20;
+
+/** The usual name, then the names used when that one holds someone else's work. */
+export async function* branchesNamed(github: GitHub, usual: string): AsyncGenerator<BranchState> {
+  for (let number = 1; number <= MOST_NAMES; number++) {
+    const name = number === 1 ? usual : `${usual}--${number}`;
+    const [tip, pulls] = await Promise.all([branchTip(github, name), pullsFrom(github, name)]);
+    const open = pulls.find(({ state }) => state === 'open');
+    yield { name, tip, open, closed: pulls.filter(({ state }) => state !== 'open') };
+  }
+  throw new Problem(`${usual} and ${MOST_NAMES - 1} numbered branches beside it are in use. Delete some of them.`);
+}
+
+/** The branch of this name that has an open pull request, if there is one. */
+export async function openBranchNamed(github: GitHub, usual: string): Promise<BranchState | undefined> {
+  for await (const branch of branchesNamed(github, usual)) {
+    if (branch.open) return branch;
+    if (!branch.tip && branch.closed.length === 0) break;
+  }
+  return undefined;
+}
