@@ -10,6 +10,12 @@ inputs:
   github_token:
     description: The token for the GitHub API and for pushing.
     default: ${{ github.token }}
+  mode:
+    description: '`all` does the whole job. `propose` only writes a proposal, and `publish` delivers one. Default: all'
+  proposal_path:
+    description: 'With `mode: publish`, the file that the propose job wrote.'
+  setup_env:
+    description: '`NAME=value` lines that only `setup` sees. The values are redacted.'
   redact:
     description: More values to redact, one a line.
   model:
@@ -24,12 +30,16 @@ inputs:
     description: Bots that may ask for a run, each named in full.
   verify:
     description: The checks, one command a line. Detected if unset. `none` turns them off.
+  setup:
+    description: 'Commands to run once before the model starts: sandboxed, but with network.'
   allowed_commands:
     description: Patterns of further commands that the model may run. `*` matches anything.
   protected_paths:
     description: Globs of further files that the agent may not change. The input and the file add up.
   pass_env:
     description: 'Further variables for commands: `NAME`, or `NAME=value`.'
+  sandbox:
+    description: '`none` runs commands with only a scrubbed environment. Default: required'
   working_directory:
     description: 'Where commands and checks run. File paths stay relative to the root. Default: .'
   max_turns:
@@ -42,6 +52,8 @@ inputs:
     description: Where work starts and pull requests are aimed. The default branch if unset.
   branch_prefix:
     description: "How the names of the agent's branches begin. Default: agent/"
+  sign_commits:
+    description: "Commit through GitHub's API, which signs for bot tokens. Default: false"
 outputs:
   result:
     description: '`skipped`, `refused`, `answered`, `opened`, `updated`, `pushed`, `proposed` or `failed`.'

@@ -4,6 +4,7 @@ type Entry = { main(distDir: string): Promise<number> };
 const ENTRIES = {
   action: (): Promise<Entry> => import('./action.js'),
   post: (): Promise<Entry> => import('./post.js'),
+  relay: (): Promise<Entry> => import('./relay.js'),
   cli: (): Promise<Entry> => import('./cli.js'),
 };
 

@@ -14,6 +14,7 @@ export function redactorFor(inputs: RawInputs, env: Environment): Redactor {
     token,
     token && Buffer.from(`x-access-token:${token}`).toString('base64'),
     ...listedLines(inputs.redact ?? ''),
+    ...listedLines(inputs.setup_env ?? '').map((line) => line.slice(line.indexOf('=') + 1)),
     ...CREDENTIALS.map((name) => env[name]),
   ]);
 }

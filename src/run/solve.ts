@@ -60,15 +60,16 @@ class Solver {
         request: task.request,
         model: settings.model,
         commit: task.start,
-        sandboxed: bench.launcher.sandboxed,
+        sandboxed: bench.sandboxed,
       });
+      await bench.prepare();
       const agent = await createAgent(site, bench, this.briefing, model, this.#checkpoint);
       await limitsKnown;
       this.#update({ stop: await this.#work(agent, bench) });
     } catch (error) {
       this.#update({ stop: { reason: error instanceof Stopped ? error.reason : 'error', detail: messageOf(error) } });
     } finally {
-      await bench?.launcher.close();
+      await bench?.close();
     }
     site.journal.emit({ type: 'ended', stopReason: this.#draft.stop.reason, detail: this.#draft.stop.detail });
     if (site.worktree.isBorrowed) return (await this.#checkpoint.save()).proposal;

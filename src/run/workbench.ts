@@ -1,21 +1,23 @@
-// The workspace made ready for one task: laid out at the right commit, with its checks, commands and rules.
+// The workspace made ready for one task: laid out at the right commit, with its sandbox, checks and rules.
 import type { Environment } from '../git/git.js';
 import type { Journal } from '../journal/journal.js';
-import { passedVariables, scrubbedEnvironment } from '../sandbox/environment.js';
-import { Launcher, UNCONFINED, type Limits } from '../sandbox/launcher.js';
+import { namedVariables } from '../sandbox/environment.js';
+import type { Limits } from '../sandbox/launcher.js';
 import { checksFor, detectProject } from '../settings/detect.js';
-import { protectedPaths } from '../settings/protected-paths.js';
+import { matchingGlobs, protectedPaths } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
 import type { Task } from '../task/task.js';
+import { keepEnds, oneLine } from '../text/clip.js';
 import { Problem } from '../text/problem.js';
 import { Permissions } from '../tools/permissions.js';
 import { describeCommands, policyFor } from '../tools/policy.js';
 import { Checker } from '../verify/checker.js';
 import { Files } from '../workspace/files.js';
 import { Finder } from '../workspace/finder.js';
-import { objectFoldersOf, writeGitView } from '../workspace/git-view.js';
-import { Shell } from '../workspace/shell.js';
+import { hiddenFinder } from '../workspace/hidden.js';
+import { describeExit, Shell } from '../workspace/shell.js';
 import type { Worktree } from '../workspace/worktree.js';
+import { contain, forForeignCode } from './containment.js';
 import type { RunFolder } from './folder.js';
 
 /** What a run has from the machine and the front end that started it. */
@@ -24,12 +26,18 @@ export interface Site {
   folder: RunFolder;
   journal: Journal;
   env: Environment;
+  /** Where the built action is. */
+  distDir: string;
+  /** `NAME=value` lines that only `setup` sees. */
+  setupEnv: readonly string[];
+  /** If the worktree is a copy, the original's path. The sandbox shows the copy there too. */
+  alsoAt?: string;
   /** Aborts with a `Stopped` when someone cancels the run. */
   cancelled: AbortSignal;
 }
 
 export interface Workbench {
-  launcher: Launcher;
+  sandboxed: boolean;
   files: Files;
   finder: Finder;
   shell: Shell;
@@ -40,11 +48,47 @@ export interface Workbench {
   limits: Limits;
   /** What the model should know about all this, a line each. */
   facts: string[];
+  /** Runs `setup`. What it leaves is not part of the change. */
+  prepare(): Promise<void>;
+  close(): Promise<void>;
 }
 
-export async function openWorkbench(site: Site, settings: Settings, task: Pick<Task, 'start'>): Promise<Workbench> {
-  const { worktree, folder, journal, env } = site;
-  const variables = { ...scrubbedEnvironment(env), ...passedVariables(settings.pass_env, env, journal.redactor) };
+async function runSetup(site: Site, shell: Shell, commands: readonly string[], limits: Limits): Promise<void> {
+  const { journal, worktree, setupEnv } = site;
+  if (commands.length === 0) return;
+  journal.emit({ type: 'phase', text: 'Running setup.' });
+  try {
+    await worktree.withByproducts(async () => {
+      for (const command of commands) {
+        const finished = await shell.runScript(command, limits, { network: true, env: namedVariables(setupEnv, {}) });
+        const output = keepEnds(journal.redactor.redact(finished.output), 20_000);
+        journal.emit({
+          type: 'command',
+          purpose: 'Setup',
+          command,
+          exitCode: finished.exitCode,
+          output,
+          ms: finished.ms,
+        });
+        if (finished.exitCode !== 0) {
+          throw new Problem(
+            `setup: "${oneLine(command, 200)}" failed (${describeExit(finished)}). Mend the command.\n${output}`,
+          );
+        }
+      }
+    });
+  } finally {
+    await worktree.forgetChanges();
+  }
+}
+
+export async function openWorkbench(
+  site: Site,
+  given: Settings,
+  task: Pick<Task, 'start' | 'isForeign'>,
+): Promise<Workbench> {
+  const { worktree, journal } = site;
+  const settings = task.isForeign ? forForeignCode(given) : given;
   await worktree.borrow(task.start);
   const files = new Files(worktree, protectedPaths(settings));
   const directory = files.resolve(settings.working_directory);
@@ -55,20 +99,34 @@ export async function openWorkbench(site: Site, settings: Settings, task: Pick<T
   const checks = checksFor(settings.verify, project);
   const commands = { checks, commands: [...project.commands, ...settings.allowed_commands] };
 
-  writeGitView(worktree, folder.gitView, task.start, objectFoldersOf(worktree));
-  const launcher = new Launcher(UNCONFINED, variables, folder.scratch);
-  const gitEnv = { GIT_DIR: folder.gitView, GIT_WORK_TREE: worktree.root };
-  const shell = new Shell(launcher, worktree, { directory, checks, testCommands: project.checks, gitEnv });
+  const containment = await contain(site, settings, task.start);
+  const { launcher, gitEnv, explain } = containment;
+  const isHidden = matchingGlobs(containment.hiddenGlobs);
+  const hidden = hiddenFinder(worktree, isHidden, settings.hidden_paths.length > 0);
+  const shell = new Shell(launcher, worktree, {
+    directory,
+    checks,
+    testCommands: project.checks,
+    gitEnv,
+    hidden,
+    explain,
+  });
   const limits = { timeoutMs: settings.verify_timeout_minutes * 60_000, signal: site.cancelled };
   const checker = new Checker(checks, shell, worktree, journal, limits);
   shell.onCheck = checker.remember.bind(checker);
 
   const facts = [
-    ...(directory === '.' ? [] : [`Commands run in ${directory}. File paths start at the root of the repository.`]),
+    directory !== '.' && `Commands run in ${directory}. File paths start at the root of the repository.`,
     `Checks: ${checks.map((check) => `\`${check}\``).join(', ') || 'none are set up'}.`,
     `Allowed commands: ${describeCommands(commands)}.`,
+    containment.fact,
     `Protected from change: ${['CI workflows', 'CODEOWNERS', ...settings.protected_paths].join(', ')}.`,
   ];
-  const permissions = new Permissions(policyFor(commands));
-  return { launcher, files, finder: new Finder(worktree), shell, checker, permissions, checks, limits, facts };
+  return {
+    ...{ sandboxed: launcher.sandboxed, files, finder: new Finder(worktree), shell, checker, checks, limits },
+    permissions: new Permissions(policyFor(commands, isHidden)),
+    facts: facts.flatMap((fact) => fact || []),
+    prepare: () => runSetup(site, shell, settings.setup, limits),
+    close: () => containment.close(),
+  };
 }

@@ -44,6 +44,22 @@ export function scrubbedEnvironment(env: Environment): Variables {
   return { ...pickVariables(env, (name) => KEPT.has(name.toUpperCase()) || name.startsWith('LC_')), ...UNATTENDED };
 }
 
+export function networkVariables(env: Environment): Variables {
+  return pickVariables(env, (name) => /^(https?|no)_proxy$/i.test(name));
+}
+
+/** The machine's proxy for a URL, or an empty string. */
+export function upstreamProxy(url: string, env: Environment): string {
+  const { protocol, hostname } = new URL(url);
+  const variable = (name: string): string => env[name] || env[name.toUpperCase()] || '';
+  const exempt = variable('no_proxy')
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  const isExempt = exempt.some((entry) => entry === '*' || `.${hostname}`.endsWith(entry.replace(/^\*?\.?/, '.')));
+  return isExempt ? '' : variable(`${protocol.slice(0, -1)}_proxy`);
+}
+
 /** Resolves `NAME` and `NAME=value` items. A name that is not set is left out. */
 export function namedVariables(items: readonly string[], env: Environment): Variables {
   const pairs = items.map((item) => {

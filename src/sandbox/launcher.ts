@@ -15,9 +15,9 @@ export interface Launch {
   env?: Variables;
   /** The host's network instead of the private one. */
   network?: boolean;
-  /** Absolute paths that this one process may not read, or may not change. */
+  /** Absolute paths in the workspace that this one process may not see. */
   hidden?: readonly string[];
-  readOnly?: readonly string[];
+  readOnlyWorkspace?: boolean;
 }
 
 /** What is really started for a launch. `preamble` is written to its input first. */
@@ -36,6 +36,13 @@ export interface Confinement {
 }
 
 export const UNCONFINED: Confinement = { sandboxed: false, wrap: (launch) => launch, close: () => Promise.resolve() };
+
+/** The scrubbed environment, and what is added to it on the host's network and on the private one. */
+export interface Environments {
+  always: Variables;
+  online?: Variables;
+  offline?: Variables;
+}
 
 export interface Limits {
   timeoutMs: number;
@@ -61,11 +68,11 @@ export class Launcher {
 
   constructor(
     private readonly confinement: Confinement,
-    private readonly env: Variables,
+    private readonly env: Environments,
     scratch: string,
   ) {
     this.#pipes = process.platform === 'linux' ? new OutputPipes(scratch) : undefined;
-    const folders = (env.PATH ?? '').split(path.delimiter);
+    const folders = (env.always.PATH ?? env.always.Path ?? '').split(path.delimiter);
     const hasBash = process.platform === 'win32' || folders.some((folder) => fs.existsSync(path.join(folder, 'bash')));
     this.#shell = hasBash ? 'bash' : 'sh';
   }
@@ -86,7 +93,8 @@ export class Launcher {
 
   /** For a process that is talked to. It lives until `stop` or `close`. */
   start(launch: Launch, stdio: StdioOptions = 'pipe'): ChildProcess {
-    const { argv, cwd, env, preamble } = this.confinement.wrap({ ...launch, env: { ...this.env, ...launch.env } });
+    const variables = { ...(launch.network ? this.env.online : this.env.offline), ...this.env.always, ...launch.env };
+    const { argv, cwd, env, preamble } = this.confinement.wrap({ ...launch, env: variables });
     const [program = '', ...args] = argv;
     const child = spawn(program, args, { cwd, env, stdio, detached: process.platform !== 'win32', windowsHide: true });
     this.#running.add(child);

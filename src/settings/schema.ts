@@ -22,6 +22,9 @@ export const sharedSettings = {
   verify: value.commands
     .optional()
     .describe('The checks, one command a line. Detected if unset. `none` turns them off.'),
+  setup: value.commands
+    .default([])
+    .describe('Commands to run once before the model starts: sandboxed, but with network.'),
   allowed_commands: value.list
     .default([])
     .describe('Patterns of further commands that the model may run. `*` matches anything.'),
@@ -32,6 +35,10 @@ export const sharedSettings = {
     .listOf(passedVariable)
     .default([])
     .describe('Further variables for commands: `NAME`, or `NAME=value`.'),
+  sandbox: value
+    .oneOf(['required', 'none'])
+    .default('required')
+    .describe('`none` runs commands with only a scrubbed environment.'),
   working_directory: value.repositoryPath
     .default('.')
     .describe('Where commands and checks run. File paths stay relative to the root.'),
@@ -44,11 +51,34 @@ export const sharedSettings = {
     .optional()
     .describe('Where work starts and pull requests are aimed. The default branch if unset.'),
   branch_prefix: value.refName.default('agent/').describe("How the names of the agent's branches begin."),
+  sign_commits: value.flag.default(false).describe("Commit through GitHub's API, which signs for bot tokens."),
 };
 
 export const fileSettings = {
   verify_timeout_minutes: value.minutes.default(30).describe('The longest that one check or setup command may run.'),
   prove: value.flag.default(true).describe('`false` skips the extra run of the checks behind `fail_then_pass`.'),
+  services: z
+    .union([z.array(value.port), value.port.transform((port) => [port])], {
+      error: 'must be a list of ports, such as [5432]',
+    })
+    .default([])
+    .describe('Ports on localhost, of service containers, that commands may reach.'),
+  allowed_domains: value
+    .listOf(
+      value.text.regex(
+        /^(\*\.)?[\w-]+(\.[\w-]+)*(:\d+)?$/,
+        'must be a host such as example.com or *.example.com, without a scheme or path',
+      ),
+    )
+    .default([])
+    .describe('Hosts that commands may reach, through a proxy: `host`, `*.host`, or either with `:port`.'),
+  hidden_paths: value.list
+    .default([])
+    .describe('More for the sandbox to hide: `/absolute`, `~/in-home`, or a glob from the root of the repository.'),
+  visible_paths: value
+    .listOf(value.text.regex(/^~?\//, 'must begin with / or ~/'))
+    .default([])
+    .describe('More of the machine for the sandbox to show, read-only.'),
   labels: value.list.default([]).describe('Labels for the pull requests that it opens.'),
   reviewers: value.list.default([]).describe('Reviewers for the pull requests that it opens: `login` or `org/team`.'),
 };
@@ -57,6 +87,15 @@ export const fileSettings = {
 export const runInputs = {
   anthropic_api_key: z.string().default('').describe('The key for the Anthropic API. Pass it from a secret.'),
   github_token: z.string().default('').describe('The token for the GitHub API and for pushing.'),
+  mode: value
+    .oneOf(['all', 'propose', 'publish'])
+    .default('all')
+    .describe('`all` does the whole job. `propose` only writes a proposal, and `publish` delivers one.'),
+  proposal_path: z.string().default('').describe('With `mode: publish`, the file that the propose job wrote.'),
+  setup_env: value
+    .listOf(z.string().refine((line) => /^[A-Za-z_]\w*=/.test(line), 'must be NAME=value'))
+    .default([])
+    .describe('`NAME=value` lines that only `setup` sees. The values are redacted.'),
   redact: value.list.default([]).describe('More values to redact, one a line.'),
 };
 

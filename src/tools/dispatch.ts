@@ -14,7 +14,7 @@ export interface DispatchOptions {
   permissions: Permissions;
   context: Omit<ToolContext, 'mayShow'>;
   /** Wraps the running of every call, so that the work can be checkpointed around those that change it. */
-  around?<Result>(effect: Effect, run: () => Promise<Result>): Promise<Result>;
+  around?: <Result>(effect: Effect, run: () => Promise<Result>) => Promise<Result>;
 }
 
 /** A call in a line: its first value says the most. */
@@ -89,7 +89,7 @@ export class Dispatcher implements Toolbox {
     const context = { ...this.options.context, mayShow };
     this.#permit(tool, input.data, context);
 
-    const output = tool.output.safeParse(await around(tool.effect, async () => tool.run(input.data, context)));
+    const output = tool.output.safeParse(await around(tool.effect, async () => await tool.run(input.data, context)));
     if (!output.success)
       throw new Problem(`${tool.name} gave output that does not fit its schema.\n${z.prettifyError(output.error)}`);
     return tool.render(output.data);
@@ -98,7 +98,8 @@ export class Dispatcher implements Toolbox {
   #permit(tool: Tool, input: unknown, context: ToolContext): void {
     const { permissions } = this.options;
     for (const subject of tool.subjects?.(input, context) ?? [undefined]) {
-      if (permissions.verdict(tool.name, subject?.text) === 'allow') continue;
+      const isSecret = subject?.reveals && !permissions.mayRead(subject.text);
+      if (!isSecret && permissions.verdict(tool.name, subject?.text) === 'allow') continue;
       const advice = permissions.policy.advice?.[tool.name] ?? 'Go on without it, and say so in your answer.';
       throw new Refusal(`${subject?.text ?? tool.name} is not allowed. ${advice}`);
     }

@@ -14,6 +14,8 @@ export interface Policy {
   rules: readonly Rule[];
   /** The tool whose rules say which paths the model may see, through any tool. */
   reader: string;
+  /** Paths that no tool may show, whatever the rules say. */
+  isHidden: (path: string) => boolean;
   /** What to tell the model when a call of this tool is denied. */
   advice?: Readonly<Record<string, string>>;
 }
@@ -45,6 +47,6 @@ export class Permissions {
   }
 
   mayRead(path: string): boolean {
-    return this.verdict(this.policy.reader, path) === 'allow';
+    return !this.policy.isHidden(path) && this.verdict(this.policy.reader, path) === 'allow';
   }
 }

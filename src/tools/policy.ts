@@ -22,7 +22,7 @@ export function describeCommands({ checks, commands }: CommandSettings): string 
   return `${[...named, 'and read-only'].join(', ')} ${INSPECTION_COMMANDS.join(', ')}`;
 }
 
-export function policyFor(settings: CommandSettings): Policy {
+export function policyFor(settings: CommandSettings, isHidden: Policy['isHidden']): Policy {
   const inspection = INSPECTION_COMMANDS.map((name) => `${name} *`);
   return {
     rules: [
@@ -32,6 +32,7 @@ export function policyFor(settings: CommandSettings): Policy {
       ...settings.checks.map((match): Rule => ({ tool: bash.name, match, effect: 'allow' })),
     ],
     reader: readFile.name,
+    isHidden,
     advice: { [bash.name]: `Nothing was run. Allowed: ${describeCommands(settings)}.` },
   };
 }

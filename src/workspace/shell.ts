@@ -23,6 +23,10 @@ export interface ShellOptions {
   testCommands: readonly string[];
   /** Points the model's git commands at the commit being worked on, where no sandbox does. */
   gitEnv: Variables;
+  /** What in the workspace is hidden from a command, as absolute paths. */
+  hidden(): Promise<string[]>;
+  /** What to add to the output of a command that the sandbox may have hindered. */
+  explain(finished: Finished): string | undefined;
 }
 
 export function describeExit({ exitCode, timedOut }: Pick<Finished, 'exitCode' | 'timedOut'>): string {
@@ -67,8 +71,11 @@ export class Shell {
     return this.run(this.launcher.strictShell(script), limits, more);
   }
 
-  run(argv: readonly string[], limits: Limits, more?: Partial<Launch>): Promise<Finished> {
-    return this.launcher.run({ argv, cwd: this.cwd, ...more }, limits);
+  async run(argv: readonly string[], limits: Limits, more?: Partial<Launch>): Promise<Finished> {
+    const hidden = [...(await this.options.hidden()), ...(more?.hidden ?? [])];
+    const finished = await this.launcher.run({ argv, cwd: this.cwd, ...more, hidden }, limits);
+    const hint = more?.network ? undefined : this.options.explain(finished);
+    return hint ? { ...finished, output: `${finished.output.trimEnd()}\n[${hint}]\n` } : finished;
   }
 
   /** A line of the model's, once it has been permitted. */

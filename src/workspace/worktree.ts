@@ -99,7 +99,17 @@ export class Worktree {
   async forgetChanges(): Promise<void> {
     await this.#layOut(this.baseline);
     this.#leftovers = new Set((await this.#status()).untracked);
+    this.#byproducts.clear();
     this.#save();
+  }
+
+  /** What earlier steps left: files, and whole folders, which end in `/`. */
+  get leftovers(): string[] {
+    return [...this.#leftovers].map(readable);
+  }
+
+  get leftoverCount(): number {
+    return this.#leftovers.size;
   }
 
   /** Whether an earlier step, rather than the repository or this run, put this file here. */

@@ -1,0 +1,161 @@
+// Turns a list of what the sandbox shows into a skeleton of folders and a mount table. Nothing here is privileged.
+import fs from 'node:fs';
+import path from 'node:path';
+
+export type Mount = { at: string } & (
+  | { kind: 'read-only' }
+  /** The host's folder under a throwaway layer that takes all writes. */
+  | { kind: 'layer' }
+  | { kind: 'bind'; source: string; writable: boolean }
+  /** A fresh, writable folder. */
+  | { kind: 'empty' }
+  | { kind: 'file'; content: string }
+  /** Covers what would otherwise be seen here. `content` stands in for a file. */
+  | { kind: 'hidden'; content?: string }
+  | { kind: 'link'; target: string }
+  | { kind: 'kernel'; type: string; options: string }
+);
+
+interface Placed {
+  kind: Mount['kind'];
+  /** The skeleton's folder that is seen there, or that lies over it. */
+  backing?: string;
+}
+
+export const isWithin = (file: string, folder: string): boolean =>
+  file === folder || file.startsWith(folder === '/' ? '/' : `${folder}/`);
+
+export function statOf(file: string): fs.Stats | undefined {
+  try {
+    return fs.lstatSync(file);
+  } catch {
+    return undefined;
+  }
+}
+
+export function mountLine(source: string, target: string, type: string, options: string): string {
+  const escape = (field: string): string =>
+    field.replace(/[ \t\n\\#]/g, (c) => `\\${c.charCodeAt(0).toString(8).padStart(3, '0')}`);
+  return `${escape(source)} ${escape(target)} ${type} ${options} 0 0\n`;
+}
+
+/** The host's mount points, and whether an overlay can lie on each. */
+function hostMounts(): Map<string, boolean> {
+  const lines = fs.readFileSync('/proc/self/mounts', 'utf8').trim().split('\n');
+  const unescape = (field = ''): string =>
+    field.replace(/\\(\d{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8)));
+  const fields = lines.map((line) => line.split(' '));
+  return new Map(
+    fields.map(([, at, type = '']) => [unescape(at), !/^(fuse|autofs|nsfs|proc|sysfs|cgroup|vfat)/.test(type)]),
+  );
+}
+
+/** An overlay shows nothing that is mounted beneath its folder, so such a folder is shown child by child. */
+function aroundSubmounts(mount: Mount, mounts: Map<string, boolean>, covered: Set<string>): Mount[] {
+  if (mount.kind !== 'read-only' && mount.kind !== 'layer') return [mount];
+  const stats = statOf(mount.at);
+  if (stats?.isSymbolicLink()) return [{ kind: 'link', at: mount.at, target: fs.readlinkSync(mount.at) }];
+  if (!(stats?.isDirectory() || stats?.isFile()) || mounts.get(mount.at) === false) return [];
+  if (![...mounts.keys()].some((at) => at !== mount.at && isWithin(at, mount.at))) return [mount];
+  let names: string[];
+  try {
+    names = fs.readdirSync(mount.at);
+  } catch {
+    return [];
+  }
+  const children = names.map((name) => path.join(mount.at, name)).filter((at) => !covered.has(at));
+  const inner = children.flatMap((at) => aroundSubmounts({ ...mount, at }, mounts, covered));
+  return mount.kind === 'layer' ? [{ kind: 'empty', at: mount.at }, ...inner] : inner;
+}
+
+class Skeleton {
+  fstab = '';
+  readonly #placed = new Map<string, Placed>();
+  readonly #skeleton: string;
+  readonly #live: string;
+  #count = 0;
+
+  constructor(
+    folder: string,
+    private readonly overlayOptions: string,
+  ) {
+    this.#skeleton = path.join(folder, 'skeleton');
+    this.#live = path.join(folder, 'live');
+    fs.mkdirSync(this.#live);
+    for (const name of ['root/.patchbay/host', 'nothing']) fs.mkdirSync(this.#inSkeleton(name), { recursive: true });
+    this.fstab += mountLine(path.join(this.#live, 'root'), path.join(this.#live, 'root'), 'none', 'bind');
+    this.#placed.set('/', { kind: 'empty', backing: 'root' });
+  }
+
+  add(mount: Mount): void {
+    const { at } = mount;
+    const [outerAt, outer] = this.#enclosing(at);
+    const inBacking = outer.backing && this.#inSkeleton(outer.backing, path.relative(outerAt, at));
+    const isBare = outer.kind === 'empty';
+    const isFolder =
+      mount.kind === 'bind' ? statOf(mount.source)?.isDirectory() : mount.kind !== 'file' && !statOf(at)?.isFile();
+    const isShownAlready =
+      (mount.kind === 'layer' && outer.kind === 'layer') || (mount.kind === 'read-only' && !isBare);
+    if (isShownAlready || (mount.kind === 'hidden' && isBare) || (mount.kind === 'link' && !isBare)) return;
+
+    if (inBacking && (isBare || (mount.kind === 'hidden' && !isFolder))) {
+      fs.mkdirSync(path.dirname(inBacking), { recursive: true });
+      if (mount.kind === 'link') return statOf(inBacking) ? undefined : fs.symlinkSync(mount.target, inBacking);
+      if (isFolder) fs.mkdirSync(inBacking, { recursive: true });
+      else fs.writeFileSync(inBacking, 'content' in mount ? (mount.content ?? '') : '');
+      // In the throwaway layer a stand-in needs no mount, and can be replaced like any other file.
+      if (mount.kind === 'file' || mount.kind === 'hidden') return;
+    }
+    this.#mount(mount, Boolean(isFolder));
+  }
+
+  #mount(mount: Mount, isFolder: boolean): void {
+    const name = String(++this.#count);
+    const line = (source: string, type: string, options: string, placed: Placed): void => {
+      this.fstab += mountLine(source, path.join(this.#live, 'root', mount.at), type, options);
+      this.#placed.set(mount.at, placed);
+    };
+    const { kind } = mount;
+    if (kind === 'kernel') return line('patchbay', mount.type, mount.options, { kind });
+    if (kind === 'bind') return line(mount.source, 'none', mount.writable ? 'rbind' : 'bind,ro', { kind });
+    if (kind === 'read-only' || kind === 'layer') {
+      if (!isFolder) return line(mount.at, 'none', 'bind,ro', { kind });
+      // An overlay also cuts off the sockets beneath it, which a read-only bind would not.
+      // The link spares escaping the folder's name in the options.
+      fs.symlinkSync(mount.at, this.#inSkeleton(`lower-${name}`));
+      const options = `${this.overlayOptions}nosuid,nodev,lowerdir=lower-${name}`;
+      if (kind === 'read-only') return line('patchbay', 'overlay', `ro,${options}:nothing`, { kind });
+      for (const part of ['upper', 'work']) fs.mkdirSync(this.#inSkeleton(`${part}-${name}`));
+      return line('patchbay', 'overlay', `${options},upperdir=upper-${name},workdir=work-${name}`, {
+        kind,
+        backing: `upper-${name}`,
+      });
+    }
+    if (isFolder) fs.mkdirSync(this.#inSkeleton(name));
+    else fs.writeFileSync(this.#inSkeleton(name), 'content' in mount ? (mount.content ?? '') : '');
+    line(path.join(this.#live, name), 'none', isFolder ? 'bind' : 'bind,ro', { kind: 'empty', backing: name });
+  }
+
+  #enclosing(at: string): [string, Placed] {
+    const parent = path.dirname(at);
+    const placed = this.#placed.get(parent);
+    return placed ? [parent, placed] : this.#enclosing(parent);
+  }
+
+  #inSkeleton(...parts: string[]): string {
+    return path.join(this.#skeleton, ...parts);
+  }
+}
+
+/** Where two mounts have the same place, the later one wins. A deeper one always shows through a shallower. */
+export function writeLayout(folder: string, mounts: readonly Mount[], inUserNamespace: boolean): void {
+  const hosts = hostMounts();
+  const claimed = new Map(mounts.map((mount) => [mount.at, mount]));
+  const covered = new Set([...claimed].filter(([, { kind }]) => kind !== 'read-only').map(([at]) => at));
+  const all = new Map(
+    [...claimed.values()].flatMap((mount) => aroundSubmounts(mount, hosts, covered)).map((mount) => [mount.at, mount]),
+  );
+  const skeleton = new Skeleton(folder, inUserNamespace ? 'userxattr,' : '');
+  for (const mount of [...all.values()].sort((a, b) => a.at.length - b.at.length)) skeleton.add(mount);
+  fs.writeFileSync(path.join(folder, 'fstab'), skeleton.fstab);
+}

@@ -1,0 +1,83 @@
+// All that runs with privilege, as root or as root of a user namespace. It uses util-linux and coreutils alone,
+// takes no text from the model, and changes nothing outside the namespaces that it makes.
+
+/** Privileged programs come only from folders that the sandbox cannot write. */
+export const SYSTEM_PATH = '/usr/sbin:/usr/bin:/sbin:/bin';
+
+/** How the privilege to mount is had. */
+export type Mode = 'root' | 'user namespace' | 'sudo';
+
+/** $1 is the folder with the skeleton and the mount table. It ends, and every process with it, when its input closes. */
+const HOLD = `set -e
+PATH=${SYSTEM_PATH}
+read -r pid rest < /proc/self/stat
+cd "$1"
+mount -n -t tmpfs -o mode=755,size=75% patchbay live
+cp -a skeleton/. live
+cd live
+mount -n -a -T ../fstab
+cd root
+echo 0x9 > sys/class/net/lo/flags
+echo 0 > proc/sys/net/ipv4/ip_unprivileged_port_start
+pivot_root . .patchbay/host
+umount -n -l /.patchbay/host
+mount -n -o remount,bind,ro /sys
+mount -n -o remount,bind,ro /
+echo "ready $pid"
+read -r rest`;
+
+/** $1 is this process's own mount table, and $2 a mount to make read-only, or empty. The rest drops privilege. */
+const ENTER = `set -e
+PATH=${SYSTEM_PATH}
+mount -n -a -T "$1"
+[ -z "$2" ] || mount -n -o remount,bind,ro "$2"
+shift 2
+exec "$@"`;
+
+/** Unprivileged. The command comes on its input, so that no value shows in `ps` or in sudo's log. */
+const RECEIVE = `IFS= read -r command; newline='
+'; (eval "$command"); exit $?`;
+
+/** What root needs in order to build in a workspace that another user owns. None of it can undo a mount. */
+const ROOT_KEEPS = '+chown,+dac_override,+fowner';
+
+function elevate(mode: Mode): string[] {
+  return mode === 'sudo' ? ['sudo', '-n', '--'] : [];
+}
+
+function dropPrivilege(mode: Mode, uid: number, gid: number): string[] {
+  const seal = ['setpriv', '--no-new-privs', '--inh-caps=-all'];
+  if (mode === 'root') return [...seal, `--bounding-set=-all,${ROOT_KEEPS}`, '--clear-groups'];
+  if (mode === 'sudo') return [...seal, '--bounding-set=-all', `--reuid=${uid}`, `--regid=${gid}`, '--clear-groups'];
+  // A nested user namespace has no rights over the mounts of the outer one.
+  return ['unshare', `--map-user=${uid}`, `--map-group=${gid}`, ...seal];
+}
+
+export function holderCommand(mode: Mode, folder: string): string[] {
+  // The user namespace comes first, so that the new loopback's files in /sys belong to its root.
+  const user = mode === 'user namespace' ? ['unshare', '--map-root-user'] : [];
+  const namespaces = ['--mount', '--net', '--pid', '--ipc', '--fork', '--kill-child'];
+  return [...elevate(mode), ...user, 'unshare', ...namespaces, 'sh', '-c', HOLD, 'patchbay', folder];
+}
+
+export interface Entry {
+  mode: Mode;
+  holder: number;
+  uid: number;
+  gid: number;
+  network: boolean;
+  mountTable: string;
+  readOnly: string;
+}
+
+/** Each command gets a process namespace of its own, so that nothing it starts can outlive it. */
+export function entryCommand({ mode, holder, uid, gid, network, mountTable, readOnly }: Entry): string[] {
+  const user = mode === 'user namespace' ? ['--user', '--preserve-credentials'] : [];
+  return [
+    ...elevate(mode),
+    ...['nsenter', `--target=${holder}`, ...user, '--mount', '--root', '--wd', '--pid', ...(network ? [] : ['--net'])],
+    ...['unshare', '--mount', '--pid', '--ipc', '--fork', '--kill-child'],
+    ...['sh', '-c', ENTER, 'patchbay', mountTable, readOnly],
+    ...[...dropPrivilege(mode, uid, gid), 'sh', '-c', RECEIVE],
+  ];
+}

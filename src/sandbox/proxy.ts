@@ -1,0 +1,129 @@
+// The one way out of the sandbox's network: an HTTP proxy that reaches only the hosts named in allowed_domains.
+import dns from 'node:dns/promises';
+import http from 'node:http';
+import net from 'node:net';
+import type { Duplex } from 'node:stream';
+import { matchesWildcard } from '../text/wildcard.js';
+
+/** The machine itself, and the link-local range where clouds serve credentials. */
+const INTERNAL = new net.BlockList();
+for (const [address, bits] of [
+  ['127.0.0.0', 8],
+  ['0.0.0.0', 8],
+  ['169.254.0.0', 16],
+] as const)
+  INTERNAL.addSubnet(address, bits);
+for (const [address, bits] of [
+  ['::', 127],
+  ['fe80::', 10],
+] as const)
+  INTERNAL.addSubnet(address, bits, 'ipv6');
+
+export interface ProxyOptions {
+  /** `host`, `*.host`, or either with `:port`. */
+  domains: readonly string[];
+  /** The machine's own proxy for a URL, if it has one. */
+  upstreamFor(url: string): string;
+  onRefusal(host: string): void;
+}
+
+export function isAllowed(domains: readonly string[], host: string, port: number): boolean {
+  return domains.some((domain) =>
+    matchesWildcard(domain.toLowerCase(), /:\d+$/.test(domain) ? `${host}:${port}` : host),
+  );
+}
+
+export function join(one: Duplex, other: Duplex): void {
+  for (const [from, to] of [
+    [one, other],
+    [other, one],
+  ] as const)
+    from.on('error', () => to.destroy()).pipe(to);
+}
+
+function tunnelThrough(upstream: URL, authority: string): Promise<Duplex> {
+  const login = `${decodeURIComponent(upstream.username)}:${decodeURIComponent(upstream.password)}`;
+  const headers = { host: authority, ...(upstream.username && { 'proxy-authorization': `Basic ${btoa(login)}` }) };
+  return new Promise((resolve, reject) => {
+    http
+      .request({
+        host: upstream.hostname,
+        port: upstream.port,
+        method: 'CONNECT',
+        path: authority,
+        headers,
+        agent: false,
+      })
+      .on('connect', ({ statusCode }, socket) =>
+        statusCode === 200 ? resolve(socket) : reject(new Error(`status ${statusCode}`)),
+      )
+      .on('error', reject)
+      .end();
+  });
+}
+
+class Forbidden extends Error {}
+
+async function connect(url: URL, options: ProxyOptions): Promise<Duplex> {
+  const host = url.hostname.replace(/\.$/, '');
+  const port = Number(url.port) || (url.protocol === 'https:' ? 443 : 80);
+  if (!isAllowed(options.domains, host, port)) {
+    options.onRefusal(host);
+    throw new Forbidden(`${host} is not in allowed_domains`);
+  }
+  const upstream = options.upstreamFor(url.href);
+  if (upstream) return tunnelThrough(new URL(upstream), `${host}:${port}`);
+
+  const name = host.replace(/^\[|\]$/g, '');
+  const addresses = await dns.lookup(name, { all: true });
+  // Whoever controls an allowed name must not be able to point it at this machine.
+  const isMeant = name === 'localhost' || net.isIP(name) > 0;
+  if (!isMeant && addresses.some(({ address, family }) => INTERNAL.check(address, family === 6 ? 'ipv6' : 'ipv4'))) {
+    throw new Forbidden(`${host} resolves to an address of this machine`);
+  }
+  return new Promise((resolve, reject) => {
+    const lookup: net.LookupFunction = (_name, _options, callback) => callback(null, addresses);
+    const socket = net
+      .connect({ host: name, port, lookup, autoSelectFamily: true }, () => resolve(socket))
+      .on('error', reject);
+  });
+}
+
+const statusFor = (error: unknown): number => (error instanceof Forbidden ? 403 : 502);
+
+export function createProxy(options: ProxyOptions): http.Server {
+  const open = async (target: string): Promise<[URL, Duplex]> => [
+    new URL(target),
+    await connect(new URL(target), options),
+  ];
+  const server = http.createServer((request, response) => {
+    const fail = (error: Error): void =>
+      void (response.headersSent ? response.destroy() : response.writeHead(statusFor(error)).end(error.message));
+    open(request.url ?? '')
+      .then(([url, socket]) => {
+        const headers = { ...request.headers, host: url.host, connection: 'close' };
+        const onward = {
+          method: request.method,
+          path: url.pathname + url.search,
+          headers,
+          createConnection: () => socket,
+        };
+        const relay = (answer: http.IncomingMessage): void => {
+          answer.on('error', fail).pipe(response.writeHead(answer.statusCode ?? 502, answer.rawHeaders));
+        };
+        request.pipe(http.request(onward, relay).on('error', fail));
+      })
+      .catch(fail);
+  });
+  return server.on('connect', (request: http.IncomingMessage, client: Duplex, head: Buffer) => {
+    client.on('error', () => undefined);
+    open(`https://${request.url}`).then(
+      ([, socket]) => {
+        client.write('HTTP/1.1 200 Connection Established\r\n\r\n');
+        socket.write(head);
+        join(client, socket);
+      },
+      (error: unknown) => client.end(`HTTP/1.1 ${statusFor(error)} Not in allowed_domains, or unreachable\r\n\r\n`),
+    );
+  });
+}
