@@ -15,6 +15,7 @@ import type { Inspected } from './inspect.js';
 import { Lander, proposalOf, pushing, pushRemedy, type Landed } from './land.js';
 import type { BodyFacts } from './pull-body.js';
 import { openPull, pullRemedy, refreshPull } from './pull-request.js';
+import { signing, signingIfRequired } from './signing.js';
 import { isReady, outputBlock } from './wording.js';
 
 export interface Delivery {
@@ -52,8 +53,10 @@ export class Publisher {
     private readonly context: PublishContext,
     private readonly change: Inspected,
   ) {
-    const { store, remote } = context;
-    this.#lander = new Lander(store, remote, pushing(store, remote), change);
+    const { github, store, remote, settings } = context;
+    const sign = signing(github, store);
+    const deliver = settings.sign_commits ? sign : signingIfRequired(pushing(store, remote), sign);
+    this.#lander = new Lander(store, remote, deliver, change);
   }
 
   /** Never throws: if the work cannot be delivered, the result is a patch and the reason. */

@@ -3,7 +3,7 @@ import type { Todo } from '../journal/events.js';
 import type { Notes } from '../journal/notes.js';
 import { promptSize } from '../model/catalog.js';
 import { keepEnds, oneLine, takeWithin } from '../text/clip.js';
-import { defuseInline, defusePlain, withoutClosingKeywords } from '../text/defuse.js';
+import { defuseInline, defusePlain, quoted, withoutClosingKeywords } from '../text/defuse.js';
 import { count, dollars, duration, paragraphs } from '../text/format.js';
 import { bullets, code, codeList, details, fenced, table } from '../text/markdown.js';
 import { hasFailed, verificationOf, type CheckResult, type Evidence } from '../verify/evidence.js';
@@ -45,11 +45,12 @@ export function verdict({ evidence, stop }: Proposal): string {
   }
 }
 
-export function whyStopped({ stop }: Pick<Proposal, 'stop'>): string | undefined {
+export function whyStopped({ stop, files }: Proposal): string | undefined {
   if (stop.reason === 'finished') return undefined;
   const [first = '', ...rest] = stop.detail.split('\n');
   return paragraphs(
-    `⚠️ **The run stopped early.** ${defuseInline(oneLine(first, 1500))}`,
+    stop.reason === 'error' && files.length === 0 ? '❌ **The run failed.**' : '⚠️ **The run stopped early.**',
+    quoted(first, 1500),
     rest.length > 0 && outputBlock(rest.join('\n'), 3000),
   );
 }

@@ -85,7 +85,7 @@ export function finalReport(
   const isElsewhere = delivery.result === 'opened';
   const canContinue = !wording.isReady(proposal) && proposal.stop.reason !== 'error';
   const opening = paragraphs(
-    headline(delivery, change),
+    (files.length > 0 || proposal.stop.reason !== 'error') && headline(delivery, change),
     wording.whyStopped(proposal),
     isJudged && wording.verdict(proposal),
     ...delivery.remarks,

@@ -46,7 +46,9 @@ export async function deliver(
   run.addToRecord({ todos: proposal.notes.todos, approvals: proposal.notes.approvals });
 
   const context = { github, store, remote, settings, defaultBranch, runUrl: run.host.runUrl };
-  const delivery = await new Publisher(context, change).publish(destination);
+  const isChange = change.files.length > 0 || Boolean(proposal.merge);
+  const proposed: Delivery = { result: isChange ? 'proposed' : 'answered', remarks: [] };
+  const delivery = run.mayWrite ? await new Publisher(context, change).publish(destination) : proposed;
   if (delivery.result !== 'proposed') return outcomeOf(run, delivery, change, undefined);
 
   const patch = await store.patch(change.origin, change.tree, '--binary');

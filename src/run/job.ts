@@ -4,6 +4,7 @@ import { listComments } from '../github/comments.js';
 import { reportsAmong } from '../github/markers.js';
 import { branchTip, defaultBranchOf, readTextFile } from '../github/repository.js';
 import { connect } from '../model/providers.js';
+import { saveProposal } from '../publish/proposal.js';
 import { loadRunInputs, loadSettings, loadTriggerSettings } from '../settings/load.js';
 import { SETTINGS_FILE } from '../settings/schema.js';
 import { mayAsk } from '../task/access.js';
@@ -13,6 +14,7 @@ import { Problem } from '../text/problem.js';
 import { deliver } from './deliver.js';
 import type { Outcome } from './host.js';
 import type { Run } from './run.js';
+import { receiveProposal } from './second-job.js';
 import { solve } from './solve.js';
 
 export const GUIDANCE_FILES = ['AGENTS.md', 'CLAUDE.md'];
@@ -47,7 +49,8 @@ export async function runJob(run: Run): Promise<Outcome> {
   const settings = loadSettings(file, host.inputs);
   const comments = request.thread ? await listComments(github, request.thread.number) : [];
   const situation = { github, settings, pinned, request, reports: await reportsAmong(github, comments) };
-  if (isHandled(situation))
+  // Publishing again is harmless, and may deliver a file that was withheld the first time.
+  if (inputs.mode !== 'publish' && isHandled(situation))
     return { outputs: { result: 'skipped' }, message: 'This request has been dealt with already.' };
   const assignment = await assign(situation);
   if (assignment.kind === 'decline')
@@ -55,6 +58,12 @@ export async function runJob(run: Run): Promise<Outcome> {
 
   const { task, destination } = assignment;
   const route = { settings, destination, defaultBranch: pinned.branch };
+  if (inputs.mode === 'publish') {
+    const proposal = await receiveProposal(run, inputs.proposal_path, task);
+    saveProposal(run.folder.checkpoint, proposal);
+    run.remember({ route });
+    return deliver(run, proposal, route);
+  }
   const api = await connect({ apiKey: inputs.anthropic_api_key, env: host.env, fetch: run.fetch });
   run.remember({ route });
   run.announce(request);
@@ -66,6 +75,14 @@ export async function runJob(run: Run): Promise<Outcome> {
   if (!worktree)
     throw new Problem('The workspace holds no git checkout. Run actions/checkout first, without its `path` input.');
   await remote.ensureCommit(task.start);
-  const site = { worktree, folder: run.folder, journal: run.journal, env: host.env, cancelled: host.cancelled };
+  const site = {
+    worktree,
+    folder: run.folder,
+    journal: run.journal,
+    env: host.env,
+    distDir: host.distDir,
+    setupEnv: inputs.setup_env,
+    cancelled: host.cancelled,
+  };
   return deliver(run, await solve(site, settings, { task, material, guidance }, api), route);
 }

@@ -82,6 +82,11 @@ export class Run {
     return { triggerPhrase: this.#state.triggerPhrase ?? '', runUrl: this.host.runUrl };
   }
 
+  /** A job that only proposes writes nothing to GitHub, whatever its token could do. */
+  get mayWrite(): boolean {
+    return this.host.inputs.mode?.trim() !== 'propose';
+  }
+
   get #token(): string {
     return this.host.inputs.github_token?.trim() ?? '';
   }
@@ -110,8 +115,9 @@ export class Run {
       todos: [],
       approvals: [],
     };
-    this.remember({ thread: request.thread?.number, record, triggerPhrase });
-    if (request.thread) this.#comment = new LiveComment(this.github, request.thread.number);
+    const thread = this.mayWrite ? request.thread?.number : undefined;
+    this.remember({ thread, record, triggerPhrase });
+    if (thread) this.#comment = new LiveComment(this.github, thread);
   }
 
   /** Shows that the request was seen. Nothing waits for this. */

@@ -1,0 +1,27 @@
+// `mode: publish`. The job that made the proposal ran the model's code, so nothing in it is taken on trust.
+import path from 'node:path';
+import { loadProposal, type Proposal } from '../publish/proposal.js';
+import type { Task } from '../task/task.js';
+import { Problem } from '../text/problem.js';
+import type { Run } from './run.js';
+
+export async function receiveProposal(run: Run, file: string, task: Task): Promise<Proposal> {
+  if (!file) throw new Problem("proposal_path is empty. With `mode: publish`, set it to the propose job's file.");
+  const { files, ...story } = loadProposal(path.resolve(run.host.workspace, file));
+  const proposal = { ...run.journal.redactor.redactData(story), files };
+  const refusal = (why: string): Problem => new Problem(`The proposal was refused: ${why}. Run the propose job again.`);
+  if (proposal.request !== task.request) throw refusal('it was made for a different event');
+  if (Boolean(proposal.merge) && !task.merge) throw refusal('it holds a merge, and none was asked for');
+  if (task.intent === 'plan' && proposal.files.length > 0)
+    throw refusal('it changes files, and only a plan was asked for');
+
+  // A commit from elsewhere, such as a fork, would bring its whole history past the inspection.
+  const { remote } = await run.repo();
+  const isIn = (tip: string, commit: string): Promise<boolean> => remote.contains(tip, commit).catch(() => false);
+  await remote.ensureCommit(task.start);
+  if (task.merge) await remote.mergeBase(task.start, task.merge);
+  if (!(await isIn(task.start, proposal.base))) throw refusal('its base commit is not on the branch that it is for');
+  if (proposal.merge && !(await isIn(task.merge ?? '', proposal.merge)))
+    throw refusal('the commit that it merges is not on the base branch');
+  return proposal;
+}
