@@ -72,6 +72,10 @@ export function repositoryRoutes(forge: Forge): Routes {
       const ref = `refs/${call.param('ref')}`;
       return json(200, { ref, object: { type: 'commit', sha: found(forge.repository.sha(ref)) } });
     },
+    'GET ~/branches/{+name}': (call) => {
+      const name = call.param('name');
+      return json(200, { name, commit: { sha: found(forge.repository.sha(`refs/heads/${name}`)) } });
+    },
     'GET ~/contents/{+path}': (call) => contents(forge, call),
     'GET ~/compare/{+range}': (call) => compare(forge, call),
     'GET ~/collaborators/{login}/permission': (call) => {
