@@ -10,8 +10,13 @@ inputs:
   github_token:
     description: The token for the GitHub API and for pushing.
     default: ${{ github.token }}
+  prompt:
+    description: 'On a schedule or a dispatch: what to do.'
+  task:
+    description: 'On a schedule or a dispatch: a task from the settings file. With `prompt`, only its name.'
   mode:
-    description: '`all` does the whole job. `propose` only writes a proposal, and `publish` delivers one. Default: all'
+    description: '`all` does the whole job. `propose` only writes a proposal, `publish` delivers one, and `list`
+      names the tasks. Default: all'
   proposal_path:
     description: 'With `mode: publish`, the file that the propose job wrote.'
   setup_env:
@@ -75,6 +80,8 @@ outputs:
     description: The redacted transcript, as JSON Lines, outside the workspace.
   proposal_path:
     description: The change and its evidence as one JSON file, outside the workspace.
+  tasks:
+    description: 'With `mode: list`, the names of the tasks as a JSON array.'
 runs:
   using: node24
   main: dist/action.js

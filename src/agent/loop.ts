@@ -53,7 +53,8 @@ export class Agent {
 
   /** Works until the model answers in text or a limit is met. Call it again, with a message, to go on. */
   async run(message?: string): Promise<Ending> {
-    this.#say(message ? [textBlock(message)] : this.brief.opening(this.model.profile.contextTokens));
+    const opening = this.#history.turns.length === 0 ? this.brief.opening(this.model.profile.contextTokens) : [];
+    this.#say(message ? [...opening, textBlock(message)] : opening);
     try {
       for (;;) {
         const { message, tokens } = await this.#nextReply();

@@ -21,6 +21,8 @@ const runRecordSchema = z.object({
   repair: z.enum(['attempt', 'given_up']).optional(),
   start: z.string().optional(),
   commit: z.string().optional(),
+  pull: z.number().optional(),
+  isPlan: z.boolean().optional(),
   todos: z.array(todoSchema).default([]),
   approvals: z.array(approvalSchema).default([]),
   approved: z.string().optional(),
@@ -30,7 +32,7 @@ export type RunRecord = z.infer<typeof runRecordSchema>;
 const markerSchema = z.discriminatedUnion('kind', [
   runRecordSchema,
   z.object({ kind: z.literal('pull'), proposal: z.string(), changes: z.array(z.string()) }),
-  z.object({ kind: z.literal('reply'), request: z.string() }),
+  z.object({ kind: z.literal('reply'), proposal: z.string() }),
 ]);
 export type Marker = z.infer<typeof markerSchema>;
 

@@ -10,6 +10,13 @@ export type Todo = z.infer<typeof todoSchema>;
 export const approvalSchema = z.object({ id: z.string().regex(/^[\da-f]{8}$/), tool: z.string(), input: z.string() });
 export type Approval = z.infer<typeof approvalSchema>;
 
+/** A review thread that the run may answer, named by its first comment. The request calls for those that are owed. */
+export interface OpenThread {
+  id: number;
+  comments: number[];
+  isOwed: boolean;
+}
+
 export const threadReplySchema = z.object({ commentId: z.number(), body: z.string(), resolved: z.boolean() });
 export type ThreadReply = z.infer<typeof threadReplySchema>;
 

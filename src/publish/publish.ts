@@ -3,7 +3,7 @@ import type { Remote } from '../git/remote.js';
 import type { Store } from '../git/store.js';
 import type { GitHub } from '../github/client.js';
 import { ACTIONS_BOT, readMarker } from '../github/markers.js';
-import { getPull, type Pull } from '../github/pulls.js';
+import { diffOf, getPull, type Pull } from '../github/pulls.js';
 import type { Settings } from '../settings/schema.js';
 import { branchesNamed, type BranchState } from '../task/branches.js';
 import type { Destination } from '../task/task.js';
@@ -43,7 +43,11 @@ interface Target {
   base: string;
   purpose?: string;
   isDraft: boolean;
+  /** Nobody asked for this one, so it stays turned down. */
+  isUnprompted?: boolean;
 }
+
+const COMPARED_DIFFS = 5;
 
 export class Publisher {
   readonly #remarks: string[] = [];
@@ -100,7 +104,13 @@ export class Publisher {
   #toNewPull({ branch, base, ...rest }: Exclude<Destination, { kind: 'fork' }>): Promise<Delivery> {
     const { issue, task } = rest.kind === 'agent' ? rest : {};
     const purpose = issue ? `Closes #${issue}` : task && `From the task ${code(task)}.`;
-    return this.#toAgentBranch({ name: branch, base, purpose, isDraft: !isReady(this.change.proposal) });
+    return this.#toAgentBranch({
+      name: branch,
+      base,
+      purpose,
+      isDraft: !isReady(this.change.proposal),
+      isUnprompted: Boolean(task),
+    });
   }
 
   async #toPull(pull: Pull, { kind, branch }: Exclude<Destination, { kind: 'fork' }>): Promise<Delivery> {
@@ -129,10 +139,31 @@ export class Publisher {
 
   async #toAgentBranch(target: Target): Promise<Delivery> {
     for await (const branch of branchesNamed(this.context.github, target.name)) {
+      const rejected = target.isUnprompted && !branch.open && (await this.#rejectedIn(branch));
+      if (rejected) {
+        this.#remarks.push(`The same change was turned down in #${rejected.number}, so it is not proposed again.`);
+        return this.#delivery('skipped');
+      }
       const landed = await this.#landOn(branch, target.base);
       if (landed) return this.#withPull(branch, target, await this.#facts(landed, target.purpose));
     }
     throw new Error('The search for a branch ends by throwing.');
+  }
+
+  async #rejectedIn({ closed }: BranchState): Promise<Pull | undefined> {
+    const fingerprint = await this.#fingerprint();
+    for (const [age, pull] of closed.filter(({ merged_at }) => !merged_at).entries()) {
+      const marker = readMarker(pull.body);
+      if (marker?.kind === 'pull' && marker.changes.includes(fingerprint)) return pull;
+      // The marker knows each run's change. A pull request may also be the sum of several, or have lost its marker.
+      const diff = age < COMPARED_DIFFS ? await diffOf(this.context.github, pull.number) : undefined;
+      if (diff && fingerprintOf(diff) === fingerprint) return pull;
+    }
+    return undefined;
+  }
+
+  async #fingerprint(): Promise<string> {
+    return fingerprintOf((await this.context.store.patch(this.change.origin, this.change.tree)).toString());
   }
 
   async #landOn(branch: BranchState, base: string): Promise<Landed | undefined> {
@@ -178,9 +209,9 @@ export class Publisher {
   }
 
   async #facts(landed: Landed, purpose?: string): Promise<BodyFacts> {
-    const { github, store, settings, runUrl } = this.context;
-    const { proposal, files, origin, tree } = this.change;
-    const fingerprint = fingerprintOf((await store.patch(origin, tree)).toString());
+    const { github, settings, runUrl } = this.context;
+    const { proposal, files } = this.change;
+    const fingerprint = await this.#fingerprint();
     const ciWaits = (await github.login()) === ACTIONS_BOT;
     return {
       ...landed,

@@ -29,7 +29,7 @@ export async function createAgent(
   const names = filesNamedIn(`${task.instruction}\n${material.mentions}`, listed);
   const sections = [namedFiles(names, files, (text) => journal.redactor.redact(text)), ...material.sections];
 
-  const context = { files, finder, shell, journal, signal: model.budget.signal };
+  const context = { files, finder, shell, journal, signal: model.budget.signal, threads: task.threads ?? [] };
   const around = checkpoint.around.bind(checkpoint);
   return new Agent(model, journal, {
     agent: 'main',

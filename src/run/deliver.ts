@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import { inspect, type Inspected } from '../publish/inspect.js';
 import { saveProposal, type Proposal } from '../publish/proposal.js';
 import { Publisher, type Delivery } from '../publish/publish.js';
+import { attempting } from '../publish/pull-request.js';
+import { answerThreads } from '../publish/replies.js';
 import { LONGEST_BODY } from '../publish/wording.js';
 import { LiveComment } from '../report/live-comment.js';
 import { finalReport } from '../report/report.js';
@@ -37,7 +39,7 @@ function outcomeOf(run: Run, delivery: Delivery, change: Inspected, patch: strin
 export async function deliver(
   run: Run,
   proposal: Proposal,
-  { settings, destination, defaultBranch }: Route,
+  { settings, destination, defaultBranch, threads }: Route,
 ): Promise<Outcome> {
   const { github, journal, folder } = run;
   const { store, remote } = await run.repo();
@@ -49,6 +51,12 @@ export async function deliver(
   const isChange = change.files.length > 0 || Boolean(proposal.merge);
   const proposed: Delivery = { result: isChange ? 'proposed' : 'answered', remarks: [] };
   const delivery = run.mayWrite ? await new Publisher(context, change).publish(destination) : proposed;
+  const { pull } = destination;
+  if (run.mayWrite && pull) {
+    await attempting('answer the review threads', delivery.remarks, () =>
+      answerThreads(github, pull, threads, change, delivery),
+    );
+  }
   if (delivery.result !== 'proposed') return outcomeOf(run, delivery, change, undefined);
 
   const patch = await store.patch(change.origin, change.tree, '--binary');

@@ -10,10 +10,11 @@ import type { Run } from './run.js';
 async function salvage(run: Run): Promise<Outcome> {
   const { route } = run.state;
   // The transcript is written as things happen, so it knows the cost and the to-dos better than the checkpoint does.
-  run.notes = readTranscript(run.folder.transcript).events.reduce(withEvent, NO_NOTES);
+  const notes = readTranscript(run.folder.transcript).events.reduce(withEvent, NO_NOTES);
+  run.journal.notes = notes;
   const proposal = route && (await recoverProposal(run.folder, (await run.repo()).worktree));
   if (!route || !proposal) throw new Problem('It was cancelled or killed before any work was done. Ask again.');
-  return deliver(run, run.notes.model ? { ...proposal, notes: run.notes } : proposal, route);
+  return deliver(run, notes.model ? { ...proposal, notes } : proposal, route);
 }
 
 /** Does whatever the main step left undone. Returns the outcome if the main step never reached one. */

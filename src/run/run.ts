@@ -6,8 +6,8 @@ import { Remote } from '../git/remote.js';
 import { Store } from '../git/store.js';
 import { GitHub } from '../github/client.js';
 import type { RunRecord } from '../github/markers.js';
+import type { OpenThread } from '../journal/events.js';
 import { Journal } from '../journal/journal.js';
-import { NO_NOTES, withEvent, type Notes } from '../journal/notes.js';
 import { LiveComment } from '../report/live-comment.js';
 import { failureReport, progressReport, type Frame } from '../report/report.js';
 import { transcriptWriter } from '../report/transcript.js';
@@ -26,6 +26,7 @@ export interface Route {
   settings: Settings;
   destination: Destination;
   defaultBranch: string;
+  threads: OpenThread[];
 }
 
 /** What the post step needs in order to finish for a main step that could not. */
@@ -48,7 +49,6 @@ export interface Repo {
 export class Run {
   readonly github: GitHub;
   readonly journal: Journal;
-  notes: Notes = NO_NOTES;
   #state: RunState;
   #comment: LiveComment | undefined;
   #repo: Promise<Repo> | undefined;
@@ -66,11 +66,10 @@ export class Run {
     this.journal.subscribe(host.log);
     let phase = 'Starting.';
     this.journal.subscribe((event) => {
-      this.notes = withEvent(this.notes, event);
       if (event.type === 'phase') phase = event.text;
       const { record } = this.#state;
       const isNews = ['phase', 'todos', 'spent'].includes(event.type);
-      if (record && isNews) this.#comment?.update(record, () => progressReport(phase, this.notes, this.frame));
+      if (record && isNews) this.#comment?.update(record, () => progressReport(phase, this.journal.notes, this.frame));
     });
   }
 
@@ -125,12 +124,14 @@ export class Run {
     const { api, repo } = this.github;
     const { record } = this.#state;
     if (!this.#comment || !record || !thread) return;
-    this.#comment.begin(record, progressReport('Starting.', this.notes, this.frame));
+    this.#comment.begin(record, progressReport('Starting.', this.journal.notes, this.frame));
     const eyes = { ...repo, content: 'eyes' } as const;
     const reaction =
       source.kind === 'comment'
         ? api.reactions.createForIssueComment({ ...eyes, comment_id: source.id })
-        : api.reactions.createForIssue({ ...eyes, issue_number: thread.number });
+        : source.kind === 'review_comment'
+          ? api.reactions.createForPullRequestReviewComment({ ...eyes, comment_id: source.id })
+          : api.reactions.createForIssue({ ...eyes, issue_number: thread.number });
     reaction.catch(() => undefined);
   }
 
@@ -147,15 +148,23 @@ export class Run {
 
   failure(error: unknown): Outcome {
     const message = this.journal.redactor.redact(messageOf(error));
-    const outputs = { result: 'failed', stop_reason: 'error', cost_usd: this.notes.costUsd.toFixed(4) } as const;
-    return { outputs, message, report: failureReport(message, this.notes, this.frame) };
+    const outputs = {
+      result: 'failed',
+      stop_reason: 'error',
+      cost_usd: this.journal.notes.costUsd.toFixed(4),
+    } as const;
+    return { outputs, message, report: failureReport(message, this.journal.notes, this.frame) };
   }
 
   /** Puts the comment in its final state and the checkout back as it was. What fails here, the post step tries again. */
   async finish(outcome: Outcome): Promise<void> {
-    const { result, stop_reason = 'finished', commit_sha } = outcome.outputs;
+    const { result, stop_reason = 'finished', commit_sha, pull_request_number } = outcome.outputs;
     const isDelivered = stop_reason === 'finished' && ['answered', 'opened', 'updated', 'skipped'].includes(result);
-    this.addToRecord({ state: isDelivered ? 'delivered' : 'stopped', commit: commit_sha });
+    this.addToRecord({
+      state: isDelivered ? 'delivered' : 'stopped',
+      commit: commit_sha,
+      pull: Number(pull_request_number) || undefined,
+    });
     this.remember({ outcome });
     const attempt = (what: string, step: () => Promise<unknown>): Promise<unknown> =>
       step().catch((error: unknown) =>

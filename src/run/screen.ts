@@ -26,6 +26,7 @@ async function localSettings({ event, workspace, env }: Host): Promise<string | 
  * one that passes is judged again, by settings fetched from GitHub.
  */
 export async function isCertainlyNotForUs(host: Host): Promise<boolean> {
+  if (host.inputs.mode === 'list') return false;
   if (!isKnownEvent(host.event)) return true;
   if (requestFrom(host.event, loadTriggerSettings(undefined, host.inputs))) return false;
   const file = await localSettings(host);

@@ -1,7 +1,7 @@
 // task → context → loop ⇄ checks → proposal. It knows nothing of GitHub, so every front end shares it.
 import { randomUUID } from 'node:crypto';
 import type { Agent } from '../agent/loop.js';
-import { NO_NOTES, withEvent } from '../journal/notes.js';
+import { NO_NOTES } from '../journal/notes.js';
 import { Budget, Stopped } from '../model/budget.js';
 import { profileOf } from '../model/catalog.js';
 import { ModelClient, type MessagesApi } from '../model/client.js';
@@ -14,12 +14,15 @@ import { NO_EVIDENCE, verificationOf } from '../verify/evidence.js';
 import { withAnswer } from './answer.js';
 import { Checkpoint, type Draft } from './checkpoint.js';
 import { createAgent, type Briefing } from './conversation.js';
+import { remainingConflicts } from './merging.js';
 import { openWorkbench, type Site, type Workbench } from './workbench.js';
 
 const MOST_RETURNS = 3;
 
 /** What a checkpoint says until the run has ended by itself. */
 const INTERRUPTED = { reason: 'cancelled', detail: 'It was cancelled or killed before it could finish.' } as const;
+
+const FINISHED = { reason: 'finished', detail: '' } as const;
 
 export function emptyDraft({
   request,
@@ -41,13 +44,13 @@ class Solver {
     private readonly settings: Settings,
     private readonly briefing: Briefing,
   ) {
-    this.#draft = emptyDraft(briefing.task);
+    this.#draft = { ...emptyDraft(briefing.task), notes: site.journal.notes };
     this.#checkpoint = new Checkpoint(site.folder, site.worktree, () => site.journal.redactor.redactData(this.#draft));
     this.#budget = new Budget(settings, site.cancelled);
-    site.journal.subscribe((event) => this.#update({ notes: withEvent(this.#draft.notes, event) }));
+    site.journal.subscribe(() => this.#update({ notes: site.journal.notes }));
   }
 
-  async solve(api: MessagesApi): Promise<Proposal> {
+  async solve(api: MessagesApi): Promise<Proposal | undefined> {
     const { site, settings } = this;
     const { task } = this.briefing;
     let bench: Workbench | undefined;
@@ -63,6 +66,8 @@ class Solver {
         sandboxed: bench.sandboxed,
       });
       await bench.prepare();
+      if (await this.#isIdle(bench)) return undefined;
+      if (task.todos?.length) site.journal.emit({ type: 'todos', todos: task.todos });
       const agent = await createAgent(site, bench, this.briefing, model, this.#checkpoint);
       await limitsKnown;
       this.#update({ stop: await this.#work(agent, bench) });
@@ -76,9 +81,21 @@ class Solver {
     return { ...site.journal.redactor.redactData(this.#draft), files: [], withheld: [] };
   }
 
+  async #isIdle({ shell, limits }: Workbench): Promise<boolean> {
+    const { journal, worktree } = this.site;
+    const command = this.briefing.task.unless;
+    if (!command) return false;
+    const { exitCode, output, ms } = await worktree.withByproducts(() => shell.runScript(command, limits));
+    journal.emit({ type: 'command', purpose: 'Unless', command, exitCode, output, ms });
+    await worktree.switchTo(worktree.baseline);
+    return exitCode === 0;
+  }
+
   /** The model works and the harness checks, until the checks pass or have been sent back three times. */
   async #work(agent: Agent, bench: Workbench): Promise<Proposal['stop']> {
-    let feedback: string | undefined;
+    const isCleanMerge = bench.merging?.conflicts.length === 0;
+    let feedback = isCleanMerge ? await this.#check(bench) : undefined;
+    if (isCleanMerge && !feedback) return FINISHED;
     for (let returns = 0; ; returns++) {
       this.site.journal.emit({ type: 'phase', text: feedback ? 'Mending the failed checks.' : 'Reading and editing.' });
       this.#update({ evidence: NO_EVIDENCE });
@@ -86,12 +103,12 @@ class Solver {
       if (ending.reason === 'finished') this.#update(withAnswer(this.#draft, ending.answer));
       if (ending.reason !== 'cancelled') feedback = await this.#check(bench);
       if (ending.reason !== 'finished') return ending;
-      if (!feedback || returns === MOST_RETURNS) return { reason: 'finished', detail: '' };
+      if (!feedback || returns === MOST_RETURNS) return FINISHED;
     }
   }
 
   /** Returns what the model must be told, if the change is not good enough. */
-  async #check({ files, checker, checks }: Workbench): Promise<string | undefined> {
+  async #check({ files, checker, checks, merging }: Workbench): Promise<string | undefined> {
     const { journal, worktree } = this.site;
     const { tree } = await this.#checkpoint.save();
     const ignored = await files.discardIgnored();
@@ -101,9 +118,12 @@ class Solver {
       journal.emit({ type: 'notice', text: notice });
       checker.forget();
     }
-    if (tree === worktree.baseline) return undefined;
+    const marked = merging ? remainingConflicts(merging, files) : [];
+    if (marked.length > 0) return `[harness] Conflict markers remain in ${marked.join(', ')}. Resolve them.`;
+    // Continuing may add nothing and still finish the earlier work, which the checks must then judge.
+    if (tree === worktree.baseline && !merging && !this.briefing.task.hasEarlierWork) return undefined;
     if (checks.length > 0) journal.emit({ type: 'phase', text: 'Running the checks.' });
-    const evidence = await checker.examine(tree, this.settings.prove);
+    const evidence = await checker.examine(tree, this.settings.prove && !merging);
     this.#update({ evidence });
     return verificationOf(evidence) === 'failed'
       ? `[harness] ${describeFailures(evidence)} ${notice}`.trim()
@@ -115,7 +135,15 @@ class Solver {
   }
 }
 
-/** Whatever goes wrong, the result is a proposal with the work done so far. The caller gives the worktree back. */
-export function solve(site: Site, settings: Settings, briefing: Briefing, api: MessagesApi): Promise<Proposal> {
+/**
+ * Whatever goes wrong, the result is a proposal with the work done so far. There is none only if the task's `unless`
+ * found nothing to do. The caller gives the worktree back.
+ */
+export function solve(
+  site: Site,
+  settings: Settings,
+  briefing: Briefing,
+  api: MessagesApi,
+): Promise<Proposal | undefined> {
   return new Solver(site, settings, briefing).solve(api);
 }

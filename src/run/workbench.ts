@@ -18,6 +18,7 @@ import { hiddenFinder } from '../workspace/hidden.js';
 import { describeExit, Shell } from '../workspace/shell.js';
 import type { Worktree } from '../workspace/worktree.js';
 import { contain, forForeignCode } from './containment.js';
+import { startMerge, type Merging } from './merging.js';
 import type { RunFolder } from './folder.js';
 
 /** What a run has from the machine and the front end that started it. */
@@ -48,6 +49,7 @@ export interface Workbench {
   limits: Limits;
   /** What the model should know about all this, a line each. */
   facts: string[];
+  merging?: Merging;
   /** Runs `setup`. What it leaves is not part of the change. */
   prepare(): Promise<void>;
   close(): Promise<void>;
@@ -85,12 +87,14 @@ async function runSetup(site: Site, shell: Shell, commands: readonly string[], l
 export async function openWorkbench(
   site: Site,
   given: Settings,
-  task: Pick<Task, 'start' | 'isForeign'>,
+  task: Pick<Task, 'start' | 'merge' | 'isForeign'>,
 ): Promise<Workbench> {
   const { worktree, journal } = site;
   const settings = task.isForeign ? forForeignCode(given) : given;
-  await worktree.borrow(task.start);
-  const files = new Files(worktree, protectedPaths(settings));
+  const isProtected = protectedPaths(settings);
+  const merging = await startMerge(worktree.store, task, isProtected);
+  await worktree.borrow(merging?.readableTree ?? task.start);
+  const files = new Files(worktree, isProtected);
   const directory = files.resolve(settings.working_directory);
   if (files.kindOf(directory) !== 'folder') {
     throw new Problem(`working_directory: there is no folder "${directory}" in the repository. Mend the setting.`);
@@ -120,13 +124,18 @@ export async function openWorkbench(
     `Checks: ${checks.map((check) => `\`${check}\``).join(', ') || 'none are set up'}.`,
     `Allowed commands: ${describeCommands(commands)}.`,
     containment.fact,
+    ...(merging?.facts ?? []),
     `Protected from change: ${['CI workflows', 'CODEOWNERS', ...settings.protected_paths].join(', ')}.`,
   ];
   return {
     ...{ sandboxed: launcher.sandboxed, files, finder: new Finder(worktree), shell, checker, checks, limits },
     permissions: new Permissions(policyFor(commands, isHidden)),
     facts: facts.flatMap((fact) => fact || []),
-    prepare: () => runSetup(site, shell, settings.setup, limits),
+    merging,
+    async prepare() {
+      await runSetup(site, shell, settings.setup, limits);
+      if (merging) await worktree.moveBaseline(merging.readableTree, merging.tree);
+    },
     close: () => containment.close(),
   };
 }

@@ -10,6 +10,7 @@ import {
   SETTINGS_FILE,
   settingsSchema,
   sharedSettings,
+  taskSettings,
   type RunInputs,
   type Settings,
 } from './schema.js';
@@ -79,16 +80,31 @@ export function loadRunInputs(inputs: RawInputs): RunInputs {
   return validated(runInputsSchema, given(inputs, runInputs), 'Input');
 }
 
-export function loadSettings(file: string | undefined, inputs: RawInputs = {}): Settings {
+/** What the task itself says, without the schema's defaults. Its commands add to the file's. */
+function taskOverrides(data: Data, { tasks, allowed_commands }: Settings, name: string | undefined): Data {
+  const task = name !== undefined && Object.hasOwn(tasks, name) ? tasks[name] : undefined;
+  if (!task) return {};
+  const written = Object.entries((data.tasks as Record<string, Data>)[name ?? ''] ?? {}).filter(
+    ([key]) => key in taskSettings,
+  );
+  return { ...Object.fromEntries(written), allowed_commands: [...allowed_commands, ...task.allowed_commands] };
+}
+
+/** An input wins over the task, and the task over the rest of the file. */
+export function loadSettings(file: string | undefined, inputs: RawInputs = {}, task?: string): Settings {
   const data = parseFile(file);
   // The file is checked alone, so that a mistake in it shows even where an input overrides it.
   const fromFile = validated(settingsSchema, data, SETTINGS_FILE);
-  const settings = validated(settingsSchema, merge(data, inputs), 'Input');
+  const settings = validated(
+    settingsSchema,
+    merge({ ...data, ...taskOverrides(data, fromFile, task) }, inputs),
+    'Input',
+  );
   return { ...settings, protected_paths: [...new Set([...fromFile.protected_paths, ...settings.protected_paths])] };
 }
 
 const TRIGGER_KEYS = ['trigger_phrase', 'trigger_label', 'branch_prefix', 'allowed_bots'] as const;
-export type TriggerSettings = Pick<Settings, (typeof TRIGGER_KEYS)[number]>;
+export type TriggerSettings = Pick<Settings, (typeof TRIGGER_KEYS)[number]> & Pick<RunInputs, 'prompt' | 'task'>;
 
 /** Never fails: a mistake in the settings is reported to someone who asked for a run, not under every comment. */
 export function loadTriggerSettings(file: string | undefined, inputs: RawInputs): TriggerSettings {
@@ -98,7 +114,11 @@ export function loadTriggerSettings(file: string | undefined, inputs: RawInputs)
   } catch {
     data = merge({}, inputs);
   }
-  const valueOf = (key: keyof TriggerSettings): unknown =>
+  const valueOf = (key: (typeof TRIGGER_KEYS)[number]): unknown =>
     sharedSettings[key].safeParse(data[key]).data ?? sharedSettings[key].parse(undefined);
-  return Object.fromEntries(TRIGGER_KEYS.map((key) => [key, valueOf(key)])) as TriggerSettings;
+  const values = Object.fromEntries(TRIGGER_KEYS.map((key) => [key, valueOf(key)])) as Pick<
+    Settings,
+    (typeof TRIGGER_KEYS)[number]
+  >;
+  return { ...values, prompt: inputs.prompt?.trim() ?? '', task: inputs.task?.trim() ?? '' };
 }

@@ -54,7 +54,7 @@ export const sharedSettings = {
   sign_commits: value.flag.default(false).describe("Commit through GitHub's API, which signs for bot tokens."),
 };
 
-export const fileSettings = {
+const generalFileSettings = {
   verify_timeout_minutes: value.minutes.default(30).describe('The longest that one check or setup command may run.'),
   prove: value.flag.default(true).describe('`false` skips the extra run of the checks behind `fail_then_pass`.'),
   services: z
@@ -83,14 +83,45 @@ export const fileSettings = {
   reviewers: value.list.default([]).describe('Reviewers for the pull requests that it opens: `login` or `org/team`.'),
 };
 
+const { model, effort, verify, setup, allowed_commands, working_directory, base_branch } = sharedSettings;
+const { max_turns, max_cost_usd, timeout_minutes } = sharedSettings;
+const { verify_timeout_minutes, prove, allowed_domains, labels, reviewers } = generalFileSettings;
+
+/** What a task may set for itself. */
+export const taskSettings = {
+  ...{ model, effort, verify, setup, allowed_commands, working_directory, base_branch },
+  ...{ max_turns, max_cost_usd, timeout_minutes, verify_timeout_minutes, prove, allowed_domains, labels, reviewers },
+};
+
+const taskSchema = z.strictObject({
+  prompt: value.text.describe('What to do.'),
+  unless: value.text.optional().describe('If this command passes, there is nothing to do.'),
+  ...taskSettings,
+});
+
+export const fileSettings = {
+  ...generalFileSettings,
+  tasks: z
+    .record(z.string().regex(/^\w+([.-]\w+)*$/, 'must be a name of letters, digits and single hyphens'), taskSchema)
+    .default({})
+    .describe('Named tasks for schedules and `/agent run`: see [Commands and events](commands.md#scheduled-tasks).'),
+};
+
 /** Inputs that the file cannot set: credentials, and what differs from one job to the next. */
 export const runInputs = {
   anthropic_api_key: z.string().default('').describe('The key for the Anthropic API. Pass it from a secret.'),
   github_token: z.string().default('').describe('The token for the GitHub API and for pushing.'),
+  prompt: z.string().default('').describe('On a schedule or a dispatch: what to do.'),
+  task: z
+    .string()
+    .default('')
+    .describe('On a schedule or a dispatch: a task from the settings file. With `prompt`, only its name.'),
   mode: value
-    .oneOf(['all', 'propose', 'publish'])
+    .oneOf(['all', 'propose', 'publish', 'list'])
     .default('all')
-    .describe('`all` does the whole job. `propose` only writes a proposal, and `publish` delivers one.'),
+    .describe(
+      '`all` does the whole job. `propose` only writes a proposal, `publish` delivers one, and `list` names the tasks.',
+    ),
   proposal_path: z.string().default('').describe('With `mode: publish`, the file that the propose job wrote.'),
   setup_env: value
     .listOf(z.string().refine((line) => /^[A-Za-z_]\w*=/.test(line), 'must be NAME=value'))
@@ -118,5 +149,6 @@ export const OUTPUTS = {
   cost_usd: 'What the model requests cost, in US dollars.',
   transcript_path: 'The redacted transcript, as JSON Lines, outside the workspace.',
   proposal_path: 'The change and its evidence as one JSON file, outside the workspace.',
+  tasks: 'With `mode: list`, the names of the tasks as a JSON array.',
 };
 export type Outputs = Partial<Record<keyof typeof OUTPUTS, string>>;

@@ -5,8 +5,12 @@ import type { Settings } from '../settings/schema.js';
 import { Problem } from '../text/problem.js';
 import { visibleText } from '../text/visible.js';
 import { openBranchNamed } from './branches.js';
-import type { Request } from './request.js';
-import type { Assignment, Destination } from './task.js';
+import { approved, continued, pendingApproval } from './follow-up.js';
+import { helpText } from './help.js';
+import { namedTask, slug, type NamedTask } from './named-task.js';
+import { assignOnPull } from './pull-assignment.js';
+import type { Request, Thread } from './request.js';
+import { decline, type Assignment, type Destination, type Work } from './task.js';
 
 /** The default branch, at the one commit from which this run takes its settings. */
 export interface Pinned {
@@ -21,6 +25,8 @@ export interface Situation {
   request: Request;
   /** The harness's earlier reports in the thread. */
   reports: Report[];
+  /** A `working_directory` given by the workflow, which may run one task in many side by side. */
+  matrixDirectory?: string;
 }
 
 export interface Place {
@@ -59,10 +65,47 @@ export function isHandled({ request, reports }: Situation): boolean {
   );
 }
 
-export async function assign(situation: Situation): Promise<Assignment> {
-  const { request } = situation;
-  const { number, title } = request.thread ?? { number: 0, title: '' };
+async function assignTask(situation: Situation, { name, prompt, unless }: NamedTask): Promise<Work> {
+  const { request, matrixDirectory } = situation;
+  const branch = ['task-' + slug(name), ...(matrixDirectory ? ['in-' + slug(matrixDirectory)] : [])].join('--');
+  const { start, destination } = await agentBranch(situation, branch, { task: name });
+  const title = `Run the task ${name}`;
+  return {
+    kind: 'work',
+    destination,
+    task: { request: request.key, intent: 'change', title, instruction: prompt, start, unless },
+  };
+}
+
+async function assignOnIssue(situation: Situation, { number, title }: Thread): Promise<Work> {
+  const { key, text, command } = situation.request;
   const { start, destination } = await agentBranch(situation, `issue-${number}`, { issue: number });
-  const instruction = visibleText(request.text) || 'Resolve this issue.';
-  return { kind: 'work', destination, task: { request: request.key, intent: 'change', title, instruction, start } };
+  const instruction = visibleText(text) || 'Resolve this issue.';
+  return { kind: 'work', destination, command, task: { request: key, intent: 'change', title, instruction, start } };
+}
+
+async function withVerb(situation: Situation, work: Work): Promise<Assignment> {
+  const { verb, argument = '' } = work.command ?? {};
+  if (verb === 'help') return decline('answered', 'Showed the commands.', helpText(situation.settings));
+  if (verb === 'plan') return { ...work, task: { ...work.task, intent: 'plan' } };
+  if (verb === 'continue') return continued(situation, work);
+  if (verb === 'merge' && !work.task.merge) {
+    const why = 'There is nothing to merge here. Use this command on a pull request.';
+    return decline('answered', why, why);
+  }
+  if (verb !== 'approve') return work;
+  const pending = pendingApproval(situation.reports, argument.toLowerCase());
+  if (pending) return approved(situation, work, pending);
+  const why = 'No call with that ID is waiting here. Each approval works once, in the thread where it was asked for.';
+  return decline('refused', why, why);
+}
+
+export async function assign(situation: Situation): Promise<Assignment> {
+  const { request, settings } = situation;
+  const task = namedTask(request, settings);
+  if (task) return assignTask(situation, task);
+  const { thread } = request;
+  if (!thread) return decline('skipped', 'This asks nothing of Patchbay.');
+  const assignment = await (thread.isPull ? assignOnPull(situation, thread.number) : assignOnIssue(situation, thread));
+  return assignment.kind === 'work' ? withVerb(situation, assignment) : assignment;
 }

@@ -1,6 +1,6 @@
 import { rewrite, spansOf } from '../text/markdown-tree.js';
 
-export type Verb = 'fix';
+export type Verb = 'fix' | 'plan' | 'continue' | 'approve' | 'merge' | 'run' | 'help';
 
 export interface Command {
   verb: Verb;
@@ -18,6 +18,27 @@ function spokenLines(body: string): string[] {
   return withoutCode.replace(QUOTING_HTML, blank).split('\n');
 }
 
+/** A verb counts only with the words that it takes: "merge these two functions" is an ordinary request. */
+const VERBS: [Verb, RegExp][] = [
+  ['plan', /^plan(?![\w-])[:,]?\s*(.*)$/i],
+  ['continue', /^continue(?![\w-])[:,]?\s*(.*)$/i],
+  ['approve', /^approve(?:\s+`?([\w-]*)|$)/i],
+  [
+    'merge',
+    /^merge(?:[\s,]+(?:please|and\b.*|(?:in |with |from )?(?:the )?(?:base|main|master|trunk|develop)(?: branch)?(?:[\s,]+(?:in|into|and|please)\b.*)?))?[.!]*$/i,
+  ],
+  ['run', /^run\s+`?([\w.-]*\w)`?(?:[\s,]+please)?[.!]*$/i],
+  ['help', /^help(?:[\s,]+please)?[.!?]*$/i],
+];
+
+function commandOf(words: string): Command {
+  for (const [verb, pattern] of VERBS) {
+    const match = pattern.exec(words);
+    if (match) return { verb, argument: match[1] ?? '' };
+  }
+  return { verb: 'fix', argument: words };
+}
+
 /** The first line that begins with the phrase, outside quotes and code. */
 export function findCommand(body: string | null | undefined, phrase: string): Command | undefined {
   const wanted = phrase.toLowerCase();
@@ -25,7 +46,7 @@ export function findCommand(body: string | null | undefined, phrase: string): Co
   for (const line of spokenLines(body).map((text) => text.trim())) {
     const rest = line.slice(phrase.length);
     if (line.toLowerCase().startsWith(wanted) && /^[:,]?(\s|$)/.test(rest)) {
-      return { verb: 'fix', argument: rest.replace(/^[:,]/, '').trim() };
+      return commandOf(body.trim().length === phrase.length ? 'help' : rest.replace(/^[:,]/, '').trim());
     }
   }
   return undefined;

@@ -2,8 +2,9 @@
 import * as z from 'zod';
 import { commentSchema } from '../github/comments.js';
 import { readMarker } from '../github/markers.js';
-import { userSchema, type User } from '../github/pulls.js';
+import { isFork, pullSchema, userSchema, type Pull, type User } from '../github/pulls.js';
 import type { TriggerSettings } from '../settings/load.js';
+import { sha256 } from '../text/digest.js';
 import { findCommand, type Command } from './command.js';
 
 export interface Event {
@@ -20,7 +21,13 @@ export interface Thread {
   isPull: boolean;
 }
 
-export type Source = { kind: 'comment'; id: number } | { kind: 'label' };
+export type Source =
+  | { kind: 'comment'; id: number }
+  | { kind: 'label' }
+  | { kind: 'review'; id: number; requestsChanges: boolean }
+  | { kind: 'review_comment'; id: number; review?: number }
+  | { kind: 'ci'; id: number; branch: string; sha: string }
+  | { kind: 'task'; name: string; prompt: string };
 
 export interface Request {
   /** Names what was asked, so that it is done once. */
@@ -33,12 +40,10 @@ export interface Request {
   /** Nothing written after this is context. */
   at: string;
   thread?: Thread;
-  command: Command;
+  command?: Command;
   /** The asker's own words. */
   text: string;
 }
-
-const FIX: Command = { verb: 'fix', argument: '' };
 
 const issueSchema = z.object({
   number: z.number(),
@@ -54,6 +59,14 @@ function threadOf(
   isPull = Boolean(issue.pull_request),
 ): Thread {
   return { number: issue.number, title: issue.title, body: issue.body ?? '', author: issue.user?.login, isPull };
+}
+
+export function hasLabel({ labels }: Pick<Pull, 'labels'>, settings: Pick<TriggerSettings, 'trigger_label'>): boolean {
+  return labels?.some(({ name }) => name.toLowerCase() === settings.trigger_label.toLowerCase()) ?? false;
+}
+
+export function isOnAgentBranch(pull: Pull, settings: Pick<TriggerSettings, 'branch_prefix'>): boolean {
+  return !isFork(pull) && pull.head.ref.startsWith(settings.branch_prefix);
 }
 
 type Reader = (payload: unknown, settings: TriggerSettings) => Request | undefined;
@@ -73,7 +86,7 @@ const fromComment = reader(
   ({ issue, comment }, settings) => {
     const command = findCommand(comment.body, settings.trigger_phrase);
     // With a personal token the harness's own comments come from someone who may ask.
-    if (!command || !comment.user || readMarker(comment.body) || issue.pull_request) return undefined;
+    if (!command || !comment.user || readMarker(comment.body)) return undefined;
     const key = `comment:${comment.id}`;
     const source = { kind: 'comment', id: comment.id } as const;
     const text = comment.body ?? '';
@@ -98,7 +111,7 @@ const fromLabel = reader(
     sender: userSchema,
   }),
   ({ issue, label, sender }, settings) => {
-    if (label.name.toLowerCase() !== settings.trigger_label.toLowerCase()) return undefined;
+    if (issue.pull_request || !hasLabel({ labels: [label] }, settings)) return undefined;
     const [key, at] = [`label:${issue.number}:${issue.updated_at}`, issue.updated_at];
     return {
       key,
@@ -107,15 +120,116 @@ const fromLabel = reader(
       actor: sender,
       at,
       thread: threadOf(issue),
-      command: FIX,
+
       text: '',
     };
   },
 );
 
+// On a fork's pull request the two review events run with no key and a read-only token, so they start nothing.
+
+const reviewSchema = z.object({
+  id: z.number(),
+  body: z.string().nullish(),
+  state: z.string(),
+  user: userSchema,
+  submitted_at: z.string(),
+});
+
+const fromReview = reader(
+  z.object({ action: z.literal('submitted'), review: reviewSchema, pull_request: pullSchema }),
+  ({ review, pull_request: pull }, settings) => {
+    const command = findCommand(review.body, settings.trigger_phrase);
+    if (isFork(pull) || !(command || isOnAgentBranch(pull, settings) || hasLabel(pull, settings))) return undefined;
+    const key = `review:${review.id}`;
+    const source = {
+      kind: 'review',
+      id: review.id,
+      requestsChanges: review.state.toLowerCase() === 'changes_requested',
+    } as const;
+    const text = review.body ?? '';
+    return {
+      key,
+      delivery: key,
+      source,
+      actor: review.user,
+      at: review.submitted_at,
+      thread: threadOf(pull, true),
+      command,
+      text,
+    };
+  },
+);
+
+const fromReviewComment = reader(
+  z.object({
+    action: z.literal('created'),
+    comment: commentSchema.extend({ pull_request_review_id: z.number().nullish() }),
+    pull_request: pullSchema,
+  }),
+  ({ comment, pull_request: pull }, settings) => {
+    const command = findCommand(comment.body, settings.trigger_phrase);
+    if (!command || !comment.user || readMarker(comment.body) || isFork(pull)) return undefined;
+    const [review, delivery] = [comment.pull_request_review_id ?? undefined, `review_comment:${comment.id}`];
+    const source = { kind: 'review_comment', id: comment.id, review } as const;
+    const key = review ? `review:${review}` : delivery;
+    // A comment drafted as part of a review is updated when the review is submitted.
+    return {
+      key,
+      delivery,
+      source,
+      actor: comment.user,
+      at: comment.updated_at,
+      thread: threadOf(pull, true),
+      command,
+      text: comment.body ?? '',
+    };
+  },
+);
+
+const named = z.object({ full_name: z.string() });
+const runSchema = z.object({
+  id: z.number(),
+  run_attempt: z.number().default(1),
+  conclusion: z.enum(['failure', 'timed_out']),
+  head_branch: z.string(),
+  head_sha: z.string(),
+  head_repository: named,
+  repository: named,
+  updated_at: z.string(),
+});
+
+const fromWorkflowRun = reader(
+  z.object({ action: z.literal('completed'), workflow_run: runSchema }),
+  ({ workflow_run: run }) => {
+    if (run.head_repository.full_name !== run.repository.full_name) return undefined;
+    const key = `ci:${run.id}:${run.run_attempt}`;
+    return {
+      key,
+      delivery: key,
+      source: { kind: 'ci', id: run.id, branch: run.head_branch, sha: run.head_sha },
+      at: run.updated_at,
+      text: '',
+    };
+  },
+);
+
+/** No actor is checked: whoever can edit or dispatch the workflow has write access, and a schedule's actor may have left. */
+const fromWorkflow: Reader = (_payload, { prompt, task }) => {
+  if (!prompt && !task) return undefined;
+  const key = `task:${sha256(`${task}\0${prompt}`).slice(0, 16)}`;
+  return { key, delivery: key, source: { kind: 'task', name: task, prompt }, at: new Date().toISOString(), text: '' };
+};
+
 const READERS = new Map<string, Reader>([
   ['issue_comment', fromComment],
   ['issues', fromLabel],
+  ['pull_request_review', fromReview],
+  ['pull_request_review_comment', fromReviewComment],
+  ['workflow_run', fromWorkflowRun],
+  ['schedule', fromWorkflow],
+  ['workflow_dispatch', fromWorkflow],
+  ['repository_dispatch', fromWorkflow],
 ]);
 
 export function isKnownEvent(event: Event): boolean {

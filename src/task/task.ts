@@ -1,4 +1,7 @@
-import type { Approval, Todo } from '../journal/events.js';
+import type { RunRecord } from '../github/markers.js';
+import type { Reviews } from '../github/review-threads.js';
+import type { Approval, OpenThread, Todo } from '../journal/events.js';
+import type { Command } from './command.js';
 
 /** Where the work belongs. It always comes from the event, never from the model or a proposal. */
 export type Destination =
@@ -21,15 +24,37 @@ export interface Task {
   merge?: string;
   /** The code comes from a fork. */
   isForeign?: boolean;
-  /** Review threads that must each get an answer, by their first comment. */
-  threads?: number[];
+  threads?: OpenThread[];
   todos?: Todo[];
+  /** `start` holds unfinished work of the agent's. */
+  hasEarlierWork?: boolean;
   approval?: Approval;
   /** If this command passes there is nothing to do. */
   unless?: string;
 }
 
-export type Assignment =
-  | { kind: 'work'; task: Task; destination: Destination }
-  /** Settled without the model. `say` is for the thread, and `why` for the log. */
-  | { kind: 'decline'; result: 'skipped' | 'refused' | 'answered'; why: string; say?: string };
+export interface Work {
+  kind: 'work';
+  task: Task;
+  destination: Destination;
+  command?: Command;
+  /** The unresolved threads, on a pull request. */
+  reviews?: Reviews;
+  /** What the run's comment must remember. */
+  record?: Partial<RunRecord>;
+}
+
+/** Settled without the model. `why` is for the log, and `say` for the thread. */
+export interface Declined {
+  kind: 'decline';
+  result: 'skipped' | 'refused' | 'answered';
+  why: string;
+  say?: string;
+  record?: Partial<RunRecord>;
+}
+
+export type Assignment = Work | Declined;
+
+export function decline(result: Declined['result'], why: string, say?: string): Declined {
+  return { kind: 'decline', result, why, say };
+}

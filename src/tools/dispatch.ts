@@ -31,7 +31,9 @@ export class Dispatcher implements Toolbox {
     tools: readonly Tool[],
     private readonly options: DispatchOptions,
   ) {
-    const offered = tools.filter(({ name }) => options.permissions.isOffered(name));
+    const offered = tools.filter(
+      (tool) => options.permissions.isOffered(tool.name) && (tool.isAvailable?.(options.context) ?? true),
+    );
     this.#tools = new Map(offered.map((tool) => [tool.name, tool]));
   }
 

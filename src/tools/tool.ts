@@ -1,5 +1,6 @@
 import type { Tool as Definition } from '@anthropic-ai/sdk/resources/messages';
 import * as z from 'zod';
+import type { OpenThread } from '../journal/events.js';
 import type { Journal } from '../journal/journal.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import { Problem } from '../text/problem.js';
@@ -28,6 +29,7 @@ export interface ToolContext {
   shell: Shell;
   journal: Journal;
   signal: AbortSignal;
+  threads: readonly OpenThread[];
   /** Whether the rules let this tool show the model a path. */
   mayShow: PathTest;
 }
@@ -36,6 +38,8 @@ export interface ToolSpec<Input, Output> {
   name: string;
   description: string;
   effect: Effect;
+  /** Whether it is of any use in this run. */
+  isAvailable?(context: Omit<ToolContext, 'mayShow'>): boolean;
   input: z.ZodType<Input>;
   /** For a tool that came with a JSON Schema of its own. Otherwise one is made from `input`. */
   inputJsonSchema?: object;

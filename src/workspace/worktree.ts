@@ -95,6 +95,13 @@ export class Worktree {
     if (baseline !== found) await this.#layOut(baseline);
   }
 
+  /** Applies the difference between two trees to the files and to the baseline alike. */
+  async moveBaseline(from: string, to: string): Promise<void> {
+    const baseline = await this.store.treeWith(this.baseline, await this.store.differences(from, to));
+    await this.#layOut(baseline);
+    this.#save({ baseline });
+  }
+
   /** Whatever has appeared so far is not the run's work, and tracked files go back to the baseline. */
   async forgetChanges(): Promise<void> {
     await this.#layOut(this.baseline);

@@ -5,6 +5,7 @@ import { editFile } from './edit-file.js';
 import { listFiles } from './list-files.js';
 import { moveFile } from './move-file.js';
 import { readFile } from './read-file.js';
+import { replyToThread } from './reply-to-thread.js';
 import { search } from './search.js';
 import { writeFile } from './write-file.js';
 
@@ -17,4 +18,5 @@ export const BUILTIN_TOOLS: readonly Tool[] = [
   moveFile,
   deleteFile,
   bash,
+  replyToThread,
 ];

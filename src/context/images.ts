@@ -1,0 +1,124 @@
+// Screenshots, fetched only from GitHub's own attachment addresses: any other would let an issue aim the runner.
+import type { ImageBlockParam } from '@anthropic-ai/sdk/resources/messages';
+import { GIF } from 'image-size/types/gif';
+import { JPG } from 'image-size/types/jpg';
+import { PNG } from 'image-size/types/png';
+import { WEBP } from 'image-size/types/webp';
+import type { GitHub } from '../github/client.js';
+import { spansOf } from '../text/markdown-tree.js';
+import { messageOf } from '../text/problem.js';
+
+export interface Post {
+  body: string;
+  /** The REST path, beneath the repository, whose rendered form has signed links to a private repository's images. */
+  route: string;
+}
+
+const MOST_IMAGES = 8;
+/** As base64 this is just under the 5 MB that every provider takes. */
+const LARGEST_BYTES = 3_700_000;
+const LONGEST_SIDE = 8000;
+const DOWNLOAD_LIMIT_MS = 15_000;
+const FORMATS = [
+  ['image/png', PNG],
+  ['image/jpeg', JPG],
+  ['image/gif', GIF],
+  ['image/webp', WEBP],
+] as const;
+
+function imageUrlsIn(markdown: string): string[] {
+  if (!/!\[|<img/i.test(markdown)) return [];
+  return spansOf(markdown, ['image', 'html']).flatMap(({ node }) => {
+    if (node.type === 'image') return node.url;
+    const html = node.type === 'html' ? node.value.replace(/<!--[^]*?(-->|$)/g, '') : '';
+    return [...html.matchAll(/<img\b[^>]{0,1000}?\ssrc=["']([^"']+)/gi)].map(([, url = '']) =>
+      url.replaceAll('&amp;', '&'),
+    );
+  });
+}
+
+export function isAttachment(address: string, serverUrl: string): boolean {
+  if (!URL.canParse(address)) return false;
+  const [url, server] = [new URL(address), new URL(serverUrl)];
+  if (url.username || url.password) return false;
+  if (url.origin === server.origin)
+    return /^\/(user-attachments\/assets|storage\/user|[\w.-]+\/[\w.-]+\/assets\/\d+)\/[\w/.-]+$/.test(url.pathname);
+  const hosts = [
+    'user-images.githubusercontent.com',
+    'private-user-images.githubusercontent.com',
+    `media.${server.host}`,
+  ];
+  return url.protocol === 'https:' && hosts.includes(url.host);
+}
+
+const isStorage = (address: string): boolean =>
+  /^https:\/\/github-production-user-asset-6210df\.s3\.amazonaws\.com\//.test(address);
+
+async function download(github: GitHub, address: string, redirects = 3): Promise<Buffer> {
+  const response = await github.fetch(address, { redirect: 'manual', signal: AbortSignal.timeout(DOWNLOAD_LIMIT_MS) });
+  const location = response.headers.get('location');
+  if (location && !response.ok) {
+    const next = new URL(location, address).href;
+    if (redirects > 0 && (isAttachment(next, github.repository.serverUrl) || isStorage(next)))
+      return download(github, next, redirects - 1);
+    throw new Error("it leads away from GitHub's attachments");
+  }
+  if (!response.ok || !response.body) throw new Error(`GitHub answered ${response.status}`);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
+    if ((size += chunk.length) > LARGEST_BYTES) throw new Error('it is larger than 3.7 MB');
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** The rendered post is read as it is now, but only for the link to an image that the frozen text named. */
+async function signedLink(github: GitHub, post: Post, address: string): Promise<string | undefined> {
+  const name = new URL(address).pathname.split('/').at(-1) ?? '';
+  const headers = { accept: 'application/vnd.github.full+json' };
+  const { data } = (await github.api.request(`GET /repos/{owner}/{repo}/${post.route}`, {
+    ...github.repo,
+    headers,
+  })) as { data: { body_html?: string } };
+  const links = [...(data.body_html ?? '').matchAll(/\ssrc="([^"]+)"/g)].map(([, url = '']) =>
+    url.replaceAll('&amp;', '&'),
+  );
+  return links.find(
+    (link) => link !== address && link.includes(name) && isAttachment(link, github.repository.serverUrl),
+  );
+}
+
+/** The type comes from the bytes, since names and headers lie and the API rejects a mislabelled image. */
+function blockOf(bytes: Buffer): ImageBlockParam {
+  const [media_type, format] = FORMATS.find(([, candidate]) => bytes.length > 24 && candidate.validate(bytes)) ?? [];
+  if (!media_type || !format) throw new Error('it is not a PNG, JPEG, GIF or WebP image');
+  const { width, height } = format.calculate(bytes);
+  if (!(Math.min(width, height) > 0 && Math.max(width, height) <= LONGEST_SIDE))
+    throw new Error(`it measures ${width}×${height} pixels`);
+  return { type: 'image', source: { type: 'base64', media_type, data: bytes.toString('base64') } };
+}
+
+export async function imagesIn(
+  github: GitHub,
+  posts: Post[],
+  onSkipped: (why: string) => void,
+): Promise<ImageBlockParam[]> {
+  const found = new Map(posts.flatMap((post) => imageUrlsIn(post.body).map((address) => [address, post] as const)));
+  const wanted = [...found].filter(([address]) => isAttachment(address, github.repository.serverUrl));
+  if (wanted.length > MOST_IMAGES) onSkipped(`only the first ${MOST_IMAGES} are sent`);
+  const images = wanted.slice(0, MOST_IMAGES).map(async ([address, post]) => {
+    try {
+      const bytes = await download(github, address).catch(async (error: unknown) => {
+        const signed = await signedLink(github, post, address).catch(() => undefined);
+        if (!signed) throw error;
+        return download(github, signed);
+      });
+      return [blockOf(bytes)];
+    } catch (error) {
+      onSkipped(messageOf(error));
+      return [];
+    }
+  });
+  return (await Promise.all(images)).flat();
+}

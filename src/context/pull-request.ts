@@ -1,0 +1,120 @@
+import { threadId, type Remark, type Reviews, type ReviewThread } from '../github/review-threads.js';
+import type { Request } from '../task/request.js';
+import type { Task } from '../task/task.js';
+import { clipLines, keepEnds, keepStart, takeWithin } from '../text/clip.js';
+import { count, paragraphs } from '../text/format.js';
+import { visibleText, withoutInvisibleCharacters } from '../text/visible.js';
+import { isAfter } from './conversation.js';
+import { element, quotation, type Section } from './material.js';
+
+const HUNK_LINES = 6;
+const LONGEST_REMARK = 6000;
+const GENERATED =
+  /(^|\/)(package-lock\.json|[^/]*\.lock|pnpm-lock\.yaml|go\.sum|[^/]*\.min\.\w+|[^/]*\.map)$|(^|\/)dist\//;
+
+/** The comments of one review all count as written when it was submitted, whichever of its events came first. */
+export function frozenReviews({ threads, summaries }: Reviews, { at, source }: Request): Reviews {
+  const review = source.kind === 'review' ? source.id : source.kind === 'review_comment' ? source.review : undefined;
+  const wasThere = (remark: Remark, isOfRequest: boolean): boolean =>
+    !remark.isMinimized &&
+    (isOfRequest || !isAfter(remark.createdAt, at)) &&
+    !(remark.editedAt && isAfter(remark.editedAt, at));
+  const kept = threads.map((thread) => ({
+    ...thread,
+    comments: thread.comments.map((comment) =>
+      wasThere(comment, review !== undefined && comment.review === review) ? comment : { ...comment, body: '' },
+    ),
+  }));
+  return {
+    threads: kept.filter(({ comments }) => comments.some(({ body }) => body)),
+    summaries: summaries.filter(
+      (summary) =>
+        summary.body &&
+        wasThere(summary, summary.id === review) &&
+        !(source.kind === 'review' && summary.id === review),
+    ),
+  };
+}
+
+export function reviewSection({ threads, summaries }: Reviews, task: Task): Section {
+  const owed = new Set(task.threads?.filter(({ isOwed }) => isOwed).map(({ id }) => id));
+  const remark = (tag: string, { author, body }: Remark, limit: number): string =>
+    quotation(tag, { author: author ?? 'ghost' }, keepEnds(visibleText(body), Math.min(LONGEST_REMARK, limit)));
+  return {
+    weight: 6,
+    render(characters, mayShow) {
+      const share = Math.max(400, characters / Math.max(4, owed.size));
+      const render = (thread: ReviewThread): string => {
+        const [first, ...replies] = thread.comments
+          .filter(({ body }) => body)
+          .map((comment) => remark('comment', comment, share));
+        const newest = takeWithin(
+          replies.toReversed(),
+          Math.max(share, replies.at(-1)?.length ?? 0),
+          (text) => text.length,
+        ).reverse();
+        const hunk = clipLines(thread.hunk.split('\n').slice(-HUNK_LINES).join('\n'), 200);
+        const inner = [
+          mayShow(thread.path) && share > 1000 && quotation('diff', {}, withoutInvisibleCharacters(hunk)),
+          first,
+          newest.length < replies.length && `[Left out: ${count(replies.length - newest.length, 'reply', 'replies')}.]`,
+          ...newest,
+        ];
+        const attributes = {
+          comment_id: threadId(thread),
+          path: thread.path,
+          line: thread.line,
+          outdated: thread.isOutdated ? 'yes' : undefined,
+        };
+        return element(
+          'thread',
+          { ...attributes, answer: owed.has(threadId(thread)) ? 'required' : undefined },
+          inner.filter(Boolean).join('\n'),
+        );
+      };
+      const isOwed = (thread: ReviewThread): boolean => owed.has(threadId(thread));
+      const ordered = [...threads.filter(isOwed), ...threads.filter((thread) => !isOwed(thread)).reverse()];
+      const texts = [
+        ...ordered.map(render),
+        ...summaries.toReversed().map((summary) => remark('review', summary, share)),
+      ];
+      const kept = takeWithin(texts, characters, (text) => text.length + 2);
+      return paragraphs(
+        threads.length > 0 &&
+          'Unresolved review threads. Answer each that is required, and any other that you mend, with reply_to_thread: say what you changed, or why you did not.',
+        ...kept,
+        kept.length < threads.length && `[Left out for length: ${count(threads.length - kept.length, 'thread')}.]`,
+      );
+    },
+  };
+}
+
+/** Every file is named. Small diffs come whole, and the largest and the generated ones give way. */
+export function diffSection(diff: string | undefined, names: readonly string[]): Section {
+  const files = (diff ?? '').split(/^(?=diff --git )/m).filter((text) => text.startsWith('diff --git '));
+  const parts = files.map((text) => {
+    const header = text.split(/^@@/m, 1)[0] ?? '';
+    const named = [...header.matchAll(/^(?:(?:---|\+\+\+) "?[ab]\/|rename (?:from|to) "?)(.*?)"?\t?$/gm)].map(
+      ([, path = '']) => path,
+    );
+    return { text, paths: named.length > 0 ? named : [/ "?b\/(.*?)"?$/m.exec(header)?.[1] ?? ''] };
+  });
+  return {
+    weight: 4,
+    render(characters, mayShow) {
+      const listed = (diff === undefined ? names : parts.map(({ paths }) => paths.at(-1) ?? '')).filter(mayShow);
+      const list = keepStart(
+        `Files changed so far in the pull request: ${listed.join(', ') || 'not known'}`,
+        Math.max(200, characters / 4),
+      );
+      const readable = parts.filter(({ paths }) => paths.every((path) => mayShow(path) && !GENERATED.test(path)));
+      const bySize = readable.toSorted((a, b) => a.text.length - b.text.length);
+      const kept = new Set(takeWithin(bySize, characters - list.length - 200, ({ text }) => text.length));
+      const shown = parts.filter((part) => kept.has(part)).map(({ text }) => text);
+      const omitted =
+        listed.length > kept.size &&
+        `[The diffs of ${count(listed.length - kept.size, 'file')} are left out. Read the files.]`;
+      return quotation('diff', {}, withoutInvisibleCharacters(paragraphs(list, shown.join('').trimEnd(), omitted)));
+    },
+  };
+}

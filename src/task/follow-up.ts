@@ -1,0 +1,87 @@
+// Commands that build on an earlier run: `continue` and `approve`. Only the harness's own records are believed.
+import { listComments } from '../github/comments.js';
+import { reportsAmong, type Report, type RunRecord } from '../github/markers.js';
+import { getPull } from '../github/pulls.js';
+import { branchTip } from '../github/repository.js';
+import type { Approval } from '../journal/events.js';
+import { paragraphs } from '../text/format.js';
+import type { Situation } from './assign.js';
+import { destinationOf } from './pull-assignment.js';
+import type { Work } from './task.js';
+
+const lastWork = (reports: Report[]): RunRecord | undefined =>
+  reports.findLast(({ record }) => record.instruction && record.state !== 'running')?.record;
+
+/** The run that opened a pull request reported on the issue. */
+async function recordOnIssue({ github, settings }: Situation, { destination }: Work): Promise<RunRecord | undefined> {
+  if (destination.kind !== 'agent' || destination.issue) return undefined;
+  const issue = /^issue-(\d+)/.exec(destination.branch.slice(settings.branch_prefix.length))?.[1];
+  const comments = issue ? await listComments(github, Number(issue)).catch(() => []) : [];
+  return lastWork(await reportsAmong(github, comments));
+}
+
+/** Earlier work may lie elsewhere than a new request would look: beside a person's branch, or with no pull request. */
+async function whereItWasLeft(situation: Situation, work: Work, earlier: RunRecord): Promise<Work> {
+  const { github } = situation;
+  const { task, destination } = work;
+  if (earlier.pull && earlier.pull !== destination.pull) {
+    const pull = await getPull(github, earlier.pull);
+    const there = await destinationOf(situation, pull);
+    if (pull.state === 'open' && there.kind === 'agent') {
+      return { ...work, destination: there, task: { ...task, start: pull.head.sha, threads: [] } };
+    }
+  }
+  const isUnopened = !earlier.pull && destination.kind === 'agent' && !destination.pull;
+  if (isUnopened && earlier.commit && (await branchTip(github, destination.branch)) === earlier.commit) {
+    return { ...work, task: { ...task, start: earlier.commit } };
+  }
+  return work;
+}
+
+async function resumed(situation: Situation, work: Work, earlier: RunRecord | undefined, lead: string): Promise<Work> {
+  const placed = earlier ? await whereItWasLeft(situation, work, earlier) : work;
+  const instruction = paragraphs(
+    lead,
+    earlier && `The earlier request:\n${earlier.instruction}`,
+    `Now:\n${work.task.instruction}`,
+  );
+  const record = { ...work.record, instruction: earlier?.instruction ?? work.task.instruction };
+  return {
+    ...placed,
+    record,
+    task: { ...placed.task, intent: earlier?.isPlan ? 'plan' : 'continue', instruction, todos: earlier?.todos },
+  };
+}
+
+export async function continued(situation: Situation, work: Work): Promise<Work> {
+  const earlier = lastWork(situation.reports) ?? (await recordOnIssue(situation, work));
+  const resumption = await resumed(
+    situation,
+    work,
+    earlier,
+    'Carry on with the earlier work. Whatever of it was pushed is in the files.',
+  );
+  const hasEarlierWork = resumption.destination.kind === 'agent' && resumption.destination.pull !== undefined;
+  return { ...resumption, task: { ...resumption.task, intent: 'continue', hasEarlierWork } };
+}
+
+export function pendingApproval(reports: Report[], id: string): { approval: Approval; record: RunRecord } | undefined {
+  if (reports.some(({ record }) => record.approved === id)) return undefined;
+  return reports
+    .flatMap(({ record }) => record.approvals.map((approval) => ({ approval, record })))
+    .findLast(({ approval }) => approval.id === id);
+}
+
+export async function approved(
+  situation: Situation,
+  work: Work,
+  { approval, record }: { approval: Approval; record: RunRecord },
+): Promise<Work> {
+  const lead = `A maintainer has approved this one call, once: ${approval.tool} with exactly the input ${approval.input}\nMake it, and carry on with the earlier work.`;
+  const resumption = await resumed(situation, work, record, lead);
+  return {
+    ...resumption,
+    task: { ...resumption.task, approval },
+    record: { ...resumption.record, approved: approval.id },
+  };
+}

@@ -1,0 +1,25 @@
+import type { Settings } from '../settings/schema.js';
+import { paragraphs } from '../text/format.js';
+import { code, codeList, table } from '../text/markdown.js';
+
+const COMMANDS = [
+  ['fix [more]', 'Mend the issue, or change this pull request. Any other request or question works too.'],
+  ['plan [more]', 'Write a plan and change nothing. A later `fix` follows it.'],
+  ['continue', 'Carry on with work that stopped short.'],
+  ['approve ID', 'Allow one call that a rule held back.'],
+  ['merge', 'Merge the base into this pull request, and resolve the conflicts.'],
+  ['run NAME', 'Run a task from the settings file.'],
+  ['help', 'Show this.'],
+];
+
+export function helpText({ trigger_phrase, trigger_label, tasks }: Settings): string {
+  const rows = COMMANDS.map(([command = '', meaning = '']) => [code(`${trigger_phrase} ${command}`), meaning]);
+  const names = Object.keys(tasks);
+  return paragraphs(
+    'Anyone with write access can begin a line of a comment with:',
+    table(['Command', 'What it does'], rows),
+    `The label ${code(trigger_label)} starts a run on an issue. On a pull request it lets reviews and failed CI runs start one.`,
+    names.length > 0 && `Tasks: ${codeList(names, 50)}.`,
+    '<sub>Patchbay · Cost: $0.00</sub>',
+  );
+}

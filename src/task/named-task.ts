@@ -1,0 +1,37 @@
+// Maintenance: a prompt from the workflow, or a task from the settings file.
+import type { Settings } from '../settings/schema.js';
+import { sha256 } from '../text/digest.js';
+import { Problem } from '../text/problem.js';
+import type { Request } from './request.js';
+
+export interface NamedTask {
+  name: string;
+  prompt: string;
+  unless?: string;
+}
+
+/** The task whose own settings apply to this request, if any. */
+export function configuredTaskName({ source, command }: Request): string | undefined {
+  if (source.kind === 'task') return source.prompt ? undefined : source.name;
+  return command?.verb === 'run' ? command.argument : undefined;
+}
+
+export function namedTask(request: Request, { tasks }: Settings): NamedTask | undefined {
+  const { source } = request;
+  if (source.kind === 'task' && source.prompt) {
+    return { name: source.name || sha256(source.prompt).slice(0, 8), prompt: source.prompt };
+  }
+  const name = configuredTaskName(request);
+  if (name === undefined) return undefined;
+  const task = Object.hasOwn(tasks, name) ? tasks[name] : undefined;
+  if (task) return { name, prompt: task.prompt, unless: task.unless };
+  const names = Object.keys(tasks).join(', ');
+  const remedy = names ? `The tasks are: ${names}.` : 'Define it under `tasks` in .github/agent.yml, or pass `prompt`.';
+  throw new Problem(`There is no task named "${name}". ${remedy}`);
+}
+
+/** Safe in a branch name. Different texts give different results, and `--` is kept free to join them. */
+export function slug(text: string): string {
+  if (/^\w+([.-]\w+)*$/.test(text) && text.length <= 80 && !text.endsWith('.lock')) return text;
+  return [...(text.slice(0, 60).match(/\w+/g) ?? []), sha256(text).slice(0, 6)].join('-');
+}

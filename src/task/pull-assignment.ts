@@ -1,0 +1,138 @@
+// Requests that concern a pull request: commands, reviews and failed CI runs.
+import { isHarness, readMarker, type Report } from '../github/markers.js';
+import { getPull, isBot, isFork, openPullFrom, type Pull } from '../github/pulls.js';
+import { branchTip } from '../github/repository.js';
+import { listReviews, threadId, type ReviewThread } from '../github/review-threads.js';
+import type { TriggerSettings } from '../settings/load.js';
+import { code } from '../text/markdown.js';
+import { Problem } from '../text/problem.js';
+import { visibleText } from '../text/visible.js';
+import type { Situation } from './assign.js';
+import { findCommand } from './command.js';
+import { hasLabel, isOnAgentBranch, type Request } from './request.js';
+import { decline, type Assignment, type Destination, type Task } from './task.js';
+
+const MOST_REPAIRS = 3;
+const ADDRESS_REVIEW = 'Address this review.';
+const REPAIR =
+  'CI failed on this pull request. Find the cause in the log and mend it. If the failure is a flake, or not caused by the code, change nothing and say so.';
+
+export async function isOwn({ github, settings }: Situation, pull: Pull): Promise<boolean> {
+  if (!isOnAgentBranch(pull, settings)) return false;
+  return isBot(pull.user) || (readMarker(pull.body)?.kind === 'pull' && (await isHarness(github, pull.user)));
+}
+
+export async function destinationOf(situation: Situation, pull: Pull): Promise<Destination> {
+  if (isFork(pull)) return { kind: 'fork', pull: pull.number };
+  const kind = (await isOwn(situation, pull)) ? 'agent' : 'person';
+  return { kind, branch: pull.head.ref, base: pull.base.ref, pull: pull.number };
+}
+
+/** A failed run does not always name its pull request, so it is found by its branch. */
+export async function withThread(
+  github: Situation['github'],
+  request: Request,
+  settings: TriggerSettings,
+): Promise<Request | undefined> {
+  if (request.source.kind !== 'ci') return request;
+  const pull = await openPullFrom(github, request.source.branch);
+  if (pull?.head.sha !== request.source.sha || !(isOnAgentBranch(pull, settings) || hasLabel(pull, settings)))
+    return undefined;
+  const thread = {
+    number: pull.number,
+    title: pull.title,
+    body: pull.body ?? '',
+    author: pull.user?.login,
+    isPull: true,
+  };
+  return { ...request, thread };
+}
+
+/** Counts back from the head. Any other commit, or any other request, ends the row. */
+function repairsInARow(reports: Report[], head: string): number {
+  let [count, commit] = [0, head];
+  for (const { record } of reports.toReversed()) {
+    if (record.repair === 'given_up' || (!record.repair && !record.commit)) continue;
+    if (!record.repair || !record.start || (record.commit !== commit && record.start !== commit)) break;
+    [count, commit] = [count + 1, record.start];
+  }
+  return count;
+}
+
+function exhausted({ reports, settings }: Situation, head: string): Assignment | undefined {
+  if (repairsInARow(reports, head) < MOST_REPAIRS) return undefined;
+  const why = `CI still fails after ${MOST_REPAIRS} repairs in a row, so Patchbay has stopped trying.`;
+  const isSaid = reports.some(({ record }) => record.repair === 'given_up' && record.start === head);
+  const say = `**${why}** Push a commit, or comment ${code(`${settings.trigger_phrase} fix`)} with a hint.`;
+  return { ...decline('skipped', why, isSaid ? undefined : say), record: { repair: 'given_up', start: head } };
+}
+
+function belongsToRequest({ source }: Request, comment: ReviewThread['comments'][number]): boolean {
+  if (source.kind === 'review') return comment.review === source.id;
+  return (
+    source.kind === 'review_comment' &&
+    (comment.id === source.id || (comment.review !== undefined && comment.review === source.review))
+  );
+}
+
+async function mergeInto({ github }: Situation, pull: Pull): Promise<Partial<Task>> {
+  if (isFork(pull))
+    throw new Problem(
+      "Patchbay does not push to forks, so it cannot merge into this branch. Use GitHub's Update branch button.",
+    );
+  const merge = await branchTip(github, pull.base.ref);
+  if (!merge)
+    throw new Problem(`The base branch, ${pull.base.ref}, no longer exists. Give the pull request another base.`);
+  return { intent: 'merge', merge, title: `Merge ${pull.base.ref} into ${pull.head.ref}` };
+}
+
+export async function assignOnPull(situation: Situation, number: number): Promise<Assignment> {
+  const { github, settings, request } = situation;
+  const { source } = request;
+  const [pull, reviews] = await Promise.all([getPull(github, number), listReviews(github, number)]);
+  const destination = await destinationOf(situation, pull);
+  const isWatched = destination.kind === 'agent' || hasLabel(pull, settings);
+
+  // With a personal token the harness's own replies arrive as a review by someone who may ask.
+  const isAsked = (comment: ReviewThread['comments'][number]): boolean =>
+    belongsToRequest(request, comment) && !readMarker(comment.body);
+  const owed = reviews.threads.filter(({ comments }) => comments.some(isAsked));
+  const inline = owed.flatMap(({ comments }) => comments.filter(isAsked));
+  const spoken = inline.find(({ body }) => findCommand(body, settings.trigger_phrase));
+  const command = request.command ?? findCommand(spoken?.body, settings.trigger_phrase);
+  const open = reviews.threads.filter((thread) => !thread.isResolved || (command && owed.includes(thread)));
+  const asksForWork =
+    source.kind !== 'review' || source.requestsChanges || owed.some((thread) => open.includes(thread));
+  if (!command && !(isWatched && asksForWork)) return decline('skipped', 'This asks nothing of Patchbay.');
+  if (pull.state !== 'open') {
+    const why = 'This pull request is closed, so there is no branch to work on.';
+    return decline('skipped', why, command && `${why} Reopen it, or ask in an issue.`);
+  }
+  const stop = source.kind === 'ci' ? exhausted(situation, pull.head.sha) : undefined;
+  if (stop) return stop;
+
+  const words = visibleText(request.command || !spoken ? request.text : `${request.text}\n\n${spoken.body}`);
+  const instruction =
+    source.kind === 'ci' ? REPAIR : source.kind === 'review' ? `${ADDRESS_REVIEW}\n\n${words}`.trim() : words;
+  const task: Task = {
+    request: request.key,
+    intent: 'change',
+    title:
+      source.kind === 'ci'
+        ? 'Repair the failing CI run'
+        : source.kind === 'review'
+          ? 'Address review comments'
+          : `Update ${pull.head.ref}`,
+    instruction,
+    start: pull.head.sha,
+    isForeign: destination.kind === 'fork',
+    threads: open.map((thread) => ({
+      id: threadId(thread),
+      comments: thread.comments.map(({ id }) => id),
+      isOwed: owed.includes(thread),
+    })),
+    ...(command?.verb === 'merge' && (await mergeInto(situation, pull))),
+  };
+  const record = source.kind === 'ci' ? { repair: 'attempt' as const } : {};
+  return { kind: 'work', task, destination, command, record, reviews: { ...reviews, threads: open } };
+}
