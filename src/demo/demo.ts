@@ -8,6 +8,7 @@ import { startGitHub, WRITE_TOKEN } from './github/server.js';
 import { isolatedEnvironment } from './host.js';
 import { MODEL_KEY, startModel } from './model/server.js';
 import { Job, type JobResult } from './runner/job.js';
+import type { WorkflowCommand } from './runner/protocol.js';
 import { ISSUE, PROJECT, REQUEST, SCRIPT } from './story.js';
 
 export interface DemoOptions {
@@ -24,14 +25,17 @@ interface ModelAccess {
   url: string | undefined;
 }
 
-const LIVE_COST_CAP_USD = 1;
+const ASKER = 'maintainer';
+const COST_CAP_USD = 1;
 const STEP_TIMEOUT_MS = 40 * 60 * 1000;
 
 const SETTING = 'Patchbay demo: the real action and real git, against a stand-in for GitHub on this machine.';
 const SCRIPTED =
   'The model is SCRIPTED: its replies were written in advance. This shows that the harness works,\n' +
   'not that a model can fix bugs. For a real model, set ANTHROPIC_API_KEY and add --live.';
-const LIVE = `The model is live, and billed to your ANTHROPIC_API_KEY. The run is capped at $${LIVE_COST_CAP_USD}.`;
+const LIVE = `The model is live, and billed to your ANTHROPIC_API_KEY. The run is capped at $${COST_CAP_USD}.`;
+const NO_SANDBOX =
+  '  No sandbox can be built on this machine. Asking again with `sandbox: none`: commands run as you.\n';
 const NO_KEY =
   'The live demo needs a key: set ANTHROPIC_API_KEY, or leave out --live to run it with a scripted model.\n';
 
@@ -58,40 +62,53 @@ async function play(options: DemoOptions, model: ModelAccess): Promise<number> {
     const repository = new Repository(path.join(root, 'origin.git'), isolatedEnvironment(options.env, root), 'main');
     repository.commit('main', PROJECT, { message: 'Turn timeouts into deadlines' });
     const github = await startGitHub(repository);
-    return await solveIssue(options, model, github.forge, path.join(root, 'runner')).finally(() => github.close());
+    return await solveIssue(options, model, github.forge, root).finally(() => github.close());
   } finally {
     fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
-async function solveIssue(options: DemoOptions, model: ModelAccess, forge: Forge, home: string): Promise<number> {
-  const { distDir, env, write } = options;
+async function solveIssue(options: DemoOptions, model: ModelAccess, forge: Forge, root: string): Promise<number> {
+  const { distDir, env, live, write } = options;
   const issue = forge.openIssue(ISSUE);
-  const event = commentEvent(forge, issue, 'maintainer', REQUEST);
-  write(section(`Issue #${issue.number}: ${issue.title}`, `${issue.body}\n\n${event.actor} comments: ${REQUEST}`));
+  write(section(`Issue #${issue.number}: ${issue.title}`, `${issue.body}\n\n${ASKER} comments: ${REQUEST}`));
+
+  const ask = (sandbox: 'required' | 'none'): Promise<JobResult> => {
+    const event = commentEvent(forge, issue, ASKER, REQUEST);
+    return new Job({ forge, event, token: WRITE_TOKEN, home: path.join(root, `runner-${sandbox}`), host: env }).run({
+      manifestPath: path.join(distDir, '..', 'action.yml'),
+      distDir,
+      inputs: { anthropic_api_key: model.key, max_cost_usd: String(COST_CAP_USD), sandbox },
+      env: model.url ? { ANTHROPIC_BASE_URL: model.url } : {},
+      timeoutMs: STEP_TIMEOUT_MS,
+      onCommand(command) {
+        if (lacksSandbox(command)) write(NO_SANDBOX);
+        else if (command.name === 'group') write(`  ${command.value}\n`);
+        else if (command.name === 'warning' || command.name === 'error') write(`  ${command.name}: ${command.value}\n`);
+      },
+    });
+  };
 
   write(heading('Steps'));
-  const result = await new Job({ forge, event, token: WRITE_TOKEN, home, host: env }).run({
-    manifestPath: path.join(distDir, '..', 'action.yml'),
-    distDir,
-    inputs: { anthropic_api_key: model.key, max_cost_usd: String(LIVE_COST_CAP_USD) },
-    env: model.url ? { ANTHROPIC_BASE_URL: model.url } : {},
-    timeoutMs: STEP_TIMEOUT_MS,
-    onCommand({ name, value }) {
-      if (name === 'group') write(`  ${value}\n`);
-      if (name === 'warning' || name === 'error') write(`  ${name}: ${value}\n`);
-    },
-  });
+  let result = await ask('required');
+  const sandboxed = !result.main.commands.some(lacksSandbox);
+  if (!sandboxed) result = await ask('none');
 
   write(outcome(forge, issue, result));
-  if (!options.live)
-    write('\nThe model was scripted, so the cost is what its tokens would have cost. Nothing was billed.\n');
-  return result.main.exitCode === 0 && result.outputs.result === 'opened' ? 0 : 1;
+  if (result.main.exitCode !== 0 || result.outputs.result !== 'opened') return 1;
+  write(`\nCommands and checks ran ${sandboxed ? 'in the sandbox' : 'unsandboxed'}.\n`);
+  if (!live) write('The model was scripted: the cost is what its tokens would have cost, and nothing was billed.\n');
+  return 0;
+}
+
+/** The action stops before any model call where it can build no sandbox, and names the way round. */
+function lacksSandbox({ name, value }: WorkflowCommand): boolean {
+  return name === 'error' && value.includes('sandbox: none');
 }
 
 function outcome(forge: Forge, issue: Issue, { main, outputs }: JobResult): string {
   const [pull] = forge.pulls;
-  const report = issue.comments[1];
+  const report = issue.comments.findLast(({ author }) => author !== ASKER);
   const names = ['result', 'stop_reason', 'verification', 'cost_usd'];
   return [
     pull &&
