@@ -1,5 +1,6 @@
 // Tests that need something npm does not install. They skip loudly under `npm test`, so that a fresh clone
 // passes, and fail under .ci/run, so that a broken install step cannot turn into a green run.
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from '@jest/globals';
@@ -24,6 +25,20 @@ export function program(name: string, folders = [path.join(TOOLS, 'bin'), ...sea
   const found = folders.map((folder) => path.resolve(folder, name)).find(isExecutable);
   return { name, path: found ?? '', met: found !== undefined, remedy: 'run .ci/install-tools' };
 }
+
+/** Asks util-linux rather than the product, so that a fault in the product fails the tests instead of skipping them. */
+function hasNamespaces(): boolean {
+  const ways = process.getuid?.() === 0 ? [''] : ['unshare --map-root-user', 'sudo -n'];
+  return ways.some(
+    (way) => spawnSync('sh', ['-c', `${way} unshare --mount --net --pid --fork --mount-proc true`]).status === 0,
+  );
+}
+
+export const SANDBOX: Requirement = {
+  name: 'a sandbox',
+  met: hasNamespaces(),
+  remedy: 'use Linux, with root, passwordless sudo or unprivileged user namespaces',
+};
 
 /** A `describe` whose body is evaluated only where every requirement is met. */
 export function describeWith(requirements: Requirement[], title: string, body: () => void): void {
