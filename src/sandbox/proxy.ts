@@ -1,23 +1,25 @@
 // The one way out of the sandbox's network: an HTTP proxy that reaches only the hosts named in allowed_domains.
 import dns from 'node:dns/promises';
+import { once } from 'node:events';
 import http from 'node:http';
 import net from 'node:net';
-import type { Duplex } from 'node:stream';
+import os from 'node:os';
+import { finished, type Duplex } from 'node:stream';
 import { matchesWildcard } from '../text/wildcard.js';
 
-/** The machine itself, and the link-local range where clouds serve credentials. */
-const INTERNAL = new net.BlockList();
-for (const [address, bits] of [
-  ['127.0.0.0', 8],
-  ['0.0.0.0', 8],
-  ['169.254.0.0', 16],
-] as const)
-  INTERNAL.addSubnet(address, bits);
-for (const [address, bits] of [
-  ['::', 127],
-  ['fe80::', 10],
-] as const)
-  INTERNAL.addSubnet(address, bits, 'ipv6');
+/** Loopback, and the link-local and other addresses where clouds serve credentials. */
+const INTERNAL = ['127.0.0.0/8', '0.0.0.0/8', '169.254.0.0/16', '::/127', 'fe80::/10', 'fd00:ec2::/32'];
+
+/** Also each of this machine's own addresses: a server that listens on all of them is no further away there. */
+export function isInternal(address: string): boolean {
+  const familyOf = (text: string): net.IPVersion => (net.isIPv6(text) ? 'ipv6' : 'ipv4');
+  const list = new net.BlockList();
+  for (const [network = '', bits] of INTERNAL.map((range) => range.split('/')))
+    list.addSubnet(network, Number(bits), familyOf(network));
+  for (const own of Object.values(os.networkInterfaces()).flatMap((addresses) => addresses ?? []))
+    list.addAddress(own.address, familyOf(own.address));
+  return list.check(address, familyOf(address));
+}
 
 export interface ProxyOptions {
   /** `host`, `*.host`, or either with `:port`. */
@@ -78,7 +80,7 @@ async function connect(url: URL, options: ProxyOptions): Promise<Duplex> {
   const addresses = await dns.lookup(name, { all: true });
   // Whoever controls an allowed name must not be able to point it at this machine.
   const isMeant = name === 'localhost' || net.isIP(name) > 0;
-  if (!isMeant && addresses.some(({ address, family }) => INTERNAL.check(address, family === 6 ? 'ipv6' : 'ipv4'))) {
+  if (!isMeant && addresses.some(({ address }) => isInternal(address))) {
     throw new Forbidden(`${host} resolves to an address of this machine`);
   }
   return new Promise((resolve, reject) => {
@@ -97,10 +99,12 @@ export function createProxy(options: ProxyOptions): http.Server {
     await connect(new URL(target), options),
   ];
   const server = http.createServer((request, response) => {
-    const fail = (error: Error): void =>
-      void (response.headersSent ? response.destroy() : response.writeHead(statusFor(error)).end(error.message));
+    const fail = (error: Error): void => {
+      if (!response.headersSent) response.writeHead(statusFor(error)).end(error.message);
+      else if (!response.writableEnded) response.destroy();
+    };
     open(request.url ?? '')
-      .then(([url, socket]) => {
+      .then(async ([url, socket]) => {
         const headers = { ...request.headers, host: url.host, connection: 'close' };
         const onward = {
           method: request.method,
@@ -108,10 +112,13 @@ export function createProxy(options: ProxyOptions): http.Server {
           headers,
           createConnection: () => socket,
         };
-        const relay = (answer: http.IncomingMessage): void => {
-          answer.on('error', fail).pipe(response.writeHead(answer.statusCode ?? 502, answer.rawHeaders));
-        };
-        request.pipe(http.request(onward, relay).on('error', fail));
+        // A command that is killed in mid-download must not leave its connection open in the harness.
+        finished(response, () => socket.destroy());
+        const sent = request.pipe(http.request(onward).on('error', fail));
+        const [answer] = (await once(sent, 'response')) as [http.IncomingMessage];
+        // This throws on a status that the parser lets through, such as 099.
+        response.writeHead(answer.statusCode ?? 502, answer.rawHeaders);
+        answer.on('error', fail).pipe(response);
       })
       .catch(fail);
   });
