@@ -6,6 +6,8 @@ import { isPublishablePath, MOST_FILES, type Proposal, type ProposedFile, type W
 const LARGEST_FILE_MB = 25;
 const LARGEST_CHANGE_MB = 40;
 
+export const PART_OF_A_MOVE = 'it is part of a move that involves a withheld file';
+
 export function contentOf(file: ProposedFile): Buffer | undefined {
   if ('deleted' in file) return undefined;
   return 'text' in file ? Buffer.from(file.text) : Buffer.from(file.base64, 'base64');
@@ -30,22 +32,32 @@ export async function describeChange(
   const sizes = new Map((await store.sizesOf(blobs)).map((size, index) => [blobs[index], size]));
   const sizeOf = ({ after }: Difference): number => sizes.get(after?.oid) ?? 0;
 
-  const carried: Difference[] = [];
+  const fitting: Difference[] = [];
   const withheld: Withheld[] = [];
   let total = 0;
   const objection = (difference: Difference): string | undefined => {
     if (!isPublishablePath(difference.path)) return 'its name is not valid UTF-8, or is reserved by git';
     if (difference.after?.mode === SUBMODULE_MODE) return 'it is a submodule';
     if (sizeOf(difference) > LARGEST_FILE_MB * 2 ** 20) return `it is larger than ${LARGEST_FILE_MB} MB`;
-    const isFull = total + sizeOf(difference) > LARGEST_CHANGE_MB * 2 ** 20 || carried.length >= MOST_FILES;
+    const isFull = total + sizeOf(difference) > LARGEST_CHANGE_MB * 2 ** 20 || fitting.length >= MOST_FILES;
     return isFull ? `the change is past its limit of ${LARGEST_CHANGE_MB} MB or ${MOST_FILES} files` : undefined;
   };
   // Edits to existing files come first, so that a flood of new ones cannot crowd them out.
   for (const difference of differences.toSorted((a, b) => Number(!a.before) - Number(!b.before))) {
     const reason = objection(difference);
     if (reason) withheld.push({ path: difference.path, reason });
-    else total += sizeOf(carried[carried.push(difference) - 1] as Difference);
+    else {
+      fitting.push(difference);
+      total += sizeOf(difference);
+    }
   }
+  // Half a move would delete the file, or duplicate it.
+  const left = new Set(withheld.map(({ path }) => path));
+  const moves = left.size > 0 ? await store.renames(from, to) : [];
+  const halves = new Set(moves.filter((move) => move.some((path) => left.has(path))).flat());
+  const carried = fitting.filter(({ path }) => !halves.has(path));
+  for (const path of halves) if (!left.has(path)) withheld.push({ path, reason: PART_OF_A_MOVE });
+
   const contents = await store.readBlobs(carried.flatMap(({ after }) => after?.oid ?? []));
   let next = 0;
   return {

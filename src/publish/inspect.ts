@@ -3,7 +3,7 @@ import { nulSeparated } from '../git/git.js';
 import { SUBMODULE_MODE, type Difference, type Store } from '../git/store.js';
 import type { Redactor } from '../redact/redactor.js';
 import type { PathTest } from '../settings/protected-paths.js';
-import { applyChange } from './change.js';
+import { applyChange, PART_OF_A_MOVE } from './change.js';
 import type { Proposal } from './proposal.js';
 
 export interface ChangedFile extends Difference {
@@ -61,10 +61,14 @@ async function filtersOf(store: Store, trees: string[], paths: string[]): Promis
   return filters;
 }
 
+/** Without its NUL bytes, UTF-16 text reads like any other. In a binary file they are what sets a token apart. */
+function readable(bytes: string): string {
+  const readings = bytes.includes('\0') ? [bytes.replaceAll('\0', ''), bytes.replaceAll('\0', '\n')] : [bytes];
+  return Buffer.from(readings.join('\n'), 'latin1').toString();
+}
+
 /** A secret that the file, or the one it was moved from, already held is not added by the change. */
 function addedSecret(file: ChangedFile, earlier: string, redactor: Redactor): string | undefined {
-  // Without its NUL bytes, UTF-16 text reads like any other.
-  const readable = (text: string): string => Buffer.from(text.replaceAll('\0', ''), 'latin1').toString();
   const known = file.before ? `${file.path}\n${readable(earlier)}` : readable(earlier);
   return redactor.find(`${file.path}\n${readable(file.newText)}`, file.path).find(({ value }) => !known.includes(value))
     ?.kind;
@@ -77,7 +81,8 @@ function objectionTo(
   inspector: Inspector,
 ): string | undefined {
   if (inspector.isProtected(file.path)) return 'it is protected';
-  if (file.before?.mode === SUBMODULE_MODE || file.path === '.gitmodules') return 'it changes a submodule';
+  if (file.before?.mode === SUBMODULE_MODE || file.path.toLowerCase() === '.gitmodules')
+    return 'it changes a submodule';
   if (filter === 'lfs') return 'it is stored with Git LFS, and Patchbay uploads no LFS objects';
   if (filter) return `it needs the git filter "${filter}", and Patchbay runs no filters`;
   const secret = file.after && addedSecret(file, earlier, inspector.redactor);
@@ -114,7 +119,7 @@ export async function inspect(proposal: Proposal, inspector: Inspector): Promise
   }
   for (const path of reasons.keys()) {
     for (const file of all.filter((other) => !reasons.has(other.path) && dependsOn(other, path))) {
-      reasons.set(file.path, 'it is part of a move that involves a withheld file');
+      reasons.set(file.path, PART_OF_A_MOVE);
     }
   }
 

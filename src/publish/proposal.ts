@@ -60,28 +60,37 @@ export function saveProposal(file: string, proposal: Proposal): void {
   writeJson(file, { ...proposal, sha256: sha256(canonicalJson(proposal)) });
 }
 
+/** Nothing if it is no JSON object, or is nested too deeply to be walked. */
+function readWithChecksum(file: string): { content: Record<string, unknown>; isIntact: boolean } | undefined {
+  const text = new TextDecoder().decode(fs.readFileSync(file));
+  try {
+    const { sha256: checksum, ...content } = z.looseObject({}).parse(JSON.parse(text));
+    return { content, isIntact: checksum === sha256(canonicalJson(content)) };
+  } catch {
+    return undefined;
+  }
+}
+
 /** The checksum finds damage and careless edits. It is no signature, so the content is never trusted either. */
 export function loadProposal(file: string): Proposal {
   const refusal = (why: string, remedy = 'Run the propose job again.'): Problem =>
     new Problem(`The proposal at ${file} was refused: ${why}. ${remedy}`);
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile())
-    throw refusal('there is no such file', "Download the propose job's artifact, and name its file in proposal_path.");
+    throw refusal(
+      'there is no such file',
+      "If the propose job failed, its log says why. Otherwise download that job's artifact, and name its file in proposal_path.",
+    );
   if (stats.size > LARGEST_PROPOSAL_MB * 2 ** 20)
     throw refusal(`it is larger than ${LARGEST_PROPOSAL_MB} MB`, 'Ask for a smaller change.');
 
-  let data: { sha256?: unknown; version?: unknown };
-  try {
-    data = z.looseObject({}).parse(JSON.parse(new TextDecoder().decode(fs.readFileSync(file))));
-  } catch {
-    throw refusal('it is damaged, and is not a JSON object');
-  }
-  const { sha256: checksum, ...content } = data;
+  const read = readWithChecksum(file);
+  if (!read) throw refusal('it is damaged, and is not a JSON object');
+  const { content, isIntact } = read;
   if (typeof content.version === 'number' && content.version > PROPOSAL_VERSION) {
     throw refusal(`its format is version ${content.version}`, 'Use the same release of Patchbay in both jobs.');
   }
-  if (checksum !== sha256(canonicalJson(content)))
-    throw refusal('it was damaged or altered, and no longer matches its checksum');
+  if (!isIntact) throw refusal('it was damaged or altered, and no longer matches its checksum');
   const parsed = proposalSchema.safeParse(content);
   if (!parsed.success) throw refusal(`it is not valid (${keepStart(z.prettifyError(parsed.error), 500)})`);
   return parsed.data;
