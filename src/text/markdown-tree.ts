@@ -1,5 +1,7 @@
+import vm from 'node:vm';
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
+import { codeOf } from './problem.js';
 
 export interface Span {
   node: Nodes;
@@ -7,10 +9,35 @@ export interface Span {
   end: number;
 }
 
-/** The outermost nodes of the given types, in order, with their places in `markdown`. */
+const LONGEST_PARSE_MS = 5000;
+/** A timeout costs a thread, which text this short is not worth. */
+const ALWAYS_QUICK = 1000;
+/** Only for its timeout, which is the one way to interrupt synchronous code. */
+const parser = vm.createContext({ fromMarkdown, markdown: '' });
+
+/** Thousands of unmatched brackets, stars or quote marks keep the parser busy for minutes, and anyone can post them. */
+function treeOf(markdown: string): Nodes | undefined {
+  if (markdown.length <= ALWAYS_QUICK) return fromMarkdown(markdown);
+  try {
+    parser.markdown = markdown;
+    return vm.runInContext('fromMarkdown(markdown)', parser, { timeout: LONGEST_PARSE_MS }) as Nodes;
+  } catch (error) {
+    if (error instanceof RangeError || codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;
+    throw error;
+  }
+}
+
+/** As `parsedSpans`, but text that is too tangled to parse counts as one block of code. */
 export function spansOf(markdown: string, types: readonly Nodes['type'][]): Span[] {
+  return parsedSpans(markdown, types) ?? [{ node: { type: 'code', value: markdown }, start: 0, end: markdown.length }];
+}
+
+/** The outermost nodes of the given types, in order, with their places; nothing if `markdown` is too tangled. */
+export function parsedSpans(markdown: string, types: readonly Nodes['type'][]): Span[] | undefined {
+  const tree = treeOf(markdown);
+  if (!tree) return undefined;
   const spans: Span[] = [];
-  const pending: Nodes[] = [fromMarkdown(markdown)];
+  const pending: Nodes[] = [tree];
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (types.includes(node.type)) {
       spans.push({ node, start: node.position?.start.offset ?? 0, end: node.position?.end.offset ?? 0 });
