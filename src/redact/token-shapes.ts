@@ -20,15 +20,17 @@ interface Scanner {
 }
 
 /** A login for a local or made-up host is a test fixture, and an account number is no secret. */
-const HARMLESS_HOST = /@(?:[\w-]+|127\.[\d.]+|\[::1\]|(?:[\w.-]+\.)?(?:example\.\w+|test|invalid|localhost))(?![\w.-])/;
+const HARMLESS_HOST =
+  /^[^@]*@(?:[\w-]+|127\.[\d.]+|\[::1\]|(?:[\w.-]+\.)?(?:example\.\w+|test|invalid|localhost))(?![\w.@-])/;
 const isHarmless = ({ kind, value }: Finding): boolean =>
   kind === 'AWSAccountID' || value.length < 8 || (value.includes('://') && HARMLESS_HOST.test(value));
 
 let findings: Finding[] = [];
 
 // A rule's message carries the matched text. Its reported range is wrong in some rules, so that is not used.
+// The rule that obeys comments calls itself a scanner too.
 const scanners = (rules as unknown as Scanner[])
-  .filter(({ meta }) => meta.type === 'scanner' && !meta.id.endsWith('-gcp'))
+  .filter(({ meta }) => meta.type === 'scanner' && !/-(gcp|filter-comments)$/.test(meta.id))
   .map((rule) =>
     rule.create(
       {
@@ -42,9 +44,23 @@ const scanners = (rules as unknown as Scanner[])
     ),
   );
 
+/** secretlint knows only Anthropic's API keys, not its OAuth tokens and admin keys. */
+const ANTHROPIC_TOKEN = /sk-ant-(?!api)[a-z]{3,8}\d\d-[\w-]{80,200}/g;
+/** The rules pass over a token that follows a letter, as it does after `\n` in JSON, `%3D` in a URL or a colour. */
+const ESCAPE_BEFORE_TOKEN = /(?:\\[nrt]|%\d[A-F]|\[[\d;]{1,20}m)(?=[a-z]{2,6}[_-]|A[KS]IA)/g;
+/** Some rules overflow the stack on megabytes of near misses. The overlap is longer than any token or key. */
+const WINDOW = 1024 * 1024;
+const OVERLAP = 16 * 1024;
+
 /** Strings in `content` that are shaped like a well-known kind of credential. */
 export function findTokenShapes(content: string, filePath = 'text'): Finding[] {
-  findings = [];
-  for (const scanner of scanners) scanner.file?.({ content, filePath, ext: '' });
-  return findings.filter((finding) => !isHarmless(finding));
+  findings = (content.match(ANTHROPIC_TOKEN) ?? []).map((value) => ({ value, kind: 'ANTHROPIC_TOKEN' }));
+  for (let start = 0; start < content.length; start += WINDOW) {
+    const part = content.slice(start, start + WINDOW + OVERLAP);
+    for (const text of new Set([part, part.replace(ESCAPE_BEFORE_TOKEN, '$& ')])) {
+      for (const scanner of scanners) scanner.file?.({ content: text, filePath, ext: '' });
+    }
+  }
+  const distinct = new Map(findings.map((finding) => [finding.value, finding]));
+  return [...distinct.values()].filter((finding) => !isHarmless(finding));
 }
