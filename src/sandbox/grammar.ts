@@ -24,7 +24,7 @@ export interface Pipeline {
 const LONGEST_LINE = 20_000;
 const REDIRECTION = /(?:2>&1|1?>&2|(?:[12&]?>>?|<)[ \t]*\/dev\/null)(?=$|[\s;&|])/y;
 const OPERATOR = /&&|\|\||[;|\n]/y;
-const BLANK = /(?:[ \t\r]|\\\r?\n)+|#.*/y;
+const BLANK = /(?:[ \t\r]|\\\r?\n)+|#[^\n]*/y;
 const WORD_END = /[ \t\r\n;&|<>()]/;
 const EXPANSION = /^\$[\w{(['"?$!#@*-]/;
 const BRACES = /\{[\w./*-]*(?:,[\w./*-]*)+\}/y;

@@ -16,6 +16,7 @@ export interface Edited {
   line: number;
 }
 
+const MOST_COUNTED = 100;
 const BOM = '\xEF\xBB\xBF';
 
 /** The gutter has no tab, so that it cannot be mistaken for the file's own indentation. */
@@ -36,10 +37,15 @@ function usualLineEnd(source: string): string | undefined {
   return all === 0 ? undefined : (source.split('\r\n').length - 1) * 2 > all ? '\r\n' : '\n';
 }
 
-/** Places of `needle` in `source`, where an LF in the needle matches either line end. They may overlap. */
-function matchesOf(source: string, needle: string): [start: number, end: number][] {
+/**
+ * Places of `needle` in `source`, where an LF in the needle matches either line end: `all` that can be replaced
+ * together, or else the first few, overlapping ones too, since those also make an edit ambiguous.
+ */
+function matchesOf(source: string, needle: string, all: boolean): [start: number, end: number][] {
   const flat = source.replaceAll('\r\n', '\n');
-  const droppedAt = [...source.matchAll(/\r\n/g)].map(({ index }, earlier) => index - earlier);
+  const droppedAt: number[] = [];
+  for (let at = source.indexOf('\r\n'); at >= 0; at = source.indexOf('\r\n', at + 2))
+    droppedAt.push(at - droppedAt.length);
   const restorer = (): ((index: number) => number) => {
     let dropped = 0;
     return (index) => {
@@ -49,17 +55,30 @@ function matchesOf(source: string, needle: string): [start: number, end: number]
   };
   const [restoreStart, restoreEnd] = [restorer(), restorer()];
   const matches: [number, number][] = [];
-  for (let at = flat.indexOf(needle); at >= 0; at = flat.indexOf(needle, at + 1)) {
+  for (let at = flat.indexOf(needle); at >= 0; at = flat.indexOf(needle, at + (all ? needle.length : 1))) {
     matches.push([restoreStart(at), restoreEnd(at + needle.length)]);
+    if (!all && matches.length > MOST_COUNTED) break;
   }
   return matches;
 }
 
 /** Lines that the edit leaves in place keep their own ends, which matters in a file that mixes them. */
 function withLineEnds(replacement: string, replaced: string, fallback: string): string {
-  const ends = replaced.match(/\r?\n/g) ?? [];
-  let index = 0;
-  return replacement.replace(/\n/g, () => ends[index++] ?? ends.at(-1) ?? fallback);
+  if (!replacement.includes('\n')) return replacement;
+  const old = replaced.split(/(\r?\n)/);
+  const ends = old.filter((_, index) => index % 2 === 1);
+  const endsByLine = new Map<string | undefined, string[]>();
+  for (let index = ends.length - 1; index >= 0; index--) {
+    const later = endsByLine.get(old[index * 2]) ?? [];
+    later.push(ends[index] ?? fallback);
+    endsByLine.set(old[index * 2], later);
+  }
+  const lines = replacement.split('\n');
+  const last = lines.pop() ?? '';
+  const ended = lines.map(
+    (line, index) => line + (endsByLine.get(line)?.pop() ?? ends[index] ?? ends.at(-1) ?? fallback),
+  );
+  return ended.join('') + last;
 }
 
 function nearestLines(bytes: Buffer, wanted: string): string {
@@ -82,29 +101,30 @@ function nearestLines(bytes: Buffer, wanted: string): string {
 export function applyEdit(bytes: Buffer, { oldText, newText, all }: Edit): Edited {
   const source = bytes.toString('latin1');
   const [needle, replacement] = [asBytes(oldText), asBytes(newText)];
+  if (!needle) throw new Problem('old_string is empty. Name the text to replace, or use write_file for a new file.');
   if (needle === replacement) throw new Problem('old_string and new_string are the same, so nothing would change.');
-  const matches = matchesOf(source, needle);
+  const matches = matchesOf(source, needle, all);
   const [first] = matches;
   if (!first) throw new Problem(`old_string was not found. It must match exactly. ${nearestLines(bytes, oldText)}`);
   if (matches.length > 1 && !all) {
     const lines = matches.slice(0, 8).map(([start]) => lineAt(source, start));
+    const places = matches.length > MOST_COUNTED ? `over ${MOST_COUNTED}` : matches.length;
     throw new Problem(
-      `old_string matches ${matches.length} places (lines ${lines.join(', ')}). Include more of the text around it, or set replace_all.`,
+      `old_string matches ${places} places (lines ${lines.join(', ')}). Include more of the text around it, or set replace_all.`,
     );
   }
   const usual = usualLineEnd(source) ?? '\n';
-  let [result, position, replacements] = ['', 0, 0];
+  let [result, position, lineEnd] = ['', 0, source.indexOf('\n')];
   for (const [start, end] of matches) {
-    if (start < position) continue;
-    const lineEnd = source.indexOf('\n', end);
+    // Searching anew for every match would take minutes on a minified file.
+    if (lineEnd >= 0 && lineEnd < end) lineEnd = source.indexOf('\n', end);
     const local = lineEnd < 0 ? usual : source[lineEnd - 1] === '\r' ? '\r\n' : '\n';
     result += source.slice(position, start) + withLineEnds(replacement, source.slice(start, end), local);
     position = end;
-    replacements++;
   }
   return {
     bytes: Buffer.from(result + source.slice(position), 'latin1'),
-    replacements,
+    replacements: matches.length,
     line: lineAt(source, first[0]),
   };
 }

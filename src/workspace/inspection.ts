@@ -40,6 +40,10 @@ const COMMANDS: Record<string, Dangers> = {
   'git grep': { long: ['open-files-in-pager', 'textconv', 'help'], pattern: /^-[^-]*O/ },
 };
 
+/** After any other option, `--` may be that option's value, as in `git grep -e --`, and so not end the options. */
+const TAKES_NO_VALUE = /^[^-]|^--[\w-]+=|^-(\d+|[pnilw])$|^--(stat|oneline|cached|staged|name-only|name-status)$/;
+const TAKES_NUMBER = /^-[a-zA-Z]*[fsw]$|^--(skip-fields|skip-chars|check-chars)$/;
+
 export const INSPECTION_COMMANDS = Object.keys(COMMANDS);
 
 /** Throws if one of the read-only commands is given something that makes it more than that. */
@@ -52,6 +56,8 @@ export function refuseWritingOptions({ words }: SimpleCommand): void {
   if (!Object.hasOwn(COMMANDS, name)) return;
   const { long = [], pattern, mostOperands = Infinity } = COMMANDS[name] ?? {};
   const args = words.slice(length);
+  const before = (index: number): string => args[index - 1]?.text ?? name;
+  const endOfOptions = args.findIndex(({ text }, index) => text === '--' && TAKES_NO_VALUE.test(before(index)));
 
   for (const [index, { text, isGlob }] of args.entries()) {
     const option = /^--([^=]+)/.exec(text)?.[1];
@@ -60,12 +66,14 @@ export function refuseWritingOptions({ words }: SimpleCommand): void {
       throw new Problem(`${name} is allowed only for reading, and ${text} could write or run something. Leave it out.`);
     }
     // A glob could expand to a file that is named like an option.
-    const isPastOptions = name !== 'find' && args.slice(0, index).some((word) => word.text === '--');
+    const isPastOptions = name !== 'find' && endOfOptions >= 0 && index > endOfOptions;
     if (isGlob && (long.length > 0 || pattern) && /^[-*?[{]/.test(text) && !isPastOptions) {
       throw new Problem(`Quote ${text}, or begin it with ./, so that it cannot expand to an option of ${name}.`);
     }
   }
-  const firstOperand = args.findIndex(({ text }) => !/^-(?!-?$)|^\d+$/.test(text));
+  const firstOperand = args.findIndex(
+    ({ text }, index) => !/^-(?!-?$)/.test(text) && !(/^\d+$/.test(text) && TAKES_NUMBER.test(before(index))),
+  );
   const isTooMany = firstOperand >= 0 && args.length - firstOperand > mostOperands;
   if (isTooMany || (mostOperands < Infinity && args.some(({ isGlob }) => isGlob))) {
     throw new Problem(`${name} writes to a second file name. Give it one file, or pipe into it.`);

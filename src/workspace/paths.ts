@@ -3,6 +3,7 @@ import path from 'node:path';
 import { codeOf, Problem } from '../text/problem.js';
 
 const MOST_LINKS = 40;
+const LONGEST_NAME = 255;
 
 export function statIfPresent(file: string): fs.Stats | undefined {
   try {
@@ -35,7 +36,7 @@ function realPath(start: string, requested: string, followLast: boolean): string
 
 /** Every spelling that some file system takes for `.git`. */
 export function isGitFolder(component: string): boolean {
-  return /^(\.git|git~1)[. ]*($|[:\\])/i.test(component.replace(/\p{Cf}/gu, ''));
+  return /(^|\\)(\.git|git~1)[. ]*($|[:\\])/i.test(component.replace(/\p{Cf}/gu, ''));
 }
 
 /**
@@ -44,6 +45,9 @@ export function isGitFolder(component: string): boolean {
  */
 export function confine(root: string, requested: string, followLast = true): string {
   if (requested.includes('\0') || requested.length > 4096) throw new Problem('That is not a usable path.');
+  if (requested.split(/[\\/]/).some((name) => Buffer.byteLength(name) > LONGEST_NAME)) {
+    throw new Problem(`A name in that path is longer than ${LONGEST_NAME} bytes. Choose a shorter one.`);
+  }
   const relative = path.relative(root, realPath(root, requested, followLast));
   const parts = relative.split(path.sep);
   if (parts[0] === '..' || path.isAbsolute(relative)) {

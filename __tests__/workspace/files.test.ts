@@ -1,0 +1,116 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from '@jest/globals';
+import { inspectCheckout } from '../../src/git/checkout.js';
+import { Store } from '../../src/git/store.js';
+import { Files } from '../../src/workspace/files.js';
+import { Finder } from '../../src/workspace/finder.js';
+import { Worktree } from '../../src/workspace/worktree.js';
+import { committed, PLAIN_ENV } from '../support/plain-git.js';
+import { scratchFolders } from '../support/scratch.js';
+
+const folderWith = scratchFolders();
+const ODD = 'src/[é] *\n.js';
+
+async function workspace(): Promise<{ root: string; files: Files; finder: Finder }> {
+  const root = folderWith({
+    '.gitignore': '*.log\n',
+    '.config/a.yml': 'needle\n',
+    'src/a.js': 'one\r\nneedle\r\n',
+    [ODD]: 'needle\n',
+    'kept.log': 'needle\n',
+    'image.bin': 'needle\0',
+    locked: '',
+  });
+  fs.chmodSync(path.join(root, 'src/a.js'), 0o755);
+  fs.symlinkSync(folderWith({ 'outside.js': 'needle\n' }), path.join(root, 'out'));
+  fs.symlinkSync('locked', path.join(root, 'alias'));
+  const checkout = await inspectCheckout(committed(root), PLAIN_ENV);
+  fs.writeFileSync(path.join(root, 'left.log'), 'needle\n');
+  const store = new Store(path.join(folderWith(), 'store'), PLAIN_ENV, checkout, {
+    url: 'https://example.invalid/a/b',
+    token: '',
+  });
+  const worktree = new Worktree(store, checkout);
+  await worktree.borrow(checkout.head);
+  return { root, files: new Files(worktree, (file) => file === 'locked'), finder: new Finder(worktree) };
+}
+
+describe('Files', () => {
+  const change = { oldText: 'needle', newText: 'pin', all: false };
+
+  test('overwrites only what was read, and keeps its mode and line ends', async () => {
+    const { root, files } = await workspace();
+    await expect(files.write('src/a.js', 'two\n')).rejects.toThrow('Read it before');
+    files.read('./src/a.js');
+    await files.write('src/a.js', 'two\n');
+    expect(files.read('src/a.js').toString()).toBe('two\r\n');
+    expect(fs.statSync(path.join(root, 'src/a.js')).mode & 0o777).toBe(0o755);
+  });
+
+  test.each<[string, (files: Files) => unknown, string]>([
+    ['reading a folder', (files) => files.read('src'), 'list_files'],
+    ['reading through a link', (files) => files.read('out/outside.js'), 'outside the repository'],
+    ['writing through a link', (files) => files.write('out/new', ''), 'outside the repository'],
+    ['editing a protected file by an alias', (files) => files.edit('alias', change), 'protected'],
+    ['moving a protected file', (files) => files.move('locked', 'free'), 'protected'],
+    ['moving into .git', (files) => files.move('src/a.js', '.git/hooks/a'), 'off limits'],
+    ['moving onto a file', (files) => files.move('src/a.js', 'kept.log'), 'already exists'],
+    ['deleting a folder', (files) => files.delete('src'), 'one by one'],
+    ['editing a leftover', (files) => files.edit('left.log', change), 'would not be published'],
+    [
+      'writing back a redaction',
+      (files) => files.read('kept.log') && files.write('kept.log', '[REDACTED]'),
+      'edit_file',
+    ],
+  ])('refuses %s', async (_name, act, advice) => {
+    const { files } = await workspace();
+    await expect(Promise.resolve(files).then(act)).rejects.toThrow(advice);
+  });
+
+  test('deletes a link and not its target', async () => {
+    const { files } = await workspace();
+    files.delete('alias');
+    expect([files.kindOf('alias'), files.kindOf('locked')]).toEqual([undefined, 'file']);
+  });
+
+  test('discards the ignored files that it made, but no tracked file moved to such a name', async () => {
+    const { files } = await workspace();
+    await files.write('new/:a.log', '');
+    await files.move('src/a.js', 'moved.log');
+    expect(await files.discardIgnored()).toEqual(['new/:a.log']);
+    expect(files.kindOf('moved.log')).toBe('file');
+  });
+});
+
+describe('Finder', () => {
+  test('lists new files, but no deleted or ignored ones', async () => {
+    const { files, finder } = await workspace();
+    files.delete('src/a.js');
+    await files.write('src/new.js', '');
+    expect(await finder.list({ path: '.', glob: '*.{js,log}' })).toEqual(
+      expect.arrayContaining(['kept.log', 'src/new.js']),
+    );
+    expect(await finder.list({ path: 'src' })).toEqual([ODD, 'src/new.js']);
+    expect(await finder.list({ path: '.', glob: '*.log' })).toEqual(['kept.log']);
+  });
+
+  test.each([
+    [{ path: '.' }, ['.config/a.yml', 'kept.log', ODD, 'src/a.js']],
+    [{ path: '.', glob: '*.yml' }, ['.config/a.yml']],
+    [{ path: 'src', glob: './a.*' }, ['src/a.js']],
+    [{ path: ODD }, [ODD]],
+  ])('searches %j', async (scope, found) => {
+    const { matches } = await (await workspace()).finder.search('need\\w+', scope);
+    expect(matches.map((match) => match.path).sort()).toEqual(found);
+  });
+
+  test('gives lines without their ends, and explains a bad pattern', async () => {
+    const { finder } = await workspace();
+    expect(await finder.search('needle', { path: 'src/a.js' })).toEqual({
+      matches: [{ path: 'src/a.js', line: 2, text: 'needle' }],
+      complete: true,
+    });
+    await expect(finder.search('(', { path: '.' })).rejects.toThrow('Perl-style');
+  });
+});
