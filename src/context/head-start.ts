@@ -14,12 +14,10 @@ const LONGEST_TOTAL = 24_000;
 /** Finds whole paths, also inside links and stack traces, and bare names that only one file has. */
 export function filesNamedIn(text: string, files: readonly string[]): string[] {
   const words = new Set(text.replaceAll('\\', '/').match(/[\p{L}\d_./@+-]{3,500}/gu));
-  const candidates = [...words].map((word) => word.replace(/\.+$/, '')).filter((word) => /[./]/.test(word));
-  const wanted = new Set(candidates.map((word) => path.basename(word)));
-  const byName = new Map<string, string[]>();
+  const candidates = [...words].map((word) => word.replace(/^(@|\.\/)|\.+$/g, '')).filter((word) => /[./]/.test(word));
+  const byName = new Map(candidates.map((word): [string, string[]] => [path.basename(word), []]));
   for (const file of files) {
-    const name = path.basename(file);
-    if (wanted.has(name)) byName.set(name, [...(byName.get(name) ?? []), file]);
+    byName.get(path.basename(file))?.push(file);
   }
   const named = candidates.flatMap((word) => {
     const namesakes = byName.get(path.basename(word)) ?? [];

@@ -13,15 +13,21 @@ interface Folder {
   /** A file's text, or nothing if there is no such file. */
   read(name: string): string | undefined;
   has(...names: string[]): boolean;
-  /** Here or in a parent up to the repository's root, where a monorepo keeps its lock file. */
-  inherits(name: string): boolean;
+  /** The closest of these, here or in a parent up to the root, where a monorepo keeps its lock file. */
+  nearest(names: string[]): string | undefined;
+  isExecutable(name: string): boolean;
   list(name: string): string[];
 }
 
 type Found = { kind: string; check?: string; commands: string[] } | undefined;
 
-const SAFE_SCRIPT = /^(test|lint|build|check|typecheck|type-check|types|format|fmt|compile)([:_-]|$)/;
-const ENDLESS_SCRIPT = /watch|serve|deploy|publish|release/;
+const SAFE_SCRIPT = /^(test|lint|build|check|typecheck|type-check|types|format|fmt|compile)([:_-][\w:.-]*)?$/;
+const ENDLESS_SCRIPT = /watch|(?<![a-z])serve(?!r)|deploy|publish|release/;
+const LOCK_FILES: Record<string, string> = {
+  'pnpm-lock.yaml': 'pnpm',
+  'yarn.lock': 'yarn',
+  'package-lock.json': 'npm',
+};
 
 function manifestOf(folder: Folder): { scripts?: Record<string, unknown>; packageManager?: unknown } {
   try {
@@ -36,7 +42,7 @@ function node(folder: Folder): Found {
   if (!folder.has('package.json')) return undefined;
   const { scripts, packageManager } = manifestOf(folder);
   const declared = /^(npm|pnpm|yarn)@/.exec(String(packageManager))?.[1];
-  const kind = declared ?? (folder.inherits('pnpm-lock.yaml') ? 'pnpm' : folder.inherits('yarn.lock') ? 'yarn' : 'npm');
+  const kind = declared ?? LOCK_FILES[folder.nearest(Object.keys(LOCK_FILES)) ?? ''] ?? 'npm';
   const names = Object.keys(scripts ?? {}).filter((name) => SAFE_SCRIPT.test(name) && !ENDLESS_SCRIPT.test(name));
   const hasTests = typeof scripts?.test === 'string' && !scripts.test.includes('no test specified');
   const short = names.filter((name) => kind !== 'npm' || name === 'test');
@@ -49,7 +55,8 @@ function node(folder: Folder): Found {
 
 function pytest(folder: Folder): Found {
   const configured = ['pyproject.toml', 'setup.cfg', 'tox.ini'].some((name) => folder.read(name)?.includes('pytest'));
-  const hasTests = ['.', 'test', 'tests'].some((name) =>
+  const suites = ['test', 'tests'].flatMap((top) => [top, ...folder.list(top).map((name) => `${top}/${name}`)]);
+  const hasTests = ['.', ...suites.filter((name) => !/fixtures|data/.test(name))].some((name) =>
     folder.list(name).some((file) => /^(test_.*|.*_test|conftest)\.py$/.test(file)),
   );
   if (!configured && !hasTests && !folder.has('pytest.ini')) return undefined;
@@ -67,6 +74,12 @@ function tool(kind: string, program: string, check: string, verbs: string[]): Fo
   return { kind, check: `${program} ${check}`, commands: verbs.map((verb) => `${program} ${verb} *`) };
 }
 
+/** A wrapper script that was committed on Windows has no permission to run by itself. */
+function wrapped(folder: Folder, wrapper: string, program: string): string {
+  if (!folder.has(wrapper)) return program;
+  return folder.isExecutable(wrapper) ? `./${wrapper}` : `sh ./${wrapper}`;
+}
+
 function cargo(folder: Folder): Found {
   if (!folder.has('Cargo.toml')) return undefined;
   return tool('cargo', 'cargo', 'test', ['test', 'check', 'build', 'clippy', 'fmt']);
@@ -79,12 +92,12 @@ function go(folder: Folder): Found {
 function maven(folder: Folder): Found {
   if (!folder.has('pom.xml')) return undefined;
   const verbs = ['test', 'compile', 'verify'].flatMap((verb) => [verb, `-B ${verb}`, `-q ${verb}`]);
-  return tool('maven', folder.has('mvnw') ? './mvnw' : 'mvn', '-B test', verbs);
+  return tool('maven', wrapped(folder, 'mvnw', 'mvn'), '-B test', verbs);
 }
 
 function gradle(folder: Folder): Found {
   if (!folder.has('build.gradle', 'build.gradle.kts', 'settings.gradle', 'settings.gradle.kts')) return undefined;
-  return tool('gradle', folder.has('gradlew') ? './gradlew' : 'gradle', 'test', ['test', 'check', 'build', 'assemble']);
+  return tool('gradle', wrapped(folder, 'gradlew', 'gradle'), 'test', ['test', 'check', 'build', 'assemble']);
 }
 
 function make(folder: Folder): Found {
@@ -98,13 +111,18 @@ function make(folder: Folder): Found {
 
 function folderAt(root: string, directory: string): Folder {
   const here = path.join(root, directory);
-  const stat = (name: string): fs.Stats | undefined => fs.statSync(path.join(here, name), { throwIfNoEntry: false });
+  const stat = (name: string): fs.Stats | undefined =>
+    fs.existsSync(path.join(here, name)) ? fs.statSync(path.join(here, name)) : undefined;
   const parents = directory.split('/').map((_, depth, parts) => path.join(root, ...parts.slice(0, depth)));
   return {
     read: (name) =>
       stat(name)?.isFile() ? new TextDecoder().decode(fs.readFileSync(path.join(here, name))) : undefined,
     has: (...names) => names.some((name) => fs.existsSync(path.join(here, name))),
-    inherits: (name) => [here, ...parents].some((folder) => fs.existsSync(path.join(folder, name))),
+    nearest: (names) =>
+      [here, ...parents.toReversed()].flatMap((folder) =>
+        names.filter((name) => fs.existsSync(path.join(folder, name))),
+      )[0],
+    isExecutable: (name) => process.platform === 'win32' || ((stat(name)?.mode ?? 0) & 0o100) !== 0,
     list: (name) => (stat(name)?.isDirectory() ? fs.readdirSync(path.join(here, name)) : []),
   };
 }

@@ -30,7 +30,7 @@ function numeric(error: string, isValid: (value: number) => boolean): z.ZodType<
     .string()
     .regex(/^\s*(\d+\.?\d*|\.\d+)\s*$/, error)
     .transform(Number);
-  return z.union([z.number(), digits], { error }).refine(isValid, error);
+  return z.union([z.number(), digits], { error }).refine((n) => Number.isFinite(n) && isValid(n), error);
 }
 
 export const wholeNumber = numeric('must be a whole number above 0, such as 50', (n) => Number.isInteger(n) && n > 0);

@@ -1,6 +1,6 @@
 const TEST_FOLDER = /(^|\/)(tests?|specs?|e2e|testdata|__(tests|snapshots|mocks|fixtures)__|fixtures)\//i;
 const TEST_NAME = /(^|\/)(test[_-][^/]+|tests?\.\w+|conftest\.py|[^/]+[._-](tests?|spec)\.[\w.]+)$/i;
-const TEST_CLASS = /[a-z\d](Tests?|IT|Spec)\.(java|kt|scala|groovy|cs|swift|php)$/;
+const TEST_CLASS = /(\w(Tests?|Spec)|[a-z\d]IT)\.(java|kt|scala|groovy|cs|swift|php)$/;
 
 /** By conventional names and folders. */
 export function isTestFile(path: string): boolean {
@@ -27,7 +27,7 @@ export function isCheckConfiguration(path: string, checks: readonly string[]): b
 }
 
 const TEST_DECLARATION =
-  /^\s*(?:(?:it|test)(?:\.each|\.concurrent)?\s*[(`]|(?:async\s+)?def test|func Test|#\[(?:\w+::)?test\b|@(?:Parameterized)?Test\b|it ['"])/gm;
+  /^[ \t]*(?:(?:it|test)(?:\.each|\.concurrent)?\s*[(`]|(?:async\s+)?def test|func Test|#\[(?:\w+::)?test\b|@(?:Parameterized)?Test\b|it ['"])/gm;
 const TEST_EXCLUSION =
   /\b(?:it|test|describe)\.(?:skip|only|todo)\b|\bx(?:it|describe)\(|@pytest\.mark\.(?:skip|xfail)|@unittest\.skip|\bt\.Skip|#\[ignore|@Disabled|@Ignore/g;
 

@@ -1,0 +1,40 @@
+import { expect, test } from '@jest/globals';
+import { costOf, effortFor, profileOf } from '../../src/model/catalog.js';
+
+const NONE = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+
+test.each([
+  'claude-haiku-4-5-20251001',
+  'claude-haiku-4-5@20251001',
+  'global.anthropic.claude-haiku-4-5-20251001-v1:0',
+])('knows %s', (id) => {
+  expect(profileOf(id)).toEqual({ ...profileOf('claude-haiku-4-5'), id });
+});
+
+test('an unknown model needs a price', () => {
+  expect(() => profileOf('claude-opus-5-99')).toThrow('is not known');
+  expect(costOf(profileOf('other', { ...NONE, output: 3 }), { ...NONE, output: 1e6 })).toBeCloseTo(3);
+});
+
+test('each kind of token has its own price', () => {
+  expect(
+    costOf(profileOf('claude-opus-5-6'), { input: 1e6, output: 1e6, cacheRead: 1e6, cacheWrite: 1e6 }),
+  ).toBeCloseTo(4 + 20 + 0.2 + 5);
+});
+
+test('cached tokens count towards the price of a long prompt', () => {
+  const outputCost = (cacheRead: number): number => {
+    const profile = profileOf('claude-haiku-5-5');
+    return costOf(profile, { ...NONE, cacheRead, output: 1e6 }) - costOf(profile, { ...NONE, cacheRead });
+  };
+  expect(outputCost(100_000)).toBeCloseTo(0.5);
+  expect(outputCost(100_001)).toBeCloseTo(2.5);
+});
+
+test.each([
+  ['claude-opus-5-6', 'xhigh'],
+  ['claude-opus-4-6', 'high'],
+  ['claude-haiku-4-5', undefined],
+])('asked for xhigh, %s gets %s', (id, effort) => {
+  expect(effortFor(profileOf(id), 'xhigh')).toBe(effort);
+});
