@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 
-const ENTRIES = ['action', 'post', 'cli', 'relay'];
+const ENTRIES = ['action', 'post', 'cli', 'relay', 'plugin-host'];
 const output = path.resolve(process.argv[2] ?? 'dist');
 const ncc = createRequire(import.meta.url).resolve('@vercel/ncc/dist/ncc/cli.js');
 const options = ['--minify', '--transpile-only', '--quiet', '--no-cache', '--target', 'es2022'];

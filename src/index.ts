@@ -5,6 +5,7 @@ const ENTRIES = {
   action: (): Promise<Entry> => import('./action.js'),
   post: (): Promise<Entry> => import('./post.js'),
   relay: (): Promise<Entry> => import('./relay.js'),
+  'plugin-host': (): Promise<Entry> => import('./plugin-host.js'),
   cli: (): Promise<Entry> => import('./cli.js'),
 };
 

@@ -10,6 +10,7 @@ import { bullets, code, details, fenced, section } from '../text/markdown.js';
 
 export interface Frame {
   triggerPhrase: string;
+  hasThread: boolean;
   runUrl?: string;
 }
 
@@ -42,6 +43,21 @@ function refusals({ refused }: Notes): string | undefined {
     `${count(refused.length, 'call')} refused`,
     `${list}\n\nTo allow a command, add it to \`allowed_commands\`.`,
   );
+}
+
+function approvals({ approvals }: Notes, { triggerPhrase, hasThread }: Frame): string | undefined {
+  const requests = approvals.map(({ id, tool, input }) => {
+    const how = hasThread
+      ? `To allow it once, comment ${code(`${triggerPhrase} approve ${id}`)}.`
+      : 'A run without a thread cannot be approved: allow the call in `permissions`.';
+    // Escapes show the characters that would otherwise be invisible to whoever approves.
+    const shown = input.replace(
+      /[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu,
+      (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+    );
+    return `The agent wants to call ${code(tool)}. ${how}\n\n${fenced(shown, 'json')}`;
+  });
+  return section('Waiting for approval', paragraphs(...requests));
 }
 
 function headline({ result, pull, branch = '', commit = '' }: Delivery, { proposal }: Inspected): string {
@@ -93,6 +109,7 @@ export function finalReport(
       `To carry on, comment \`${frame.triggerPhrase} continue\`.`,
   );
   const findings = paragraphs(
+    approvals(notes, frame),
     wording.checklist(notes.todos),
     !isElsewhere && section('Files', wording.fileList(files)),
     !isElsewhere && section('Checks', wording.checksTable(proposal.evidence)),

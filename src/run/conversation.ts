@@ -1,12 +1,17 @@
 // Gives the loop its prompt and its tools.
+import { textBlock } from '../agent/history.js';
 import { Agent } from '../agent/loop.js';
 import { filesNamedIn, namedFiles } from '../context/head-start.js';
 import type { Material } from '../context/material.js';
-import { opening, systemPrompt } from '../context/prompt.js';
+import { EXPLORER_PROMPT, explorerOpening, opening, systemPrompt } from '../context/prompt.js';
+import { Stopped } from '../model/budget.js';
 import type { ModelClient } from '../model/client.js';
 import type { Task } from '../task/task.js';
-import { BUILTIN_TOOLS } from '../tools/builtin/index.js';
-import { Dispatcher } from '../tools/dispatch.js';
+import { Problem } from '../text/problem.js';
+import { approvalByComment } from '../tools/approvals.js';
+import type { DispatchOptions } from '../tools/dispatch.js';
+import type { Registry } from '../tools/registry.js';
+import type { Effect } from '../tools/tool.js';
 import type { Checkpoint } from './checkpoint.js';
 import type { Site, Workbench } from './workbench.js';
 
@@ -16,25 +21,69 @@ export interface Briefing {
   guidance?: string;
 }
 
+export interface Equipment {
+  bench: Workbench;
+  registry: Registry;
+  model: ModelClient;
+  checkpoint: Checkpoint;
+}
+
+const ALL_EFFECTS: Effect[] = ['reads', 'notes', 'writes', 'runs'];
+const PLANNING_EFFECTS: Effect[] = ['reads', 'notes'];
+
+/** A subagent has a conversation of its own and tools that only read. It spends from the run's one budget. */
+function delegating(
+  { bench, registry, model }: Equipment,
+  options: DispatchOptions,
+  listed: string[],
+): (question: string) => Promise<string> {
+  let started = 0;
+  return async (question) => {
+    const agent = `explorer ${++started}`;
+    // What it reads, the main agent has not seen, and so may not overwrite.
+    const context = { ...options.context, files: bench.files.unseen() };
+    const toolbox = registry.materialise(bench.directory, ['reads'], { ...options, agent, context });
+    const brief = {
+      agent,
+      system: EXPLORER_PROMPT,
+      toolbox,
+      opening: () => [textBlock(explorerOpening(question, listed))],
+    };
+    const ending = await new Agent(model, context.journal, brief).run();
+    if (ending.reason === 'finished') return ending.answer;
+    throw ending.reason === 'error' ? new Problem(ending.detail) : new Stopped(ending.reason, ending.detail);
+  };
+}
+
 export async function createAgent(
-  { journal, worktree }: Site,
-  { files, finder, shell, permissions, facts }: Workbench,
+  site: Site,
+  equipment: Equipment,
   { task, material, guidance }: Briefing,
-  model: ModelClient,
-  checkpoint: Checkpoint,
 ): Promise<Agent> {
+  const { journal, worktree } = site;
+  const { bench, registry, model, checkpoint } = equipment;
+  const { files, finder, shell, permissions, facts } = bench;
   const mayShow = (path: string): boolean => permissions.mayRead(path);
   // An issue's author must not be able to pull in a file that an earlier step left, just by naming it.
   const listed = (await finder.list({ path: '.' })).filter((file) => mayShow(file) && !worktree.isLeftover(file));
   const names = filesNamedIn(`${task.instruction}\n${material.mentions}`, listed);
   const sections = [namedFiles(names, files, (text) => journal.redactor.redact(text)), ...material.sections];
 
-  const context = { files, finder, shell, journal, signal: model.budget.signal, threads: task.threads ?? [] };
-  const around = checkpoint.around.bind(checkpoint);
+  const options: DispatchOptions = {
+    agent: 'main',
+    permissions,
+    approve: site.approve ?? approvalByComment(journal, task.approval),
+    around: checkpoint.around.bind(checkpoint),
+    context: { files, finder, shell, journal, signal: model.budget.signal, threads: task.threads ?? [] },
+  };
+  const context = { ...options.context, delegate: delegating(equipment, options, listed) };
   return new Agent(model, journal, {
     agent: 'main',
     system: journal.redactor.redact(systemPrompt(guidance)),
-    toolbox: new Dispatcher(BUILTIN_TOOLS, { agent: 'main', permissions, context, around }),
+    toolbox: registry.materialise(bench.directory, task.intent === 'plan' ? PLANNING_EFFECTS : ALL_EFFECTS, {
+      ...options,
+      context,
+    }),
     opening: (characters) => opening(task, { ...material, sections }, { files: listed, facts, mayShow }, characters),
   });
 }

@@ -13,6 +13,8 @@ export class RunFolder {
   /** Exists while the workspace holds edits that the checkpoint lacks. */
   readonly unsaved: string;
   readonly state: string;
+  /** Beside the root rather than in it, because the sandbox hides the root and must show this. */
+  readonly pinned: string;
 
   constructor(readonly root: string) {
     this.transcript = path.join(root, 'transcript.jsonl');
@@ -24,6 +26,7 @@ export class RunFolder {
     this.checkpoint = path.join(this.scratch, 'checkpoint.json');
     this.unsaved = path.join(this.scratch, 'unsaved');
     this.state = path.join(this.scratch, 'state.json');
+    this.pinned = `${root}-pinned`;
     for (const folder of [this.scratch, path.dirname(this.proposal)]) fs.mkdirSync(folder, { recursive: true });
   }
 
@@ -32,6 +35,7 @@ export class RunFolder {
   }
 
   removeScratch(): void {
-    fs.rmSync(this.scratch, { recursive: true, force: true, maxRetries: 3 });
+    for (const folder of [this.scratch, this.pinned])
+      fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }

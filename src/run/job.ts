@@ -18,6 +18,7 @@ import { code } from '../text/markdown.js';
 import { Problem } from '../text/problem.js';
 import { deliver } from './deliver.js';
 import type { Outcome } from './host.js';
+import { needsPinnedCopy } from './pinned-copy.js';
 import type { Run } from './run.js';
 import { receiveProposal } from './second-job.js';
 import { solve } from './solve.js';
@@ -66,6 +67,7 @@ async function makeProposal(
   if (!worktree)
     throw new Problem('The workspace holds no git checkout. Run actions/checkout first, without its `path` input.');
   await remote.ensureCommit(task.start);
+  if (needsPinnedCopy(situation.settings)) await remote.ensureCommit(situation.pinned.commit);
   const common = task.merge && (await remote.mergeBase(task.start, task.merge));
   if (task.merge && !common)
     throw new Problem('This branch and its base have no history in common. Merge them by hand.');
@@ -85,6 +87,8 @@ async function makeProposal(
     distDir: host.distDir,
     setupEnv: inputs.setup_env,
     cancelled: host.cancelled,
+    pinnedCommit: situation.pinned.commit,
+    fetch: run.fetch,
   };
   const proposal = await solve(site, situation.settings, { task, material, guidance }, api);
   return (

@@ -78,7 +78,11 @@ export class Run {
   }
 
   get frame(): Frame {
-    return { triggerPhrase: this.#state.triggerPhrase ?? '', runUrl: this.host.runUrl };
+    return {
+      triggerPhrase: this.#state.triggerPhrase ?? '',
+      hasThread: this.#state.thread !== undefined,
+      runUrl: this.host.runUrl,
+    };
   }
 
   /** A job that only proposes writes nothing to GitHub, whatever its token could do. */

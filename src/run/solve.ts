@@ -15,6 +15,7 @@ import { withAnswer } from './answer.js';
 import { Checkpoint, type Draft } from './checkpoint.js';
 import { createAgent, type Briefing } from './conversation.js';
 import { remainingConflicts } from './merging.js';
+import { loadRegistry } from './toolset.js';
 import { openWorkbench, type Site, type Workbench } from './workbench.js';
 
 const MOST_RETURNS = 3;
@@ -63,12 +64,13 @@ class Solver {
         request: task.request,
         model: settings.model,
         commit: task.start,
-        sandboxed: bench.sandboxed,
+        sandboxed: bench.launcher.sandboxed,
       });
       await bench.prepare();
       if (await this.#isIdle(bench)) return undefined;
       if (task.todos?.length) site.journal.emit({ type: 'todos', todos: task.todos });
-      const agent = await createAgent(site, bench, this.briefing, model, this.#checkpoint);
+      const registry = await loadRegistry(site, bench, settings);
+      const agent = await createAgent(site, { bench, registry, model, checkpoint: this.#checkpoint }, this.briefing);
       await limitsKnown;
       this.#update({ stop: await this.#work(agent, bench) });
     } catch (error) {
@@ -93,6 +95,7 @@ class Solver {
 
   /** The model works and the harness checks, until the checks pass or have been sent back three times. */
   async #work(agent: Agent, bench: Workbench): Promise<Proposal['stop']> {
+    const { worktree } = this.site;
     const isCleanMerge = bench.merging?.conflicts.length === 0;
     let feedback = isCleanMerge ? await this.#check(bench) : undefined;
     if (isCleanMerge && !feedback) return FINISHED;
@@ -101,7 +104,11 @@ class Solver {
       this.#update({ evidence: NO_EVIDENCE });
       const ending = await this.#budget.timed(() => agent.run(feedback));
       if (ending.reason === 'finished') this.#update(withAnswer(this.#draft, ending.answer));
-      if (ending.reason !== 'cancelled') feedback = await this.#check(bench);
+      if (this.briefing.task.intent === 'plan') await worktree.switchTo(worktree.baseline);
+      else if (ending.reason !== 'cancelled') feedback = await this.#check(bench);
+      // With no change there is no title to give, and the heading stays in the answer.
+      if (ending.reason === 'finished' && !feedback && worktree.isAtBaseline && !bench.merging)
+        this.#update({ summary: ending.answer });
       if (ending.reason !== 'finished') return ending;
       if (!feedback || returns === MOST_RETURNS) return FINISHED;
     }

@@ -2,16 +2,18 @@
 import type { Environment } from '../git/git.js';
 import type { Journal } from '../journal/journal.js';
 import { namedVariables } from '../sandbox/environment.js';
-import type { Limits } from '../sandbox/launcher.js';
+import type { Launcher, Limits } from '../sandbox/launcher.js';
 import { checksFor, detectProject } from '../settings/detect.js';
 import { matchingGlobs, protectedPaths } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
 import type { Task } from '../task/task.js';
 import { keepEnds, oneLine } from '../text/clip.js';
 import { Problem } from '../text/problem.js';
+import type { Approver } from '../tools/approvals.js';
 import { Permissions } from '../tools/permissions.js';
-import { describeCommands, policyFor } from '../tools/policy.js';
+import { commandsAllowedBy, describeCommands, policyFor } from '../tools/policy.js';
 import { Checker } from '../verify/checker.js';
+import { Concealment } from '../workspace/concealment.js';
 import { Files } from '../workspace/files.js';
 import { Finder } from '../workspace/finder.js';
 import { hiddenFinder } from '../workspace/hidden.js';
@@ -19,7 +21,8 @@ import { describeExit, Shell } from '../workspace/shell.js';
 import type { Worktree } from '../workspace/worktree.js';
 import { contain, forForeignCode } from './containment.js';
 import { startMerge, type Merging } from './merging.js';
-import type { RunFolder } from './folder.js';
+import { needsPinnedCopy, writePinnedCopy } from './pinned-copy.js';
+import { RunFolder } from './folder.js';
 
 /** What a run has from the machine and the front end that started it. */
 export interface Site {
@@ -29,6 +32,11 @@ export interface Site {
   env: Environment;
   /** Where the built action is. */
   distDir: string;
+  /** The commit of the default branch that settings, plugins and local MCP servers come from. */
+  pinnedCommit: string;
+  fetch: typeof fetch;
+  /** Set where there is someone to ask at once. */
+  approve?: Approver;
   /** `NAME=value` lines that only `setup` sees. */
   setupEnv: readonly string[];
   /** If the worktree is a copy, the original's path. The sandbox shows the copy there too. */
@@ -38,7 +46,9 @@ export interface Site {
 }
 
 export interface Workbench {
-  sandboxed: boolean;
+  /** Where commands run, from the root. */
+  directory: string;
+  launcher: Launcher;
   files: Files;
   finder: Finder;
   shell: Shell;
@@ -52,6 +62,9 @@ export interface Workbench {
   merging?: Merging;
   /** Runs `setup`. What it leaves is not part of the change. */
   prepare(): Promise<void>;
+  /** A sandbox that shares no home layer and no loopback with the model's commands. */
+  separateLauncher(): Promise<Launcher>;
+  onClose(close: () => Promise<void>): void;
   close(): Promise<void>;
 }
 
@@ -89,7 +102,7 @@ export async function openWorkbench(
   given: Settings,
   task: Pick<Task, 'start' | 'merge' | 'isForeign'>,
 ): Promise<Workbench> {
-  const { worktree, journal } = site;
+  const { worktree, journal, folder } = site;
   const settings = task.isForeign ? forForeignCode(given) : given;
   const isProtected = protectedPaths(settings);
   const merging = await startMerge(worktree.store, task, isProtected);
@@ -103,10 +116,19 @@ export async function openWorkbench(
   const checks = checksFor(settings.verify, project);
   const commands = { checks, commands: [...project.commands, ...settings.allowed_commands] };
 
-  const containment = await contain(site, settings, task.start);
+  const rulesWith = (hiddenGlobs: string[]): Permissions =>
+    new Permissions(policyFor(commands, { ...settings, working_directory: directory }, matchingGlobs(hiddenGlobs)));
+  if (needsPinnedCopy(settings)) {
+    const rules = rulesWith(settings.hidden_paths);
+    await writePinnedCopy(site, settings, (file) => rules.mayRead(file));
+  }
+  const shown = { ...settings, visible_paths: [...settings.visible_paths, folder.pinned] };
+  const containment = await contain(site, shown, task.start);
+  const closers = [() => containment.close()];
   const { launcher, gitEnv, explain } = containment;
-  const isHidden = matchingGlobs(containment.hiddenGlobs);
-  const hidden = hiddenFinder(worktree, isHidden, settings.hidden_paths.length > 0);
+  const permissions = rulesWith(containment.hiddenGlobs);
+  const hidesMore = settings.hidden_paths.some((file) => !/^~?\//.test(file));
+  const hidden = hiddenFinder(worktree, permissions.policy.isHidden, hidesMore);
   const shell = new Shell(launcher, worktree, {
     directory,
     checks,
@@ -122,20 +144,45 @@ export async function openWorkbench(
   const facts = [
     directory !== '.' && `Commands run in ${directory}. File paths start at the root of the repository.`,
     `Checks: ${checks.map((check) => `\`${check}\``).join(', ') || 'none are set up'}.`,
-    `Allowed commands: ${describeCommands(commands)}.`,
+    `Allowed commands: ${describeCommands({ checks, commands: [...commands.commands, ...commandsAllowedBy(settings)] })}.`,
     containment.fact,
-    ...(merging?.facts ?? []),
     `Protected from change: ${['CI workflows', 'CODEOWNERS', ...settings.protected_paths].join(', ')}.`,
+    ...(merging?.facts ?? []),
   ];
   return {
-    ...{ sandboxed: launcher.sandboxed, files, finder: new Finder(worktree), shell, checker, checks, limits },
-    permissions: new Permissions(policyFor(commands, isHidden)),
+    ...{
+      directory,
+      launcher,
+      files,
+      finder: new Finder(worktree),
+      shell,
+      checker,
+      checks,
+      limits,
+      permissions,
+      merging,
+    },
     facts: facts.flatMap((fact) => fact || []),
-    merging,
     async prepare() {
       await runSetup(site, shell, settings.setup, limits);
       if (merging) await worktree.moveBaseline(merging.readableTree, merging.tree);
+      if (!permissions.restrictsReading && !hidesMore) return;
+      shell.concealment = await Concealment.of(
+        worktree,
+        folder.gitView,
+        (file) => permissions.mayRead(file),
+        launcher.sandboxed,
+      );
     },
-    close: () => containment.close(),
+    async separateLauncher() {
+      const apart = { ...shown, services: [], allowed_domains: [], pass_env: [] };
+      const other = await contain({ ...site, folder: RunFolder.createIn(folder.scratch) }, apart, task.start);
+      closers.push(() => other.close());
+      return other.launcher;
+    },
+    onClose: (close) => void closers.push(close),
+    async close() {
+      for (const close of closers.toReversed()) await close();
+    },
   };
 }

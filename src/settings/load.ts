@@ -30,7 +30,7 @@ function parseFile(file: string | undefined): Data {
   if (file && file.length > LARGEST_FILE) throw new Problem(`${SETTINGS_FILE} is larger than 256 kB. Make it shorter.`);
   let data: unknown;
   try {
-    data = parseYaml(file ?? '', { logLevel: 'error', merge: true }) ?? {};
+    data = parseYaml(file?.replace(/\r\n?/g, '\n') ?? '', { logLevel: 'error', merge: true }) ?? {};
   } catch (error) {
     throw new Problem(`${SETTINGS_FILE} is not valid YAML. Mend it on the default branch.\n${messageOf(error).trim()}`);
   }

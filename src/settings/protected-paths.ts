@@ -12,8 +12,9 @@ export function matchingGlobs(globs: readonly string[]): PathTest {
   return (path) => path.split('/').some((_, depth, parts) => isMatch(parts.slice(0, depth + 1).join('/')));
 }
 
-export function protectedPaths(settings: Pick<Settings, 'protected_paths'>): PathTest {
+export function protectedPaths(settings: Pick<Settings, 'protected_paths' | 'plugins'>): PathTest {
   const matches = matchingGlobs([...ALWAYS, ...settings.protected_paths]);
+  const plugins = new Set(settings.plugins.map((file) => file.toLowerCase()));
   // A link in place of .github would swap every protected file beneath it at once.
-  return (path) => path.toLowerCase() === '.github' || matches(path);
+  return (path) => path.toLowerCase() === '.github' || plugins.has(path.toLowerCase()) || matches(path);
 }

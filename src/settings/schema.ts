@@ -1,10 +1,9 @@
 // Every input and every key of the settings file. action.yml, the JSON Schema and docs/settings.md come from here.
 import * as z from 'zod';
+import { passedVariable, toolSettings } from './tool-settings.js';
 import * as value from './values.js';
 
 export const SETTINGS_FILE = '.github/agent.yml';
-
-const passedVariable = value.text.regex(/^[A-Za-z_]\w*(=|$)/, 'must be NAME or NAME=value');
 
 /** Both an input and a key of the file. An input wins. */
 export const sharedSettings = {
@@ -101,6 +100,7 @@ const taskSchema = z.strictObject({
 
 export const fileSettings = {
   ...generalFileSettings,
+  ...toolSettings,
   tasks: z
     .record(z.string().regex(/^\w+([.-]\w+)*$/, 'must be a name of letters, digits and single hyphens'), taskSchema)
     .default({})

@@ -3,6 +3,7 @@ import type { Call, Settled, Toolbox } from '../agent/loop.js';
 import { Stopped } from '../model/budget.js';
 import { clipLines, keepEnds, oneLine } from '../text/clip.js';
 import { messageOf, Problem } from '../text/problem.js';
+import type { Approver } from './approvals.js';
 import type { Permissions } from './permissions.js';
 import { Refusal, type Effect, type Tool, type ToolContext } from './tool.js';
 
@@ -12,6 +13,7 @@ export const LONGEST_LINE = 2000;
 export interface DispatchOptions {
   agent: string;
   permissions: Permissions;
+  approve: Approver;
   context: Omit<ToolContext, 'mayShow'>;
   /** Wraps the running of every call, so that the work can be checkpointed around those that change it. */
   around?: <Result>(effect: Effect, run: () => Promise<Result>) => Promise<Result>;
@@ -38,7 +40,9 @@ export class Dispatcher implements Toolbox {
   }
 
   get definitions(): Toolbox['definitions'] {
-    return [...this.#tools.values()].map(({ definition }) => definition);
+    return [...this.#tools.values()].map(({ definition }) =>
+      this.options.context.journal.redactor.redactData(definition),
+    );
   }
 
   /** Neighbouring reads run together. Anything else waits for what came before it, and is waited for. */
@@ -89,7 +93,7 @@ export class Dispatcher implements Toolbox {
     const mayShow = (path: string): boolean =>
       permissions.mayRead(path) && permissions.verdict(tool.name, path) !== 'deny';
     const context = { ...this.options.context, mayShow };
-    this.#permit(tool, input.data, context);
+    await this.#permit(tool, input.data, context);
 
     const output = tool.output.safeParse(await around(tool.effect, async () => await tool.run(input.data, context)));
     if (!output.success)
@@ -97,14 +101,15 @@ export class Dispatcher implements Toolbox {
     return tool.render(output.data);
   }
 
-  #permit(tool: Tool, input: unknown, context: ToolContext): void {
-    const { permissions } = this.options;
-    for (const subject of tool.subjects?.(input, context) ?? [undefined]) {
-      const isSecret = subject?.reveals && !permissions.mayRead(subject.text);
-      if (!isSecret && permissions.verdict(tool.name, subject?.text) === 'allow') continue;
+  async #permit(tool: Tool, input: unknown, context: ToolContext): Promise<void> {
+    const { permissions, approve } = this.options;
+    const subjects = tool.subjects?.(input, context) ?? [undefined];
+    const verdicts = subjects.map((subject) => permissions.verdictOn(tool.name, subject));
+    if (verdicts.includes('deny')) {
       const advice = permissions.policy.advice?.[tool.name] ?? 'Go on without it, and say so in your answer.';
-      throw new Refusal(`${subject?.text ?? tool.name} is not allowed. ${advice}`);
+      throw new Refusal(`${subjects[verdicts.indexOf('deny')]?.text ?? tool.name} is not allowed. ${advice}`);
     }
+    if (verdicts.includes('ask')) await approve(tool.name, input);
   }
 }
 

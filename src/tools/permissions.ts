@@ -1,4 +1,5 @@
 import { matchesWildcard } from '../text/wildcard.js';
+import type { Subject } from './tool.js';
 
 export type Verdict = 'allow' | 'ask' | 'deny';
 
@@ -20,33 +21,63 @@ export interface Policy {
   advice?: Readonly<Record<string, string>>;
 }
 
-function matchesSubject(pattern: string, subject: string): boolean {
-  return (
-    matchesWildcard(pattern, subject) || (pattern.endsWith(' *') && matchesWildcard(pattern.slice(0, -2), subject))
-  );
+const STRICTEST_FIRST: Verdict[] = ['deny', 'ask', 'allow'];
+const isBlanket = ({ match }: Rule): boolean => match === undefined || match === '*';
+
+function matchesSubject({ match = '*', effect }: Rule, subject: string, certain?: string): boolean {
+  // The shell could expand a glob into the very words that the rule restricts.
+  if (effect !== 'allow' && certain && match.split('*')[0]?.startsWith(certain)) return true;
+  const patterns = [match, match.replace(/ \*$/, '')];
+  // Someone who restricts `./secrets/*` or `**/.env` means the root too.
+  if (effect !== 'allow') patterns.push(match.replace(/^(\.?\/|\*\*\/)/, '').replace(/\/$/, '/*'));
+  return patterns.some((pattern) => matchesWildcard(pattern, subject));
 }
 
 /** One matcher for tools, paths and commands. What no rule allows is denied. */
 export class Permissions {
-  constructor(readonly policy: Policy) {}
+  /** Whether any rule picks out paths for the reader. Denying that tool whole only takes the tool away. */
+  readonly restrictsReading: boolean;
+  readonly #rulesByTool = new Map<string, Rule[]>();
 
-  verdict(tool: string, subject?: string): Verdict {
-    const rule = this.policy.rules.findLast(
-      ({ tool: name, match }) =>
-        matchesWildcard(name, tool) &&
-        (match === undefined || match === '*' || (subject !== undefined && matchesSubject(match, subject))),
+  constructor(readonly policy: Policy) {
+    this.restrictsReading = this.rulesFor(policy.reader).some((rule) => !isBlanket(rule));
+  }
+
+  rulesFor(tool: string): Rule[] {
+    const rules = this.#rulesByTool.get(tool) ?? this.policy.rules.filter((rule) => matchesWildcard(rule.tool, tool));
+    this.#rulesByTool.set(tool, rules);
+    return rules;
+  }
+
+  verdict(tool: string, subject?: string, certain?: string): Verdict {
+    return (
+      this.rulesFor(tool).findLast(
+        (rule) => isBlanket(rule) || (subject !== undefined && matchesSubject(rule, subject, certain)),
+      )?.effect ?? 'deny'
     );
-    return rule?.effect ?? 'deny';
+  }
+
+  /** A call that would reveal a file is held to the rules for reading it, too. */
+  verdictOn(tool: string, subject: Subject | undefined): Verdict {
+    const verdicts = [
+      this.verdict(tool, subject?.text, subject?.certain),
+      subject?.reveals ? this.#reading(subject.text) : 'allow',
+    ];
+    return STRICTEST_FIRST.find((verdict) => verdicts.includes(verdict)) ?? 'deny';
   }
 
   /** A wholly denied tool is not offered at all. */
   isOffered(tool: string): boolean {
-    const rules = this.policy.rules.filter((rule) => matchesWildcard(rule.tool, tool));
-    const blanket = rules.findLastIndex(({ match }) => match === undefined || match === '*');
-    return rules.slice(Math.max(0, blanket)).some(({ effect }) => effect !== 'deny');
+    const rules = this.rulesFor(tool);
+    return rules.slice(Math.max(0, rules.findLastIndex(isBlanket))).some(({ effect }) => effect !== 'deny');
   }
 
   mayRead(path: string): boolean {
-    return !this.policy.isHidden(path) && this.verdict(this.policy.reader, path) === 'allow';
+    return this.#reading(path) === 'allow';
+  }
+
+  #reading(path: string): Verdict {
+    if (this.policy.isHidden(path)) return 'deny';
+    return this.restrictsReading ? this.verdict(this.policy.reader, path) : 'allow';
   }
 }

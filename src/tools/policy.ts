@@ -1,8 +1,12 @@
 import { simpleCommandsOf } from '../sandbox/grammar.js';
+import type { Settings } from '../settings/schema.js';
 import { INSPECTION_COMMANDS } from '../workspace/inspection.js';
 import { bash } from './builtin/bash.js';
 import { readFile } from './builtin/read-file.js';
-import type { Policy, Rule } from './permissions.js';
+import { Permissions, type Policy, type Rule } from './permissions.js';
+import { coversDirectory } from './registry.js';
+
+type RuleSettings = Pick<Settings, 'permissions' | 'tools' | 'working_directory'>;
 
 export interface CommandSettings {
   checks: readonly string[];
@@ -22,17 +26,34 @@ export function describeCommands({ checks, commands }: CommandSettings): string 
   return `${[...named, 'and read-only'].join(', ')} ${INSPECTION_COMMANDS.join(', ')}`;
 }
 
-export function policyFor(settings: CommandSettings, isHidden: Policy['isHidden']): Policy {
+/** The defaults, then the repository's rules, then the checks, which no rule takes away while there is a shell. */
+export function policyFor(
+  commands: CommandSettings,
+  { permissions, tools, working_directory }: RuleSettings,
+  isHidden: Policy['isHidden'],
+): Policy {
   const inspection = INSPECTION_COMMANDS.map((name) => `${name} *`);
-  return {
-    rules: [
-      { tool: '*', effect: 'allow' },
-      { tool: bash.name, effect: 'deny' },
-      ...allowing(['cd *', ...inspection, ...settings.commands, ...settings.checks]),
-      ...settings.checks.map((match): Rule => ({ tool: bash.name, match, effect: 'allow' })),
-    ],
+  const isReplaced = tools.some(
+    ({ name, directory }) => name === bash.name && coversDirectory(directory, working_directory),
+  );
+  const allowlist: Rule[] = [
+    { tool: bash.name, effect: 'deny' },
+    ...allowing(['cd *', ...inspection, ...commands.commands, ...commands.checks]),
+  ];
+  const policy: Policy = {
+    rules: [{ tool: '*', effect: 'allow' }, ...(isReplaced ? [] : allowlist), ...permissions],
     reader: readFile.name,
     isHidden,
-    advice: { [bash.name]: `Nothing was run. Allowed: ${describeCommands(settings)}.` },
+    advice: { [bash.name]: `Nothing was run. Allowed, unless a rule says otherwise: ${describeCommands(commands)}.` },
   };
+  if (isReplaced || !new Permissions(policy).isOffered(bash.name)) return policy;
+  return {
+    ...policy,
+    rules: [...policy.rules, ...commands.checks.map((match): Rule => ({ tool: bash.name, match, effect: 'allow' }))],
+  };
+}
+
+/** What the repository's rules add to the commands that the model may run. */
+export function commandsAllowedBy({ permissions }: RuleSettings): string[] {
+  return permissions.flatMap(({ tool, match = '*', effect }) => (tool === bash.name && effect !== 'deny' ? match : []));
 }

@@ -19,6 +19,8 @@ export type Effect = 'reads' | 'notes' | 'writes' | 'runs';
 /** What a call would touch. Permission rules are matched against these. */
 export interface Subject {
   text: string;
+  /** If a glob leaves the rest of `text` open, the start of it that is certain. */
+  certain?: string;
   /** The call would show or copy what is in this path. */
   reveals?: boolean;
 }
@@ -30,6 +32,8 @@ export interface ToolContext {
   journal: Journal;
   signal: AbortSignal;
   threads: readonly OpenThread[];
+  /** Puts a question to a subagent. Absent in a subagent. */
+  delegate?: (question: string) => Promise<string>;
   /** Whether the rules let this tool show the model a path. */
   mayShow: PathTest;
 }

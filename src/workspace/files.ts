@@ -21,6 +21,11 @@ export class Files {
     private readonly isProtected: PathTest,
   ) {}
 
+  /** The same files, for a reader that has seen none of them. */
+  unseen(): Files {
+    return new Files(this.worktree, this.isProtected);
+  }
+
   resolve(requested: string, followLast = true): string {
     return confine(this.worktree.root, requested, followLast);
   }

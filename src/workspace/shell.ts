@@ -11,6 +11,7 @@ import {
 } from '../sandbox/grammar.js';
 import type { Finished, Launch, Launcher, Limits } from '../sandbox/launcher.js';
 import { Problem } from '../text/problem.js';
+import { Concealment } from './concealment.js';
 import { refuseWritingOptions } from './inspection.js';
 import { confine, statIfPresent } from './paths.js';
 import type { Worktree } from './worktree.js';
@@ -40,6 +41,8 @@ const isCd = (command: SimpleCommand | undefined): boolean => command?.words[0]?
 export class Shell {
   /** Told when the model has run a check exactly as the harness would. */
   onCheck: (check: string, tree: string, finished: Finished) => void = () => undefined;
+  /** What the model's own commands may not show. The checks run without it. */
+  concealment: Concealment;
   readonly cwd: string;
   readonly #checkParts: string[];
 
@@ -48,20 +51,25 @@ export class Shell {
     private readonly worktree: Worktree,
     private readonly options: ShellOptions,
   ) {
+    this.concealment = Concealment.none(worktree.root);
     this.cwd = path.join(worktree.root, options.directory);
     this.#checkParts = [...options.checks, ...options.testCommands].flatMap((check) => simpleCommandsOf(check) ?? []);
   }
 
   /** The simple commands that must all be allowed before any of `line` runs. */
-  commandsIn(line: string): string[] {
-    if (this.options.checks.includes(line.trim())) return [line.trim()];
+  commandsIn(line: string): { text: string; certain?: string }[] {
+    if (this.options.checks.includes(line.trim())) return [{ text: line.trim() }];
+    let cwd = this.cwd;
     return parseCommandLine(line).flatMap(({ commands }) =>
       commands.map((command) => {
         refuseWritingOptions(command);
         if (isCd(command) && (commands.length > 1 || command.words.length !== 2 || command.words[1]?.isGlob)) {
           throw new Problem('cd takes the name of one folder, and cannot be piped.');
         }
-        return commandText(command);
+        this.concealment.check(command, cwd);
+        if (isCd(command)) cwd = this.#folder(cwd, command.words[1]?.text ?? '') ?? cwd;
+        const text = commandText(command);
+        return { text, certain: command.words.some(({ isGlob }) => isGlob) ? text.split(/[*?[{]/)[0] : undefined };
       }),
     );
   }
@@ -76,6 +84,16 @@ export class Shell {
     const finished = await this.launcher.run({ argv, cwd: this.cwd, ...more, hidden }, limits);
     const hint = more?.network ? undefined : this.options.explain(finished);
     return hint ? { ...finished, output: `${finished.output.trimEnd()}\n[${hint}]\n` } : finished;
+  }
+
+  async hiddenFromModel(): Promise<string[]> {
+    return [...(await this.options.hidden()), ...this.concealment.paths];
+  }
+
+  /** A program with arguments that the model had a say in. No shell is involved. */
+  runArguments(argv: readonly string[], limits: Limits, readOnlyWorkspace: boolean): Promise<Finished> {
+    const run = (): Promise<Finished> => this.run(argv, limits, { hidden: this.concealment.paths, readOnlyWorkspace });
+    return !readOnlyWorkspace && this.#isCheck(argv.join(' ')) ? this.worktree.withByproducts(run) : run();
   }
 
   /** A line of the model's, once it has been permitted. */
@@ -121,10 +139,12 @@ export class Shell {
     const sources = commands.map(
       (command) => (command.words[0]?.text === 'git' ? gitEnv.join('') : '') + commandSource(command),
     );
-    const run = (): Promise<Finished> => this.run(this.launcher.shell(sources.join(' | ')), limits, { cwd });
-    const isCheck = commands
-      .map(commandText)
-      .some((text) => this.#checkParts.some((check) => ` ${text} `.includes(` ${check} `)));
-    return isCheck ? this.worktree.withByproducts(run) : run();
+    const run = (): Promise<Finished> =>
+      this.run(this.launcher.shell(sources.join(' | ')), limits, { cwd, hidden: this.concealment.paths });
+    return commands.map(commandText).some((text) => this.#isCheck(text)) ? this.worktree.withByproducts(run) : run();
+  }
+
+  #isCheck(command: string): boolean {
+    return this.#checkParts.some((check) => ` ${command} `.includes(` ${check} `));
   }
 }

@@ -59,6 +59,11 @@ export class Worktree {
     return fs.existsSync(this.#ledgerFile);
   }
 
+  /** As of the last snapshot. */
+  get isAtBaseline(): boolean {
+    return this.#tree === this.baseline;
+  }
+
   get hasByproducts(): boolean {
     return this.#byproducts.size > 0;
   }
@@ -234,11 +239,8 @@ export class Worktree {
   }
 
   async #snapshot(): Promise<string> {
-    const [stale, added] = await Promise.all([
-      this.#names(['ls-files', '-z', '--stage', '--modified']),
-      this.#newFiles(),
-    ]);
-    const modified = stale.filter((line) => !line.startsWith(SUBMODULE_MODE)).map((line) => line.replace(/^.*?\t/, ''));
+    const [stale, added] = await Promise.all([this.#names(['ls-files', '-z', '--modified']), this.#newFiles()]);
+    const modified = await this.#withoutSubmodules(stale);
     for (const folder of added.filter((file) => file.endsWith('/'))) this.newRepositories.add(readable(folder));
     const files = added.filter((file) => !file.endsWith('/'));
     // git will not look past a link that has taken the place of a folder, so such a file is removed by force.
@@ -248,6 +250,15 @@ export class Worktree {
     if ([...modified, ...files].some((file) => file.endsWith('.gitignore'))) await this.#dropNewlyIgnored();
     this.#tree = await this.git.text(['write-tree', '--missing-ok']);
     return this.#tree;
+  }
+
+  /** A submodule that stands at another commit than the target's is no change of the run's. */
+  async #withoutSubmodules(files: string[]): Promise<string[]> {
+    const folders = files.map(readable).filter((file) => statIfPresent(path.join(this.root, file))?.isDirectory());
+    const entries = folders.length > 0 ? await this.#names(['ls-files', '-z', '--stage', '--', ...folders]) : [];
+    return files.filter(
+      (file) => !entries.some((entry) => entry.startsWith(SUBMODULE_MODE) && entry.endsWith(`\t${file}`)),
+    );
   }
 
   /** An earlier snapshot may hold build output that the run has since told git to ignore. */

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Problem } from '../../text/problem.js';
-import { describeExit } from '../../workspace/shell.js';
+import { commandOutput, renderCommandOutput } from '../command-output.js';
 import { defineTool, Refusal } from '../tool.js';
 
 const USUAL_SECONDS = 600;
@@ -15,15 +15,15 @@ export const bash = defineTool({
     command: z.string(),
     timeout_seconds: z.number().min(0.1).optional().describe(`Default ${USUAL_SECONDS}`),
   }),
-  output: z.object({ exitCode: z.int().nullable(), output: z.string(), timedOut: z.boolean() }),
+  output: commandOutput,
   subjects({ command }, { shell }) {
     try {
-      return shell.commandsIn(command).map((text) => ({ text }));
+      return shell.commandsIn(command);
     } catch (error) {
       throw error instanceof Problem ? new Refusal(`${error.message} Nothing was run.`) : error;
     }
   },
   run: ({ command, timeout_seconds = USUAL_SECONDS }, { shell, signal }) =>
     shell.runLine(command, { timeoutMs: Math.min(timeout_seconds, MOST_SECONDS) * 1000, signal }),
-  render: (finished) => `${finished.output.trimEnd()}\n[${describeExit(finished)}]`.replace(/^\n/, ''),
+  render: renderCommandOutput,
 });

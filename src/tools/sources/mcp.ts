@@ -1,0 +1,140 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import * as z from 'zod';
+import type { Peer } from '../../sandbox/peer.js';
+import { keepStart } from '../../text/clip.js';
+import { sha256 } from '../../text/digest.js';
+import { messageOf, Problem } from '../../text/problem.js';
+import type { Registration } from '../registry.js';
+import { defineTool } from '../tool.js';
+import { conformingTo, forTheModel } from './json-schema.js';
+import { PeerTransport } from './mcp-transport.js';
+
+export type Endpoint = { peer: Peer } | { url: string; headers: Record<string, string>; fetch: typeof fetch };
+
+export interface Connection {
+  registrations: Registration[];
+  close(): Promise<void>;
+}
+
+const START_LIMIT_MS = 20_000;
+const MOST_TOOLS = 200;
+const MOST_PAGES = 200;
+const LONGEST_NAME = 64;
+
+// Looser than the SDK's schemas, by which one awkward tool would cost the whole list.
+const listedToolSchema = z.object({
+  name: z.string().min(1),
+  description: z.string().catch(''),
+  inputSchema: z.record(z.string(), z.unknown()).catch({}),
+  outputSchema: z.record(z.string(), z.unknown()).optional().catch(undefined),
+  annotations: z.object({ readOnlyHint: z.boolean().optional() }).catch({}),
+});
+type ListedTool = z.infer<typeof listedToolSchema>;
+const pageSchema = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
+
+const partSchema = z.object({
+  type: z.string(),
+  text: z.string().optional(),
+  uri: z.string().optional(),
+  resource: z.object({ uri: z.string().optional(), text: z.string().optional() }).optional(),
+});
+const resultSchema = z.object({
+  content: z.array(partSchema).default([]),
+  structuredContent: z.unknown().optional(),
+  isError: z.boolean().nullish(),
+});
+type Result = z.infer<typeof resultSchema>;
+
+function textOf({ content, structuredContent }: Result): string {
+  const parts = content.map(
+    ({ type, text, uri, resource }) => text ?? resource?.text ?? `[${type}${uri ? ` ${uri}` : ', not shown'}]`,
+  );
+  return parts.join('\n') || (structuredContent === undefined ? '' : JSON.stringify(structuredContent));
+}
+
+/** A name that the API accepts. One that is valid as it stands keeps it, whatever else is listed. */
+function nameFor(server: string, tool: string, listed: readonly string[]): string {
+  const plain = (name: string): string => `mcp__${server}__${name.replace(/[^\w-]/g, '_')}`;
+  const name = plain(tool);
+  const isShared = !/^[\w-]+$/.test(tool) && listed.some((other) => other !== tool && plain(other) === name);
+  return isShared || name.length > LONGEST_NAME
+    ? `${name.slice(0, LONGEST_NAME - 7)}_${sha256(tool).slice(0, 6)}`
+    : name;
+}
+
+async function listTools(client: Client, options: { timeout: number; signal: AbortSignal }): Promise<ListedTool[]> {
+  const tools = new Map<string, ListedTool>();
+  const cursors = new Set<string | undefined>();
+  for (let cursor: string | undefined; !cursors.has(cursor) && cursors.size < MOST_PAGES && tools.size < MOST_TOOLS;) {
+    cursors.add(cursor);
+    const page = await client.request({ method: 'tools/list', params: cursor ? { cursor } : {} }, pageSchema, options);
+    for (const tool of page.tools.flatMap((entry) => listedToolSchema.safeParse(entry).data ?? []))
+      tools.set(tool.name, tool);
+    cursor = page.nextCursor || undefined;
+  }
+  return [...tools.values()].slice(0, MOST_TOOLS);
+}
+
+/** Throws if the server does not start. After that, whatever it does is only a failed call. */
+export async function connectServer(
+  server: string,
+  endpoint: Endpoint,
+  timeoutMs: number,
+  cancelled: AbortSignal,
+): Promise<Connection> {
+  const client = new Client({ name: 'patchbay', version: '1' });
+  const transport =
+    'peer' in endpoint
+      ? new PeerTransport(endpoint.peer)
+      : new StreamableHTTPClientTransport(new URL(endpoint.url), {
+          requestInit: { headers: endpoint.headers },
+          fetch: endpoint.fetch,
+        });
+  const failure = (error: unknown): Problem =>
+    new Problem(`${messageOf(error)}\n${'peer' in endpoint ? endpoint.peer.complaints : ''}`.trim());
+  const close = (): Promise<void> => transport.close().catch(() => undefined);
+
+  // Closing also ends a request that has no deadline of its own, such as the notification that follows the handshake.
+  const startMs = Math.min(timeoutMs, START_LIMIT_MS);
+  const timer = setTimeout(() => void close(), startMs + 100);
+  let listed: ListedTool[];
+  try {
+    await client.connect(transport, { timeout: startMs, signal: AbortSignal.any([cancelled]) });
+    listed = await listTools(client, { timeout: startMs, signal: AbortSignal.any([cancelled]) });
+  } catch (error) {
+    await close();
+    throw failure(error);
+  } finally {
+    clearTimeout(timer);
+  }
+
+  const names = listed.map(({ name }) => name);
+  const registrations = listed.map(({ name, description, inputSchema, outputSchema, annotations }) => ({
+    source: `the MCP server ${server}`,
+    tool: defineTool({
+      name: nameFor(server, name, names),
+      description: keepStart(description, 2000).toWellFormed() || name.toWellFormed(),
+      effect: annotations.readOnlyHint ? 'reads' : 'runs',
+      input: conformingTo(inputSchema),
+      inputJsonSchema: forTheModel(inputSchema),
+      output: resultSchema.extend({
+        structuredContent: outputSchema ? conformingTo(outputSchema) : z.unknown().optional(),
+      }),
+      async run(input, { signal }) {
+        const request = { method: 'tools/call', params: { name, arguments: input as Record<string, unknown> } };
+        // The SDK never takes its listener off a signal, so each call gets one of its own.
+        const options = { timeout: timeoutMs, signal: AbortSignal.any([signal]) };
+        const result = await client.request(request, resultSchema, options).catch((error: unknown) => {
+          throw new Problem(
+            `The MCP server ${server} failed: ${failure(error).message}\nGo on without it if this happens again.`,
+          );
+        });
+        if (result.isError) throw new Problem(textOf(result) || 'The tool reported an error.');
+        return { ...result, structuredContent: result.structuredContent };
+      },
+      render: textOf,
+    }),
+  }));
+  return { registrations, close };
+}
