@@ -7,6 +7,8 @@ branding:
 inputs:
   anthropic_api_key:
     description: The key for the Anthropic API. Pass it from a secret.
+  provider:
+    description: 'Who serves the model: `anthropic`, `bedrock`, `vertex` or `foundry`. Default: anthropic'
   github_token:
     description: The token for the GitHub API and for pushing.
     default: ${{ github.token }}

@@ -2,6 +2,7 @@ import os from 'node:os';
 import * as core from '@actions/core';
 import { RunFolder } from './run/folder.js';
 import { hasFailed } from './run/host.js';
+import { fetchFor } from './run/network.js';
 import { isCertainlyNotForUs } from './run/screen.js';
 import { FOLDER_STATE, readHost, tellRunner } from './runner.js';
 
@@ -14,7 +15,7 @@ export async function main(distDir: string): Promise<number> {
   const [{ Run }, { runJob }] = await Promise.all([import('./run/run.js'), import('./run/job.js')]);
   const folder = RunFolder.createIn(process.env.RUNNER_TEMP ?? os.tmpdir());
   core.saveState(FOLDER_STATE, folder.root);
-  const run = new Run(host, folder, fetch);
+  const run = new Run(host, folder, await fetchFor(host.env));
   const outcome = await runJob(run).catch((error: unknown) => run.failure(error));
   await run.finish(outcome);
   await tellRunner({ ...outcome, outputs: { ...outcome.outputs, transcript_path: folder.transcript } });

@@ -1,6 +1,7 @@
 import * as core from '@actions/core';
 import { inert } from './report/job-log.js';
 import { RunFolder } from './run/folder.js';
+import { fetchFor } from './run/network.js';
 import { FOLDER_STATE, readHost, tellRunner } from './runner.js';
 import { messageOf } from './text/problem.js';
 
@@ -11,7 +12,7 @@ export async function main(distDir: string): Promise<number> {
   try {
     const [{ Run }, { recover }] = await Promise.all([import('./run/run.js'), import('./run/recover.js')]);
     const folder = new RunFolder(root);
-    const outcome = await recover(new Run(readHost(distDir), folder, fetch));
+    const outcome = await recover(new Run(readHost(distDir), folder, await fetchFor(process.env)));
     if (outcome) await tellRunner({ ...outcome, outputs: { ...outcome.outputs, transcript_path: folder.transcript } });
     folder.removeScratch();
   } catch (error) {

@@ -30,7 +30,10 @@ export async function tellRunner(outcome: Outcome): Promise<void> {
   const defaults = { stop_reason: 'finished', verification: 'none', cost_usd: '0' };
   for (const [name, value] of Object.entries({ ...defaults, ...outputs })) core.setOutput(name, value ?? '');
   if (report && process.env.GITHUB_STEP_SUMMARY) await core.summary.addRaw(report, true).write();
-  const isShort = ['refused', 'pushed'].includes(outputs.result) || (outputs.stop_reason ?? 'finished') !== 'finished';
+  const isShort =
+    ['refused', 'pushed'].includes(outputs.result) ||
+    (outputs.result === 'proposed' && core.getInput('mode') !== 'propose') ||
+    (outputs.stop_reason ?? 'finished') !== 'finished';
   const say = hasFailed(outcome) ? core.error : isShort ? core.warning : core.info;
   say(inert(outcome.message));
 }

@@ -92,6 +92,8 @@ export class Git {
     const settings = [...INERT, ...(this.base.config ?? []), ...config];
     return {
       ...Object.fromEntries(Object.entries(this.hostEnv).filter(([name]) => INHERITED.test(name))),
+      // curl reads this one in lower case only.
+      http_proxy: this.hostEnv.http_proxy ?? this.hostEnv.HTTP_PROXY,
       ...(!hostConfig && { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' }),
       LC_ALL: 'C.UTF-8',
       GIT_TERMINAL_PROMPT: '0',

@@ -13,6 +13,8 @@ import { describeFailure, isTransient, rejectionOf, requestedWaitMs, wasUnbilled
 export interface MessagesApi {
   messages: Pick<Anthropic['messages'], 'stream'> & Partial<Pick<Anthropic['messages'], 'countTokens'>>;
   models?: Pick<Anthropic['models'], 'retrieve'>;
+  /** The provider's name for a model, where it differs. */
+  nameOf?: (model: string) => string;
 }
 
 export interface Prompt {
@@ -31,11 +33,14 @@ export interface ModelRequest {
 export interface Reply {
   message: Message;
   tokens: Tokens;
-  /** What `max_tokens` was, after shrinking to fit the cap. */
-  maxTokens: number;
+  /** Whether `max_tokens` had to be lowered to fit the cap. */
+  wasShrunk: boolean;
 }
 
 const RETRIES = 6;
+/** How long a stream may be silent before it is asked for again. Near the deadline that is sooner. */
+const LONGEST_SILENCE_MS = 180_000;
+const SHORTEST_SILENCE_MS = 10_000;
 const LOOKUP_LIMIT_MS = 5000;
 
 function tokensOf({ usage }: Message): Tokens {
@@ -99,7 +104,7 @@ export class ModelClient {
   #parameters(prompt: Prompt): Pick<Anthropic.MessageCreateParams, 'model' | 'thinking' | 'output_config'> & Prompt {
     const effort = effortFor(this.profile, this.effort);
     return {
-      model: this.profile.id,
+      model: this.api.nameOf?.(this.profile.id) ?? this.profile.id,
       ...(this.profile.adaptiveThinking && { thinking: { type: 'adaptive' } }),
       ...(effort && { output_config: { effort } }),
       ...prompt,
@@ -128,12 +133,19 @@ export class ModelClient {
     let partial: Message | undefined;
     try {
       const parameters = { ...this.#parameters(request.prompt), max_tokens: maxTokens };
-      const stream = this.api.messages.stream(parameters, { signal: this.budget.signal });
+      const streamIdleTimeout = Math.min(
+        LONGEST_SILENCE_MS,
+        Math.max(SHORTEST_SILENCE_MS, this.budget.remainingMs / 3),
+      );
+      const stream = this.api.messages.stream(parameters, {
+        signal: this.budget.signal,
+        streamIdleTimeout: Math.round(streamIdleTimeout),
+      });
       const message = await stream.on('streamEvent', (_, snapshot) => (partial = snapshot)).finalMessage();
       const tokens = tokensOf(message);
       // A gateway that reports no usage must not make the run look free.
       settle(tokens, tokens.output > 0 || message.content.length === 0 ? 'answered' : 'unreported');
-      return { message, tokens, maxTokens };
+      return { message, tokens, wasShrunk: maxTokens < wantedTokens };
     } catch (error) {
       const received = Math.min(maxTokens, Math.ceil(JSON.stringify(partial?.content ?? '').length / 4));
       settle(

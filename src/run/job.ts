@@ -57,7 +57,13 @@ async function makeProposal(
 ): Promise<Proposal | Outcome> {
   const { host, journal, folder } = run;
   const { task } = work;
-  const api = await connect({ apiKey: inputs.anthropic_api_key, env: host.env, fetch: run.fetch });
+  const api = await connect({
+    provider: inputs.provider,
+    apiKey: inputs.anthropic_api_key,
+    env: host.env,
+    fetch: run.fetch,
+    redactor: journal.redactor,
+  });
   run.announce(situation.request);
   const [material, guidance, { remote, worktree }] = await Promise.all([
     gather(situation, work, comments, journal),

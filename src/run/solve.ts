@@ -13,7 +13,7 @@ import { describeFailures } from '../verify/checker.js';
 import { NO_EVIDENCE, verificationOf } from '../verify/evidence.js';
 import { withAnswer } from './answer.js';
 import { Checkpoint, type Draft } from './checkpoint.js';
-import { createAgent, type Briefing } from './conversation.js';
+import { createAgent, type Briefing } from './agents.js';
 import { remainingConflicts } from './merging.js';
 import { loadRegistry } from './toolset.js';
 import { openWorkbench, type Site, type Workbench } from './workbench.js';
@@ -56,7 +56,13 @@ class Solver {
     const { task } = this.briefing;
     let bench: Workbench | undefined;
     try {
-      const model = new ModelClient(api, profileOf(settings.model), settings.effort, this.#budget, site.journal);
+      const model = new ModelClient(
+        api,
+        profileOf(settings.model, settings.model_price),
+        settings.effort,
+        this.#budget,
+        site.journal,
+      );
       const limitsKnown = model.learnLimits();
       bench = await openWorkbench(site, settings, task);
       site.journal.emit({

@@ -95,12 +95,16 @@ export function loadSettings(file: string | undefined, inputs: RawInputs = {}, t
   const data = parseFile(file);
   // The file is checked alone, so that a mistake in it shows even where an input overrides it.
   const fromFile = validated(settingsSchema, data, SETTINGS_FILE);
-  const settings = validated(
-    settingsSchema,
-    merge({ ...data, ...taskOverrides(data, fromFile, task) }, inputs),
-    'Input',
-  );
-  return { ...settings, protected_paths: [...new Set([...fromFile.protected_paths, ...settings.protected_paths])] };
+  const overrides = taskOverrides(data, fromFile, task);
+  const settings = validated(settingsSchema, merge({ ...data, ...overrides }, inputs), 'Input');
+  // A price belongs to the model that it was written for, and would break the cap if it were applied to another.
+  const pricedModel = 'model_price' in overrides ? (overrides.model ?? data.model) : data.model;
+  const model_price = pricedModel === undefined || pricedModel === settings.model ? settings.model_price : undefined;
+  return {
+    ...settings,
+    model_price,
+    protected_paths: [...new Set([...fromFile.protected_paths, ...settings.protected_paths])],
+  };
 }
 
 const TRIGGER_KEYS = ['trigger_phrase', 'trigger_label', 'branch_prefix', 'allowed_bots'] as const;

@@ -54,6 +54,23 @@ export const sharedSettings = {
 };
 
 const generalFileSettings = {
+  model_price: z
+    .strictObject({
+      input: value.price,
+      output: value.price,
+      cache_read: value.price.optional(),
+      cache_write: value.price.optional(),
+    })
+    .transform(({ input, output, cache_read = input, cache_write = input * 1.25 }) => ({
+      input,
+      output,
+      cacheRead: cache_read,
+      cacheWrite: cache_write,
+    }))
+    .optional()
+    .describe(
+      'US dollars a million tokens, for a model of unknown price: `input`, `output`, and optionally `cache_read` and `cache_write`.',
+    ),
   verify_timeout_minutes: value.minutes.default(30).describe('The longest that one check or setup command may run.'),
   prove: value.flag.default(true).describe('`false` skips the extra run of the checks behind `fail_then_pass`.'),
   services: z
@@ -84,11 +101,11 @@ const generalFileSettings = {
 
 const { model, effort, verify, setup, allowed_commands, working_directory, base_branch } = sharedSettings;
 const { max_turns, max_cost_usd, timeout_minutes } = sharedSettings;
-const { verify_timeout_minutes, prove, allowed_domains, labels, reviewers } = generalFileSettings;
+const { model_price, verify_timeout_minutes, prove, allowed_domains, labels, reviewers } = generalFileSettings;
 
 /** What a task may set for itself. */
 export const taskSettings = {
-  ...{ model, effort, verify, setup, allowed_commands, working_directory, base_branch },
+  ...{ model, model_price, effort, verify, setup, allowed_commands, working_directory, base_branch },
   ...{ max_turns, max_cost_usd, timeout_minutes, verify_timeout_minutes, prove, allowed_domains, labels, reviewers },
 };
 
@@ -110,6 +127,10 @@ export const fileSettings = {
 /** Inputs that the file cannot set: credentials, and what differs from one job to the next. */
 export const runInputs = {
   anthropic_api_key: z.string().default('').describe('The key for the Anthropic API. Pass it from a secret.'),
+  provider: value
+    .oneOf(['anthropic', 'bedrock', 'vertex', 'foundry'])
+    .default('anthropic')
+    .describe('Who serves the model: `anthropic`, `bedrock`, `vertex` or `foundry`.'),
   github_token: z.string().default('').describe('The token for the GitHub API and for pushing.'),
   prompt: z.string().default('').describe('On a schedule or a dispatch: what to do.'),
   task: z
