@@ -6,8 +6,9 @@ import { ACTIONS_BOT, readMarker } from '../github/markers.js';
 import { diffOf, getPull, type Pull } from '../github/pulls.js';
 import type { Settings } from '../settings/schema.js';
 import { branchesNamed, type BranchState } from '../task/branches.js';
+import { keepsSeparator } from '../task/conflict-markers.js';
 import type { Destination } from '../task/task.js';
-import { paragraphs } from '../text/format.js';
+import { paragraphs, shortSha } from '../text/format.js';
 import { code, codeList } from '../text/markdown.js';
 import { messageOf } from '../text/problem.js';
 import { fingerprintOf } from './fingerprint.js';
@@ -65,11 +66,14 @@ export class Publisher {
 
   /** Never throws: if the work cannot be delivered, the result is a patch and the reason. */
   async publish(destination: Destination): Promise<Delivery> {
-    const { files, proposal, unresolved } = this.change;
+    const { files, proposal } = this.change;
     try {
-      if (unresolved.length > 0) {
-        this.#remarks.push(`The merge was not pushed, because conflict markers remain in ${codeList(unresolved)}.`);
-        return this.#delivery(files.length > 0 ? 'proposed' : 'answered');
+      const objection = this.#objectionToMerge();
+      if (objection) {
+        const why = `The merge was not pushed, because ${objection}.`;
+        if (files.length > 0) return this.#patchOnly(why);
+        this.#remarks.push(why);
+        return this.#delivery('answered');
       }
       if (files.length === 0 && !proposal.merge) return await this.#withoutChange(destination);
       if (destination.kind === 'fork')
@@ -83,6 +87,16 @@ export class Publisher {
         paragraphs(`The change could not be pushed. ${remedy}`, outputBlock(messageOf(error), 2000)),
       );
     }
+  }
+
+  /** A merge commit tells git that every conflict is settled, so it cannot stand for work that was never begun. */
+  #objectionToMerge(): string | undefined {
+    const { files, proposal, unresolved } = this.change;
+    if (!proposal.merge) return undefined;
+    const halfDone = files.filter(({ oldText, newText }) => keepsSeparator(oldText, newText)).map(({ path }) => path);
+    const marked = [...new Set([...unresolved, ...halfDone])];
+    if (marked.length > 0) return `conflict markers remain in ${codeList(marked)}`;
+    return files.length === 0 && proposal.stop.reason !== 'finished' ? 'the run stopped early' : undefined;
   }
 
   /** A run may finish earlier work without adding to it, and its checks then decide the state of the pull request. */
@@ -226,7 +240,12 @@ export class Publisher {
   }
 
   #patchOnly(why: string): Delivery {
+    const { merge } = this.change.proposal;
     this.#remarks.push(why);
+    if (merge) {
+      const command = code(`git merge ${shortSha(merge)}`);
+      this.#remarks.push(`To merge by hand, run ${command}. The patch shows only what was changed after that.`);
+    }
     return this.#delivery('proposed');
   }
 

@@ -2,6 +2,7 @@
 import type { Store } from '../git/store.js';
 import { hasConflictMarkers } from '../publish/inspect.js';
 import type { PathTest } from '../settings/protected-paths.js';
+import { keepsSeparator } from '../task/conflict-markers.js';
 import type { Task } from '../task/task.js';
 import { Problem } from '../text/problem.js';
 import type { Files } from '../workspace/files.js';
@@ -12,6 +13,8 @@ export interface Merging {
   /** For `setup`, which could not read a manifest with markers: the branch's own side of each conflict. */
   readableTree: string;
   conflicts: string[];
+  /** Each of those as git left it, one character for each byte. */
+  conflicted: Map<string, string>;
   /** For the model. */
   facts: string[];
 }
@@ -27,6 +30,8 @@ export async function startMerge(
   if (blocked.length > 0)
     throw new Problem(`The merge conflicts in a protected file: ${blocked.join(', ')}. Merge it by hand.`);
   const ours = (await store.differences(tree, start)).filter(({ path }) => conflicts.includes(path));
+  const conflicted = new Map<string, string>();
+  for (const path of conflicts) conflicted.set(path, (await store.fileAt(tree, path))?.toString('latin1') ?? '');
   const resolve =
     `These files conflict: ${conflicts.join(', ')}. Between the markers, ${start} is this branch and ${merge} is the base. ` +
     'Keep what both sides meant, and remove every marker. A file without markers is binary, or was deleted or moved on one side.';
@@ -34,6 +39,7 @@ export async function startMerge(
     tree,
     readableTree: await store.treeWith(tree, ours),
     conflicts,
+    conflicted,
     facts: [
       'The harness has merged the base branch into these files.',
       conflicts.length > 0 ? resolve : 'There was no conflict.',
@@ -41,8 +47,9 @@ export async function startMerge(
   };
 }
 
-export function remainingConflicts({ conflicts }: Merging, files: Files): string[] {
-  const isMarked = (file: string): boolean =>
-    files.kindOf(file) === 'file' && hasConflictMarkers(files.read(file, false).toString('latin1'));
-  return conflicts.filter(isMarked);
+export function remainingConflicts({ conflicts, conflicted }: Merging, files: Files): string[] {
+  return conflicts.filter((file) => {
+    const text = files.kindOf(file) === 'file' ? files.read(file, false).toString('latin1') : '';
+    return hasConflictMarkers(text) || keepsSeparator(conflicted.get(file) ?? '', text);
+  });
 }
