@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { GitHub } from './client.js';
+import { statusOf, type GitHub } from './client.js';
 
 export const userSchema = z.object({ login: z.string(), type: z.string().nullish() });
 export type User = z.infer<typeof userSchema>;
@@ -45,6 +45,24 @@ export async function pullsFrom(github: GitHub, branch: string): Promise<Pull[]>
 
 export async function openPullFrom(github: GitHub, branch: string): Promise<Pull | undefined> {
   return (await pullsFrom(github, branch)).find((pull) => pull.state === 'open');
+}
+
+const labellingSchema = z.object({
+  event: z.literal('labeled'),
+  label: z.object({ name: z.string() }),
+  actor: userSchema.nullable(),
+});
+
+/** Who last added the label: `null` for a deleted account, and nothing if the server has no record of it. */
+export async function labellerOf(github: GitHub, number: number, label: string): Promise<User | null | undefined> {
+  const query = { ...github.repo, issue_number: number, per_page: 100 };
+  const events = await github.api.paginate(github.api.issues.listEvents, query).catch((error: unknown) => {
+    if (statusOf(error) === 404) return [];
+    throw error;
+  });
+  return events
+    .flatMap((event) => labellingSchema.safeParse(event).data ?? [])
+    .findLast((event) => event.label.name.toLowerCase() === label.toLowerCase())?.actor;
 }
 
 /** Nothing where GitHub declines to make the diff, as it does for very large ones. */

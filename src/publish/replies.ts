@@ -12,7 +12,8 @@ import { attempting } from './pull-request.js';
 
 const LONGEST_REPLY = 6000;
 
-function fate({ commit, pull }: Delivery, number: number, { proposal, files }: Inspected): string {
+function fate({ commit, pull }: Delivery, number: number, { proposal, files }: Inspected, isWithheld: boolean): string {
+  if (isWithheld) return 'The change to this file was withheld: see the comment on the pull request.';
   if (!commit)
     return files.length > 0 ? 'The change was not pushed: see the comment on the pull request.' : 'No change was made.';
   const place =
@@ -60,12 +61,13 @@ export async function answerThreads(
   for (const thread of threads.filter((candidate) => due.some(({ id }) => id === threadId(candidate)))) {
     const id = threadId(thread);
     const reply = replyTo(id);
+    const isWithheld = proposal.withheld.some(({ path }) => path === thread.path);
     const words =
       quoted(reply?.body ?? '', LONGEST_REPLY) || 'The agent gave no answer to this thread, so it stays open.';
     const body = paragraphs(
       writeMarker({ kind: 'reply', proposal: proposal.id }),
       words,
-      fate(delivery, number, change),
+      fate(delivery, number, change, isWithheld),
     );
     const send = (): Promise<unknown> =>
       github.api.pulls.createReplyForReviewComment({
@@ -80,7 +82,6 @@ export async function answerThreads(
     const isSent =
       (await isAnswered(github, thread, proposal.id)) ||
       (await attempting('answer a review thread', delivery.remarks, () => github.createOnce(send, find)));
-    const isWithheld = proposal.withheld.some(({ path }) => path === thread.path);
     if (isSent && reply?.resolved && isMended && !isWithheld && !thread.isResolved) {
       await attempting('resolve a review thread, which takes `contents: write`', delivery.remarks, () =>
         resolveThread(github, thread),

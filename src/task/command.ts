@@ -11,9 +11,8 @@ export interface Command {
 const QUOTING_HTML = /<!--[^]*?(?:-->|$)|<(pre|code|blockquote)\b[^]*?(?:<\/\1>|$)/gi;
 
 /** Blanks code and comments. A quoted line needs no such care, because it begins with `>`. */
-function spokenLines(body: string): string[] {
+function spokenLines(text: string): string[] {
   const blank = (source: string): string => source.replace(/[^\n]/g, '_');
-  const text = body.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const withoutCode = rewrite(text, spansOf(text, ['code', 'inlineCode']), blank);
   return withoutCode.replace(QUOTING_HTML, blank).split('\n');
 }
@@ -43,9 +42,12 @@ function commandOf(words: string): Command {
 export function findCommand(body: string | null | undefined, phrase: string): Command | undefined {
   const wanted = phrase.toLowerCase();
   if (!body?.toLowerCase().includes(wanted)) return undefined;
-  for (const line of spokenLines(body).map((text) => text.trim())) {
-    const rest = line.slice(phrase.length);
-    if (line.toLowerCase().startsWith(wanted) && /^[:,]?(\s|$)/.test(rest)) {
+  const text = body.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const written = text.split('\n');
+  for (const [index, line] of spokenLines(text).entries()) {
+    // The rest is read as it was written, because a task's name or an ID is often given as code.
+    const rest = (written[index] ?? '').trim().slice(phrase.length);
+    if (line.trim().toLowerCase().startsWith(wanted) && /^[:,]?(\s|$)/.test(rest)) {
       return commandOf(body.trim().length === phrase.length ? 'help' : rest.replace(/^[:,]/, '').trim());
     }
   }

@@ -6,7 +6,8 @@ import { branchTip } from '../github/repository.js';
 import type { Approval } from '../journal/events.js';
 import { paragraphs } from '../text/format.js';
 import type { Situation } from './assign.js';
-import { destinationOf } from './pull-assignment.js';
+import { findCommand } from './command.js';
+import { destinationOf, mergeInto } from './pull-assignment.js';
 import type { Work } from './task.js';
 
 const lastWork = (reports: Report[]): RunRecord | undefined =>
@@ -61,6 +62,13 @@ export async function continued(situation: Situation, work: Work): Promise<Work>
     earlier,
     'Carry on with the earlier work. Whatever of it was pushed is in the files.',
   );
+  const { pull } = work.destination;
+  // A merge that was not pushed has left nothing to build on, so it starts again.
+  const wasMerge = findCommand(earlier?.instruction, situation.settings.trigger_phrase)?.verb === 'merge';
+  if (wasMerge && !earlier?.commit && pull && situation.request.thread?.isPull) {
+    const merge = await mergeInto(situation, await getPull(situation.github, pull));
+    return { ...work, record: resumption.record, task: { ...work.task, ...merge } };
+  }
   const hasEarlierWork = resumption.destination.kind === 'agent' && resumption.destination.pull !== undefined;
   return { ...resumption, task: { ...resumption.task, intent: 'continue', hasEarlierWork } };
 }

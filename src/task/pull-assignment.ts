@@ -1,12 +1,14 @@
 // Requests that concern a pull request: commands, reviews and failed CI runs.
 import { isHarness, readMarker, type Report } from '../github/markers.js';
-import { getPull, isBot, isFork, openPullFrom, type Pull } from '../github/pulls.js';
+import { getPull, isBot, isFork, labellerOf, openPullFrom, type Pull } from '../github/pulls.js';
 import { branchTip } from '../github/repository.js';
-import { listReviews, threadId, type ReviewThread } from '../github/review-threads.js';
+import { listReviews, threadId, type Remark, type ReviewThread } from '../github/review-threads.js';
 import type { TriggerSettings } from '../settings/load.js';
+import { paragraphs } from '../text/format.js';
 import { code } from '../text/markdown.js';
 import { Problem } from '../text/problem.js';
 import { visibleText } from '../text/visible.js';
+import { mayAsk } from './access.js';
 import type { Situation } from './assign.js';
 import { findCommand } from './command.js';
 import { hasLabel, isOnAgentBranch, type Request } from './request.js';
@@ -67,6 +69,16 @@ function exhausted({ reports, settings }: Situation, head: string): Assignment |
   return { ...decline('skipped', why, isSaid ? undefined : say), record: { repair: 'given_up', start: head } };
 }
 
+/** A failed run has no asker, so the label is the request, and someone who may only triage can add one. */
+async function unaskedRepair({ github, settings }: Situation, pull: Pull): Promise<Assignment | undefined> {
+  const labeller = await labellerOf(github, pull.number, settings.trigger_label);
+  if (labeller === undefined || (labeller && (await mayAsk(github, labeller, settings.allowed_bots)))) return undefined;
+  return decline(
+    'refused',
+    `The label was added by ${labeller?.login ?? 'a deleted account'}, who may not ask for a run.`,
+  );
+}
+
 function belongsToRequest({ source }: Request, comment: ReviewThread['comments'][number]): boolean {
   if (source.kind === 'review') return comment.review === source.id;
   return (
@@ -75,7 +87,7 @@ function belongsToRequest({ source }: Request, comment: ReviewThread['comments']
   );
 }
 
-async function mergeInto({ github }: Situation, pull: Pull): Promise<Partial<Task>> {
+export async function mergeInto({ github }: Situation, pull: Pull): Promise<Partial<Task>> {
   if (isFork(pull))
     throw new Problem(
       "Patchbay does not push to forks, so it cannot merge into this branch. Use GitHub's Update branch button.",
@@ -84,6 +96,11 @@ async function mergeInto({ github }: Situation, pull: Pull): Promise<Partial<Tas
   if (!merge)
     throw new Problem(`The base branch, ${pull.base.ref}, no longer exists. Give the pull request another base.`);
   return { intent: 'merge', merge, title: `Merge ${pull.base.ref} into ${pull.head.ref}` };
+}
+
+/** Words that were edited in after the request are not the asker's, whoever's name is on them. */
+function isAsWritten({ at }: Request, { editedAt, isMinimized }: Remark): boolean {
+  return !isMinimized && !(editedAt && Date.parse(editedAt) > Date.parse(at));
 }
 
 export async function assignOnPull(situation: Situation, number: number): Promise<Assignment> {
@@ -98,8 +115,12 @@ export async function assignOnPull(situation: Situation, number: number): Promis
     belongsToRequest(request, comment) && !readMarker(comment.body);
   const owed = reviews.threads.filter(({ comments }) => comments.some(isAsked));
   const inline = owed.flatMap(({ comments }) => comments.filter(isAsked));
-  const spoken = inline.find(({ body }) => findCommand(body, settings.trigger_phrase));
+  const spoken = inline.find(
+    (remark) => isAsWritten(request, remark) && findCommand(remark.body, settings.trigger_phrase),
+  );
   const command = request.command ?? findCommand(spoken?.body, settings.trigger_phrase);
+  // A task's settings are chosen before the threads are read, so it is left to the event of the comment that names it.
+  if (command?.verb === 'run') return decline('skipped', "The comment's own event runs this task.");
   const open = reviews.threads.filter((thread) => !thread.isResolved || (command && owed.includes(thread)));
   const asksForWork =
     source.kind !== 'review' || source.requestsChanges || owed.some((thread) => open.includes(thread));
@@ -108,10 +129,18 @@ export async function assignOnPull(situation: Situation, number: number): Promis
     const why = 'This pull request is closed, so there is no branch to work on.';
     return decline('skipped', why, command && `${why} Reopen it, or ask in an issue.`);
   }
-  const stop = source.kind === 'ci' ? exhausted(situation, pull.head.sha) : undefined;
-  if (stop) return stop;
+  if (source.kind === 'ci') {
+    const refusal = destination.kind === 'agent' ? undefined : await unaskedRepair(situation, pull);
+    const stop = refusal ?? exhausted(situation, pull.head.sha);
+    if (stop) return stop;
+  }
 
-  const words = visibleText(request.command || !spoken ? request.text : `${request.text}\n\n${spoken.body}`);
+  // Whichever event of a review comes first, the request holds both the review's text and its command.
+  const summary = reviews.summaries.find(
+    (remark) => source.kind === 'review_comment' && remark.id === source.review && isAsWritten(request, remark),
+  );
+  const texts = [summary?.body, request.text, !request.command && spoken?.body];
+  const words = paragraphs(...texts.map((text) => text && visibleText(text)));
   const instruction =
     source.kind === 'ci' ? REPAIR : source.kind === 'review' ? `${ADDRESS_REVIEW}\n\n${words}`.trim() : words;
   const task: Task = {
