@@ -69,6 +69,9 @@ export async function gather(
   const posts: Post[] = [
     ...ownPost(request),
     ...inline.slice(0, 50).map(({ id, body }) => ({ body, route: `pulls/comments/${id}` })),
+    ...(reviews?.summaries ?? [])
+      .toReversed()
+      .map(({ id, body }) => ({ body, route: `pulls/${thread?.number}/reviews/${id}` })),
     ...(thread ? [{ body: thread.body, route: `issues/${thread.number}` }] : []),
     ...frozen.comments
       .slice(-20)

@@ -1,10 +1,11 @@
 // Screenshots, fetched only from GitHub's own attachment addresses: any other would let an issue aim the runner.
-import type { ImageBlockParam } from '@anthropic-ai/sdk/resources/messages';
+import type { Base64ImageSource, ImageBlockParam } from '@anthropic-ai/sdk/resources/messages';
 import { GIF } from 'image-size/types/gif';
 import { JPG } from 'image-size/types/jpg';
 import { PNG } from 'image-size/types/png';
 import { WEBP } from 'image-size/types/webp';
 import type { GitHub } from '../github/client.js';
+import { takeWithin } from '../text/clip.js';
 import { spansOf } from '../text/markdown-tree.js';
 import { messageOf } from '../text/problem.js';
 
@@ -14,9 +15,13 @@ export interface Post {
   route: string;
 }
 
+type Image = ImageBlockParam & { source: Base64ImageSource };
+
 const MOST_IMAGES = 8;
 /** As base64 this is just under the 5 MB that every provider takes. */
 const LARGEST_BYTES = 3_700_000;
+/** Every request carries them all, and a provider may refuse one of 20 MB. */
+const MOST_BASE64 = 15_000_000;
 const LONGEST_SIDE = 8000;
 const DOWNLOAD_LIMIT_MS = 15_000;
 const FORMATS = [
@@ -75,7 +80,7 @@ async function download(github: GitHub, address: string, redirects = 3): Promise
 
 /** The rendered post is read as it is now, but only for the link to an image that the frozen text named. */
 async function signedLink(github: GitHub, post: Post, address: string): Promise<string | undefined> {
-  const name = new URL(address).pathname.split('/').at(-1) ?? '';
+  const name = new URL(address).pathname.split('/').findLast(Boolean) ?? address;
   const headers = { accept: 'application/vnd.github.full+json' };
   const { data } = (await github.api.request(`GET /repos/{owner}/{repo}/${post.route}`, {
     ...github.repo,
@@ -90,13 +95,24 @@ async function signedLink(github: GitHub, post: Post, address: string): Promise<
 }
 
 /** The type comes from the bytes, since names and headers lie and the API rejects a mislabelled image. */
-function blockOf(bytes: Buffer): ImageBlockParam {
+function blockOf(bytes: Buffer): Image {
   const [media_type, format] = FORMATS.find(([, candidate]) => bytes.length > 24 && candidate.validate(bytes)) ?? [];
   if (!media_type || !format) throw new Error('it is not a PNG, JPEG, GIF or WebP image');
   const { width, height } = format.calculate(bytes);
   if (!(Math.min(width, height) > 0 && Math.max(width, height) <= LONGEST_SIDE))
     throw new Error(`it measures ${width}×${height} pixels`);
   return { type: 'image', source: { type: 'base64', media_type, data: bytes.toString('base64') } };
+}
+
+async function imageAt(github: GitHub, post: Post, address: string): Promise<Image> {
+  try {
+    return blockOf(await download(github, address));
+  } catch (error) {
+    // A private attachment answers with a 404, a redirect or a sign-in page.
+    const signed = await signedLink(github, post, address).catch(() => undefined);
+    if (!signed) throw error;
+    return blockOf(await download(github, signed));
+  }
 }
 
 export async function imagesIn(
@@ -109,16 +125,14 @@ export async function imagesIn(
   if (wanted.length > MOST_IMAGES) onSkipped(`only the first ${MOST_IMAGES} are sent`);
   const images = wanted.slice(0, MOST_IMAGES).map(async ([address, post]) => {
     try {
-      const bytes = await download(github, address).catch(async (error: unknown) => {
-        const signed = await signedLink(github, post, address).catch(() => undefined);
-        if (!signed) throw error;
-        return download(github, signed);
-      });
-      return [blockOf(bytes)];
+      return [await imageAt(github, post, address)];
     } catch (error) {
       onSkipped(messageOf(error));
       return [];
     }
   });
-  return (await Promise.all(images)).flat();
+  const fetched = (await Promise.all(images)).flat();
+  const fitting = takeWithin(fetched, MOST_BASE64, ({ source }) => source.data.length);
+  if (fitting.length < fetched.length) onSkipped('together they are too large for one request');
+  return fitting;
 }
