@@ -5,9 +5,11 @@ import {
   issueResource,
   pullResource,
   type Resource,
+  userResource,
   type WorkflowEvent,
   workflowEvent,
 } from '../../src/demo/github/resources.js';
+import { paginate, type Routes } from '../../src/demo/github/routing.js';
 import type { NewReview, Reviews, ThreadComment } from './reviews.js';
 import type { NewWorkflowRun, WorkflowRuns } from './workflow-runs.js';
 
@@ -19,6 +21,8 @@ interface Origin {
 }
 
 export class Events {
+  readonly #labellings: { on: Issue; name: string; by: string }[] = [];
+
   constructor(
     private readonly forge: Forge,
     private readonly issue: Issue,
@@ -32,6 +36,7 @@ export class Events {
 
   label(name = 'agent', { on = this.issue, by = 'maintainer' }: Origin = {}): WorkflowEvent {
     on.labels.push(name);
+    this.#labellings.push({ on, name, by });
     const payload = { action: 'labeled', label: { name } };
     if (isPull(on)) return this.#onPull('pull_request', by, on, payload);
     const issue = { ...issueResource(this.forge, on), updated_at: this.forge.now() };
@@ -70,6 +75,18 @@ export class Events {
 
   repositoryDispatch(action = 'agent', client_payload: Resource = {}): WorkflowEvent {
     return workflowEvent(this.forge, 'repository_dispatch', 'maintainer', { action, client_payload });
+  }
+
+  routes(): Routes {
+    return {
+      'GET ~/issues/{number}/events': (call) => {
+        const here = this.#labellings.filter(({ on }) => `${on.number}` === call.param('number'));
+        return paginate(
+          call,
+          here.map(({ name, by }) => ({ event: 'labeled', label: { name }, actor: userResource(by) })),
+        );
+      },
+    };
   }
 
   /** These events check out a trial merge of the pull request, not its head. */

@@ -120,7 +120,7 @@ export class Scenario {
     this.gitData = new GitData(forge);
     this.events = new Events(forge, this.issue, this.reviews, this.workflowRuns);
 
-    const more = [this.reviews, this.workflowRuns, this.gitData].map((part) => part.routes());
+    const more = [this.reviews, this.workflowRuns, this.gitData, this.events].map((part) => part.routes());
     Object.assign(github.routes, ...more, graphqlRoutes(forge, this.reviews));
     github.interceptors.push(this.traffic.interceptor, this.workflowRuns.logStorage);
   }

@@ -102,6 +102,13 @@ export class WorkflowRuns {
           .reverse();
         return paginate(call, runs, (page) => ({ total_count: runs.length, workflow_runs: page }));
       },
+      // A job of Actions is also a check run, with the same id.
+      'GET ~/commits/{sha}/check-runs': (call) => {
+        const runs = this.all.filter(({ sha }) => sha === call.param('sha'));
+        const output = { title: null, summary: null };
+        const checks = runs.flatMap((run) => run.jobs.map((job) => ({ ...this.#jobResource(run, job), output })));
+        return paginate(call, checks, (page) => ({ total_count: checks.length, check_runs: page }));
+      },
       'GET ~/actions/runs/{id}': (call) => json(200, this.resource(runOf(call))),
       'GET ~/actions/runs/{id}/jobs': listJobs,
       'GET ~/actions/runs/{id}/attempts/{attempt}/jobs': listJobs,

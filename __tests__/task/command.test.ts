@@ -1,0 +1,37 @@
+import { describe, expect, test } from '@jest/globals';
+import { findCommand } from '../../src/task/command.js';
+
+describe('findCommand', () => {
+  test.each([
+    ['/agent fix', 'fix', 'fix'],
+    ['Thanks.\r\n\r\n/AGENT: rename `a`', 'fix', 'rename `a`'],
+    ['/agent', 'help', ''],
+    ['/agent help me with this', 'fix', 'help me with this'],
+    ['/agent plan the cache', 'plan', 'the cache'],
+    ['/agent planning is hard', 'fix', 'planning is hard'],
+    ['/agent continue', 'continue', ''],
+    ['/agent approve 1a2b', 'approve', '1a2b'],
+    ['/agent approve `1a2b`', 'approve', '1a2b'],
+    ['/agent merge main, please', 'merge', ''],
+    ['/agent merge these two functions', 'fix', 'merge these two functions'],
+    ['/agent run lint-debt.', 'run', 'lint-debt'],
+    ['```\n😀\n```\n/agent run `lint-debt`', 'run', 'lint-debt'],
+    ['/agent run the tests', 'fix', 'run the tests'],
+  ])('reads %j as %s', (body, verb, argument) => {
+    expect(findCommand(body, '/agent')).toEqual({ verb, argument });
+  });
+
+  test.each([
+    null,
+    'Try /agent fix',
+    '/agentic',
+    '> /agent fix',
+    '`/agent fix`',
+    '```\n/agent fix\n```',
+    '    /agent fix',
+    '<!--\n/agent fix\n-->',
+    '<blockquote>\n/agent fix\n</blockquote>',
+  ])('finds none in %j', (body) => {
+    expect(findCommand(body, '/agent')).toBeUndefined();
+  });
+});
