@@ -14,3 +14,7 @@ rules:
       # The first workflow that a maintainer pastes has to work with a plain repository secret:
       # an environment is one more thing to set up, and private repositories on the free plan have none.
       - agent.yml
+      - ci-repair.yml
+      - maintenance.yml
+      - reviews.yml
+      - two-jobs.yml

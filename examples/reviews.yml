@@ -1,0 +1,56 @@
+# Use this in place of agent.yml: it does the same, and also works on reviews and review threads.
+# Save as .github/workflows/agent.yml, add the ANTHROPIC_API_KEY secret, and turn on
+# Settings > Actions > General > "Allow GitHub Actions to create and approve pull requests".
+name: Agent
+
+on:
+  issue_comment:
+    types: [created]
+  issues:
+    types: [labeled]
+  pull_request_review:
+    types: [submitted]
+  pull_request_review_comment:
+    types: [created]
+
+permissions: {}
+
+jobs:
+  agent:
+    name: Agent
+    # A job starts for the label, a command, or a review of the agent's own or a labelled pull request. None starts for
+    # bots (even `allowed_bots`), or for a review on a fork, which gets no secrets. The action checks who may ask.
+    if: >-
+      github.event.sender.type != 'Bot' &&
+      (!github.event.pull_request || github.event.pull_request.head.repo.full_name == github.repository) && (
+        github.event.label.name == 'agent' ||
+        startsWith(github.event.comment.body || github.event.review.body, '/agent') ||
+        contains(github.event.comment.body || github.event.review.body, fromJSON('"\n/agent"')) ||
+        github.event_name == 'pull_request_review' && (
+          startsWith(github.event.pull_request.head.ref, 'agent/') ||
+          contains(github.event.pull_request.labels.*.name, 'agent')
+        )
+      )
+    runs-on: ubuntu-latest
+    permissions:
+      actions: read # read the logs of failing checks
+      checks: read # find the failing checks
+      contents: write # push commits and resolve threads
+      issues: write # report on the issue
+      pull-requests: write # open the pull request and answer threads
+    concurrency:
+      # A group for each request, because GitHub cancels all but the newest job waiting in a group.
+      # The events of one review share a group: the first does the work, and the rest find it done.
+      group: >-
+        agent-${{ github.event.issue.number || github.event.pull_request.number }}-${{
+        github.event.review.id || github.event.comment.pull_request_review_id || github.event.comment.id || 'label' }}
+      cancel-in-progress: false
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      # Install dependencies with the `setup` setting, such as `setup: npm ci`, and not in a step here.
+      # It runs in the sandbox, on the commit that is worked on, which is not always the one checked out.
+      - uses: OWNER/patchbay@v1
+        with:
+          anthropic_api_key: ${{ secrets.ANTHROPIC_API_KEY }}
