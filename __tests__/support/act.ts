@@ -85,7 +85,7 @@ export function example(name: string): string {
   return path.join(path.dirname(MANIFEST), 'examples', name);
 }
 
-/** A job that fails is a result. It throws if act or a stand-in went wrong. */
+/** A job that fails is a result. It throws if act or a stand-in went wrong, or the action gave no `result`. */
 export async function runWorkflow(
   { forge, github, events, root }: Scenario,
   workflow: string,
@@ -127,7 +127,9 @@ export async function runWorkflow(
   const log = logOf(entries);
   const faults = [...github.crashes, ...github.unserved, ...model.crashes, ...model.rejections];
   if (faults.length > 0) throw new Error(`The stand-ins could not serve:\n${faults.join('\n')}\n\n${log}`);
-  return { jobs: jobsOf(entries), log, model: conversationOf(model.exchanges), starts: probe.read(), artifacts };
+  const [jobs, starts] = [jobsOf(entries), probe.read()];
+  if (starts.length > 0 && !jobs.some(({ outputs }) => outputs.result)) throw new Error(`The action crashed:\n${log}`);
+  return { jobs, log, model: conversationOf(model.exchanges), starts, artifacts };
 }
 
 /** Only what a user's runner has: with no node_modules above it, a dependency left out of the bundle shows. */
