@@ -1,8 +1,10 @@
 // Chooses what a task's commands may reach, and builds the launcher that holds them to it.
 import fs from 'node:fs';
 import path from 'node:path';
+import { npmStandIn } from '../sandbox/credentials.js';
 import { DIST_INSIDE, openDoors, proxyVariables } from '../sandbox/doors.js';
 import {
+  namedVariables,
   networkVariables,
   passedVariables,
   scrubbedEnvironment,
@@ -84,6 +86,14 @@ function hiddenInWorkspace(site: Site, settings: Settings): string[] {
   ];
 }
 
+/** actions/setup-node names a private registry in a file that the sandbox hides. This gives its harmless part. */
+function npmConfig(sandbox: Sandbox, env: Site['env'], name: string, variables: Variables): Variables {
+  if (!env.NPM_CONFIG_USERCONFIG) return {};
+  const { outside, inside } = sandbox.sharedFile(name);
+  fs.writeFileSync(outside, npmStandIn(env.NPM_CONFIG_USERCONFIG, Object.keys(variables)));
+  return { NPM_CONFIG_USERCONFIG: inside };
+}
+
 export async function contain(site: Site, settings: Settings, commit: string): Promise<Containment> {
   const { worktree, folder, journal, env } = site;
   const scrubbed = scrubbedEnvironment(env);
@@ -108,12 +118,15 @@ export async function contain(site: Site, settings: Settings, commit: string): P
     objectFoldersOf(worktree).map((_, index) => `${INSIDE}/objects-${index}`),
   );
   const sandbox = await Sandbox.open(viewOf(site, settings));
-  const offline = domains.length > 0 ? proxyVariables(domains) : FAIL_FAST;
-  const launcher = new Launcher(
-    sandbox,
-    { always: { ...scrubbed, ...passed }, online: networkVariables(env), offline },
-    folder.scratch,
-  );
+  const online = {
+    ...networkVariables(env),
+    ...npmConfig(sandbox, env, 'npmrc-online', { ...passed, ...namedVariables(site.setupEnv, {}) }),
+  };
+  const offline = {
+    ...(domains.length > 0 ? proxyVariables(domains) : FAIL_FAST),
+    ...npmConfig(sandbox, env, 'npmrc', passed),
+  };
+  const launcher = new Launcher(sandbox, { always: { ...scrubbed, ...passed }, online, offline }, folder.scratch);
   const refused = new Set<string>();
   const proxy = {
     domains,

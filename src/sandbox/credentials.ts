@@ -47,10 +47,58 @@ export function credentialPaths(env: Environment, homes: readonly string[]): str
   ].filter((file) => path.isAbsolute(file));
 }
 
+const withoutLogins = (text: string): string => text.replace(/\/\/[^/<\s]*@/g, '//');
+
+function textOf(file: string): string {
+  try {
+    return fs.readFileSync(file, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
 /** Maven rejects an empty settings file, and finds nothing offline unless it knows the mirror that filled its cache. */
+function mavenStandIn(text: string): string {
+  const harmless = text.replace(/<!--[^]*?-->/g, '').match(/<(mirrors|localRepository)>[^]*?<\/\1>/g) ?? [];
+  return `<settings>${withoutLogins(harmless.join(''))}</settings>\n`;
+}
+
+/** Where Maven keeps its downloads, if the settings in this home move them. */
+export function mavenRepository(home: string): string | undefined {
+  const settings = mavenStandIn(textOf(path.join(home, '.m2/settings.xml')));
+  return /<localRepository>([^<]*)</.exec(settings)?.[1]?.trim();
+}
+
+/** A suite that makes repositories of its own needs an identity, which CI usually sets in an earlier step. */
+function gitStandIn(text: string): string {
+  const harmless = /^(user\.(name|email)|init\.defaultbranch|protocol "file"\.allow)$/i;
+  let section = '';
+  const lines = text.split(/\r?\n/).flatMap((line) => {
+    section = /^\s*\[([^\]]*)\]/.exec(line)?.[1] ?? section;
+    // A value that goes on over several lines is left out, since half of it would not parse.
+    const key = /^\s*(\w+)\s*=.*[^\\]$/.exec(line)?.[1];
+    return key && harmless.test(`${section}.${key}`) ? `[${section}]\n${line}\n` : [];
+  });
+  return lines.join('');
+}
+
+/**
+ * Which registries to use: without that, npm would ask the public one for a private package's name.
+ * A line that only refers to a token is kept if its variable is among `variables`, since Yarn rejects any other.
+ */
+export function npmStandIn(file: string, variables: readonly string[] = []): string {
+  const lines = textOf(file).split(/\r?\n/);
+  const harmless = lines.filter((line) => {
+    const variable = /^[^=]*:_(?:authToken|auth|password)\s*=\s*\$\{(\w+)\}\s*$/.exec(line)?.[1];
+    return variable ? variables.includes(variable) : /^\s*(@[\w.-]+:)?registry\s*=[^$?]*$/.test(line);
+  });
+  return harmless.map((line) => `${withoutLogins(line)}\n`).join('');
+}
+
+/** What is seen in place of a covered file: those few settings in it that ordinary builds need. */
 export function standInFor(file: string): string {
-  if (!file.endsWith('/settings.xml')) return '';
-  const settings = fs.readFileSync(file, 'utf8').replace(/<!--[^]*?-->/g, '');
-  const harmless = settings.match(/<(mirrors|localRepository)>[^]*?<\/\1>/g) ?? [];
-  return `<settings>${harmless.join('').replace(/\/\/[^/@<]*@/g, '//')}</settings>\n`;
+  const name = path.basename(file);
+  if (name === 'settings.xml') return mavenStandIn(textOf(file));
+  if (name === '.gitconfig') return gitStandIn(textOf(file));
+  return name === '.npmrc' ? npmStandIn(file) : '';
 }

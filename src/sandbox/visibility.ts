@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { Environment } from '../git/git.js';
-import { credentialPaths, standInFor } from './credentials.js';
+import { credentialPaths, mavenRepository, standInFor } from './credentials.js';
 import { CERTIFICATES, TOOLCHAIN_ROOTS } from './environment.js';
 import { isWithin, statOf, type Mount } from './layout.js';
 
@@ -101,6 +101,12 @@ function toolchainFolders(env: Environment, isTooWide: (folder: string) => boole
   ];
 }
 
+/** Java goes by the account's home rather than HOME, and in a container job the two differ. */
+function otherHomes(env: Environment): string[] {
+  const shown = [...SYSTEM, '/dev', '/proc', '/sys', realPathOf(env.HOME ?? '') ?? []].flat();
+  return homesOf(env).filter((home) => home !== '/' && !shown.some((folder) => isWithin(home, folder)));
+}
+
 /** Credential files and further hidden paths that exist, by their real paths. */
 export function secretPaths({ env, hidden, workspace }: Pick<View, 'env' | 'hidden' | 'workspace'>): string[] {
   const homes = homesOf(env);
@@ -125,17 +131,26 @@ export function mountsFor(view: View): Mount[] {
     return [...linksTo(file), { kind: kind === 'layer' && mayBeWritable(at) ? 'layer' : 'read-only', at }];
   };
   const certificates = CERTIFICATES.flatMap((name) => env[name]?.split(':') ?? []);
+  const javaCaches = [
+    ...otherHomes(env).flatMap((home) => ['.m2', '.gradle'].map((name) => path.join(home, name))),
+    ...homes.flatMap((home) => mavenRepository(home) ?? []),
+  ];
+  // What a maintainer hides is hidden whole.
+  const standIn = (at: string): string => (forbidden.includes(at) ? '' : standInFor(at));
   return [
     ...SCAFFOLD,
+    ...otherHomes(env).map((at): Mount => ({ kind: 'empty', at })),
     ...[...SYSTEM, '/etc/resolv.conf'].flatMap((folder) => show(folder, 'read-only', () => true)),
     ...certificates.flatMap((file) => show(file, 'read-only', (at) => !isTooWide(at))),
     ...view.visible.flatMap((file) => show(file, 'read-only', (at) => !/^\/((proc|sys|dev)(\/|$)|$)/.test(at))),
-    ...toolchainFolders(env, isTooWide).flatMap((folder) => show(folder, 'layer', (at) => !isTooWide(at))),
+    ...[...toolchainFolders(env, isTooWide), ...javaCaches].flatMap((folder) =>
+      show(folder, 'layer', (at) => !isTooWide(at)),
+    ),
     ...show(env.HOME ?? '', 'layer', (at) => at !== '/'),
     // Those inside the workspace are covered for each command anew, since the files there come and go.
     ...secrets
       .filter((at) => !isWithin(at, workspace))
-      .map((at): Mount => ({ kind: 'hidden', at, content: statOf(at)?.isFile() ? standInFor(at) : undefined })),
+      .map((at): Mount => ({ kind: 'hidden', at, content: statOf(at)?.isFile() ? standIn(at) : undefined })),
     ...linksTo(env.GITHUB_WORKSPACE ?? workspace),
     { kind: 'bind', source: workspace, at: workspace, writable: true },
     ...view.binds.map(({ source, at }): Mount => ({ kind: 'bind', source, at, writable: false })),
