@@ -1,16 +1,25 @@
-import { Command } from 'commander';
+import fs from 'node:fs';
+import path from 'node:path';
+import { runProgram } from './cli/program.js';
+import { cancellation } from './run/cancellation.js';
+import { plainText } from './sandbox/capture.js';
 
-export async function main(distDir: string): Promise<number> {
-  let exitCode = 0;
-  const program = new Command('patchbay');
-  program
-    .command('demo')
-    .description('Run the real action on a small buggy project, against a stand-in for GitHub.')
-    .option('--live', 'use the real model, with the key in ANTHROPIC_API_KEY', false)
-    .action(async ({ live }: { live: boolean }) => {
-      const { runDemo } = await import('./demo/demo.js');
-      exitCode = await runDemo({ distDir, live, env: process.env, write: (text) => void process.stdout.write(text) });
-    });
-  await program.parseAsync();
-  return exitCode;
+export function main(distDir: string): Promise<number> {
+  const { version } = JSON.parse(fs.readFileSync(path.join(distDir, '..', 'package.json'), 'utf8')) as {
+    version: string;
+  };
+  let cancelled: AbortSignal | undefined;
+  // The reader may be gone, as after `| head`.
+  process.stdout.on('error', () => undefined);
+  const terminal = {
+    cwd: process.cwd(),
+    env: process.env,
+    distDir,
+    input: process.stdin,
+    // The model's words must not be able to steer the terminal.
+    out: (text: string): void => void process.stdout.write(`${plainText(text)}\n`),
+    err: (text: string): void => void process.stderr.write(`${plainText(text)}\n`),
+    cancelled: (): AbortSignal => (cancelled ??= cancellation()),
+  };
+  return runProgram(terminal, process.argv.slice(2), version);
 }

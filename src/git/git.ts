@@ -67,7 +67,15 @@ export class Git {
   bytes(args: string[], options: GitOptions = {}): Promise<Buffer> {
     const { input, accept = [], maxBytes = Infinity, signal } = options;
     return new Promise((resolve, reject) => {
-      const child = spawn('git', args, { cwd: this.cwd, env: this.#env(options), signal, timeout: TIME_LIMIT_MS });
+      // In a group of its own, so that Ctrl-C does not kill the git that is saving the work.
+      const detached = process.platform !== 'win32';
+      const child = spawn('git', args, {
+        cwd: this.cwd,
+        env: this.#env(options),
+        signal,
+        detached,
+        timeout: TIME_LIMIT_MS,
+      });
       const output: Buffer[] = [];
       const errors: Buffer[] = [];
       let size = 0;

@@ -16,13 +16,16 @@ export function configuredTaskName({ source, command }: Request): string | undef
   return command?.verb === 'run' ? command.argument : undefined;
 }
 
-export function namedTask(request: Request, { tasks }: Settings): NamedTask | undefined {
+export function namedTask(request: Request, settings: Settings): NamedTask | undefined {
   const { source } = request;
   if (source.kind === 'task' && source.prompt) {
     return { name: source.name || sha256(source.prompt).slice(0, 8), prompt: source.prompt };
   }
   const name = configuredTaskName(request);
-  if (name === undefined) return undefined;
+  return name === undefined ? undefined : configuredTask(name, settings);
+}
+
+export function configuredTask(name: string, { tasks }: Settings): NamedTask {
   const task = Object.hasOwn(tasks, name) ? tasks[name] : undefined;
   if (task) return { name, prompt: task.prompt, unless: task.unless };
   const names = Object.keys(tasks).join(', ');

@@ -1,0 +1,101 @@
+// Tries everything that a run depends on, short of the model.
+import { profileOf } from '../model/catalog.js';
+import { loadRegistry } from '../run/toolset.js';
+import { openWorkbench, type Site } from '../run/workbench.js';
+import type { RawInputs } from '../settings/load.js';
+import type { Settings } from '../settings/schema.js';
+import { keepEnds } from '../text/clip.js';
+import { count, duration } from '../text/format.js';
+import { messageOf, Problem } from '../text/problem.js';
+import { hasFailed } from '../verify/evidence.js';
+import { describeExit } from '../workspace/shell.js';
+import { openProject, type LocalProject } from './project.js';
+import { withScratchCopy } from './scratch-copy.js';
+import type { Terminal } from './terminal.js';
+
+class Findings {
+  hasFailure = false;
+
+  constructor(private readonly terminal: Terminal) {}
+
+  say(mark: 'ok' | 'note' | 'FAIL', subject: string, text: string): void {
+    this.hasFailure ||= mark === 'FAIL';
+    this.terminal.out(`${mark.padEnd(6)}${subject}: ${text.trim().replaceAll('\n', '\n        ')}`);
+  }
+
+  /** Nothing if the step failed. */
+  async step<Result>(
+    subject: string,
+    attempt: () => Result | Promise<Result>,
+    describe: (result: Result) => string,
+  ): Promise<Result | undefined> {
+    try {
+      const result = await attempt();
+      this.say('ok', subject, describe(result));
+      return result;
+    } catch (error) {
+      this.say('FAIL', subject, keepEnds(messageOf(error), 4000));
+      return undefined;
+    }
+  }
+}
+
+async function gitVersion({ git }: LocalProject): Promise<string> {
+  const version = await git.text(['version']);
+  const [major = 0, minor = 0] = (version.match(/\d+/g) ?? []).map(Number);
+  if (major === 2 && minor < 38) throw new Problem(`${version} is too old. Install 2.38 or later.`);
+  return version.replace('git version ', '');
+}
+
+async function tryWorkspace(findings: Findings, site: Site, settings: Settings): Promise<void> {
+  const open = (): ReturnType<typeof openWorkbench> => openWorkbench(site, settings, { start: site.pinnedCommit });
+  const bench = await findings.step('sandbox', open, ({ launcher }) =>
+    launcher.sandboxed ? 'works' : 'turned off by `sandbox: none`',
+  );
+  if (!bench) return;
+  try {
+    const prepare = (): Promise<number> => bench.prepare().then(() => settings.setup.length);
+    if (
+      (await findings.step('setup', prepare, (ran) => (ran > 0 ? `${count(ran, 'command')} passed` : 'none'))) ===
+      undefined
+    )
+      return;
+    const load = (): ReturnType<typeof loadRegistry> => loadRegistry(site, bench, settings);
+    await findings.step('tools', load, (registry) => `${registry.inForce(bench.directory).length} loaded`);
+    for (const notice of site.journal.notes.notices) findings.say('FAIL', 'tools', notice);
+
+    if (bench.checks.length === 0)
+      findings.say('note', 'checks', 'none, so changes would go untested. Name them under `verify`.');
+    for (const result of (await bench.checker.examine(site.worktree.baseline, false)).after) {
+      const outcome = hasFailed(result)
+        ? `failed (${describeExit(result)})\n${keepEnds(result.output, 2000)}`
+        : `passed in ${duration(result.ms)}`;
+      findings.say(hasFailed(result) ? 'FAIL' : 'ok', 'check', `${result.command} ${outcome}`);
+    }
+  } finally {
+    await bench.close();
+  }
+}
+
+export async function doctor(terminal: Terminal, inputs: RawInputs): Promise<number> {
+  const findings = new Findings(terminal);
+  const project = await findings.step(
+    'settings',
+    () => openProject(terminal, inputs),
+    () => 'valid',
+  );
+  if (project) {
+    const { settings, checkout } = project;
+    await findings.step('git', () => gitVersion(project), String);
+    const price = (): ReturnType<typeof profileOf> => profileOf(settings.model, settings.model_price);
+    await findings.step(
+      'model',
+      price,
+      ({ id, price }) => `${id}, at $${price.input} in and $${price.output} out a million tokens (not called)`,
+    );
+    await withScratchCopy(terminal, project, { commit: checkout.head }, (site) =>
+      tryWorkspace(findings, site, settings),
+    );
+  }
+  return findings.hasFailure ? 1 : 0;
+}

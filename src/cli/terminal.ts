@@ -1,0 +1,57 @@
+import readline from 'node:readline';
+import type { Readable } from 'node:stream';
+import type { Environment } from '../git/git.js';
+import type { Listener } from '../journal/journal.js';
+import { entryMaker, type Entry } from '../report/entries.js';
+import { plainText } from '../sandbox/capture.js';
+import { dollars } from '../text/format.js';
+import { Problem } from '../text/problem.js';
+import type { Approver } from '../tools/approvals.js';
+
+/** What a command has from the shell that started it. Results go to `out`, and progress to `err`. */
+export interface Terminal {
+  cwd: string;
+  env: Environment;
+  distDir: string;
+  input: Readable;
+  out(text: string): void;
+  err(text: string): void;
+  /** Aborts with a `Stopped` on Ctrl-C. Asking for it is what stops Ctrl-C from ending the process. */
+  cancelled(): AbortSignal;
+}
+
+export function formatEntry({ title, body }: Entry, withBody: boolean): string {
+  return withBody && body ? `${title}\n${body.replace(/^/gm, '    ')}` : title;
+}
+
+/** A line for each step, behind what the run has cost so far. */
+export function progress(write: (line: string) => void, withBodies = false): Listener {
+  const entryFor = entryMaker();
+  let usd = 0;
+  return (event) => {
+    if (event.type === 'spent') usd = event.totalUsd;
+    const entry = entryFor(event);
+    const isPrompt = event.type === 'message' && event.role !== 'assistant';
+    if (entry && (withBodies || !isPrompt)) write(`${dollars(usd).padEnd(7)}${formatEntry(entry, withBodies)}`);
+  };
+}
+
+/** Asks one question at a time. Anything but a yes, the end of the input too, is a no. */
+export function askingAt(terminal: Terminal, cancelled: AbortSignal): Approver {
+  let answers: AsyncIterator<string> | undefined;
+  let previous: Promise<unknown> = Promise.resolve();
+  const ask = async (tool: string, input: unknown): Promise<void> => {
+    answers ??= readline.createInterface({ input: terminal.input, signal: cancelled })[Symbol.asyncIterator]();
+    terminal.err(
+      `\nThe agent wants to call ${tool} with\n${plainText(JSON.stringify(input, null, 2))}\nAllow this call? [y/N]`,
+    );
+    const answer: unknown = (await answers.next()).value;
+    if (!/^\s*y(es)?\s*$/i.test(String(answer)))
+      throw new Problem('The user did not allow this call. Go on without it.');
+  };
+  return (tool, input) => {
+    const answered = previous.then(() => ask(tool, input));
+    previous = answered.catch(() => undefined);
+    return answered;
+  };
+}

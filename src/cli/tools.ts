@@ -1,0 +1,65 @@
+import path from 'node:path';
+import { needsPinnedCopy } from '../run/pinned-copy.js';
+import { loadRegistry } from '../run/toolset.js';
+import { openWorkbench } from '../run/workbench.js';
+import type { RawInputs } from '../settings/load.js';
+import { oneLine } from '../text/clip.js';
+import { openProject, rootOf } from './project.js';
+import { withScratchCopy } from './scratch-copy.js';
+import type { Terminal } from './terminal.js';
+
+function columns(rows: string[][]): string {
+  const widths = (rows[0] ?? []).map((_, index) => Math.max(...rows.map((row) => row[index]?.length ?? 0)));
+  return rows
+    .map(
+      (row) =>
+        `  ${row
+          .map((cell, index) => cell.padEnd(widths[index] ?? 0))
+          .join('  ')
+          .trimEnd()}`,
+    )
+    .join('\n');
+}
+
+/** Lists what a run in `directory` would be offered, from the same registry that the run would use. */
+export async function tools(
+  terminal: Terminal,
+  directory: string | undefined,
+  inputs: RawInputs,
+  json: boolean,
+): Promise<number> {
+  const fromRoot = directory && (path.relative(rootOf(terminal.cwd), path.resolve(terminal.cwd, directory)) || '.');
+  const project = await openProject(terminal, { ...inputs, working_directory: fromRoot });
+  // Only plugins and local servers have to be run in order to be listed.
+  const runsCode = needsPinnedCopy(project.settings);
+  const settings = runsCode ? project.settings : { ...project.settings, sandbox: 'none' as const };
+
+  return withScratchCopy(terminal, project, { commit: project.checkout.head, bare: !runsCode }, async (site) => {
+    const bench = await openWorkbench(site, settings, { start: site.pinnedCommit });
+    try {
+      if (runsCode) await bench.prepare();
+      const listed = (await loadRegistry(site, bench, settings))
+        .inForce(bench.directory)
+        .map(({ tool, source, directory }) => {
+          const { name, effect, description } = tool;
+          return { name, effect, source, directory, description, offered: bench.permissions.isOffered(name) };
+        });
+      const { rules } = bench.permissions.policy;
+      for (const notice of site.journal.notes.notices) terminal.err(notice);
+      const toolRows = listed.map(({ name, effect, source, directory, description, offered }) => [
+        ...[
+          name,
+          offered ? effect : 'denied',
+          directory ? `${source}, in ${directory}` : source,
+          oneLine(description, 60),
+        ],
+      ]);
+      const ruleRows = rules.map(({ effect, tool, match }) => [effect, tool, oneLine(match ?? '', 100)]);
+      const text = `Tools in ${bench.directory}\n${columns(toolRows)}\n\nRules, of which the last that matches decides\n${columns(ruleRows)}`;
+      terminal.out(json ? JSON.stringify({ version: 1, directory: bench.directory, tools: listed, rules }) : text);
+      return 0;
+    } finally {
+      await bench.close();
+    }
+  });
+}
