@@ -30,4 +30,6 @@ jobs:
           micromamba-version: 2.9.0-0
           init-shell: none
           generate-run-shell: false
+      # The tests cover a desktop's user namespaces too, which this image refuses. The action itself needs no such change.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run

@@ -3,7 +3,7 @@ import type { Report } from '../github/markers.js';
 import type { Request, Thread } from '../task/request.js';
 import { keepEnds, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
-import { visibleText } from '../text/visible.js';
+import { visibleText, withoutInvisibleCharacters } from '../text/visible.js';
 import { quotation, type Section } from './material.js';
 
 const LONGEST_COMMENT = 12_000;
@@ -16,7 +16,11 @@ export function openingPost(thread: Thread): Section {
     render(characters) {
       const body = keepEnds(visibleText(thread.body), Math.max(500, characters)) || '(No description.)';
       const attributes = { number: thread.number, author: thread.author };
-      return quotation(thread.isPull ? 'pull_request' : 'issue', attributes, `${visibleText(thread.title)}\n\n${body}`);
+      return quotation(
+        thread.isPull ? 'pull_request' : 'issue',
+        attributes,
+        `${withoutInvisibleCharacters(thread.title)}\n\n${body}`,
+      );
     },
   };
 }

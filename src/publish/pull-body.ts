@@ -1,7 +1,7 @@
 import { readMarker, writeMarker } from '../github/markers.js';
 import { quoted } from '../text/defuse.js';
 import { paragraphs, shortSha } from '../text/format.js';
-import { section } from '../text/markdown.js';
+import { details, section } from '../text/markdown.js';
 import type { ChangedFile } from './inspect.js';
 import type { Proposal } from './proposal.js';
 import * as wording from './wording.js';
@@ -27,20 +27,30 @@ const REMEMBERED_CHANGES = 20;
 const block = (name: string, content: string): string =>
   `<!-- patchbay-${name} -->\n\n${content}\n\n<!-- /patchbay-${name} -->`;
 
+const blockPattern = (name: string): RegExp =>
+  new RegExp(`^<!-- patchbay-${name} -->([^]*?)^<!-- /patchbay-${name} -->`, 'm');
+
+/** Passing checks stay on record, folded, when a later commit's take their place: they may be the proof of the fix. */
+function earlierProof(body: string): string | undefined {
+  const hasPassed = /^✅/m.test(blockPattern('status').exec(body)?.[1] ?? '');
+  const results = blockPattern('checks').exec(body)?.[1]?.replace('### Checks', '').trim();
+  return hasPassed && results ? details('The checks on the commit before', results) : undefined;
+}
+
 function withBlock(body: string, name: string, content: string): string {
-  const pattern = new RegExp(`^<!-- patchbay-${name} -->[^]*?^<!-- /patchbay-${name} -->`, 'm');
+  const pattern = blockPattern(name);
   return pattern.test(body)
     ? body.replace(pattern, () => block(name, content))
     : paragraphs(body, block(name, content));
 }
 
-function status({ proposal, ciWaits, triggerPhrase }: BodyFacts): string {
+function status({ proposal, wasRebased, ciWaits, triggerPhrase }: BodyFacts): string {
   const isUnfinished = proposal.stop.reason !== 'finished';
   return paragraphs(
     !wording.isReady(proposal) && `**Not ready to merge.** To carry on, comment \`${triggerPhrase} continue\`.`,
     wording.whyStopped(proposal),
     isUnfinished && wording.checklist(proposal.notes.todos),
-    wording.verdict(proposal),
+    wording.verdict(proposal, wasRebased),
     ciWaits && `ℹ️ ${wording.CI_WAITS}`,
   );
 }
@@ -52,7 +62,10 @@ function checks({ proposal, commit }: BodyFacts): string {
 
 function story({ proposal, files }: BodyFacts, limit: number): string {
   const summary = quoted(proposal.summary, limit);
-  return paragraphs(summary && `In the agent's words:\n\n${summary}`, wording.fileList(files));
+  return paragraphs(
+    summary && `In the agent's words:\n\n${summary}`,
+    files.length > 0 && `Files changed:\n\n${wording.fileList(files)}`,
+  );
 }
 
 function closing({ proposal, files, wasRebased, runUrl }: BodyFacts): string {
@@ -93,7 +106,7 @@ export function updatedPullBody(existing: string, facts: BodyFacts): string | un
     !existing.includes(`### ${heading}`) &&
     !existing.includes(`for ${shortSha(facts.commit)}.`);
   const longer = isNews
-    ? paragraphs(current, section(heading, story(facts, LONGEST_SUMMARY / 2)), closing(facts))
+    ? paragraphs(current, section(heading, story(facts, LONGEST_SUMMARY / 2)), earlierProof(existing), closing(facts))
     : current;
   return [longer, current].find((body) => body.length <= wording.LONGEST_BODY);
 }

@@ -27,7 +27,26 @@ export function outputBlock(output: string, limit: number): string {
   return fenced(withoutClosingKeywords(keepEnds(output.trim(), limit)) || '(no output)');
 }
 
-export function verdict({ evidence, stop }: Proposal): string {
+/** What a failing check prints when the project's dependencies are not there. */
+const NOT_INSTALLED = /: (command )?not found|Cannot find (module|package) '[^./]|No module named/;
+
+export function verdict(proposal: Proposal, wasRebased = false): string {
+  const { evidence, withheld } = proposal;
+  const isOtherTree = evidence.after.length > 0 && (wasRebased || withheld.length > 0);
+  const lacksDependencies = [evidence.before, evidence.after].every((results) =>
+    results.some((result) => hasFailed(result) && NOT_INSTALLED.test(result.output)),
+  );
+  return [
+    outcomeOfChecks(proposal),
+    isOtherTree && 'They ran on a different tree from the one published: see below.',
+    lacksDependencies &&
+      'It looks as if dependencies are missing: install them in an earlier step of the workflow, or in `setup`.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function outcomeOfChecks({ evidence, stop }: Proposal): string {
   const wasFailing = evidence.testFiles.length === 0 && evidence.before.some(hasFailed);
   switch (verificationOf(evidence)) {
     case 'fail_then_pass':
@@ -60,7 +79,7 @@ function cell(result: CheckResult | undefined): string {
   const outcome = result.timedOut
     ? '❌ timed out'
     : hasFailed(result)
-      ? `❌ failed (${result.exitCode ?? 'killed'})`
+      ? `❌ failed (${result.exitCode === null ? 'killed' : `exit ${result.exitCode}`})`
       : '✅ passed';
   return `${outcome} in ${duration(result.ms)}`;
 }

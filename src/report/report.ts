@@ -78,7 +78,7 @@ function headline({ result, pull, branch = '', commit = '' }: Delivery, { propos
 }
 
 function patchSection(patch: string | undefined, room: number): string | undefined {
-  if (patch === undefined) return undefined;
+  if (!patch) return undefined;
   const inline = `Save this as \`change.patch\`, and run \`git apply change.patch\`.\n\n${fenced(patch, 'diff')}`;
   const elsewhere =
     "The patch does not fit in a comment. The step's `proposal_path` output names a file that holds the whole change, with " +
@@ -97,13 +97,13 @@ export function finalReport(
   const { proposal, files } = change;
   const { notes } = proposal;
   const isJudged = files.length > 0 || proposal.evidence.after.length > 0;
-  // A pull request that this run opened shows the evidence itself.
-  const isElsewhere = delivery.result === 'opened';
+  // A pull request that this run opened shows the evidence itself. Without a thread, this is the only report.
+  const isElsewhere = delivery.result === 'opened' && frame.hasThread;
   const canContinue = !wording.isReady(proposal) && proposal.stop.reason !== 'error';
   const opening = paragraphs(
     (files.length > 0 || proposal.stop.reason !== 'error') && headline(delivery, change),
     wording.whyStopped(proposal),
-    isJudged && wording.verdict(proposal),
+    isJudged && wording.verdict(proposal, delivery.wasRebased),
     ...delivery.remarks,
     (canContinue || (!wording.isReady(proposal) && files.length > 0)) &&
       `To carry on, comment \`${frame.triggerPhrase} continue\`.`,

@@ -6,7 +6,7 @@ import { branchTip, defaultBranchOf, readTextFile } from '../github/repository.j
 import { connect } from '../model/providers.js';
 import { saveProposal, type Proposal } from '../publish/proposal.js';
 import { loadRunInputs, loadSettings, loadTriggerSettings, type RawInputs } from '../settings/load.js';
-import { SETTINGS_FILE, type RunInputs } from '../settings/schema.js';
+import { GUIDANCE_FILES, SETTINGS_FILE, type RunInputs } from '../settings/schema.js';
 import { mayAsk } from '../task/access.js';
 import { assign, isHandled, type Pinned, type Situation } from '../task/assign.js';
 import { configuredTaskName } from '../task/named-task.js';
@@ -24,7 +24,6 @@ import { receiveProposal } from './second-job.js';
 import { solve } from './solve.js';
 
 const LONGEST_REMEMBERED_INSTRUCTION = 2000;
-export const GUIDANCE_FILES = ['AGENTS.md', 'CLAUDE.md'];
 
 async function pin({ github }: Run): Promise<Pinned> {
   const branch = await defaultBranchOf(github);
@@ -107,15 +106,13 @@ async function serve(run: Run, request: Request, pinned: Pinned, file: string | 
   const inputs = loadRunInputs(host.inputs);
   const settings = loadSettings(file, host.inputs, configuredTaskName(request));
   const comments = request.thread ? await listComments(github, request.thread.number) : [];
-  const matrixDirectory =
-    host.inputs.working_directory && settings.working_directory !== '.' ? settings.working_directory : undefined;
   const situation = {
     github,
     settings,
     pinned,
     request,
     reports: await reportsAmong(github, comments),
-    matrixDirectory,
+    inputs: host.inputs,
   };
   // Publishing again is harmless, and may deliver a file that was withheld the first time.
   if (inputs.mode !== 'publish' && isHandled(situation)) return skipped('This request has been dealt with already.');

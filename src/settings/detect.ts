@@ -46,10 +46,15 @@ function node(folder: Folder): Found {
   const names = Object.keys(scripts ?? {}).filter((name) => SAFE_SCRIPT.test(name) && !ENDLESS_SCRIPT.test(name));
   const hasTests = typeof scripts?.test === 'string' && !scripts.test.includes('no test specified');
   const short = names.filter((name) => kind !== 'npm' || name === 'test');
+  // The test script often names every file, so running one takes the runner itself.
+  const runner = /\b(jest|vitest|mocha|tape?|ava|jasmine|uvu)\b(?![./-])|\bnode --test\b/.exec(
+    hasTests ? String(scripts.test) : '',
+  );
+  const direct = runner ? [`${runner[1] ? `npx ${runner[1]}` : runner[0]} *`] : [];
   return {
     kind,
     check: hasTests ? `${kind} test` : undefined,
-    commands: [...short.map((name) => `${kind} ${name} *`), ...names.map((name) => `${kind} run ${name} *`)],
+    commands: [...short.map((name) => `${kind} ${name} *`), ...names.map((name) => `${kind} run ${name} *`), ...direct],
   };
 }
 

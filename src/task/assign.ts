@@ -1,6 +1,7 @@
 import type { GitHub } from '../github/client.js';
 import type { Report } from '../github/markers.js';
 import { branchTip } from '../github/repository.js';
+import type { RawInputs } from '../settings/load.js';
 import type { Settings } from '../settings/schema.js';
 import { Problem } from '../text/problem.js';
 import { visibleText } from '../text/visible.js';
@@ -25,8 +26,8 @@ export interface Situation {
   request: Request;
   /** The harness's earlier reports in the thread. */
   reports: Report[];
-  /** A `working_directory` given by the workflow, which may run one task in many side by side. */
-  matrixDirectory?: string;
+  /** The action's inputs. A workflow may run one task side by side, in many directories or on many bases. */
+  inputs?: RawInputs;
 }
 
 export interface Place {
@@ -66,8 +67,13 @@ export function isHandled({ request, reports }: Situation): boolean {
 }
 
 async function assignTask(situation: Situation, { name, prompt, unless }: NamedTask): Promise<Work> {
-  const { request, matrixDirectory } = situation;
-  const branch = ['task-' + slug(name), ...(matrixDirectory ? ['in-' + slug(matrixDirectory)] : [])].join('--');
+  const { request, inputs = {}, settings, pinned } = situation;
+  const { working_directory: directory, base_branch: base = pinned.branch } = settings;
+  const branch = [
+    `task-${slug(name)}`,
+    ...(inputs.working_directory && directory !== '.' ? [`in-${slug(directory)}`] : []),
+    ...(inputs.base_branch && base !== pinned.branch ? [`on-${slug(base)}`] : []),
+  ].join('--');
   const { start, destination } = await agentBranch(situation, branch, { task: name });
   const title = `Run the task ${name}`;
   return {

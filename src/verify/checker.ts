@@ -58,6 +58,16 @@ export class Checker {
 
   async #runOn(tree: string, purpose: string): Promise<CheckResult[]> {
     const known = this.#results.get(tree);
+    for (const { command, exitCode, output, ms } of known ?? []) {
+      this.journal.emit({
+        type: 'command',
+        purpose: `${purpose}, as run earlier on the same files`,
+        command,
+        exitCode,
+        output,
+        ms,
+      });
+    }
     if (known || this.checks.length === 0) return known ?? [];
     await this.worktree.switchTo(tree);
     const results: CheckResult[] = [];

@@ -73,6 +73,8 @@ export class Finder {
     const isWanted = within(scope);
     const matches = [...byFile]
       .filter(([file]) => isWanted(file) && !isBehindLink(this.worktree.root, file))
+      // Installed packages that nobody has told git to ignore must not crowd out the project's own files.
+      .sort(([a], [b]) => Number(this.worktree.isLeftover(a)) - Number(this.worktree.isLeftover(b)))
       .flatMap(([path, lines]) => [...lines].map(([line, text]) => ({ path, line, text })));
     return { matches, complete: outputs.every((output) => output.length <= MOST_OUTPUT_BYTES) };
   }
