@@ -172,6 +172,7 @@ export async function openWorkbench(
         folder.gitView,
         (file) => permissions.mayRead(file),
         launcher.sandboxed,
+        permissions.restrictsReading,
       );
     },
     async separateLauncher() {

@@ -3,7 +3,7 @@ import type { PathTest } from '../settings/protected-paths.js';
 import { statIfPresent } from './paths.js';
 import type { Worktree } from './worktree.js';
 
-/** Every file that the test picks out, or the outermost folder that it picks out whole. */
+/** Every file that the test picks out, ignored ones too. */
 export async function pathsMatching(worktree: Worktree, test: PathTest): Promise<string[]> {
   const files = await worktree.git.fields(['ls-files', '-z', '--cached', '--others']);
   return files.map((file) => file.replace(/\/$/, '')).filter(test);

@@ -12,7 +12,7 @@ import {
 import type { Finished, Launch, Launcher, Limits } from '../sandbox/launcher.js';
 import { Problem } from '../text/problem.js';
 import { Concealment } from './concealment.js';
-import { refuseWritingOptions } from './inspection.js';
+import { INSPECTION_COMMANDS, refuseWritingOptions } from './inspection.js';
 import { confine, statIfPresent } from './paths.js';
 import type { Worktree } from './worktree.js';
 
@@ -36,6 +36,9 @@ export function describeExit({ exitCode, timedOut }: Pick<Finished, 'exitCode' |
 }
 
 const isCd = (command: SimpleCommand | undefined): boolean => command?.words[0]?.text === 'cd';
+
+const onlyLooks = (command: string): boolean =>
+  INSPECTION_COMMANDS.some((name) => `${command} `.startsWith(`${name} `));
 
 /** Runs commands in the workspace: the model's, a pipeline at a time, and the maintainer's, as they are written. */
 export class Shell {
@@ -76,7 +79,7 @@ export class Shell {
 
   /** A command from the settings, which may use the whole shell. */
   runScript(script: string, limits: Limits, more?: Partial<Launch>): Promise<Finished> {
-    return this.run(this.launcher.strictShell(script), limits, more);
+    return this.run(this.launcher.strictShell(script), limits, more).finally(() => this.concealment.expire());
   }
 
   async run(argv: readonly string[], limits: Limits, more?: Partial<Launch>): Promise<Finished> {
@@ -87,11 +90,15 @@ export class Shell {
   }
 
   async hiddenFromModel(): Promise<string[]> {
+    await this.concealment.refresh();
     return [...(await this.options.hidden()), ...this.concealment.paths];
   }
 
   /** A program with arguments that the model had a say in. No shell is involved. */
-  runArguments(argv: readonly string[], limits: Limits, readOnlyWorkspace: boolean): Promise<Finished> {
+  async runArguments(argv: readonly string[], limits: Limits, readOnlyWorkspace: boolean): Promise<Finished> {
+    await this.concealment.refresh();
+    this.concealment.checkArguments(argv.slice(1), this.cwd);
+    if (!readOnlyWorkspace) this.concealment.expire();
     const run = (): Promise<Finished> => this.run(argv, limits, { hidden: this.concealment.paths, readOnlyWorkspace });
     return !readOnlyWorkspace && this.#isCheck(argv.join(' ')) ? this.worktree.withByproducts(run) : run();
   }
@@ -134,7 +141,11 @@ export class Shell {
     });
   }
 
-  #runPipeline({ commands }: Pipeline, cwd: string, limits: Limits): Promise<Finished> {
+  async #runPipeline({ commands }: Pipeline, cwd: string, limits: Limits): Promise<Finished> {
+    // Only now is it known which `cd` was reached, and what the commands before this one have written.
+    await this.concealment.refresh();
+    for (const command of commands) this.concealment.check(command, cwd);
+    if (!commands.map(commandText).every(onlyLooks)) this.concealment.expire();
     const gitEnv = Object.entries(this.options.gitEnv).map(([name, value]) => `${name}=${quote(value)} `);
     const sources = commands.map(
       (command) => (command.words[0]?.text === 'git' ? gitEnv.join('') : '') + commandSource(command),
