@@ -19,11 +19,19 @@ async function respond({ file, call }: PluginRequest): Promise<PluginResponse> {
   }
 }
 
+function serialised(response: PluginResponse): string {
+  try {
+    return JSON.stringify(response);
+  } catch (error) {
+    return JSON.stringify({ error: `What the plugin gave cannot be written as JSON. ${String(error)}` });
+  }
+}
+
 export async function main(): Promise<number> {
   const send = process.stdout.write.bind(process.stdout);
   // What a plugin logs must not be taken for its answer.
   process.stdout.write = process.stderr.write.bind(process.stderr);
-  const response = JSON.stringify(await respond((await json(process.stdin)) as PluginRequest));
+  const response = serialised(await respond((await json(process.stdin)) as PluginRequest));
   await new Promise((resolve) => send(`\n${response}`, resolve));
   return 0;
 }

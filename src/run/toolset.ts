@@ -1,7 +1,7 @@
 // Fills the registry from every source: built-ins, configured commands, plugins and MCP servers.
 import path from 'node:path';
 import { DIST_INSIDE } from '../sandbox/doors.js';
-import { passedVariables, type Variables } from '../sandbox/environment.js';
+import { namedVariables, type Variables } from '../sandbox/environment.js';
 import type { Launch, Launcher } from '../sandbox/launcher.js';
 import { Peer } from '../sandbox/peer.js';
 import type { Settings } from '../settings/schema.js';
@@ -10,18 +10,35 @@ import { oneLine } from '../text/clip.js';
 import { messageOf, Problem } from '../text/problem.js';
 import { BUILTIN_TOOLS } from '../tools/builtin/index.js';
 import { Registry, type Registration } from '../tools/registry.js';
+import { auditRules } from '../tools/rule-audit.js';
 import { commandTool } from '../tools/sources/command.js';
 import type { Endpoint } from '../tools/sources/mcp.js';
 import type { AskHost } from '../tools/sources/plugin.js';
 import { pinnedRoot } from './pinned-copy.js';
 import type { Site, Workbench } from './workbench.js';
 
-const SECRET_NAME = /token|key|secret|pass|auth|credential/i;
+const SECRET_NAME = /token|key|secret|pass|auth|credential|cookie|dsn/i;
+const URL_PASSWORD = /:\/\/[^/@:]*:([^/@]+)@/;
+
+/** Throws if the step does not set a variable that a header names, or if one holds a secret of the run itself. */
+function variablesFor({ headers, pass_env }: ServerSettings, { env, journal }: Site): Variables {
+  const inHeaders = Object.values(headers).flatMap((text) => [...text.matchAll(VARIABLE)].map(([, name = '']) => name));
+  const unset = inHeaders.find((name) => !env[name]);
+  if (unset) throw new Problem(`${unset} is not set. Add it to the step's env.`);
+  const variables = namedVariables([...inHeaders, ...pass_env], env);
+  const [forbidden] = Object.entries(variables).find(([, value]) => journal.redactor.findKnown(value).length > 0) ?? [];
+  if (forbidden)
+    throw new Problem(`${forbidden} holds a secret of this run, which no server may have. Give it a token of its own.`);
+  return variables;
+}
+
+function secretsAmong(variables: Variables, { url }: ServerSettings): string[] {
+  return Object.entries(variables).flatMap(([name, value]) =>
+    url || SECRET_NAME.test(name) ? value : (URL_PASSWORD.exec(value)?.[1] ?? []),
+  );
+}
 
 class Sources {
-  /** Secrets given to servers. They are redacted only once all are known, as two servers may share one. */
-  readonly secrets: string[] = [];
-
   constructor(
     private readonly site: Site,
     private readonly bench: Workbench,
@@ -36,48 +53,58 @@ class Sources {
     return pluginTools(file, ask);
   }
 
-  async server(name: string, settings: ServerSettings): Promise<Registration[]> {
-    const { journal, cancelled } = this.site;
-    const { connectServer } = await import('../tools/sources/mcp.js');
-    try {
-      const connection = await connectServer(
-        name,
-        await this.#endpoint(settings),
-        settings.timeout_seconds * 1000,
-        cancelled,
-      );
-      this.bench.onClose(() => connection.close());
-      return connection.registrations;
-    } catch (error) {
-      const why = oneLine(journal.redactor.redact(messageOf(error)), 300);
-      journal.emit({
-        type: 'notice',
-        text: `The MCP server ${name} did not start, so its tools were not offered: ${why}`,
-      });
-      return [];
-    }
+  /** Secrets are redacted before any server can print one, but only once all are known, as two may share one. */
+  servers(all: Settings['mcp_servers']): Promise<Registration[]>[] {
+    const ready = Object.entries(all).flatMap(([name, settings]) => {
+      try {
+        return { name, settings, variables: variablesFor(settings, this.site) };
+      } catch (error) {
+        return this.#without(name, error);
+      }
+    });
+    for (const secret of ready.flatMap(({ variables, settings }) => secretsAmong(variables, settings)))
+      this.site.journal.redactor.add(secret);
+    return ready.map(({ name, settings, variables }) =>
+      this.#server(name, settings, variables).catch((error: unknown) => this.#without(name, error)),
+    );
   }
 
-  async #endpoint({ url, headers, command = [], network, pass_env }: ServerSettings): Promise<Endpoint> {
-    const { env, journal, worktree, fetch } = this.site;
-    const variables = (names: readonly string[]): Variables => passedVariables(names, env, journal.redactor);
+  #without(server: string, error: unknown): never[] {
+    const { journal } = this.site;
+    const why = oneLine(journal.redactor.redact(messageOf(error)), 300);
+    journal.emit({
+      type: 'notice',
+      text: `The MCP server ${server} did not start, so its tools were not offered: ${why}`,
+    });
+    return [];
+  }
+
+  async #server(name: string, settings: ServerSettings, variables: Variables): Promise<Registration[]> {
+    const { connectServer } = await import('../tools/sources/mcp.js');
+    const connection = await connectServer(
+      name,
+      await this.#endpoint(settings, variables),
+      settings.timeout_seconds * 1000,
+      this.site.cancelled,
+      settings.start_timeout_seconds * 1000,
+    );
+    this.bench.onClose(() => connection.close());
+    return connection.registrations;
+  }
+
+  async #endpoint(
+    { url, headers, command = [], network, pass_env }: ServerSettings,
+    given: Variables,
+  ): Promise<Endpoint> {
+    const { worktree, fetch } = this.site;
     if (url) {
-      const filled = (_: string, variable: string): string => {
-        const value = variables([variable])[variable];
-        if (!value) throw new Problem(`${variable} is not set. Add it to the step's env.`);
-        this.secrets.push(value);
-        return value;
-      };
+      const filled = (text: string): string => text.replace(VARIABLE, (_, name: string) => given[name]?.trim() ?? '');
       return {
         url,
         fetch,
-        headers: Object.fromEntries(
-          Object.entries(headers).map(([key, text]) => [key, text.replace(VARIABLE, filled)]),
-        ),
+        headers: Object.fromEntries(Object.entries(headers).map(([key, text]) => [key, filled(text)])),
       };
     }
-    const given = variables(pass_env);
-    this.secrets.push(...Object.entries(given).flatMap(([name, value]) => (SECRET_NAME.test(name) ? value : [])));
     const argv = command.map((word) => word.replaceAll('{workspace}', worktree.root));
     if (!network && pass_env.length === 0) return { peer: await this.#peer(this.bench.launcher, { argv }) };
     // With the network or a secret, it must load nothing that the model's commands could have written.
@@ -95,17 +122,6 @@ class Sources {
   }
 }
 
-/** A rule for a misspelt tool would silently allow what it was meant to deny. */
-function refuseStrayRules(registry: Registry, { permissions, mcp_servers }: Settings): void {
-  const isOfServer = (tool: string): boolean =>
-    Object.keys(mcp_servers).some((server) => tool.startsWith(`mcp__${server}__`));
-  const stray = permissions.find(({ tool }) => !tool.includes('*') && !registry.has(tool) && !isOfServer(tool));
-  if (stray) {
-    const names = registry.inForce('.').map(({ tool }) => tool.name);
-    throw new Problem(`permissions: there is no tool named "${stray.tool}". The tools are: ${names.join(', ')}.`);
-  }
-}
-
 export async function loadRegistry(site: Site, bench: Workbench, settings: Settings): Promise<Registry> {
   const registry = new Registry();
   for (const tool of BUILTIN_TOOLS) registry.add({ tool, source: 'Patchbay' });
@@ -115,13 +131,13 @@ export async function loadRegistry(site: Site, bench: Workbench, settings: Setti
   const sources = new Sources(site, bench);
   const loaded = await Promise.allSettled([
     ...settings.plugins.map((file) => sources.plugin(file)),
-    ...Object.entries(settings.mcp_servers).map(([name, server]) => sources.server(name, server)),
+    ...sources.servers(settings.mcp_servers),
   ]);
-  for (const secret of sources.secrets) site.journal.redactor.add(secret);
   for (const source of loaded) {
     if (source.status === 'rejected') throw source.reason;
     for (const registration of source.value) registry.add(registration);
   }
-  refuseStrayRules(registry, settings);
+  for (const text of auditRules(settings.permissions, registry.tools, Object.keys(settings.mcp_servers)))
+    site.journal.emit({ type: 'notice', text });
   return registry;
 }

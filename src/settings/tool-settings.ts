@@ -63,8 +63,14 @@ const serverSchema = z
     url: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).optional(),
     headers: z.record(z.string().regex(/^[\w-]+$/, 'must be the name of a header'), value.text).default({}),
     timeout_seconds: seconds.default(120),
+    start_timeout_seconds: seconds.default(20),
   })
-  .refine(({ command, url }) => !command !== !url, 'must have either command or url');
+  .refine(({ command, url }) => !command !== !url, 'must have either command or url')
+  .refine(({ url, headers }) => url || Object.keys(headers).length === 0, 'has headers, which need a url')
+  .refine(
+    ({ url, network, pass_env }) => !url || (!network && pass_env.length === 0),
+    'has network or pass_env, which need a command. For a url, name variables in headers',
+  );
 export type ServerSettings = z.infer<typeof serverSchema>;
 
 const PAGE = 'see [Adding tools](adding-tools.md)';

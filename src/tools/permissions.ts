@@ -24,12 +24,21 @@ export interface Policy {
 const STRICTEST_FIRST: Verdict[] = ['deny', 'ask', 'allow'];
 const isBlanket = ({ match }: Rule): boolean => match === undefined || match === '*';
 
+/** Whether the shell could expand a glob, of which only the start is `certain`, into words that `match` covers. */
+function couldExpandTo(match: string, certain: string): boolean {
+  const [start = '', ...rest] = match.split('*');
+  // A pattern that begins with `*` is left out, or it would forbid every glob in every command.
+  return start !== '' && (start.startsWith(certain) || (rest.length > 0 && certain.startsWith(start)));
+}
+
 function matchesSubject({ match = '*', effect }: Rule, subject: string, certain?: string): boolean {
-  // The shell could expand a glob into the very words that the rule restricts.
-  if (effect !== 'allow' && certain && match.split('*')[0]?.startsWith(certain)) return true;
   const patterns = [match, match.replace(/ \*$/, '')];
-  // Someone who restricts `./secrets/*` or `**/.env` means the root too.
-  if (effect !== 'allow') patterns.push(match.replace(/^(\.?\/|\*\*\/)/, '').replace(/\/$/, '/*'));
+  if (effect !== 'allow') {
+    if (certain !== undefined && couldExpandTo(match, certain)) return true;
+    // Someone who restricts `./secrets` or `**/.env` means the root too, and what is inside a folder.
+    const paths = [match, match.replace(/^(\.?\/|\*\*\/)/, '')].map((path) => path.replace(/\/$/, ''));
+    patterns.push(...paths.flatMap((path) => [path, `${path}/*`]));
+  }
   return patterns.some((pattern) => matchesWildcard(pattern, subject));
 }
 

@@ -1,5 +1,6 @@
 import { simpleCommandsOf } from '../sandbox/grammar.js';
 import type { Settings } from '../settings/schema.js';
+import { Problem } from '../text/problem.js';
 import { INSPECTION_COMMANDS } from '../workspace/inspection.js';
 import { bash } from './builtin/bash.js';
 import { readFile } from './builtin/read-file.js';
@@ -19,6 +20,18 @@ function allowing(patterns: readonly string[]): Rule[] {
   return patterns
     .flatMap((pattern) => simpleCommandsOf(pattern) ?? [pattern])
     .map((match) => ({ tool: bash.name, match, effect: 'allow' }));
+}
+
+/** A rule that is spelt unlike the commands that it is matched against would never deny anything. */
+function normalised(rule: Rule): Rule {
+  if (rule.tool !== bash.name || rule.match === undefined) return rule;
+  const [match = rule.match, ...more] = simpleCommandsOf(rule.match) ?? [];
+  if (more.length > 0) {
+    throw new Problem(
+      `permissions: "${rule.match}" is several commands, and a rule is matched against each alone. Write a rule for each.`,
+    );
+  }
+  return { ...rule, match };
 }
 
 export function describeCommands({ checks, commands }: CommandSettings): string {
@@ -41,7 +54,10 @@ export function policyFor(
     ...allowing(['cd *', ...inspection, ...commands.commands, ...commands.checks]),
   ];
   const policy: Policy = {
-    rules: [{ tool: '*', effect: 'allow' }, ...(isReplaced ? [] : allowlist), ...permissions],
+    rules: [
+      { tool: '*', effect: 'allow' },
+      ...(isReplaced ? permissions : [...allowlist, ...permissions.map(normalised)]),
+    ],
     reader: readFile.name,
     isHidden,
     advice: { [bash.name]: `Nothing was run. Allowed, unless a rule says otherwise: ${describeCommands(commands)}.` },

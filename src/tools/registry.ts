@@ -34,8 +34,9 @@ export class Registry {
     this.#registrations.push(registration);
   }
 
-  has(name: string): boolean {
-    return this.#registrations.some(({ tool }) => tool.name === name);
+  /** Of every directory. */
+  get tools(): Tool[] {
+    return this.#registrations.map(({ tool }) => tool);
   }
 
   /** Of each name, the deepest that covers the directory. */

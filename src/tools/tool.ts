@@ -77,5 +77,5 @@ function jsonSchemaOf(schema: z.ZodType): object {
 export function defineTool<Input, Output>(spec: ToolSpec<Input, Output>): Tool {
   const { name, description } = spec;
   const input_schema = { ...(spec.inputJsonSchema ?? jsonSchemaOf(spec.input)), type: 'object' as const };
-  return { ...spec, definition: { name, description, input_schema } };
+  return { ...spec, definition: { name, description: description.toWellFormed(), input_schema } };
 }

@@ -3,12 +3,36 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { Peer } from '../../sandbox/peer.js';
 
+const LONGEST_MESSAGE_MB = 10;
+/** Between one message of ours and the next. Parsing a flood would starve the rest of the run. */
+const MOST_LINES = 10_000;
+const TOO_LONG = `It sent a message of more than ${LONGEST_MESSAGE_MB} MB.`;
+
+/** The SDK would read a remote server's endless response into memory. */
+export function boundedFetch(unbounded: typeof fetch): typeof fetch {
+  return async (url, init) => {
+    const response = await unbounded(url, init);
+    const isRedirect = response.status >= 300 && response.status < 400;
+    if (!response.body || isRedirect) return response;
+    let size = 0;
+    const limit = new TransformStream<Uint8Array, Uint8Array>({
+      transform(chunk, controller) {
+        if ((size += chunk.length) > LONGEST_MESSAGE_MB * 2 ** 20) throw new Error(TOO_LONG);
+        controller.enqueue(chunk);
+      },
+    });
+    const { status, statusText, headers } = response;
+    return new Response(response.body.pipeThrough(limit), { status, statusText, headers: [...headers] });
+  };
+}
+
 /** The SDK's own stdio transport starts the process itself, which would be outside the sandbox. */
 export class PeerTransport implements Transport {
   onclose?: () => void;
   onerror?: (error: Error) => void;
   onmessage?: (message: JSONRPCMessage) => void;
-  readonly #buffer = new ReadBuffer();
+  readonly #buffer = new ReadBuffer({ maxBufferSize: LONGEST_MESSAGE_MB * 2 ** 20 });
+  #lines = 0;
 
   constructor(private readonly peer: Peer) {}
 
@@ -19,6 +43,7 @@ export class PeerTransport implements Transport {
   }
 
   send(message: JSONRPCMessage): Promise<void> {
+    this.#lines = 0;
     this.peer.process.stdin?.write(serializeMessage(message));
     return Promise.resolve();
   }
@@ -31,9 +56,9 @@ export class PeerTransport implements Transport {
     try {
       this.#buffer.append(chunk);
     } catch {
-      return void this.close();
+      return this.peer.abandon(TOO_LONG);
     }
-    for (;;) {
+    for (; this.#lines < MOST_LINES; this.#lines++) {
       try {
         const message = this.#buffer.readMessage();
         if (!message) return;
@@ -42,5 +67,6 @@ export class PeerTransport implements Transport {
         // Many servers log to their output. Such a line is skipped.
       }
     }
+    this.peer.abandon('It flooded its output, and was stopped.');
   }
 }

@@ -8,7 +8,7 @@ import { messageOf, Problem } from '../../text/problem.js';
 import type { Registration } from '../registry.js';
 import { defineTool } from '../tool.js';
 import { conformingTo, forTheModel } from './json-schema.js';
-import { PeerTransport } from './mcp-transport.js';
+import { boundedFetch, PeerTransport } from './mcp-transport.js';
 
 export type Endpoint = { peer: Peer } | { url: string; headers: Record<string, string>; fetch: typeof fetch };
 
@@ -17,7 +17,7 @@ export interface Connection {
   close(): Promise<void>;
 }
 
-const START_LIMIT_MS = 20_000;
+const USUAL_START_MS = 20_000;
 const MOST_TOOLS = 200;
 const MOST_PAGES = 200;
 const LONGEST_NAME = 64;
@@ -76,12 +76,16 @@ async function listTools(client: Client, options: { timeout: number; signal: Abo
   return [...tools.values()].slice(0, MOST_TOOLS);
 }
 
+/** All that fetch itself says is "fetch failed". */
+const causeOf = (error: unknown): string => (error instanceof Error && error.cause ? messageOf(error.cause) : '');
+
 /** Throws if the server does not start. After that, whatever it does is only a failed call. */
 export async function connectServer(
   server: string,
   endpoint: Endpoint,
   timeoutMs: number,
   cancelled: AbortSignal,
+  startMs = USUAL_START_MS,
 ): Promise<Connection> {
   const client = new Client({ name: 'patchbay', version: '1' });
   const transport =
@@ -89,14 +93,13 @@ export async function connectServer(
       ? new PeerTransport(endpoint.peer)
       : new StreamableHTTPClientTransport(new URL(endpoint.url), {
           requestInit: { headers: endpoint.headers },
-          fetch: endpoint.fetch,
+          fetch: boundedFetch(endpoint.fetch),
         });
   const failure = (error: unknown): Problem =>
-    new Problem(`${messageOf(error)}\n${'peer' in endpoint ? endpoint.peer.complaints : ''}`.trim());
+    new Problem(`${messageOf(error)}\n${'peer' in endpoint ? endpoint.peer.complaints : causeOf(error)}`.trim());
   const close = (): Promise<void> => transport.close().catch(() => undefined);
 
   // Closing also ends a request that has no deadline of its own, such as the notification that follows the handshake.
-  const startMs = Math.min(timeoutMs, START_LIMIT_MS);
   const timer = setTimeout(() => void close(), startMs + 100);
   let listed: ListedTool[];
   try {
@@ -114,7 +117,7 @@ export async function connectServer(
     source: `the MCP server ${server}`,
     tool: defineTool({
       name: nameFor(server, name, names),
-      description: keepStart(description, 2000).toWellFormed() || name.toWellFormed(),
+      description: keepStart(description.trim() || name, 2000),
       effect: annotations.readOnlyHint ? 'reads' : 'runs',
       input: conformingTo(inputSchema),
       inputJsonSchema: forTheModel(inputSchema),

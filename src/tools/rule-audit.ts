@@ -1,0 +1,27 @@
+// A rule that can never match would silently allow what it was meant to deny.
+import { Problem } from '../text/problem.js';
+import { matchesWildcard } from '../text/wildcard.js';
+import type { Rule } from './permissions.js';
+import type { Tool } from './tool.js';
+
+/** Throws for a mistake in the settings. Returns warnings for what may only be a server's change of its tools. */
+export function auditRules(rules: readonly Rule[], tools: readonly Tool[], servers: readonly string[]): string[] {
+  const names = [...new Set(tools.map(({ name }) => name))];
+  return rules.flatMap(({ tool, match = '*' }) => {
+    const covered = tools.filter(({ name }) => matchesWildcard(tool, name));
+    const server = /^mcp__([^*]+?)__/.exec(tool)?.[1];
+    if (server && !servers.includes(server))
+      throw new Problem(
+        `permissions: "${tool}" names no server in mcp_servers. Mend its spelling, or remove the rule.`,
+      );
+    if (!server && !tool.includes('*') && covered.length === 0)
+      throw new Problem(`permissions: there is no tool named "${tool}". The tools are: ${names.join(', ')}.`);
+    if (match !== '*' && (server || covered.length > 0) && !covered.some((one) => 'subjects' in one)) {
+      throw new Problem(
+        `permissions: a call of "${tool}" has no command or path to match "${match}" against. Remove match, to rule on every call.`,
+      );
+    }
+    const isUp = server && names.some((name) => name.startsWith(`mcp__${server}__`));
+    return isUp && covered.length === 0 ? `The rule for ${tool} matches no tool of the MCP server ${server}.` : [];
+  });
+}
