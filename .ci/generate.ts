@@ -2,9 +2,18 @@
 import fs from 'node:fs';
 import { format, resolveConfig } from 'prettier';
 import { stringify } from 'yaml';
-import type * as z from 'zod';
-import { fileSettings, OUTPUTS, runInputs, sharedSettings } from '../src/settings/schema.js';
+import * as z from 'zod';
+import {
+  fileSettings,
+  OUTPUTS,
+  runInputs,
+  SETTINGS_FILE,
+  settingsSchema,
+  sharedSettings,
+} from '../src/settings/schema.js';
 import { code, table } from '../src/text/markdown.js';
+import { BUILTIN_TOOLS } from '../src/tools/builtin/index.js';
+import { Registry } from '../src/tools/registry.js';
 
 type Shape = Record<string, z.ZodType>;
 
@@ -40,6 +49,23 @@ function settingsTable(shape: Shape): string {
   return table(['Name', 'Default', 'Meaning'], Object.entries(shape).map(row));
 }
 
+function toolsTable(): string {
+  const registry = new Registry();
+  for (const tool of BUILTIN_TOOLS) registry.add({ tool, source: 'Patchbay' });
+  const rows = registry.inForce('.').map(({ tool: { name, effect, description, definition } }) => {
+    const { properties, required } = definition.input_schema;
+    const inputs = Object.keys(properties ?? {}).map((key) => code(required?.includes(key) ? key : `${key}?`));
+    return [code(name), inputs.join(', '), effect, description];
+  });
+  return table(['Tool', 'Input', 'Effect', 'What the model is told'], rows);
+}
+
+/** Draft 7, which editors support best. It describes what is written, before defaults and conversions. */
+function editorSchema(): string {
+  const schema = z.toJSONSchema(settingsSchema, { io: 'input', target: 'draft-7' });
+  return JSON.stringify({ title: `Patchbay settings (${SETTINGS_FILE})`, ...schema });
+}
+
 /** Fills each `<!-- generated: NAME -->` … `<!-- /generated -->` part of a page. */
 function page(file: string, parts: Record<string, string>): string {
   return fs
@@ -52,6 +78,8 @@ function page(file: string, parts: Record<string, string>): string {
 
 const FILES: Record<string, string> = {
   'action.yml': actionManifest(),
+  'docs/agent.schema.json': editorSchema(),
+  'docs/tools.md': page('docs/tools.md', { tools: toolsTable() }),
   'docs/settings.md': page('docs/settings.md', {
     inputs: settingsTable(runInputs),
     shared: settingsTable(sharedSettings),
