@@ -1,27 +1,42 @@
 // Builds dist/: one ncc bundle whose entry points are lazy chunks, and a two-line starter for each.
 // Usage: npm run bundle [-- OUTPUT_FOLDER]
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { minifySync } from '@swc/core';
 
+type Ncc = (entry: string, options: object) => Promise<{ code: string; assets: Record<string, { source: Buffer }> }>;
+
 const ENTRIES = ['action', 'post', 'cli', 'relay', 'plugin-host'];
+
+/**
+ * The toolkit packages load all of undici at start, for clients that Patchbay never asks them for.
+ * src/run/network.ts gets the real one by a longer name, and only behind a proxy.
+ */
+const NO_UNDICI = 'export class ProxyAgent {}\nexport const { fetch } = globalThis;\n';
+
+/** ncc's own option leaves lazy chunks as they are. Class names stay, for errors and for code that inspects them. */
+function minified(code: string): string {
+  const settings = { module: true, compress: false, mangle: { keep_classnames: true }, format: { asciiOnly: true } };
+  return minifySync(code, settings).code;
+}
+
 const output = path.resolve(process.argv[2] ?? 'dist');
-const ncc = createRequire(import.meta.url).resolve('@vercel/ncc/dist/ncc/cli.js');
-const options = ['--transpile-only', '--quiet', '--no-cache', '--target', 'es2022'];
+const ncc = createRequire(import.meta.url)('@vercel/ncc') as Ncc;
+const { code, assets } = await ncc(path.resolve('src/index.ts'), {
+  externals: { undici: './no-undici.js' },
+  license: 'licenses.txt',
+  target: 'es2022',
+  transpileOnly: true,
+  cache: false,
+  quiet: true,
+});
 
 fs.rmSync(output, { recursive: true, force: true });
-execFileSync(process.execPath, [ncc, 'build', 'src/index.ts', '-o', output, '--license', 'licenses.txt', ...options], {
-  stdio: 'inherit',
-});
-// ncc's own --minify leaves lazy chunks as they are. Names stay, for readable errors and for code that inspects them.
-for (const file of fs
-  .readdirSync(output)
-  .filter((name) => name.endsWith('.js'))
-  .map((name) => path.join(output, name))) {
-  const settings = { module: true, compress: false, mangle: { keep_classnames: true }, format: { asciiOnly: true } };
-  fs.writeFileSync(file, minifySync(fs.readFileSync(file, 'utf8'), settings).code);
+fs.mkdirSync(output, { recursive: true });
+const built = Object.entries(assets).map(([name, { source }]) => [name, source.toString()]);
+for (const [name = '', text = ''] of [...built, ['index.js', code], ['no-undici.js', NO_UNDICI]]) {
+  fs.writeFileSync(path.join(output, name), name.endsWith('.js') ? minified(text) : text);
 }
 for (const entry of ENTRIES) {
   const starter = `#!/usr/bin/env node\nimport { start } from './index.js';\nawait start('${entry}', import.meta.dirname);\n`;

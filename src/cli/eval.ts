@@ -102,7 +102,7 @@ class Evaluation {
         site,
         { ...settings, max_cost_usd: capUsd, prove: false },
         { task, material: NO_MATERIAL, guidance },
-        this.api,
+        () => Promise.resolve(this.api),
       );
       return { proposal: proposal as Proposal, transcript: site.folder.transcript };
     });

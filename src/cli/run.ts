@@ -106,7 +106,9 @@ export async function run(terminal: Terminal, options: RunOptions): Promise<numb
   return withScratchCopy(terminal, project, copy, async (site) => {
     const { journal, folder, worktree } = site;
     const approve = askingAt(terminal, site.cancelled);
-    const proposal = await solve({ ...site, approve }, settings, { task, material: NO_MATERIAL, guidance }, api);
+    const proposal = await solve({ ...site, approve }, settings, { task, material: NO_MATERIAL, guidance }, () =>
+      Promise.resolve(api),
+    );
     if (!proposal) {
       terminal.out(
         options.json

@@ -70,6 +70,7 @@ export class Store {
   }
 
   async hasCommit(sha: string): Promise<boolean> {
+    if (sha === this.checkout?.head) return true;
     const options = { accept: [1, 128], config: [['remote.origin.promisor', 'false']] as const };
     return (await this.git.text(['rev-parse', '-q', '--verify', `${sha}^{commit}`], options)) === sha;
   }

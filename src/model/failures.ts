@@ -1,4 +1,4 @@
-import { AnthropicError, APIConnectionError, APIError, CredentialsError } from '@anthropic-ai/sdk';
+import { AnthropicError, APIConnectionError, APIError, CredentialsError } from '@anthropic-ai/sdk/core/error';
 import { keepStart } from '../text/clip.js';
 import { codeOf, messageOf } from '../text/problem.js';
 

@@ -4,7 +4,7 @@ import type { Notes } from '../journal/notes.js';
 import { promptSize } from '../model/catalog.js';
 import { keepEnds, oneLine, takeWithin } from '../text/clip.js';
 import { defuseInline, defusePlain, quoted, withoutClosingKeywords } from '../text/defuse.js';
-import { count, dollars, duration, paragraphs } from '../text/format.js';
+import { count, dollars, duration, grouped, paragraphs } from '../text/format.js';
 import { bullets, code, codeList, details, fenced, table } from '../text/markdown.js';
 import { hasFailed, verificationOf, type CheckResult, type Evidence } from '../verify/evidence.js';
 import { dropsTests, isCheckConfiguration, isTestFile } from '../verify/file-kinds.js';
@@ -161,7 +161,7 @@ export function checklist(todos: readonly Todo[]): string {
 
 export function footer({ model, costUsd, turns, tokens }: Notes, runUrl: string | undefined): string {
   const input = promptSize(tokens);
-  const usage = `${count(input, 'token')} in (${Math.round((100 * tokens.cacheRead) / input)}% cached), ${tokens.output.toLocaleString('en-US')} out`;
+  const usage = `${count(input, 'token')} in (${Math.round((100 * tokens.cacheRead) / input)}% cached), ${grouped(tokens.output)} out`;
   const parts = [`Cost: ${dollars(costUsd)}`, ...(input > 0 ? [code(model, 80), count(turns, 'turn'), usage] : [])];
   return `<sub>${['Patchbay', ...parts, ...(runUrl ? [`[job log](${runUrl})`] : [])].join(' · ')}</sub>`;
 }

@@ -50,10 +50,13 @@ const ANTHROPIC_TOKEN = /sk-ant-(?!api)[a-z]{3,8}\d\d-[\w-]{80,200}/g;
 const ESCAPE_BEFORE_TOKEN = /(?:\\[nrt]|%\d[A-F]|\[[\d;]{1,20}m)(?=[a-z]{2,6}[_-]|A[KS]IA)/g;
 /** Some rules overflow the stack on megabytes of near misses. The overlap is longer than any token or key. */
 const WINDOW = 1024 * 1024;
+const SHORTEST_TOKEN = 18;
 const OVERLAP = 16 * 1024;
 
 /** Strings in `content` that are shaped like a well-known kind of credential. */
 export function findTokenShapes(content: string, filePath = 'text'): Finding[] {
+  // Most of the strings in a run's events are ids and names, too short to be any token.
+  if (content.length < SHORTEST_TOKEN) return [];
   findings = (content.match(ANTHROPIC_TOKEN) ?? []).map((value) => ({ value, kind: 'ANTHROPIC_TOKEN' }));
   for (let start = 0; start < content.length; start += WINDOW) {
     const part = content.slice(start, start + WINDOW + OVERLAP);

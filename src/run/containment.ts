@@ -58,6 +58,7 @@ export function viewOf({ worktree, folder, env, distDir, alsoAt }: Site, setting
   return {
     env,
     workspace: root,
+    alsoAt,
     visible: hostPaths(settings.visible_paths, env.HOME),
     hidden: [
       ...hostPaths(settings.hidden_paths, env.HOME),
@@ -69,7 +70,6 @@ export function viewOf({ worktree, folder, env, distDir, alsoAt }: Site, setting
       { source: folder.gitView, at: `${INSIDE}/git` },
       ...objectFoldersOf(worktree).map((source, index) => ({ source, at: `${INSIDE}/objects-${index}` })),
       { source: distDir, at: DIST_INSIDE },
-      ...(alsoAt ? [{ source: root, at: alsoAt }] : []),
     ],
   };
 }

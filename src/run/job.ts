@@ -1,40 +1,32 @@
 // event → request → task → proposal → pull request
-import { gather } from '../context/gather.js';
-import { listComments, type Comment } from '../github/comments.js';
+import { listComments } from '../github/comments.js';
 import { reportsAmong } from '../github/markers.js';
 import { branchTip, defaultBranchOf, readTextFile } from '../github/repository.js';
-import { connect } from '../model/providers.js';
-import { saveProposal, type Proposal } from '../publish/proposal.js';
+import { saveProposal } from '../publish/proposal.js';
 import { loadRunInputs, loadSettings, loadTriggerSettings, type RawInputs } from '../settings/load.js';
-import { GUIDANCE_FILES, SETTINGS_FILE, type RunInputs } from '../settings/schema.js';
+import { SETTINGS_FILE } from '../settings/schema.js';
 import { mayAsk } from '../task/access.js';
-import { assign, isHandled, type Pinned, type Situation } from '../task/assign.js';
+import { assign, isHandled, type Pinned } from '../task/assign.js';
 import { configuredTaskName } from '../task/named-task.js';
 import { withThread } from '../task/pull-assignment.js';
 import { requestFrom, type Request } from '../task/request.js';
-import type { Work } from '../task/task.js';
 import { keepStart } from '../text/clip.js';
-import { code } from '../text/markdown.js';
 import { Problem } from '../text/problem.js';
-import { deliver } from './deliver.js';
 import type { Outcome } from './host.js';
-import { needsPinnedCopy } from './pinned-copy.js';
 import type { Run } from './run.js';
 import { receiveProposal } from './second-job.js';
-import { solve } from './solve.js';
 
 const LONGEST_REMEMBERED_INSTRUCTION = 2000;
 
-async function pin({ github }: Run): Promise<Pinned> {
-  const branch = await defaultBranchOf(github);
+async function pin({ github, host }: Run): Promise<Pinned> {
+  const { repository } = host.event.payload as { repository?: { default_branch?: string } };
+  const branch = repository?.default_branch ?? (await defaultBranchOf(github));
   const commit = await branchTip(github, branch);
-  if (!commit) throw new Problem(`The default branch, ${branch}, has no commit yet. Push one first.`);
+  if (!commit)
+    throw new Problem(
+      `The default branch, ${branch}, was not found. Check that it has a commit, and that the token has \`contents: read\`.`,
+    );
   return { branch, commit };
-}
-
-async function readGuidance({ github, pinned }: Situation): Promise<string | undefined> {
-  const texts = await Promise.all(GUIDANCE_FILES.map((file) => readTextFile(github, pinned.commit, file)));
-  return texts.find((text) => text !== undefined);
 }
 
 const skipped = (message: string): Outcome => ({ outputs: { result: 'skipped' }, message });
@@ -47,64 +39,13 @@ function listTasks(file: string | undefined, inputs: RawInputs): Outcome {
   };
 }
 
-async function makeProposal(
-  run: Run,
-  situation: Situation,
-  work: Work,
-  comments: Comment[],
-  inputs: RunInputs,
-): Promise<Proposal | Outcome> {
-  const { host, journal, folder } = run;
-  const { task } = work;
-  const api = await connect({
-    provider: inputs.provider,
-    apiKey: inputs.anthropic_api_key,
-    env: host.env,
-    fetch: run.fetch,
-    redactor: journal.redactor,
-  });
-  run.announce(situation.request);
-  const [material, guidance, { remote, worktree }] = await Promise.all([
-    gather(situation, work, comments, journal),
-    readGuidance(situation),
-    run.repo(),
-  ]);
-  if (!worktree)
-    throw new Problem('The workspace holds no git checkout. Run actions/checkout first, without its `path` input.');
-  await remote.ensureCommit(task.start);
-  if (needsPinnedCopy(situation.settings)) await remote.ensureCommit(situation.pinned.commit);
-  const common = task.merge && (await remote.mergeBase(task.start, task.merge));
-  if (task.merge && !common)
-    throw new Problem('This branch and its base have no history in common. Merge them by hand.');
-  const settled = (result: 'answered' | 'skipped', message: string): Outcome => ({
-    outputs: { result },
-    message,
-    report: message,
-  });
-  if (task.merge && common === task.merge)
-    return settled('answered', 'This branch already has every commit of its base.');
-
-  const site = {
-    worktree,
-    folder,
-    journal,
-    env: host.env,
-    distDir: host.distDir,
-    setupEnv: inputs.setup_env,
-    cancelled: host.cancelled,
-    pinnedCommit: situation.pinned.commit,
-    fetch: run.fetch,
-  };
-  const proposal = await solve(site, situation.settings, { task, material, guidance }, api);
-  return (
-    proposal ?? settled('skipped', `There is nothing to do: ${code(task.unless ?? '')} passes. No model was called.`)
-  );
-}
-
 async function serve(run: Run, request: Request, pinned: Pinned, file: string | undefined): Promise<Outcome> {
   const { github, host } = run;
   const inputs = loadRunInputs(host.inputs);
   const settings = loadSettings(file, host.inputs, configuredTaskName(request));
+  // These two get under way while GitHub answers. A failure shows when they are next asked for.
+  const proposer = inputs.mode === 'publish' ? undefined : import('./propose.js');
+  for (const started of [proposer, run.repo()]) started?.catch(() => undefined);
   const comments = request.thread ? await listComments(github, request.thread.number) : [];
   const situation = {
     github,
@@ -128,12 +69,12 @@ async function serve(run: Run, request: Request, pinned: Pinned, file: string | 
   const route = { settings, destination, defaultBranch: pinned.branch, threads: task.threads ?? [] };
   run.remember({ route });
 
-  const made = await (inputs.mode === 'publish'
-    ? receiveProposal(run, inputs.proposal_path, task)
-    : makeProposal(run, situation, work, comments, inputs));
+  const made = await (proposer
+    ? (await proposer).propose(run, situation, work, comments, inputs)
+    : receiveProposal(run, inputs.proposal_path, task));
   if ('outputs' in made) return made;
-  if (inputs.mode === 'publish') saveProposal(run.folder.checkpoint, made);
-  return deliver(run, made, route);
+  if (!proposer) saveProposal(run.folder.checkpoint, made);
+  return (await import('./deliver.js')).deliver(run, made, route);
 }
 
 export async function runJob(run: Run): Promise<Outcome> {

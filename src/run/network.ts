@@ -4,7 +4,8 @@ import { networkVariables, upstreamProxy } from '../sandbox/environment.js';
 /** Node's own fetch, like the SDKs, ignores the proxy variables. */
 export async function fetchFor(env: Environment): Promise<typeof fetch> {
   if (!Object.entries(networkVariables(env)).some(([name, value]) => value && /^http/i.test(name))) return fetch;
-  const undici = await import('undici');
+  // By this name the bundle gives the real package: see .ci/bundle.ts.
+  const undici = await import('undici/index.js');
   const agents = new Map<string, InstanceType<typeof undici.ProxyAgent>>();
   return (input, init) => {
     const url = input instanceof Request ? input.url : String(input);

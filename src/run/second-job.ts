@@ -1,9 +1,24 @@
 // `mode: publish`. The job that made the proposal ran the model's code, so nothing in it is taken on trust.
 import path from 'node:path';
+import type { Store } from '../git/store.js';
+import { applyChange } from '../publish/change.js';
 import { loadProposal, type Proposal } from '../publish/proposal.js';
 import type { Task } from '../task/task.js';
 import { Problem } from '../text/problem.js';
 import type { Run } from './run.js';
+
+/**
+ * A rebase follows renames. From an old enough base, an edit to a harmless path would pass the inspection and then
+ * land in the protected file that it has since become.
+ */
+async function straysOnRebase(store: Store, { base, merge, files }: Proposal, tip: string): Promise<boolean> {
+  if (base === tip || files.length === 0) return false;
+  const tree = await applyChange(store, merge ? (await store.merge(base, merge)).tree : base, files);
+  const rebased = await store.replay(base, tree, tip);
+  if (!rebased) return false;
+  const named = new Set((await store.differences(base, tree)).map(({ path }) => path));
+  return (await store.differences(tip, rebased)).some(({ path }) => !named.has(path));
+}
 
 export async function receiveProposal(run: Run, file: string, task: Task): Promise<Proposal> {
   if (!file) throw new Problem("proposal_path is empty. With `mode: publish`, set it to the propose job's file.");
@@ -16,12 +31,13 @@ export async function receiveProposal(run: Run, file: string, task: Task): Promi
     throw refusal('it changes files, and only a plan was asked for');
 
   // A commit from elsewhere, such as a fork, would bring its whole history past the inspection.
-  const { remote } = await run.repo();
+  const { remote, store } = await run.repo();
   const isIn = (tip: string, commit: string): Promise<boolean> => remote.contains(tip, commit).catch(() => false);
   await remote.ensureCommit(task.start);
   if (task.merge) await remote.mergeBase(task.start, task.merge);
   if (!(await isIn(task.start, proposal.base))) throw refusal('its base commit is not on the branch that it is for');
   if (proposal.merge && !(await isIn(task.merge ?? '', proposal.merge)))
     throw refusal('the commit that it merges is not on the base branch');
+  if (await straysOnRebase(store, proposal, task.start)) throw refusal('a file that it changes has since been moved');
   return proposal;
 }

@@ -51,20 +51,21 @@ class Solver {
     site.journal.subscribe(() => this.#update({ notes: site.journal.notes }));
   }
 
-  async solve(api: MessagesApi): Promise<Proposal | undefined> {
+  async solve(connect: () => Promise<MessagesApi>): Promise<Proposal | undefined> {
     const { site, settings } = this;
     const { task } = this.briefing;
     let bench: Workbench | undefined;
     try {
-      const model = new ModelClient(
-        api,
-        profileOf(settings.model, settings.model_price),
-        settings.effort,
-        this.#budget,
-        site.journal,
+      const profile = profileOf(settings.model, settings.model_price);
+      // The SDK loads while the kernel builds the sandbox.
+      const opening = openWorkbench(site, settings, task).then((opened) => (bench = opened));
+      const connecting = connect().then(
+        (api) => new ModelClient(api, profile, settings.effort, this.#budget, site.journal),
       );
-      const limitsKnown = model.learnLimits();
-      bench = await openWorkbench(site, settings, task);
+      const limitsKnown = connecting.then((model) => model.learnLimits());
+      await Promise.allSettled([opening, limitsKnown]);
+      const model = await connecting;
+      bench = await opening;
       site.journal.emit({
         type: 'started',
         request: task.request,
@@ -77,7 +78,6 @@ class Solver {
       if (task.todos?.length) site.journal.emit({ type: 'todos', todos: task.todos });
       const registry = await loadRegistry(site, bench, settings);
       const agent = await createAgent(site, { bench, registry, model, checkpoint: this.#checkpoint }, this.briefing);
-      await limitsKnown;
       this.#update({ stop: await this.#work(agent, bench) });
     } catch (error) {
       this.#update({ stop: { reason: error instanceof Stopped ? error.reason : 'error', detail: messageOf(error) } });
@@ -156,7 +156,7 @@ export function solve(
   site: Site,
   settings: Settings,
   briefing: Briefing,
-  api: MessagesApi,
+  connect: () => Promise<MessagesApi>,
 ): Promise<Proposal | undefined> {
-  return new Solver(site, settings, briefing).solve(api);
+  return new Solver(site, settings, briefing).solve(connect);
 }

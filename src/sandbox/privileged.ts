@@ -29,8 +29,8 @@ read -r rest`;
 /** $1 is this process's own mount table, and $2 a mount to make read-only, or empty. The rest drops privilege. */
 const ENTER = `set -e
 PATH=${SYSTEM_PATH}
-mount -n -a -T "$1"
 [ -z "$2" ] || mount -n -o remount,bind,ro "$2"
+mount -n -a -T "$1"
 shift 2
 exec "$@"`;
 
@@ -47,7 +47,7 @@ function elevate(mode: Mode): string[] {
 
 function dropPrivilege(mode: Mode, uid: number, gid: number): string[] {
   const seal = ['setpriv', '--no-new-privs', '--inh-caps=-all'];
-  if (mode === 'root') return [...seal, `--bounding-set=-all,${ROOT_KEEPS}`, '--clear-groups'];
+  if (mode === 'root') return [...seal, `--bounding-set=-all,${ROOT_KEEPS}`];
   if (mode === 'sudo') return [...seal, '--bounding-set=-all', `--reuid=${uid}`, `--regid=${gid}`, '--clear-groups'];
   // A nested user namespace has no rights over the mounts of the outer one.
   return ['unshare', `--map-user=${uid}`, `--map-group=${gid}`, ...seal];

@@ -62,6 +62,7 @@ export class Sandbox implements Confinement {
     private readonly holder: Holder,
     private readonly folder: string,
     private readonly workspace: string,
+    private readonly alsoAt: string | undefined,
   ) {}
 
   /** Tries each way to the privilege that mounting takes, least first. It never settles for a weaker sandbox. */
@@ -79,7 +80,7 @@ export class Sandbox implements Confinement {
         writeLayout(folder, mountsFor({ ...view, binds, hidden: [...view.hidden, folder] }), mode === 'user namespace');
         const holder = await hold(mode, folder);
         for (const name of ['skeleton', 'fstab']) fs.rmSync(path.join(folder, name), { recursive: true });
-        const sandbox = new Sandbox(holder, folder, view.workspace);
+        const sandbox = new Sandbox(holder, folder, view.workspace, view.alsoAt);
         await sandbox.#tryEntering();
         return sandbox;
       } catch (error) {
@@ -160,6 +161,8 @@ export class Sandbox implements Confinement {
         const cover = this.sharedFile(statOf(file)?.isDirectory() ? 'nothing' : 'nothing.txt');
         return mountLine(cover.inside, file, 'none', 'bind');
       }),
+      // Last, so that it carries the covers with it.
+      this.alsoAt ? mountLine(this.workspace, this.alsoAt, 'none', 'rbind') : '',
     ].join('');
     const { outside, inside } = this.sharedFile(`mounts-${sha256(table).slice(0, 16)}`);
     if (!fs.existsSync(outside)) fs.writeFileSync(outside, table);

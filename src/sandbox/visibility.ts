@@ -14,6 +14,8 @@ export interface View {
   /** The host's environment, which says where toolchains and credentials are. */
   env: Environment;
   workspace: string;
+  /** A second place for the workspace. What the host has there is covered. */
+  alsoAt?: string;
   /** Further host paths to show read-only, and to cover. */
   visible: readonly string[];
   hidden: readonly string[];
@@ -46,7 +48,8 @@ const SCAFFOLD: Mount[] = [
 
 export function realPathOf(file: string): string | undefined {
   try {
-    return path.isAbsolute(file) ? fs.realpathSync.native(file) : undefined;
+    // Most candidates do not exist, and an exception for each would be slow.
+    return path.isAbsolute(file) && fs.existsSync(file) ? fs.realpathSync.native(file) : undefined;
   } catch {
     return undefined;
   }
@@ -151,6 +154,7 @@ export function mountsFor(view: View): Mount[] {
     ...secrets
       .filter((at) => !isWithin(at, workspace))
       .map((at): Mount => ({ kind: 'hidden', at, content: statOf(at)?.isFile() ? standIn(at) : undefined })),
+    ...(view.alsoAt ? [{ kind: 'empty', at: view.alsoAt } as const] : []),
     ...linksTo(env.GITHUB_WORKSPACE ?? workspace),
     { kind: 'bind', source: workspace, at: workspace, writable: true },
     ...view.binds.map(({ source, at }): Mount => ({ kind: 'bind', source, at, writable: false })),

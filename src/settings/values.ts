@@ -3,6 +3,9 @@ import path from 'node:path';
 import * as z from 'zod';
 import { listedLines } from '../text/format.js';
 
+// Compiling a schema pays only if it is used many times, and in a run almost every one is used once.
+z.config({ jitless: true });
+
 export const text = z.string({ error: 'must be text' }).trim().min(1, 'must not be empty');
 
 const LIST_ERROR = 'must be a list of text, or one string';

@@ -9,7 +9,7 @@ import { openBranchNamed } from './branches.js';
 import { approved, continued, pendingApproval } from './follow-up.js';
 import { helpText } from './help.js';
 import { namedTask, slug, type NamedTask } from './named-task.js';
-import { assignOnPull } from './pull-assignment.js';
+import { assignOnPull, destinationOf } from './pull-assignment.js';
 import type { Request, Thread } from './request.js';
 import { decline, type Assignment, type Destination, type Work } from './task.js';
 
@@ -37,10 +37,11 @@ export interface Place {
 
 /** Carries on with the open pull request of this name, or else starts afresh from the base. */
 export async function agentBranch(
-  { github, settings, pinned }: Situation,
+  situation: Situation,
   name: string,
   purpose: { issue?: number; task?: string },
 ): Promise<Place> {
+  const { github, settings, pinned } = situation;
   const usual = settings.branch_prefix + name;
   const base = settings.base_branch ?? pinned.branch;
   const [current, baseTip] = await Promise.all([
@@ -48,11 +49,9 @@ export async function agentBranch(
     base === pinned.branch ? pinned.commit : branchTip(github, base),
   ]);
   if (current?.open) {
-    const { number: pull, head, base: aim } = current.open;
-    return {
-      start: current.tip ?? head.sha,
-      destination: { kind: 'agent', branch: current.name, base: aim.ref, pull, ...purpose },
-    };
+    // A person may have opened it, and then the branch is theirs.
+    const destination = await destinationOf(situation, current.open);
+    return { start: current.tip ?? current.open.head.sha, destination: { ...destination, ...purpose } };
   }
   if (!baseTip) throw new Problem(`base_branch: there is no branch named "${base}". Create it, or mend the setting.`);
   return { start: baseTip, destination: { kind: 'agent', branch: usual, base, ...purpose } };

@@ -13,7 +13,7 @@ const QUOTING_HTML = /<!--[^]*?(?:-->|$)|<(pre|code|blockquote)\b[^]*?(?:<\/\1>|
 /** Blanks code and comments. A quoted line needs no such care, because it begins with `>`. */
 function spokenLines(text: string): string[] {
   const blank = (source: string): string => source.replace(/[^\n]/g, '_');
-  const withoutCode = rewrite(text, spansOf(text, ['code', 'inlineCode']), blank);
+  const withoutCode = !/`|~~~|\t| {4}/.test(text) ? text : rewrite(text, spansOf(text, ['code', 'inlineCode']), blank);
   return withoutCode.replace(QUOTING_HTML, blank).split('\n');
 }
 

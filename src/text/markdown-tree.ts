@@ -13,12 +13,13 @@ const LONGEST_PARSE_MS = 5000;
 /** A timeout costs a thread, which text this short is not worth. */
 const ALWAYS_QUICK = 1000;
 /** Only for its timeout, which is the one way to interrupt synchronous code. */
-const parser = vm.createContext({ fromMarkdown, markdown: '' });
+let parser: vm.Context | undefined;
 
 /** Thousands of unmatched brackets, stars or quote marks keep the parser busy for minutes, and anyone can post them. */
 function treeOf(markdown: string): Nodes | undefined {
   if (markdown.length <= ALWAYS_QUICK) return fromMarkdown(markdown);
   try {
+    parser ??= vm.createContext({ fromMarkdown });
     parser.markdown = markdown;
     return vm.runInContext('fromMarkdown(markdown)', parser, { timeout: LONGEST_PARSE_MS }) as Nodes;
   } catch (error) {

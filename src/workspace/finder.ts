@@ -29,9 +29,13 @@ function within({ path, glob }: Scope): PathTest {
 
 /** Lists and searches what git would track: dotted and new files, but not ignored ones. Links are not followed. */
 export class Finder {
-  #tracksIgnored: Promise<boolean> | undefined;
+  /** `git grep --untracked` passes over ignored files even if they are tracked, so those take a second search. */
+  readonly #tracksIgnored: Promise<boolean>;
 
-  constructor(private readonly worktree: Worktree) {}
+  constructor(private readonly worktree: Worktree) {
+    const listing = worktree.git.text(['ls-files', '--cached', '--ignored', '--exclude-standard'], { maxBytes: 1 });
+    this.#tracksIgnored = listing.then(Boolean, () => true);
+  }
 
   async list(scope: Scope): Promise<string[]> {
     const options = ['-z', '-t', '--cached', '--others', '--deleted', '--exclude-standard'];
@@ -52,10 +56,6 @@ export class Finder {
       });
     const suffix = scope.path === '.' && /^(?:\*\*\/)?\*(\.\w+)$/.exec(scope.glob ?? '')?.[1];
     const pathspec = suffix ? `:(glob)**/*${suffix}` : `:(literal)${scope.path}`;
-    // `--untracked` passes over ignored files even if they are tracked.
-    this.#tracksIgnored ??= this.worktree.git
-      .text(['ls-files', '--cached', '--ignored', '--exclude-standard'], { maxBytes: 1 })
-      .then(Boolean);
     const outputs = await Promise.all([
       grep(['--untracked'], [pathspec]),
       this.#tracksIgnored.then((needed) => (needed ? grep([], [pathspec]) : Buffer.alloc(0))),

@@ -38,6 +38,7 @@ export class Worktree {
   #ledger: Ledger;
   #leftovers: Set<string>;
   #byproducts: Set<string>;
+  /** The tree of the index, while it is known. */
   #tree: string | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
@@ -77,9 +78,10 @@ export class Worktree {
     const { head, gitDir } = this.checkout;
     const indexes = fs.readdirSync(gitDir).filter((name) => /^(index|sharedindex\.\w+)$/.test(name));
     copyIfPresent(gitDir, this.store.directory, indexes);
-    const [status, filtered, arriving] = await Promise.all([
+    const [status, filtered, targetTree, arriving] = await Promise.all([
       this.#status(),
       this.#filteredFiles(),
+      this.store.treeOf(target),
       target === head ? [] : this.store.differences(head, target),
     ]);
     const inTheWay = arriving.filter((d) => !d.before && statIfPresent(path.join(this.root, d.path))?.isFile());
@@ -87,12 +89,13 @@ export class Worktree {
     // A filtered file differs on disk from its blob, and no filter may run, so its bytes are stored as they are.
     await this.#updateIndex(['--force-remove'], filtered);
     await this.#updateIndex(['--add', '--remove', '--replace'], unsaved);
-    const found = await this.git.text(['write-tree', '--missing-ok']);
+    const isAsCommitted = target === head && unsaved.length === 0;
+    const found = isAsCommitted ? targetTree : await this.git.text(['write-tree', '--missing-ok']);
 
     const unmoved = new Set(filtered.map(readable));
     for (const difference of arriving) unmoved.delete(difference.path);
     const smudged = unmoved.size ? (await this.store.differences(head, found)).filter((d) => unmoved.has(d.path)) : [];
-    const baseline = await (smudged.length ? this.store.treeWith(target, smudged) : this.store.treeOf(target));
+    const baseline = smudged.length > 0 ? await this.store.treeWith(target, smudged) : targetTree;
     this.#leftovers = new Set(status.untracked);
     for (const difference of inTheWay) this.#leftovers.delete(raw(difference.path));
     this.#save({ found, baseline });
@@ -211,6 +214,7 @@ export class Worktree {
 
   async #updateIndex(options: string[], files: string[]): Promise<void> {
     if (files.length === 0) return;
+    this.#tree = undefined;
     const input = Buffer.from(`${files.join('\0')}\0`, 'latin1');
     await this.git.text(['update-index', ...options, '-z', '--stdin'], { input });
   }
@@ -248,7 +252,7 @@ export class Worktree {
     await this.#updateIndex(['--force-remove'], modified.filter(isGone));
     await this.#updateIndex(['--add', '--remove', '--replace'], [...modified.filter((f) => !isGone(f)), ...files]);
     if ([...modified, ...files].some((file) => file.endsWith('.gitignore'))) await this.#dropNewlyIgnored();
-    this.#tree = await this.git.text(['write-tree', '--missing-ok']);
+    this.#tree ??= await this.git.text(['write-tree', '--missing-ok']);
     return this.#tree;
   }
 
