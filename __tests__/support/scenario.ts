@@ -17,6 +17,7 @@ import { GitData } from './git-data.js';
 import { graphqlRoutes } from './graphql.js';
 import { checkInvariants, RUNTIME_TOKEN } from './invariants.js';
 import { CHECK, ISSUE, PROJECT } from './project.js';
+import { SANDBOX } from './requires.js';
 import { Reviews } from './reviews.js';
 import { type SeenRequest, Traffic } from './traffic.js';
 import { WorkflowRuns } from './workflow-runs.js';
@@ -25,6 +26,8 @@ const ROOT = path.resolve(import.meta.dirname, '../..');
 export const DIST = path.resolve(ROOT, process.env.PATCHBAY_DIST ?? 'dist');
 export const MANIFEST = path.join(ROOT, 'action.yml');
 const STEP_TIMEOUT_MS = 90_000;
+/** So that the tests of everything else still run on such a machine. */
+const WHERE_NO_SANDBOX: Record<string, string> = SANDBOX.met ? {} : { sandbox: 'none' };
 
 export interface ScenarioOptions {
   /** On top of the small project in `project.ts`. */
@@ -156,7 +159,7 @@ export class Scenario {
       manifestPath: MANIFEST,
       distDir: DIST,
       node: process.env.PATCHBAY_NODE,
-      inputs: { anthropic_api_key: MODEL_KEY, verify: CHECK, ...options.inputs },
+      inputs: { anthropic_api_key: MODEL_KEY, verify: CHECK, ...WHERE_NO_SANDBOX, ...options.inputs },
       env: { ANTHROPIC_BASE_URL: model.url, ACTIONS_RUNTIME_TOKEN: RUNTIME_TOKEN, ...options.env },
       timeoutMs: STEP_TIMEOUT_MS,
     });
