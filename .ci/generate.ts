@@ -11,7 +11,7 @@ import {
   settingsSchema,
   sharedSettings,
 } from '../src/settings/schema.js';
-import { code, table } from '../src/text/markdown.js';
+import { code, fenced, table } from '../src/text/markdown.js';
 import { BUILTIN_TOOLS } from '../src/tools/builtin/index.js';
 import { Registry } from '../src/tools/registry.js';
 
@@ -80,6 +80,7 @@ const FILES: Record<string, string> = {
   'action.yml': actionManifest(),
   'docs/agent.schema.json': editorSchema(),
   'docs/tools.md': page('docs/tools.md', { tools: toolsTable() }),
+  'README.md': page('README.md', { workflow: fenced(fs.readFileSync('examples/agent.yml', 'utf8'), 'yaml') }),
   'docs/settings.md': page('docs/settings.md', {
     inputs: settingsTable(runInputs),
     shared: settingsTable(sharedSettings),
