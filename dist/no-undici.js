@@ -1,0 +1,1 @@
+export class ProxyAgent{}export const{fetch}=globalThis;
