@@ -158,12 +158,12 @@ describeWith([...ACT, SANDBOX], 'examples/two-jobs.yml under act', () => {
     expect(s.issue.comments.at(-1)?.body).toContain('It is meant to round down.');
   });
 
-  test('so does a failure that left no proposal', async () => {
+  test('so does a failure of the first job', async () => {
     const s = await scenario();
     const run = await runWorkflow(s, TWO_JOBS, [], { secrets: { ANTHROPIC_API_KEY: ' ' } });
 
     expect(results(run)).toEqual(['propose: failed', 'publish: failed']);
-    expect(s.issue.comments.at(-1)?.body).toContain('If the propose job failed, its log says why.');
+    expect(s.issue.comments.at(-1)?.body).toContain('anthropic_api_key is empty');
   });
 
   test('a refused request starts no job that may write', async () => {

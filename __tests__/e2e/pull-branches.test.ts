@@ -126,4 +126,14 @@ describe('a fork', () => {
     expect(run.comment).toContain(`+${FIXED_SOURCE}`);
     expect([s.repository.branches(), s.repository.sha('main')]).toEqual([['main'], main]);
   });
+
+  test('is not billed again when the job is run again', async () => {
+    const s = await scenario();
+    const event = s.events.comment('/agent fix', { on: s.openPull(NOTES, { fork: 'stranger' }) });
+    await s.run([FIX, FINISH], { event });
+
+    const again = await s.run([FIX, FINISH], { event });
+
+    expect([again.outputs.result, again.model.requests]).toEqual(['skipped', []]);
+  });
 });

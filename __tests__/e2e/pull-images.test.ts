@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { listen } from '../../src/demo/http.js';
 import { attach, GIF, PNG } from '../support/images.js';
-import { answer, closeLater, type Run, scenario } from '../support/index.js';
+import { answer, apiError, closeLater, type Run, scenario } from '../support/index.js';
 import { ownPull, threadEvent } from '../support/pulls.js';
 
 function imagesSent({ model }: Run): unknown[] {
@@ -38,4 +38,16 @@ test("screenshots in a review's thread and in its text reach the model", async (
   const run = await s.run([answer('I see them.')], { event: threadEvent(s) });
 
   expect(imagesSent(run)).toMatchObject([{ media_type: 'image/png' }, { media_type: 'image/gif' }]);
+});
+
+test('an image that the model API rejects is dropped, and the run goes on', async () => {
+  const s = await scenario();
+  s.issue.body = `![shot](${attach(s, 'odd', PNG)})`;
+
+  const run = await s.run([apiError(400, 'Could not process image'), answer('I go by the text.')]);
+
+  const hadImage = run.model.requests.map((request) => JSON.stringify(request).includes('image/png'));
+  expect(hadImage).toEqual([true, false]);
+  expect(run.outputs).toMatchObject({ result: 'answered', stop_reason: 'finished' });
+  expect(run.comment).toContain('rejected an image');
 });

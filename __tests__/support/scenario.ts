@@ -10,7 +10,7 @@ import { isolatedEnvironment } from '../../src/demo/host.js';
 import type { Script } from '../../src/demo/model/script.js';
 import { MODEL_KEY, type ModelOptions, startModel } from '../../src/demo/model/server.js';
 import type { CheckoutOptions } from '../../src/demo/runner/checkout.js';
-import { Job, type JobResult } from '../../src/demo/runner/job.js';
+import { type ActionStep, Job, type JobResult } from '../../src/demo/runner/job.js';
 import { type Conversation, conversationOf } from './conversation.js';
 import { Events } from './events.js';
 import { GitData } from './git-data.js';
@@ -35,7 +35,7 @@ export interface ScenarioOptions {
   defaultBranch?: string;
 }
 
-export interface RunOptions extends ModelOptions {
+export interface RunOptions extends ModelOptions, Pick<ActionStep, 'onCommand'> {
   /** A new `/agent fix` comment by `maintainer` on the scenario's issue, unless given. */
   event?: WorkflowEvent;
   /** Beside the model key and `verify`, which an empty string takes away. */
@@ -46,6 +46,8 @@ export interface RunOptions extends ModelOptions {
   checkout?: CheckoutOptions;
   /** An earlier step of the job. */
   before?: (job: Job) => unknown;
+  /** Puts a server between the action and the scripted model, and gives the variables that lead to it. */
+  front?: (modelUrl: string) => Promise<Record<string, string>>;
   /** More values that must not get out. */
   secrets?: string[];
 }
@@ -154,14 +156,16 @@ export class Scenario {
     await options.before?.(job);
 
     const model = closeLater(await startModel(script, options));
+    const front = await options.front?.(model.url);
     const [firstRequest, firstComment] = [traffic.requests.length, forge.comments.length];
     const result = await job.run({
       manifestPath: MANIFEST,
       distDir: DIST,
       node: process.env.PATCHBAY_NODE,
       inputs: { anthropic_api_key: MODEL_KEY, verify: CHECK, ...WHERE_NO_SANDBOX, ...options.inputs },
-      env: { ANTHROPIC_BASE_URL: model.url, ACTIONS_RUNTIME_TOKEN: RUNTIME_TOKEN, ...options.env },
+      env: { ANTHROPIC_BASE_URL: model.url, ACTIONS_RUNTIME_TOKEN: RUNTIME_TOKEN, ...front, ...options.env },
       timeoutMs: STEP_TIMEOUT_MS,
+      onCommand: options.onCommand,
     });
 
     const requests = traffic.requests.slice(firstRequest);

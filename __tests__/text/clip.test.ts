@@ -6,7 +6,7 @@ const text = fc.string({ unit: fc.constantFrom('😀', '𝒳', 'a', '\n'), maxLe
 
 test.each([keepStart, keepEnds, clipLines, oneLine])('%p never leaves half a surrogate pair', (clip) => {
   const property = fc.property(text, fc.integer({ min: 2, max: 200 }), (value, limit) => {
-    expect(clip(value, limit).isWellFormed()).toBe(true);
+    expect(clip(value, limit)).not.toMatch(/[\p{Surrogate}\uFFFD]/u);
   });
   fc.assert(property, { seed: 1 });
 });

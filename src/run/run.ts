@@ -163,7 +163,9 @@ export class Run {
   /** Puts the comment in its final state and the checkout back as it was. What fails here, the post step tries again. */
   async finish(outcome: Outcome): Promise<void> {
     const { result, stop_reason = 'finished', commit_sha, pull_request_number } = outcome.outputs;
-    const isDelivered = stop_reason === 'finished' && ['answered', 'opened', 'updated', 'skipped'].includes(result);
+    // For a fork, a patch is all that was hoped for.
+    const wanted = this.#state.route?.destination.kind === 'fork' ? ['proposed'] : ['opened', 'updated'];
+    const isDelivered = stop_reason === 'finished' && ['answered', 'skipped', ...wanted].includes(result);
     this.addToRecord({
       state: isDelivered ? 'delivered' : 'stopped',
       commit: commit_sha,

@@ -1,7 +1,8 @@
-// A cut can split a surrogate pair, which the model API rejects, so every cut here ends in `toWellFormed`.
+/** A cut can split a surrogate pair, which the model API rejects. */
+const withoutHalves = (text: string): string => text.replace(/\p{Surrogate}/gu, '');
 
 export function keepStart(text: string, limit: number): string {
-  return text.length <= limit ? text : `${text.slice(0, Math.max(0, limit - 1)).toWellFormed()}…`;
+  return text.length <= limit ? text : `${withoutHalves(text.slice(0, Math.max(0, limit - 1)))}…`;
 }
 
 /** Keeps a little of the start and most of the end, where a command gives its verdict. */
@@ -10,7 +11,7 @@ export function keepEnds(text: string, limit: number): string {
   const head = Math.floor(limit / 5);
   const tail = Math.max(1, limit - head - 60);
   const gap = `\n[… ${text.length - head - tail} characters left out …]\n`;
-  return (text.slice(0, head) + gap + text.slice(-tail)).toWellFormed();
+  return withoutHalves(text.slice(0, head) + gap + text.slice(-tail));
 }
 
 export function clipLines(text: string, limit: number): string {
@@ -18,7 +19,7 @@ export function clipLines(text: string, limit: number): string {
     line.length <= limit
       ? line
       : `${line.slice(0, limit / 2)} [… ${line.length - limit} characters left out …] ${line.slice(-limit / 2)}`;
-  return text.split('\n').map(clip).join('\n').toWellFormed();
+  return withoutHalves(text.split('\n').map(clip).join('\n'));
 }
 
 export function oneLine(text: string, limit: number): string {

@@ -27,6 +27,8 @@ export interface ScriptedModel extends Listener {
 export interface ModelOptions {
   /** A smaller context window than the model's own. */
   contextTokens?: number;
+  /** May fail a request for the model's limits, which gateways seldom serve. */
+  onLookup?: () => Failure | undefined;
 }
 
 /** A Messages API on loopback that is as strict as the real one, and says what `script` tells it to. */
@@ -82,6 +84,8 @@ export async function startModel(script: Script, options: ModelOptions = {}): Pr
     }
     const id = /^GET \/v1\/models\/(.+)/.exec(target)?.[1];
     if (!id) return fail({ status: 404, type: 'not_found_error', message: 'Not found' });
+    const failure = options.onLookup?.();
+    if (failure) return fail(failure);
     const limits = { max_input_tokens: contextTokens(id), max_tokens: limitsOf(id).outputTokens };
     return json(200, { type: 'model', id, lifecycle: 'active', retires_at: null, capabilities: null, ...limits });
   }

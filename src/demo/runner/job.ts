@@ -33,7 +33,7 @@ export interface ActionStep {
   timeoutMs: number;
   /** The Node.js that runs the action. This one, unless given. */
   node?: string;
-  onCommand?: (command: WorkflowCommand) => void;
+  onCommand?: (command: WorkflowCommand) => unknown;
 }
 
 export interface StepResult {
@@ -60,8 +60,10 @@ export class Job {
   readonly temp: string;
   readonly startSha: string;
   readonly token: string;
+  /** The entry point of the step that is running. */
+  running?: string;
   readonly #env: Environment;
-  #running?: ChildProcess;
+  #child?: ChildProcess;
 
   constructor({ forge, event, token, home, host, checkout }: JobSetup) {
     this.home = home;
@@ -116,7 +118,7 @@ export class Job {
 
   /** Signals the step that is running. A cancellation starts with SIGINT. */
   signal(signal: NodeJS.Signals): void {
-    this.#running?.kill(signal);
+    this.#child?.kill(signal);
   }
 
   /** The main step, then the post step, however the first one ended. */
@@ -138,7 +140,7 @@ export class Job {
       env,
       stdio: ['ignore', 'pipe', 'pipe'],
     });
-    this.#running = child;
+    [this.running, this.#child] = [entry, child];
 
     const pipes = [child.stdout, child.stderr];
     const readCommand = commandReader();
@@ -158,6 +160,7 @@ export class Job {
       for (const pipe of pipes) pipe.destroy();
     }, action.timeoutMs);
     await once(child, 'close').finally(() => clearTimeout(deadline));
+    this.running = undefined;
     return { ...result, exitCode: child.exitCode };
   }
 }

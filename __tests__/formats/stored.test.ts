@@ -1,0 +1,42 @@
+// What a release wrote must open whole in every later one. Never edit these samples: a new version gets a new folder.
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from '@jest/globals';
+import { readMarker } from '../../src/github/markers.js';
+import { NO_NOTES, withEvent } from '../../src/journal/notes.js';
+import { proposalOf } from '../../src/publish/land.js';
+import { loadProposal } from '../../src/publish/proposal.js';
+import { readTranscript } from '../../src/report/transcript.js';
+import { loadSettings } from '../../src/settings/load.js';
+
+describe('version 1', () => {
+  const sample = (name: string): string => path.join(import.meta.dirname, 'version-1', name);
+  const textOf = (name: string): string => fs.readFileSync(sample(name), 'utf8');
+  const stored = JSON.parse(textOf('proposal.json')) as Record<string, unknown>;
+
+  test('a proposal', () => {
+    expect({ ...loadProposal(sample('proposal.json')), sha256: stored.sha256 }).toMatchObject(stored);
+  });
+
+  test("a transcript adds up to its run's notes", () => {
+    const { events, damaged } = readTranscript(sample('transcript.jsonl'));
+    expect([damaged, events.reduce(withEvent, NO_NOTES)]).toMatchObject([0, stored.notes]);
+  });
+
+  test.each(['comment.txt', 'pull-request.txt'])('the marker in %s', (name) => {
+    const written = Buffer.from(textOf(name).split(' ')[2] ?? '', 'base64url').toString();
+    expect(readMarker(textOf(name))).toMatchObject(JSON.parse(written) as Record<string, unknown>);
+  });
+
+  test("a commit's trailer", () => {
+    expect(proposalOf(textOf('commit.txt'))).toBe(stored.id);
+  });
+
+  test('a settings file', () => {
+    expect(loadSettings(textOf('agent.yml'), {}, 'lint-debt')).toMatchObject({
+      setup: ['npm ci'],
+      verify: ['npm run lint', 'npm test'],
+      max_cost_usd: 2,
+    });
+  });
+});
