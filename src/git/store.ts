@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { bypassesProxy } from '../sandbox/environment.js';
 import { writeGitFolder, type Checkout } from './checkout.js';
 import { Git, nulSeparated, type Environment, type GitConfig } from './git.js';
 
@@ -66,7 +67,9 @@ export class Store {
     // Git reads attributes from the work tree, so object work gets an empty one.
     const empty = path.join(directory, 'empty');
     const config = origin ? originConfig(origin, checkout?.partial ?? false) : [];
-    this.git = new Git(env, empty, { env: { GIT_DIR: directory, GIT_WORK_TREE: empty }, config });
+    // curl knows neither ports nor `*.` in no_proxy, and git must take the same way as the API's requests.
+    const direct = origin && URL.canParse(origin.url) && bypassesProxy(origin.url, env) && { no_proxy: '*' };
+    this.git = new Git(env, empty, { env: { GIT_DIR: directory, GIT_WORK_TREE: empty, ...direct }, config });
   }
 
   async hasCommit(sha: string): Promise<boolean> {

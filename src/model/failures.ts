@@ -1,6 +1,6 @@
 import { AnthropicError, APIConnectionError, APIError, CredentialsError } from '@anthropic-ai/sdk/core/error';
 import { keepStart } from '../text/clip.js';
-import { codeOf, messageOf } from '../text/problem.js';
+import { codeOf, messageOf, Problem } from '../text/problem.js';
 
 /** The request was refused for its size or for an image in it. A smaller one may do. */
 export class PromptRejected extends Error {
@@ -12,16 +12,37 @@ export class PromptRejected extends Error {
   }
 }
 
+/** No token could be had, so the model was never asked. `status` is the token service's, if it answered. */
+export class SignInFailed extends Error {
+  constructor(
+    message: string,
+    readonly status: number | undefined,
+  ) {
+    super(message);
+  }
+}
+
 const NEVER_SENT = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
-const FINAL_TYPES = /^(invalid_request|authentication|permission|billing|not_found)_error$/;
+const BAD_CERTIFICATE = /SELF_SIGNED_CERT|^UNABLE_TO_(VERIFY|GET_ISSUER)|^CERT_|^ERR_TLS_CERT/;
+/** Errors in mid-stream, by Anthropic's names and by Bedrock's. */
+const FINAL_TYPES =
+  /^((invalid_request|authentication|permission|billing|not_found)_error|(validation|accessDenied)Exception)$/;
+/** undici gives a proxy's status only in its message. */
+const PROXY_STATUS = /Proxy (?:response|Authentication Required) \((\d+)\)/;
 
 const REMEDIES: [RegExp, string][] = [
   [/spend_limit|spend limit|usage limit/i, 'Raise the spend limit in the Anthropic Console, or wait until it resets.'],
   [/retention/i, 'This model needs 30-day data retention. Turn that on, or set `model: claude-opus-5-5`.'],
   [/^402|credit balance/i, 'Add credit in the Anthropic Console.'],
-  [/^401/, 'Check the credentials: the secret passed as anthropic_api_key may be wrong or revoked.'],
+  [
+    PROXY_STATUS,
+    'Check the login in HTTPS_PROXY or HTTP_PROXY, and that the proxy allows this host, or add it to NO_PROXY.',
+  ],
+  [/certificate/i, "If your company signs its own certificates, name its authority's file in NODE_EXTRA_CA_CERTS."],
+  [/^40[13].*expired/i, 'Give the job credentials that last as long as the run.'],
+  [/^401/, "Check the credentials: anthropic_api_key, or the provider's key or token, may be wrong or revoked."],
   [/^403/, 'Check that the credentials may use this model.'],
-  [/^404/, 'Check the `model` setting and ANTHROPIC_BASE_URL.'],
+  [/^404/, "Check the `model` setting, and the provider's region or base URL. ANTHROPIC_BASE_URL ends before /v1."],
 ];
 
 function apiError(error: unknown): APIError | undefined {
@@ -32,10 +53,36 @@ function causesOf(error: unknown): unknown[] {
   return error instanceof Error ? [error, ...causesOf(error.cause)] : [];
 }
 
+function signInFailure(error: unknown): SignInFailed | undefined {
+  return causesOf(error).find((cause) => cause instanceof SignInFailed);
+}
+
+function proxyStatus(error: unknown): number | undefined {
+  if (!(error instanceof APIConnectionError)) return undefined;
+  return Number(PROXY_STATUS.exec(causesOf(error).map(messageOf).join())?.[1]) || undefined;
+}
+
+/** The machine or a setting is wrong, such as a proxy variable, and the request never left. */
+function isMisconfigured(error: unknown): boolean {
+  return causesOf(error).some(
+    (cause) =>
+      cause instanceof CredentialsError || cause instanceof Problem || BAD_CERTIFICATE.test(codeOf(cause) ?? ''),
+  );
+}
+
+function isPassing(status: number): boolean {
+  return [408, 409, 429].includes(status) || status >= 500;
+}
+
 function summaryOf(error: unknown): string {
   const api = apiError(error);
-  const message = api?.apiMessage ?? causesOf(error).map(messageOf).join(': ');
-  return keepStart([api?.status, api?.errorCode, message || messageOf(error)].filter(Boolean).join(' '), 1000);
+  // Wrappers tend to quote their cause.
+  const chain = causesOf(error)
+    .map(messageOf)
+    .reduce((told, next) => (told.includes(next) ? told : `${told.replace(/\.$/, '')}: ${next}`), messageOf(error));
+  // For a body that is not in Anthropic's form, such as Bedrock's, the SDK's message begins with the status.
+  const message = api?.apiMessage || (api?.status ? chain.replace(/^\d+ /, '') : chain);
+  return keepStart([api?.status, api?.errorCode, message].filter(Boolean).join(' '), 1000);
 }
 
 export function rejectionOf(error: unknown): PromptRejected | undefined {
@@ -49,11 +96,13 @@ export function rejectionOf(error: unknown): PromptRejected | undefined {
 
 /** The SDK retries nothing once a stream has begun, and its own retries would go round the meter. */
 export function isTransient(error: unknown): boolean {
-  if (!(error instanceof AnthropicError) || error instanceof CredentialsError) return false;
+  if (!(error instanceof AnthropicError) || isMisconfigured(error)) return false;
+  const earlierStatus = signInFailure(error)?.status ?? proxyStatus(error);
+  if (earlierStatus) return isPassing(earlierStatus);
   const api = apiError(error);
   if (api?.status === undefined) return !FINAL_TYPES.test(api?.type ?? '');
   if (api.errorCode?.includes('spend_limit') || api.headers?.get('x-should-retry') === 'false') return false;
-  return [408, 409, 429].includes(api.status) || api.status >= 500;
+  return isPassing(api.status);
 }
 
 export function requestedWaitMs(error: unknown): number {
@@ -65,13 +114,16 @@ export function requestedWaitMs(error: unknown): number {
 
 /** Whether it is certain that a failed request cost nothing. */
 export function wasUnbilled(error: unknown): boolean {
-  if (apiError(error)?.status !== undefined || error instanceof CredentialsError) return true;
+  if (apiError(error)?.status !== undefined || isMisconfigured(error)) return true;
+  if (signInFailure(error) || proxyStatus(error)) return true;
   return (
     error instanceof APIConnectionError && causesOf(error).some((cause) => NEVER_SENT.includes(codeOf(cause) ?? ''))
   );
 }
 
 export function describeFailure(error: unknown): string {
+  const signIn = signInFailure(error);
+  if (signIn) return signIn.message;
   const summary = summaryOf(error);
   const remedy = REMEDIES.find(([pattern]) => pattern.test(summary))?.[1];
   return `The model API failed: ${summary.replace(/\.?$/, '.')}${remedy ? ` ${remedy}` : ''}`;

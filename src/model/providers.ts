@@ -1,10 +1,15 @@
 // Credentials are always passed explicitly. Left alone, the SDKs would search the home folder and ask cloud metadata services.
+import fs from 'node:fs';
 import Anthropic, { type ClientOptions } from '@anthropic-ai/sdk';
+import type { AuthClient } from 'google-auth-library';
+import { z } from 'zod';
 import type { Environment } from '../git/git.js';
 import type { Redactor } from '../redact/redactor.js';
 import type { RunInputs } from '../settings/schema.js';
-import { Problem } from '../text/problem.js';
+import { keepStart } from '../text/clip.js';
+import { codeOf, messageOf, Problem } from '../text/problem.js';
 import type { MessagesApi } from './client.js';
+import { SignInFailed } from './failures.js';
 
 export interface Access {
   provider: RunInputs['provider'];
@@ -21,25 +26,73 @@ type Connect = (
 ) => Promise<MessagesApi>;
 
 const ANTHROPIC = 'https://api.anthropic.com';
+const SIGN_IN_LIMIT_MS = 30_000;
 
-function required({ env, provider }: Access, name: string): string {
-  const value = env[name];
-  if (!value) throw new Problem(`${name} is not set, and the provider ${provider} needs it. Add it to the step's env.`);
-  return value;
+/** The fields of Google's kinds of key file that are secret. */
+const googleKeySchema = z.looseObject({
+  type: z.string(),
+  private_key: z.string().optional(),
+  client_secret: z.string().optional(),
+  refresh_token: z.string().optional(),
+});
+
+function required({ env, provider }: Access, name: string, instead?: string): string {
+  const value = env[name]?.trim();
+  if (value) return value;
+  const choice = instead ? `it, or ${instead},` : 'it';
+  throw new Problem(`${name} is not set, and the provider ${provider} needs it. Add ${choice} to the step's env.`);
+}
+
+function baseUrl({ env }: Access, name: string): string | undefined {
+  const value = env[name]?.trim();
+  if (!value) return undefined;
+  if (/^https?:\/\/[^@/]+(\/|$)/i.test(value) && URL.canParse(value)) return value.replace(/\/+$/, '');
+  // Without the value, which may hold a password.
+  throw new Problem(`${name} is not a usable URL. Write it as https://host/path, with no user name or password.`);
+}
+
+function signInFailed(service: string, error: unknown, remedy: string): SignInFailed {
+  const { status, statusCode, cause } = error as { status?: number; statusCode?: number | null; cause?: unknown };
+  const reason = keepStart(`${messageOf(error)} ${codeOf(cause) ?? ''}`.trim(), 1000).replace(/\.?$/, '.');
+  return new SignInFailed(`${service} gave no token: ${reason} ${remedy}`, status ?? statusCode ?? undefined);
+}
+
+/** Not the toolkit's `getIDToken`, which has proxy rules of its own and prints the token to have it masked. */
+async function identityToken(url: URL, requestToken: string, fetch: Access['fetch']): Promise<string> {
+  try {
+    const response = await fetch(url, { headers: { authorization: `Bearer ${requestToken}` } });
+    const { status } = response;
+    const text = await response.text();
+    if (!response.ok) throw Object.assign(new Error(`${status} ${text}`.trim()), { status });
+    return z.object({ value: z.string() }).parse(JSON.parse(text)).value;
+  } catch (error) {
+    throw signInFailed(
+      "GitHub's identity service",
+      error,
+      'Check that the job has `id-token: write` and can reach it.',
+    );
+  }
 }
 
 async function federation(access: Access, baseURL: string): Promise<ClientOptions['credentials']> {
-  const { env, fetch, redactor } = access;
-  if (!env.ACTIONS_ID_TOKEN_REQUEST_URL)
+  const { env, redactor } = access;
+  const { ACTIONS_ID_TOKEN_REQUEST_URL: requestUrl, ACTIONS_ID_TOKEN_REQUEST_TOKEN: requestToken } = env;
+  if (!requestUrl || !requestToken)
     throw new Problem('Federation needs an identity token. Give the job `permissions: id-token: write`.');
-  const [{ oidcFederationProvider }, { getIDToken }] = await Promise.all([
+  const url = new URL(requestUrl);
+  url.searchParams.set('audience', ANTHROPIC);
+  // The SDK's time limits start only once it has a token.
+  const fetch: Access['fetch'] = (input, init) =>
+    access.fetch(input, { ...init, signal: AbortSignal.timeout(SIGN_IN_LIMIT_MS) });
+  const [{ oidcFederationProvider }, { requireSecureTokenEndpoint }] = await Promise.all([
     import('@anthropic-ai/sdk/lib/credentials/oidc-federation'),
-    import('@actions/core'),
+    import('@anthropic-ai/sdk/lib/credentials/types'),
   ]);
+  requireSecureTokenEndpoint(baseURL);
   const exchange = oidcFederationProvider({
     // An identity token works once, so each exchange mints its own.
     async identityTokenProvider() {
-      const token = await getIDToken(ANTHROPIC);
+      const token = await identityToken(url, requestToken, fetch);
       redactor.add(token);
       return token;
     },
@@ -51,7 +104,10 @@ async function federation(access: Access, baseURL: string): Promise<ClientOption
     fetch,
   });
   return async (options) => {
-    const granted = await exchange(options);
+    const granted = await exchange(options).catch((error: unknown) => {
+      if (error instanceof SignInFailed) throw error;
+      throw signInFailed('Federation', error, 'Check ANTHROPIC_FEDERATION_RULE_ID and ANTHROPIC_ORGANIZATION_ID.');
+    });
     redactor.add(granted.token);
     return granted;
   };
@@ -59,7 +115,7 @@ async function federation(access: Access, baseURL: string): Promise<ClientOption
 
 const anthropic: Connect = async (access, common) => {
   const { apiKey, env } = access;
-  const baseURL = env.ANTHROPIC_BASE_URL || ANTHROPIC;
+  const baseURL = baseUrl(access, 'ANTHROPIC_BASE_URL') ?? ANTHROPIC;
   if (apiKey) return new Anthropic({ ...common, baseURL, apiKey, authToken: null });
   if (!env.ANTHROPIC_FEDERATION_RULE_ID) {
     throw new Problem('anthropic_api_key is empty. Add the key as a repository secret, and pass it to the action.');
@@ -79,49 +135,77 @@ const bedrock: Connect = async (access, common) => {
   const place = {
     ...common,
     awsRegion: required(access, 'AWS_REGION'),
-    baseURL: env.ANTHROPIC_BEDROCK_BASE_URL || undefined,
+    baseURL: baseUrl(access, 'ANTHROPIC_BEDROCK_BASE_URL'),
   };
   const client = env.AWS_BEARER_TOKEN_BEDROCK
     ? new AnthropicBedrock({ ...place, apiKey: env.AWS_BEARER_TOKEN_BEDROCK })
     : new AnthropicBedrock({
         ...place,
         apiKey: null,
-        awsAccessKey: required(access, 'AWS_ACCESS_KEY_ID'),
+        awsAccessKey: required(access, 'AWS_ACCESS_KEY_ID', 'AWS_BEARER_TOKEN_BEDROCK'),
         awsSecretKey: required(access, 'AWS_SECRET_ACCESS_KEY'),
         awsSessionToken: env.AWS_SESSION_TOKEN || null,
       });
   return { messages: client.messages, nameOf: (model) => model.replace(/^(?=claude-)/, 'global.anthropic.') };
 };
 
+function readGoogleKey(access: Access): z.infer<typeof googleKeySchema> {
+  const file = required(access, 'GOOGLE_APPLICATION_CREDENTIALS', 'CLOUDSDK_AUTH_ACCESS_TOKEN');
+  try {
+    return googleKeySchema.parse(JSON.parse(fs.readFileSync(file, 'utf8')));
+  } catch (error) {
+    // Neither the value, which may be the key in place of its path, nor the parser's message, which quotes the file.
+    throw new Problem(
+      `GOOGLE_APPLICATION_CREDENTIALS does not name a JSON key file (${codeOf(error) ?? 'other content'}). ` +
+        'Run google-github-actions/auth after the checkout and before this step.',
+    );
+  }
+}
+
+async function googleClient(access: Access, projectId: string): Promise<AuthClient> {
+  const { env, redactor } = access;
+  const { GoogleAuth, OAuth2Client } = await import('google-auth-library');
+  const token = env.CLOUDSDK_AUTH_ACCESS_TOKEN;
+  if (token) return new OAuth2Client({ credentials: { access_token: token } });
+
+  const credentials = readGoogleKey(access);
+  for (const secret of [credentials.private_key, credentials.client_secret, credentials.refresh_token])
+    redactor.add(secret);
+  const scopes = 'https://www.googleapis.com/auth/cloud-platform';
+  const client = await new GoogleAuth({ credentials, projectId, scopes }).getClient();
+  const getHeaders = client.getRequestHeaders.bind(client);
+  // The SDK reports every failure here as a lost connection, which would be tried again and counted as spent.
+  client.getRequestHeaders = async (): Promise<Headers> => {
+    const headers = await getHeaders().catch((error: unknown) => {
+      throw signInFailed('Google', error, 'Check the account that GOOGLE_APPLICATION_CREDENTIALS names.');
+    });
+    redactor.add(headers.get('authorization')?.replace(/^Bearer /, ''));
+    return headers;
+  };
+  return client;
+}
+
 const vertex: Connect = async (access, common) => {
-  const { env } = access;
-  const [{ AnthropicVertex }, { GoogleAuth, OAuth2Client }] = await Promise.all([
-    import('@anthropic-ai/vertex-sdk'),
-    import('google-auth-library'),
-  ]);
   const projectId = required(access, 'ANTHROPIC_VERTEX_PROJECT_ID');
   const place = {
     ...common,
     projectId,
     region: required(access, 'CLOUD_ML_REGION'),
-    baseURL: env.ANTHROPIC_VERTEX_BASE_URL || undefined,
+    baseURL: baseUrl(access, 'ANTHROPIC_VERTEX_BASE_URL'),
   };
-  const token = env.CLOUDSDK_AUTH_ACCESS_TOKEN;
-  const scopes = 'https://www.googleapis.com/auth/cloud-platform';
-  const authClient = token
-    ? new OAuth2Client({ credentials: { access_token: token } })
-    : await new GoogleAuth({
-        keyFile: required(access, 'GOOGLE_APPLICATION_CREDENTIALS'),
-        projectId,
-        scopes,
-      }).getClient();
+  const [{ AnthropicVertex }, authClient] = await Promise.all([
+    import('@anthropic-ai/vertex-sdk'),
+    googleClient(access, projectId),
+  ]);
   return { messages: new AnthropicVertex({ ...place, authClient }).messages };
 };
 
 const foundry: Connect = async (access, common) => {
   const { AnthropicFoundry } = await import('@anthropic-ai/foundry-sdk');
-  const baseURL = access.env.ANTHROPIC_FOUNDRY_BASE_URL;
-  const place = baseURL ? { baseURL, resource: null } : { resource: required(access, 'ANTHROPIC_FOUNDRY_RESOURCE') };
+  const baseURL = baseUrl(access, 'ANTHROPIC_FOUNDRY_BASE_URL');
+  const place = baseURL
+    ? { baseURL, resource: null }
+    : { resource: required(access, 'ANTHROPIC_FOUNDRY_RESOURCE', 'ANTHROPIC_FOUNDRY_BASE_URL') };
   return {
     messages: new AnthropicFoundry({ ...common, ...place, apiKey: required(access, 'ANTHROPIC_FOUNDRY_API_KEY') })
       .messages,

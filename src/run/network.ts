@@ -7,11 +7,12 @@ export async function fetchFor(env: Environment): Promise<typeof fetch> {
   // By this name the bundle gives the real package: see .ci/bundle.ts.
   const undici = await import('undici/index.js');
   const agents = new Map<string, InstanceType<typeof undici.ProxyAgent>>();
-  return (input, init) => {
+  return async (input, init) => {
     const url = input instanceof Request ? input.url : String(input);
     const proxy = upstreamProxy(url, env);
     if (!proxy) return fetch(input, init);
-    if (!agents.has(proxy)) agents.set(proxy, new undici.ProxyAgent(proxy));
+    // Plain HTTP goes without a tunnel, as git sends it: many proxies allow CONNECT to port 443 only.
+    if (!agents.has(proxy)) agents.set(proxy, new undici.ProxyAgent({ uri: proxy, proxyTunnel: false }));
     const options = { ...init, headers: [...new Headers(init?.headers)], dispatcher: agents.get(proxy) };
     return undici.fetch(url, options as Parameters<typeof undici.fetch>[1]) as Promise<Response>;
   };

@@ -1,3 +1,4 @@
+import querystring from 'node:querystring';
 import type { Environment } from '../git/git.js';
 import { Redactor } from '../redact/redactor.js';
 import { networkVariables } from '../sandbox/environment.js';
@@ -5,8 +6,18 @@ import type { RawInputs } from '../settings/load.js';
 import { listedLines } from '../text/format.js';
 
 const CREDENTIALS = `ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN GITHUB_TOKEN GH_TOKEN ACTIONS_RUNTIME_TOKEN
-  ACTIONS_ID_TOKEN_REQUEST_TOKEN AWS_BEARER_TOKEN_BEDROCK AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN
-  CLOUDSDK_AUTH_ACCESS_TOKEN ANTHROPIC_FOUNDRY_API_KEY`.split(/\s+/);
+  ACTIONS_ID_TOKEN_REQUEST_TOKEN AWS_BEARER_TOKEN_BEDROCK CLOUDSDK_AUTH_ACCESS_TOKEN
+  ANTHROPIC_FOUNDRY_API_KEY`.split(/\s+/);
+
+/** Jobs that use an AWS emulator set these to a word such as `test`, which must not be blanked out of the code. */
+const AWS_CREDENTIALS = ['AWS_SECRET_ACCESS_KEY', 'AWS_SESSION_TOKEN'];
+const SHORTEST_AWS_CREDENTIAL = 16;
+
+/** A proxy's password as it is written, and as it is sent. */
+function passwordsOf(proxy: string): string[] {
+  const password = /^[^:]*:(.+)@/.exec(proxy.replace(/^\s*\w+:\/\//, ''))?.[1];
+  return password ? [password, querystring.unescape(password)] : [];
+}
 
 /** Made from the raw inputs, so that it also covers the message about an input that is wrong. */
 export function redactorFor(inputs: RawInputs, env: Environment): Redactor {
@@ -20,7 +31,8 @@ export function redactorFor(inputs: RawInputs, env: Environment): Redactor {
     ...listedLines(env.ANTHROPIC_CUSTOM_HEADERS ?? '').map(
       (line) => /^[\w-]*(?:auth|key|token|secret)[\w-]*:.*?(\S+)$/i.exec(line)?.[1],
     ),
-    ...Object.values(networkVariables(env)).map((proxy) => /:([^:@/]+)@/.exec(proxy)?.[1]),
+    ...Object.values(networkVariables(env)).flatMap(passwordsOf),
     ...CREDENTIALS.map((name) => env[name]),
+    ...AWS_CREDENTIALS.map((name) => env[name] ?? '').filter(({ length }) => length >= SHORTEST_AWS_CREDENTIAL),
   ]);
 }

@@ -1,3 +1,4 @@
+import net from 'node:net';
 import type { Environment } from '../git/git.js';
 import type { Redactor } from '../redact/redactor.js';
 import { Problem } from '../text/problem.js';
@@ -48,16 +49,47 @@ export function networkVariables(env: Environment): Variables {
   return pickVariables(env, (name) => /^(https?|no)_proxy$/i.test(name));
 }
 
+function proxyVariable(name: string, env: Environment): string {
+  return (env[name] || env[name.toUpperCase()] || '').trim();
+}
+
+function isInRange(address: string, range: string): boolean {
+  const [, first = '', bits] = /^(.+)\/(\d+)$/.exec(range) ?? [];
+  const version = net.isIP(first);
+  if (!version || version !== net.isIP(address) || Number(bits) > (version === 4 ? 32 : 128)) return false;
+  const family = version === 4 ? 'ipv4' : 'ipv6';
+  const list = new net.BlockList();
+  list.addSubnet(first, Number(bits), family);
+  return list.check(address, family);
+}
+
+/** Whether no_proxy covers a URL: by `*`, a domain or an address, either with or without a port, or a range. */
+export function bypassesProxy(url: string, env: Environment): boolean {
+  const { protocol, hostname, port } = new URL(url);
+  const bare = (name: string): string => name.replace(/^\[|\]$|\.$/g, '');
+  const host = bare(hostname);
+  const entries = proxyVariable('no_proxy', env)
+    .toLowerCase()
+    .split(/[\s,]+/);
+  return entries.filter(Boolean).some((entry) => {
+    // The last group of an IPv6 address without brackets is not a port.
+    const [, name = entry, onlyPort] = /^(\[.*\]|[^:]*):(\d+)$/.exec(entry) ?? [];
+    if (onlyPort && onlyPort !== (port || (protocol === 'https:' ? '443' : '80'))) return false;
+    return name === '*' || isInRange(host, name) || `.${host}`.endsWith(bare(name).replace(/^\*?\.?/, '.'));
+  });
+}
+
 /** The machine's proxy for a URL, or an empty string. */
 export function upstreamProxy(url: string, env: Environment): string {
-  const { protocol, hostname } = new URL(url);
-  const variable = (name: string): string => env[name] || env[name.toUpperCase()] || '';
-  const exempt = variable('no_proxy')
-    .toLowerCase()
-    .split(/[\s,]+/)
-    .filter(Boolean);
-  const isExempt = exempt.some((entry) => entry === '*' || `.${hostname}`.endsWith(entry.replace(/^\*?\.?/, '.')));
-  return isExempt ? '' : variable(`${protocol.slice(0, -1)}_proxy`);
+  const name = `${new URL(url).protocol.slice(0, -1)}_proxy`;
+  const value = proxyVariable(name, env);
+  if (!value || bypassesProxy(url, env)) return '';
+  const proxy = value.includes('://') ? value : `http://${value}`;
+  if (/^https?:/i.test(proxy) && URL.canParse(proxy)) return proxy;
+  // Without the value, which may hold a password.
+  throw new Problem(
+    `${name.toUpperCase()} is not the URL of an HTTP proxy. Write it as http://user:password@host:port, with the password percent-encoded.`,
+  );
 }
 
 /** Resolves `NAME` and `NAME=value` items. A name that is not set is left out. */
