@@ -18,6 +18,7 @@ import {
   ID_REQUEST_TOKEN,
   ID_TOKEN,
   IdentityService,
+  KEY_FILE_SECRET,
   VERTEX,
 } from '../support/clouds.js';
 import {
@@ -163,12 +164,12 @@ describe('vertex with a key file', () => {
     return { front, env: { GOOGLE_APPLICATION_CREDENTIALS: file }, inputs: { ...KEYLESS, provider: 'vertex' } };
   }
 
-  test('an external account signs in once, and the token that it gets is a secret', async () => {
+  test('an external account signs in once, and its secret and its token are redacted', async () => {
     const s = await scenario();
     const cloud = new Cloud(VERTEX);
     cloud.routes['/sts'] = googleExchange;
 
-    await fixAmong(s, [CLOUD_TOKEN, ID_REQUEST_TOKEN], withKeyFile(s, cloud, externalAccount));
+    await fixAmong(s, [CLOUD_TOKEN, ID_REQUEST_TOKEN, KEY_FILE_SECRET], withKeyFile(s, cloud, externalAccount));
 
     expect(cloud.requests.filter(({ url }) => url.pathname === '/sts')).toHaveLength(1);
   });

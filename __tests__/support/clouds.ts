@@ -231,12 +231,16 @@ export function federatedApi(identity: IdentityService, lifetimeSeconds = 3600):
   return api;
 }
 
-/** The file that google-github-actions/auth writes for workload identity, with every URL on loopback. */
+export const KEY_FILE_SECRET = 'stand-in-client-secret-e4a90b17';
+
+/** A key file for workload identity, with every URL on loopback. */
 export function externalAccount(identityUrl: string, googleUrl: string): string {
   return JSON.stringify({
     type: 'external_account',
     audience: '//iam.googleapis.com/projects/1/locations/global/workloadIdentityPools/ci/providers/github',
     subject_token_type: 'urn:ietf:params:oauth:token-type:jwt',
+    client_id: 'ci',
+    client_secret: KEY_FILE_SECRET,
     token_url: `${googleUrl}/sts`,
     cloud_resource_manager_url: `${googleUrl}/projects/`,
     credential_source: {

@@ -21,7 +21,8 @@ export interface Certificate {
 
 export function selfSigned(openssl: string): Certificate {
   const cwd = temporaryFolder();
-  const command = `req -x509 -newkey rsa:2048 -nodes -days 2 -keyout key.pem -out cert.pem -subj /CN=${HOST} -addext subjectAltName=IP:${HOST}`;
+  // Through a tunnel to an IP address, Google's library checks the certificate against `localhost`.
+  const command = `req -x509 -newkey rsa:2048 -nodes -days 2 -keyout key.pem -out cert.pem -subj /CN=${HOST} -addext subjectAltName=IP:${HOST},DNS:localhost`;
   execFileSync(openssl, command.split(' '), { cwd, stdio: 'pipe' });
   const file = path.join(cwd, 'cert.pem');
   return { file, cert: fs.readFileSync(file), key: fs.readFileSync(path.join(cwd, 'key.pem')) };

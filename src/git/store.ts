@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { bypassesProxy } from '../sandbox/environment.js';
 import { writeGitFolder, type Checkout } from './checkout.js';
 import { Git, nulSeparated, type Environment, type GitConfig } from './git.js';
+import { bypassesProxy } from './no-proxy.js';
 
 export interface Origin {
   url: string;

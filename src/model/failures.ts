@@ -17,8 +17,9 @@ export class SignInFailed extends Error {
   constructor(
     message: string,
     readonly status: number | undefined,
+    cause: unknown,
   ) {
-    super(message);
+    super(message, { cause });
   }
 }
 

@@ -54,7 +54,9 @@ function baseUrl({ env }: Access, name: string): string | undefined {
 function signInFailed(service: string, error: unknown, remedy: string): SignInFailed {
   const { status, statusCode, cause } = error as { status?: number; statusCode?: number | null; cause?: unknown };
   const reason = keepStart(`${messageOf(error)} ${codeOf(cause) ?? ''}`.trim(), 1000).replace(/\.?$/, '.');
-  return new SignInFailed(`${service} gave no token: ${reason} ${remedy}`, status ?? statusCode ?? undefined);
+  const answer = status ?? statusCode ?? undefined;
+  const route = answer ? '' : ' If it was not reached, check HTTPS_PROXY, NO_PROXY and NODE_EXTRA_CA_CERTS.';
+  return new SignInFailed(`${service} gave no token: ${reason} ${remedy}${route}`, answer, error);
 }
 
 /** Not the toolkit's `getIDToken`, which has proxy rules of its own and prints the token to have it masked. */
@@ -66,11 +68,7 @@ async function identityToken(url: URL, requestToken: string, fetch: Access['fetc
     if (!response.ok) throw Object.assign(new Error(`${status} ${text}`.trim()), { status });
     return z.object({ value: z.string() }).parse(JSON.parse(text)).value;
   } catch (error) {
-    throw signInFailed(
-      "GitHub's identity service",
-      error,
-      'Check that the job has `id-token: write` and can reach it.',
-    );
+    throw signInFailed("GitHub's identity service", error, 'Check that the job has `id-token: write`.');
   }
 }
 

@@ -14,6 +14,6 @@ export async function fetchFor(env: Environment): Promise<typeof fetch> {
     // Plain HTTP goes without a tunnel, as git sends it: many proxies allow CONNECT to port 443 only.
     if (!agents.has(proxy)) agents.set(proxy, new undici.ProxyAgent({ uri: proxy, proxyTunnel: false }));
     const options = { ...init, headers: [...new Headers(init?.headers)], dispatcher: agents.get(proxy) };
-    return undici.fetch(url, options as Parameters<typeof undici.fetch>[1]) as Promise<Response>;
+    return undici.fetch(url, options);
   };
 }
