@@ -6,22 +6,13 @@ import { expect, test } from '@jest/globals';
 import { isolatedEnvironment } from '../../src/demo/host.js';
 import { startModel } from '../../src/demo/model/server.js';
 import { ISSUE } from '../../src/demo/story.js';
-import {
-  answer,
-  apiError,
-  closeLater,
-  DIST,
-  editFile,
-  MANIFEST,
-  MODEL_KEY,
-  temporaryFolder,
-} from '../support/index.js';
+import { answer, apiError, closeLater, DIST, editFile, MODEL_KEY, ROOT, temporaryFolder } from '../support/index.js';
 
 /** Runs the command from a copy of only what a user installs. */
 async function demo(args: string[], variables: Record<string, string> = {}) {
   const [installed, temp] = [temporaryFolder(), temporaryFolder()];
   fs.cpSync(DIST, path.join(installed, 'dist'), { recursive: true });
-  fs.copyFileSync(MANIFEST, path.join(installed, 'action.yml'));
+  for (const file of ['action.yml', 'package.json']) fs.copyFileSync(path.join(ROOT, file), path.join(installed, file));
   const env = { ...isolatedEnvironment(process.env, temporaryFolder()), TMPDIR: temp, ...variables };
 
   const { code, stdout, stderr } = await promisify(execFile)(

@@ -31,7 +31,7 @@ function repositoryWith(files: Files): { repository: Repository; store: Store; b
 /** The paths that are withheld, once it is clear that the tree and the proposal hold all the others and no more. */
 async function withheld(before: Files, files: ProposedFile[]): Promise<string[]> {
   const { store, base } = repositoryWith(before);
-  const isProtected = protectedPaths({ protected_paths: ['*.lock', 'keys/*.pub'] });
+  const isProtected = protectedPaths({ protected_paths: ['*.lock', 'keys/*.pub'], plugins: [] });
   const change = await inspect(proposalWith({ base, files: [...files, textFile('harmless', 'harmless\n')] }), {
     store,
     isProtected,

@@ -22,7 +22,7 @@ import { Reviews } from './reviews.js';
 import { type SeenRequest, Traffic } from './traffic.js';
 import { WorkflowRuns } from './workflow-runs.js';
 
-const ROOT = path.resolve(import.meta.dirname, '../..');
+export const ROOT = path.resolve(import.meta.dirname, '../..');
 export const DIST = path.resolve(ROOT, process.env.PATCHBAY_DIST ?? 'dist');
 export const MANIFEST = path.join(ROOT, 'action.yml');
 const STEP_TIMEOUT_MS = 90_000;

@@ -55,11 +55,8 @@ async function tryWorkspace(findings: Findings, site: Site, settings: Settings):
   if (!bench) return;
   try {
     const prepare = (): Promise<number> => bench.prepare().then(() => settings.setup.length);
-    if (
-      (await findings.step('setup', prepare, (ran) => (ran > 0 ? `${count(ran, 'command')} passed` : 'none'))) ===
-      undefined
-    )
-      return;
+    const ran = await findings.step('setup', prepare, (n) => (n > 0 ? `${count(n, 'command')} passed` : 'none'));
+    if (ran === undefined) return;
     const load = (): ReturnType<typeof loadRegistry> => loadRegistry(site, bench, settings);
     await findings.step('tools', load, (registry) => `${registry.inForce(bench.directory).length} loaded`);
     for (const notice of site.journal.notes.notices) findings.say('FAIL', 'tools', notice);

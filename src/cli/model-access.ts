@@ -1,5 +1,5 @@
-import type { MessagesApi } from '../model/client.js';
 import { profileOf } from '../model/catalog.js';
+import type { MessagesApi } from '../model/client.js';
 import { connect } from '../model/providers.js';
 import { fetchFor } from '../run/network.js';
 import { redactorFor } from '../run/secrets.js';
@@ -8,12 +8,16 @@ import type { Settings } from '../settings/schema.js';
 import { Problem } from '../text/problem.js';
 import type { Terminal } from './terminal.js';
 
+export type Connect = () => Promise<MessagesApi>;
+
 /** Makes no request, so a missing key or price shows before any work is done. */
-export async function connectFrom({ env }: Terminal, inputs: RawInputs, settings: Settings): Promise<MessagesApi> {
+export async function modelAccess({ env }: Terminal, inputs: RawInputs, settings: Settings): Promise<Connect> {
   const { provider } = loadRunInputs(inputs);
   const apiKey = env.ANTHROPIC_API_KEY ?? '';
-  if (provider === 'anthropic' && !apiKey)
+  if (provider === 'anthropic' && !apiKey) {
     throw new Problem('ANTHROPIC_API_KEY is not set. Export your key, or try `patchbay demo`.');
+  }
   profileOf(settings.model, settings.model_price);
-  return connect({ provider, apiKey, env, fetch: await fetchFor(env), redactor: redactorFor({}, env) });
+  const api = await connect({ provider, apiKey, env, fetch: await fetchFor(env), redactor: redactorFor({}, env) });
+  return () => Promise.resolve(api);
 }

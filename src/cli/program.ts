@@ -2,8 +2,10 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import type { RawInputs } from '../settings/load.js';
 import { runInputs, sharedSettings } from '../settings/schema.js';
 import { messageOf } from '../text/problem.js';
+import type { EvalOptions } from './eval.js';
 import { ACTION_PLACEHOLDER, init } from './init.js';
-import type { Terminal } from './terminal.js';
+import type { RunOptions } from './run.js';
+import { printJson, type Terminal } from './terminal.js';
 
 const { model, effort, verify, setup, allowed_commands, sandbox, working_directory } = sharedSettings;
 const { max_turns, max_cost_usd, timeout_minutes } = sharedSettings;
@@ -38,82 +40,68 @@ function positive(text: string): number {
   return Number(text);
 }
 
+function whole(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  return Number(text);
+}
+
+/** Each command loads its code only when it is the one that was asked for. */
 function define(program: Command, terminal: Terminal, finish: (exitCode: number) => void): void {
-  const run = program
-    .command('run')
-    .summary('work on a request, and leave the change on a new branch')
-    .argument('[prompt]', 'what to do')
+  const command = (name: string, summary: string): Command =>
+    program.command(name).summary(summary).description(summary);
+  const json = (): Option => new Option('--json', 'print the result as JSON').default(false);
+
+  const running = command('run [prompt]', 'work on a request, and leave the change on a new branch')
     .option('--task <name>', 'run a task from the settings file')
-    .option('--json', 'print the result as JSON', false);
-  const runInputs = withSettings(run, { ...MODEL_FLAGS, ...WORKSPACE_FLAGS });
-  run.action(async (prompt: string | undefined, flags: { task?: string; json: boolean }) => {
-    finish(
-      await (
-        await import('./run.js')
-      ).run(terminal, { prompt, task: flags.task, json: flags.json, inputs: runInputs(flags) }),
-    );
+    .addOption(json());
+  const runSettings = withSettings(running, { ...MODEL_FLAGS, ...WORKSPACE_FLAGS });
+  running.action(async (prompt: string | undefined, flags: RunOptions) => {
+    const { run } = await import('./run.js');
+    finish(await run(terminal, { ...flags, prompt }, runSettings(flags)));
   });
 
-  program
-    .command('init')
-    .summary('write the workflow and a settings file')
+  command('init', 'write the workflow and a settings file')
     .option('--action <owner/repository@ref>', 'where the workflow finds Patchbay', ACTION_PLACEHOLDER)
     .action(({ action }: { action: string }) => finish(init(terminal, action)));
 
-  const doctor = program
-    .command('doctor')
-    .summary('try the settings, the sandbox, setup and the checks, with no model call');
-  const doctorInputs = withSettings(doctor, WORKSPACE_FLAGS);
-  doctor.action(async (flags: object) =>
-    finish(await (await import('./doctor.js')).doctor(terminal, doctorInputs(flags))),
-  );
-
-  const tools = program
-    .command('tools')
-    .summary('list the tools and rules in force')
-    .argument('[directory]', 'the working directory')
-    .option('--json', 'print them as JSON', false);
-  const toolsInputs = withSettings(tools, { sandbox });
-  tools.action(async (directory: string | undefined, flags: { json: boolean }) => {
-    finish(await (await import('./tools.js')).tools(terminal, directory, toolsInputs(flags), flags.json));
+  const examining = command('doctor', 'try the settings, the sandbox, setup and the checks, with no model call');
+  const doctorSettings = withSettings(examining, WORKSPACE_FLAGS);
+  examining.action(async (flags: object) => {
+    const { doctor } = await import('./doctor.js');
+    finish(await doctor(terminal, doctorSettings(flags)));
   });
 
-  program
-    .command('show')
-    .summary('print a transcript so that it can be read')
-    .argument('<transcript>')
+  const listing = command('tools [directory]', 'list the tools and rules in force').addOption(json());
+  const toolsSettings = withSettings(listing, { sandbox });
+  listing.action(async (directory: string | undefined, flags: { json: boolean }) => {
+    const { tools } = await import('./tools.js');
+    finish(await tools(terminal, directory, toolsSettings(flags), flags.json));
+  });
+
+  command('show <transcript>', 'print a transcript so that it can be read')
     .option('--brief', 'one line a step', false)
-    .action(async (file: string, { brief }: { brief: boolean }) =>
-      finish((await import('./show.js')).show(terminal, file, brief)),
-    );
+    .action(async (file: string, { brief }: { brief: boolean }) => {
+      const { show } = await import('./show.js');
+      finish(show(terminal, file, brief));
+    });
 
-  const evaluate = program
-    .command('eval')
-    .summary("measure the agent on this repository's own past commits")
-    .option('--commits <number>', 'how many to attempt', positive, 10)
-    .option('--search <number>', 'how many of the newest commits to look through', positive, 200)
+  const evaluating = command('eval', "measure the agent on this repository's own past commits")
+    .option('--commits <number>', 'how many to attempt', whole, 10)
+    .option('--search <number>', 'how many of the newest commits to look through', whole, 200)
     .option('--budget <usd>', 'the most that all attempts together may cost', positive, 10)
-    .option('--json', 'print the result as JSON', false);
-  const evalInputs = withSettings(evaluate, { ...MODEL_FLAGS, ...WORKSPACE_FLAGS });
-  evaluate.action(async (flags: { commits: number; search: number; budget: number; json: boolean }) => {
-    const options = { ...flags, search: Math.ceil(flags.search), budgetUsd: flags.budget, inputs: evalInputs(flags) };
-    finish(await (await import('./eval.js')).evaluate(terminal, options));
+    .addOption(json());
+  const evalSettings = withSettings(evaluating, { ...MODEL_FLAGS, ...WORKSPACE_FLAGS });
+  evaluating.action(async (flags: EvalOptions) => {
+    const { evaluate } = await import('./eval.js');
+    finish(await evaluate(terminal, flags, evalSettings(flags)));
   });
 
-  program
-    .command('demo')
-    .summary('watch a whole run, with no key, account or network')
+  command('demo', 'watch a whole run, with no key, account or network')
     .option('--live', 'use the real model, with the key in ANTHROPIC_API_KEY', false)
     .action(async ({ live }: { live: boolean }) => {
       const { runDemo } = await import('../demo/demo.js');
-      finish(
-        await runDemo({
-          distDir: terminal.distDir,
-          live,
-          env: terminal.env,
-          write: (text) => terminal.out(text.replace(/\n$/, '')),
-        }),
-      );
+      const write = (text: string): void => terminal.out(text.replace(/\n$/, ''));
+      finish(await runDemo({ distDir: terminal.distDir, live, env: terminal.env, write }));
     });
 }
 
@@ -129,8 +117,7 @@ export async function runProgram(terminal: Terminal, args: string[], version: st
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_USAGE;
-    if (args.includes('--json'))
-      terminal.out(JSON.stringify({ version: 1, result: 'failed', detail: messageOf(error) }));
+    if (args.includes('--json')) printJson(terminal, { result: 'failed', detail: messageOf(error) });
     terminal.err(`patchbay: ${messageOf(error)}`);
     return 1;
   }

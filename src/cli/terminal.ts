@@ -20,7 +20,12 @@ export interface Terminal {
   cancelled(): AbortSignal;
 }
 
-export function formatEntry({ title, body }: Entry, withBody: boolean): string {
+/** For scripts. Later versions may add fields, and keep these. */
+export function printJson(terminal: Terminal, fields: object): void {
+  terminal.out(JSON.stringify({ version: 1, ...fields }));
+}
+
+function formatEntry({ title, body }: Entry, withBody: boolean): string {
   return withBody && body ? `${title}\n${body.replace(/^/gm, '    ')}` : title;
 }
 

@@ -6,19 +6,12 @@ import type { RawInputs } from '../settings/load.js';
 import { oneLine } from '../text/clip.js';
 import { openProject, rootOf } from './project.js';
 import { withScratchCopy } from './scratch-copy.js';
-import type { Terminal } from './terminal.js';
+import { printJson, type Terminal } from './terminal.js';
 
 function columns(rows: string[][]): string {
   const widths = (rows[0] ?? []).map((_, index) => Math.max(...rows.map((row) => row[index]?.length ?? 0)));
-  return rows
-    .map(
-      (row) =>
-        `  ${row
-          .map((cell, index) => cell.padEnd(widths[index] ?? 0))
-          .join('  ')
-          .trimEnd()}`,
-    )
-    .join('\n');
+  const padded = (row: string[]): string => row.map((cell, index) => cell.padEnd(widths[index] ?? 0)).join('  ');
+  return rows.map((row) => `  ${padded(row).trimEnd()}`).join('\n');
 }
 
 /** Lists what a run in `directory` would be offered, from the same registry that the run would use. */
@@ -47,16 +40,15 @@ export async function tools(
       const { rules } = bench.permissions.policy;
       for (const notice of site.journal.notes.notices) terminal.err(notice);
       const toolRows = listed.map(({ name, effect, source, directory, description, offered }) => [
-        ...[
-          name,
-          offered ? effect : 'denied',
-          directory ? `${source}, in ${directory}` : source,
-          oneLine(description, 60),
-        ],
+        name,
+        offered ? effect : 'denied',
+        directory ? `${source}, in ${directory}` : source,
+        oneLine(description, 60),
       ]);
       const ruleRows = rules.map(({ effect, tool, match }) => [effect, tool, oneLine(match ?? '', 100)]);
       const text = `Tools in ${bench.directory}\n${columns(toolRows)}\n\nRules, of which the last that matches decides\n${columns(ruleRows)}`;
-      terminal.out(json ? JSON.stringify({ version: 1, directory: bench.directory, tools: listed, rules }) : text);
+      if (json) printJson(terminal, { directory: bench.directory, tools: listed, rules });
+      else terminal.out(text);
       return 0;
     } finally {
       await bench.close();

@@ -29,7 +29,8 @@ export type RunEvent =
   | { type: 'started'; request: string; model: string; commit: string; sandboxed: boolean }
   | { type: 'phase'; text: string }
   | { type: 'message'; agent: string; role: 'system' | 'user' | 'assistant'; text: string }
-  | { type: 'spent'; tokens: Tokens; totalUsd: number; turns: number }
+  /** `heldUsd` is what replies that broke off may have cost beyond the total. */
+  | { type: 'spent'; tokens: Tokens; totalUsd: number; heldUsd?: number; turns: number }
   | { type: 'tool_call'; agent: string; id: string; tool: string; input: unknown }
   | { type: 'tool_result'; agent: string; id: string; tool: string; text: string; isError: boolean; ms: number }
   | { type: 'refused'; call: string }

@@ -31,9 +31,10 @@ const SHORTEST_REPLY = 1024;
 export class Budget {
   turns = 0;
   spentUsd = 0;
+  /** Set aside for replies of unknown cost. */
+  heldUsd = 0;
   /** Aborts with a `Stopped` at the deadline or on cancellation. */
   readonly signal: AbortSignal;
-  #unaccountedUsd = 0;
   readonly #open = new Map<Promise<void>, number>();
   readonly #deadline = new AbortController();
   #timer: NodeJS.Timeout | undefined;
@@ -74,7 +75,7 @@ export class Budget {
   /** The longest reply that is certain to fit, if the whole prompt missed the cache. */
   affordable(rates: Price, promptTokens: number): number {
     const reserved = [...this.#open.values()].reduce((sum, usd) => sum + usd, 0);
-    const free = this.ceilings.max_cost_usd - this.spentUsd - this.#unaccountedUsd - reserved;
+    const free = this.ceilings.max_cost_usd - this.spentUsd - this.heldUsd - reserved;
     const left = free - worstPromptCost(rates, promptTokens);
     return left < 0 ? 0 : rates.output > 0 ? Math.floor(left / rates.output) : Infinity;
   }
@@ -101,7 +102,7 @@ export class Budget {
       settle: (knownUsd, outcome) => {
         this.spentUsd += knownUsd;
         if (outcome === 'answered' || outcome === 'unreported') this.turns++;
-        if (outcome === 'broken' || outcome === 'unreported') this.#unaccountedUsd += Math.max(0, worstUsd - knownUsd);
+        if (outcome === 'broken' || outcome === 'unreported') this.heldUsd += Math.max(0, worstUsd - knownUsd);
         this.#open.delete(settled);
         release();
       },
@@ -110,8 +111,7 @@ export class Budget {
 
   outOfMoney(): Stopped {
     const cap = dollars(this.ceilings.max_cost_usd);
-    const held =
-      this.#unaccountedUsd >= 0.01 ? `, with ${dollars(this.#unaccountedUsd)} held for replies of unknown cost` : '';
+    const held = this.heldUsd >= 0.01 ? `, with ${dollars(this.heldUsd)} held for replies of unknown cost` : '';
     return new Stopped('max_cost', `Another request could have passed the cap of ${cap} (max_cost_usd)${held}.`);
   }
 
@@ -120,7 +120,7 @@ export class Budget {
     const { max_turns, max_cost_usd, timeout_minutes } = this.ceilings;
     const turnsLeft = max_turns - this.turns;
     if (turnsLeft <= Math.max(2, max_turns / 20)) return `only ${count(turnsLeft, 'turn')} left`;
-    if (this.spentUsd + this.#unaccountedUsd + nextPromptUsd > max_cost_usd * 0.8) return 'nearly used its budget';
+    if (this.spentUsd + this.heldUsd + nextPromptUsd > max_cost_usd * 0.8) return 'nearly used its budget';
     return this.remainingMs < timeout_minutes * 60_000 * 0.15 ? 'nearly run out of time' : undefined;
   }
 }

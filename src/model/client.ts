@@ -4,6 +4,7 @@ import type { Message, MessageParam, TextBlockParam, Tool } from '@anthropic-ai/
 import pRetry from 'p-retry';
 import type { Tokens } from '../journal/events.js';
 import type { Journal } from '../journal/journal.js';
+import { NO_NOTES } from '../journal/notes.js';
 import { duration } from '../text/format.js';
 import { Stopped, worstPromptCost, type Budget } from './budget.js';
 import { costOf, effortFor, ratesFor, refined, type Effort, type ModelProfile } from './catalog.js';
@@ -124,10 +125,10 @@ export class ModelClient {
     const promptTokens = await this.#promptTokens(request, wantedTokens);
     const reservation = await this.budget.reserve(ratesFor(this.profile, promptTokens), promptTokens, wantedTokens);
     const { maxTokens } = reservation;
-    const settle = (tokens: Tokens | undefined, outcome: Parameters<typeof reservation.settle>[1]): void => {
-      reservation.settle(tokens ? costOf(this.profile, tokens) : 0, outcome);
-      if (tokens)
-        this.journal.emit({ type: 'spent', tokens, totalUsd: this.budget.spentUsd, turns: this.budget.turns });
+    const settle = (tokens: Tokens, outcome: Parameters<typeof reservation.settle>[1]): void => {
+      reservation.settle(costOf(this.profile, tokens), outcome);
+      const { spentUsd: totalUsd, heldUsd, turns } = this.budget;
+      if (outcome !== 'unbilled') this.journal.emit({ type: 'spent', tokens, totalUsd, heldUsd, turns });
     };
 
     let partial: Message | undefined;
@@ -148,10 +149,8 @@ export class ModelClient {
       return { message, tokens, wasShrunk: maxTokens < wantedTokens };
     } catch (error) {
       const received = Math.min(maxTokens, Math.ceil(JSON.stringify(partial?.content ?? '').length / 4));
-      settle(
-        partial && { ...tokensOf(partial), output: received },
-        !partial && wasUnbilled(error) ? 'unbilled' : 'broken',
-      );
+      if (partial) settle({ ...tokensOf(partial), output: received }, 'broken');
+      else settle(NO_NOTES.tokens, wasUnbilled(error) ? 'unbilled' : 'broken');
       throw error;
     }
   }

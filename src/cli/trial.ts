@@ -1,0 +1,124 @@
+// One past commit as a test of the agent. The commit's own tests are the hidden grader.
+import { NO_MATERIAL } from '../context/material.js';
+import type { Store } from '../git/store.js';
+import type { StopReason } from '../journal/events.js';
+import type { Listener } from '../journal/journal.js';
+import { applyChange } from '../publish/change.js';
+import type { Proposal } from '../publish/proposal.js';
+import { solve } from '../run/solve.js';
+import { openWorkbench, type Site, type Workbench } from '../run/workbench.js';
+import { oneLine } from '../text/clip.js';
+import { messageOf, Problem } from '../text/problem.js';
+import { verificationOf } from '../verify/evidence.js';
+import { isCheckConfiguration, isTestFile } from '../verify/file-kinds.js';
+import type { Connect } from './model-access.js';
+import type { PastCommit } from './past-commits.js';
+import type { LocalProject } from './project.js';
+import { fetchCommit, withScratchCopy } from './scratch-copy.js';
+import type { Terminal } from './terminal.js';
+
+export interface Trial {
+  commit: string;
+  subject: string;
+  resolved: boolean;
+  stop_reason: StopReason;
+  cost_usd: number;
+  seconds: number;
+  transcript_path: string;
+}
+
+interface Attempt {
+  proposal: Proposal;
+  seconds: number;
+  transcript: string;
+}
+
+/** The agent's own tests are set aside, and so is any change to the checks that the real commit did not need. */
+async function grade(store: Store, bench: Workbench, commit: PastCommit, { files }: Proposal): Promise<boolean> {
+  const real = await store.differences(commit.parent, commit.sha);
+  const hiddenTests = real.filter(({ path }) => isTestFile(path));
+  const mayChange = (path: string): boolean =>
+    !isCheckConfiguration(path, bench.checks) || real.some((difference) => difference.path === path);
+  const counted = files.filter(({ path }) => !isTestFile(path) && mayChange(path));
+  const graded = await store.treeWith(await applyChange(store, commit.parent, counted), hiddenTests);
+  return verificationOf(await bench.checker.examine(graded, false)) === 'passed';
+}
+
+/** Tries commits one after another, under one budget. */
+export class Trials {
+  /** Also of an attempt that was cut short, and so has no trial. */
+  spentUsd = 0;
+  #heldUsd = 0;
+
+  constructor(
+    private readonly terminal: Terminal,
+    private readonly project: LocalProject,
+    private readonly connect: Connect,
+    private readonly budgetUsd: number,
+  ) {}
+
+  /** A string says why the commit is no fair test. The grader's copy knows the answer, so the agent gets another. */
+  try(commit: PastCommit): Promise<Trial | string> {
+    return withScratchCopy(this.terminal, this.project, { commit: commit.parent }, async (site) => {
+      const bench = await openWorkbench(site, this.project.settings, { start: commit.parent });
+      try {
+        const unfit = await this.#unfitness(site, bench, commit);
+        if (unfit) return unfit;
+        const { proposal, seconds, transcript } = await this.#attempt(commit);
+        return {
+          commit: commit.sha,
+          subject: oneLine(commit.message.split('\n')[0] ?? '', 70),
+          resolved: await grade(site.worktree.store, bench, commit, proposal),
+          stop_reason: proposal.stop.reason,
+          cost_usd: proposal.notes.costUsd,
+          seconds,
+          transcript_path: transcript,
+        };
+      } finally {
+        await bench.close();
+      }
+    });
+  }
+
+  async #unfitness({ worktree, cancelled }: Site, bench: Workbench, { sha }: PastCommit): Promise<string | undefined> {
+    if (bench.checks.length === 0) return 'it has no checks';
+    try {
+      await bench.prepare();
+    } catch (error) {
+      cancelled.throwIfAborted();
+      return oneLine(messageOf(error), 120);
+    }
+    await fetchCommit(worktree.store.git, this.project, sha);
+    const verification = verificationOf(await bench.checker.examine(await worktree.store.treeOf(sha), true));
+    if (verification === 'fail_then_pass') return undefined;
+    return verification === 'failed' ? 'its checks fail here' : 'its tests pass without its change';
+  }
+
+  /** Throws if the attempt says nothing about the agent: it was cancelled, never began, or had less than a run's cap. */
+  #attempt({ parent, message }: PastCommit): Promise<Attempt> {
+    const { settings, guidance } = this.project;
+    const [spentBefore, heldBefore] = [this.spentUsd, this.#heldUsd];
+    const capUsd = Math.min(settings.max_cost_usd, this.budgetUsd - spentBefore - heldBefore);
+    const listener: Listener = (event) => {
+      if (event.type !== 'spent') return;
+      this.spentUsd = spentBefore + event.totalUsd;
+      this.#heldUsd = heldBefore + (event.heldUsd ?? 0);
+    };
+    const task = { request: 'eval', intent: 'change', title: 'Trial', instruction: message, start: parent } as const;
+    const briefing = { task, material: NO_MATERIAL, guidance };
+
+    return withScratchCopy(this.terminal, this.project, { commit: parent, listener, keep: true }, async (site) => {
+      const started = performance.now();
+      const capped = { ...settings, max_cost_usd: capUsd, prove: false };
+      // Only a task's `unless` can leave no proposal.
+      const proposal = (await solve(site, capped, briefing, this.connect)) as Proposal;
+      const { stop, notes } = proposal;
+      site.cancelled.throwIfAborted();
+      if (stop.reason === 'max_cost' && capUsd < settings.max_cost_usd) {
+        throw new Problem('The budget is spent. Raise --budget to attempt more.');
+      }
+      if (stop.reason !== 'finished' && notes.turns === 0) throw new Problem(stop.detail);
+      return { proposal, seconds: (performance.now() - started) / 1000, transcript: site.folder.transcript };
+    });
+  }
+}
