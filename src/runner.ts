@@ -10,8 +10,8 @@ export const FOLDER_STATE = 'folder';
 
 export function readHost(distDir: string): Host {
   const { repo, serverUrl, apiUrl, graphqlUrl, eventName, payload, runId } = context;
-  // Where the variable is unset the toolkit falls back on github.com, which must not get another server's token.
-  const isSameServer = new URL(graphqlUrl).origin === new URL(apiUrl).origin;
+  // The variable may be empty. If it is unset the toolkit names github.com, which must not get another server's token.
+  const isSameServer = URL.canParse(graphqlUrl) && new URL(graphqlUrl).origin === new URL(apiUrl).origin;
   return {
     env: process.env,
     inputs: Object.fromEntries(INPUT_NAMES.map((name) => [name, core.getInput(name)])),

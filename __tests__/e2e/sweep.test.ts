@@ -11,11 +11,9 @@ const isWhole = process.env.npm_lifecycle_event === 'sweep';
 test(
   'whatever fails, no edit is lost, nothing is doubled, no secret gets out, and the comment is final',
   async () => {
-    const s = await scenario();
-    const started = performance.now();
-    const clean = await tryJob(s);
+    const clean = await tryJob(await scenario());
     expect(clean.breaches).toEqual([]);
-    const all = blowsAgainst(clean.run, performance.now() - started);
+    const all = blowsAgainst(clean);
     const sample = fc.shuffledSubarray(all, { minLength: SAMPLE_SIZE, maxLength: SAMPLE_SIZE });
     const blows = isWhole ? all : fc.sample(sample, { seed: SEED, numRuns: 1 }).flat();
 

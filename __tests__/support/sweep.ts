@@ -92,7 +92,7 @@ function signalAfter(ms: number, signal: NodeJS.Signals): Blow {
 }
 
 /** Every fault, found from a run that met none. */
-export function blowsAgainst(clean: Run, ms: number): Blow[] {
+export function blowsAgainst({ run: clean, ms }: Trial): Blow[] {
   const routes = clean.requests.map(({ route }) => route);
   const nth = (route: string, index: number): number => routes.slice(0, index + 1).filter((r) => r === route).length;
   const instants = Array.from({ length: INSTANTS }, (_, index) => Math.round((ms * (index + 1)) / (INSTANTS + 1)));
@@ -112,6 +112,8 @@ export function blowsAgainst(clean: Run, ms: number): Blow[] {
 
 export interface Trial {
   run: Run;
+  /** From the start of the action. */
+  ms: number;
   wasStruck: boolean;
   breaches: string[];
 }
@@ -141,16 +143,21 @@ export async function tryJob(s: Scenario, blow?: Blow): Promise<Trial> {
   let wasStruck = false;
   const hooks = blow?.arm(s, () => !wasStruck && (wasStruck = true)) ?? {};
   let turnsDone = 0;
-  let checkout = '';
+  let [checkout, started] = ['', 0];
+  const before: RunOptions['before'] = (job) => {
+    [checkout, started] = [JSON.stringify(checkoutState(job)), performance.now()];
+    hooks.before?.(job);
+  };
   const run = await s.run(
     ({ messages }) => {
       turnsDone = messages.filter(({ role }) => role === 'assistant').length;
       const planned = TURNS[turnsDone] ?? FINISH;
       return hooks.onTurn?.(turnsDone, planned) ?? planned;
     },
-    { ...hooks, before: (job) => ((checkout = JSON.stringify(checkoutState(job))), hooks.before?.(job)) },
+    { ...hooks, before },
   );
+  const ms = performance.now() - started;
   const breaches = [...breachesOf(s, run, blow?.kind ?? 'passing', turnsDone)];
   if (JSON.stringify(checkoutState(run.job)) !== checkout) breaches.push('the checkout was not restored');
-  return { run, wasStruck, breaches };
+  return { run, ms, wasStruck, breaches };
 }

@@ -1,5 +1,5 @@
-import { Problem } from '../text/problem.js';
-import { unlessMissing, type GitHub } from './client.js';
+import { messageOf, Problem } from '../text/problem.js';
+import { statusOf, unlessMissing, type GitHub } from './client.js';
 
 export async function defaultBranchOf(github: GitHub): Promise<string> {
   return (await github.api.repos.get(github.repo)).data.default_branch;
@@ -20,6 +20,13 @@ export async function readTextFile(github: GitHub, commit: string, path: string)
 
 /** By the permission API: `author_association` says nothing about what someone may do. */
 export async function canWrite(github: GitHub, username: string): Promise<boolean> {
-  const found = await unlessMissing(github.api.repos.getCollaboratorPermissionLevel({ ...github.repo, username }));
+  const request = github.api.repos.getCollaboratorPermissionLevel({ ...github.repo, username });
+  const found = await unlessMissing(request).catch((error: unknown) => {
+    if (statusOf(error) !== 403) throw error;
+    throw new Problem(
+      `The permission of ${username} could not be read: ${messageOf(error)}\n` +
+        "Use a github_token that may read the repository's metadata. On Gitea that takes an admin of the repository.",
+    );
+  });
   return ['owner', 'admin', 'write'].includes(found?.permission ?? '');
 }
