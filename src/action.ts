@@ -1,10 +1,10 @@
 import os from 'node:os';
 import * as core from '@actions/core';
-import { RunFolder } from './run/folder.js';
+import { FOLDER_STATE, RunFolder } from './run/folder.js';
 import { hasFailed } from './run/host.js';
 import { fetchFor } from './run/network.js';
 import { isCertainlyNotForUs } from './run/screen.js';
-import { FOLDER_STATE, readHost, tellRunner } from './runner.js';
+import { readHost, tellRunner } from './runner.js';
 
 export async function main(distDir: string): Promise<number> {
   const host = readHost(distDir);

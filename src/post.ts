@@ -1,21 +1,27 @@
 import * as core from '@actions/core';
-import { inert } from './report/job-log.js';
-import { RunFolder } from './run/folder.js';
-import { fetchFor } from './run/network.js';
-import { FOLDER_STATE, readHost, tellRunner } from './runner.js';
+import { FOLDER_STATE, RunFolder } from './run/folder.js';
 import { messageOf } from './text/problem.js';
+
+/** Its code is loaded only now, because after a skipped event there is nothing to do. */
+async function tidy(folder: RunFolder, distDir: string): Promise<void> {
+  const [{ readHost, tellRunner }, { fetchFor }, { Run }, { recover }] = await Promise.all([
+    import('./runner.js'),
+    import('./run/network.js'),
+    import('./run/run.js'),
+    import('./run/recover.js'),
+  ]);
+  const outcome = await recover(new Run(readHost(distDir), folder, await fetchFor(process.env)));
+  if (outcome) await tellRunner({ ...outcome, outputs: { ...outcome.outputs, transcript_path: folder.transcript } });
+  folder.removeScratch();
+}
 
 /** Never fails the job: whether the run failed is the main step's to say. */
 export async function main(distDir: string): Promise<number> {
   const root = core.getState(FOLDER_STATE);
-  if (!root) return 0;
   try {
-    const [{ Run }, { recover }] = await Promise.all([import('./run/run.js'), import('./run/recover.js')]);
-    const folder = new RunFolder(root);
-    const outcome = await recover(new Run(readHost(distDir), folder, await fetchFor(process.env)));
-    if (outcome) await tellRunner({ ...outcome, outputs: { ...outcome.outputs, transcript_path: folder.transcript } });
-    folder.removeScratch();
+    if (root) await tidy(new RunFolder(root), distDir);
   } catch (error) {
+    const { inert } = await import('./report/job-log.js');
     core.warning(inert(`Patchbay could not tidy up: ${messageOf(error)}`));
   }
   return 0;

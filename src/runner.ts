@@ -6,8 +6,6 @@ import { cancellation } from './run/cancellation.js';
 import { hasFailed, type Host, type Outcome } from './run/host.js';
 import { INPUT_NAMES } from './settings/schema.js';
 
-export const FOLDER_STATE = 'folder';
-
 export function readHost(distDir: string): Host {
   const { repo, serverUrl, apiUrl, graphqlUrl, eventName, payload, runId } = context;
   // The variable may be empty. If it is unset the toolkit names github.com, which must not get another server's token.

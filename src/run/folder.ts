@@ -1,6 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
+/** The name under which the main step tells the post step where the folder is. */
+export const FOLDER_STATE = 'folder';
+
 /** A run's private files, outside the workspace. Only the transcript and the proposal outlive the job's steps. */
 export class RunFolder {
   readonly transcript: string;
