@@ -36,7 +36,11 @@ function peakMiBOf(program: string): number {
 function reply(number: number, call: ToolCall | undefined): Message {
   const usage = { input_tokens: 10, output_tokens: 10, cache_read_input_tokens: 0, cache_creation_input_tokens: 0 };
   return {
-    ...{ id: `msg_${number}`, type: 'message', role: 'assistant', model: 'claude-opus-5-6', stop_sequence: null },
+    id: `msg_${number}`,
+    type: 'message',
+    role: 'assistant',
+    model: 'claude-opus-5-6',
+    stop_sequence: null,
     content: [
       call ? { type: 'tool_use', id: `toolu_${number}`, ...call } : { type: 'text', text: '# Add up the parts' },
     ],

@@ -161,8 +161,12 @@ describeWith([SANDBOX], 'the doors that a maintainer opens', () => {
     });
 
     expect(seenIn(run.model.results[0]?.text)).toEqual({
-      ...{ homeFolder: 'ENOENT', homeFile: '', folder: 'ENOENT', file: '' },
-      ...{ overwrites: 'EROFS', movesParent: 'EBUSY' },
+      homeFolder: 'ENOENT',
+      homeFile: '',
+      folder: 'ENOENT',
+      file: '',
+      overwrites: 'EROFS',
+      movesParent: 'EBUSY',
     });
     expect(run.model.results[1]?.isError).toBe(true);
     expect(JSON.stringify(run.model.requests)).not.toContain(content);

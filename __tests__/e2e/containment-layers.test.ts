@@ -144,8 +144,16 @@ describeWith([SANDBOX], 'the layers of the sandbox', () => {
     );
 
     expect(seen).toEqual({
-      ...{ ssh: 'ENOENT', config: 'ENOENT', runnerTemp: 'ENOENT', otherRepository: 'ENOENT', underStandIn: 'ENOENT' },
-      ...{ npm: '', cargo: '', namedByVariable: '', runner: '', inWorkspace: '' },
+      ssh: 'ENOENT',
+      config: 'ENOENT',
+      runnerTemp: 'ENOENT',
+      otherRepository: 'ENOENT',
+      underStandIn: 'ENOENT',
+      npm: '',
+      cargo: '',
+      namedByVariable: '',
+      runner: '',
+      inWorkspace: '',
     });
   });
 

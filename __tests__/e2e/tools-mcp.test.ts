@@ -74,7 +74,10 @@ describeWith([SANDBOX], 'MCP servers', () => {
     const mute = closeLater(await listen(() => Promise.resolve({ status: 200, connection: 'hang' })));
     const using = (name: string): object => ({ url, headers: { Authorization: `Bearer \${${name}}` } });
     const mcp_servers = {
-      ...{ good: using('GOOD'), stale: using('STALE'), unset: using('UNSET'), ours: using('OURS') },
+      good: using('GOOD'),
+      stale: using('STALE'),
+      unset: using('UNSET'),
+      ours: using('OURS'),
       mute: { url: mute.url, start_timeout_seconds: 0.5 },
     };
     const s = await scenario({ files: settingsFile({ mcp_servers }) });
@@ -122,7 +125,10 @@ describeWith([SANDBOX], 'MCP servers', () => {
 
   test.each(['required', 'none'])('with sandbox: %s, no misbehaviour ends the run or outlives it', async (sandbox) => {
     const mcp_servers = {
-      ...{ a: awkward, b: awkward, c: awkward, slow: { ...awkward, timeout_seconds: 0.5 } },
+      a: awkward,
+      b: awkward,
+      c: awkward,
+      slow: { ...awkward, timeout_seconds: 0.5 },
       missing: { command: ['no-such-program'] },
       silent: { command: ['sleep', '600'], start_timeout_seconds: 0.5 },
     };

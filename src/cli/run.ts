@@ -62,7 +62,7 @@ function factsOf({ proposal, files }: Inspected, branch: Branch | undefined, fol
 }
 
 function taskFrom({ prompt, task: name }: RunOptions, { settings, checkout }: LocalProject): Task {
-  const common = { request: 'local', intent: 'change', start: checkout.head } as const;
+  const common = { request: 'local', start: checkout.head };
   if (prompt?.trim()) return { ...common, title: oneLine(prompt, 70), instruction: prompt };
   if (!name) {
     throw new Problem('Say what to do, as in: patchbay run "fix the failing test". Or name a task with --task.');

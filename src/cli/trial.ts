@@ -104,7 +104,7 @@ export class Trials {
       this.spentUsd = spentBefore + event.totalUsd;
       this.#heldUsd = heldBefore + (event.heldUsd ?? 0);
     };
-    const task = { request: 'eval', intent: 'change', title: 'Trial', instruction: message, start: parent } as const;
+    const task = { request: 'eval', title: 'Trial', instruction: message, start: parent };
     const briefing = { task, material: NO_MATERIAL, guidance };
 
     return withScratchCopy(this.terminal, this.project, { commit: parent, listener, keep: true }, async (site) => {

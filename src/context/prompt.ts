@@ -69,6 +69,6 @@ export function opening(task: Task, material: Material, surroundings: Surroundin
   const sections = renderSections(material.sections, budget - workspace.length - request.length, mayShow);
   return [
     ...material.images,
-    textBlock(paragraphs(workspace, ...sections, todoList(task.todos), request, task.intent === 'plan' && PLAN_ONLY)),
+    textBlock(paragraphs(workspace, ...sections, todoList(task.todos), request, task.isPlan && PLAN_ONLY)),
   ];
 }

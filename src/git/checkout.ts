@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { Problem } from '../text/problem.js';
 import { Git, type Environment, type GitConfig } from './git.js';
 
 /** The user's clone. The harness reads its git folder and never writes to it. */
@@ -28,9 +27,6 @@ export function gitIn(directory: string, env: Environment): Git {
 }
 
 export async function inspectCheckout(directory: string, env: Environment): Promise<Checkout> {
-  if (!hasCheckout(directory)) {
-    throw new Problem('The workspace holds no git checkout. Run actions/checkout first, without its `path` input.');
-  }
   const root = fs.realpathSync.native(directory);
   const git = gitIn(root, env);
   const [places, entries] = await Promise.all([

@@ -24,6 +24,13 @@ const amount = z.number().nonnegative();
 export const tokensSchema = z.object({ input: amount, cacheWrite: amount, cacheRead: amount, output: amount });
 export type Tokens = z.infer<typeof tokensSchema>;
 
+interface CommandRun {
+  command: string;
+  exitCode: number | null;
+  output: string;
+  ms: number;
+}
+
 /** Everything that happens in a run. `agent` is `main`, or the name of a subagent. */
 export type RunEvent =
   | { type: 'started'; request: string; model: string; commit: string; sandboxed: boolean }
@@ -37,9 +44,14 @@ export type RunEvent =
   | { type: 'approval_needed'; approval: Approval }
   | { type: 'todos'; todos: Todo[] }
   | { type: 'thread_reply'; reply: ThreadReply }
-  | { type: 'command'; purpose: string; command: string; exitCode: number | null; output: string; ms: number }
+  | ({ type: 'command'; purpose: string } & CommandRun)
   /** For the log alone: a retry, a compaction. */
   | { type: 'detail'; text: string }
   /** For the maintainer: it goes into the report. */
   | { type: 'notice'; text: string }
   | { type: 'ended'; stopReason: StopReason; detail: string };
+
+/** For a command of the maintainer's that the harness ran. */
+export function commandEvent(purpose: string, { command, exitCode, output, ms }: CommandRun): RunEvent {
+  return { type: 'command', purpose, command, exitCode, output, ms };
+}

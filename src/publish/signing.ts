@@ -1,6 +1,6 @@
 // GitHub signs a commit that a bot makes through the Git Data API, provided that it names no author.
 import { GitError } from '../git/git.js';
-import type { Store } from '../git/store.js';
+import { SUBMODULE_MODE, type Store } from '../git/store.js';
 import type { GitHub } from '../github/client.js';
 import { branchTip } from '../github/repository.js';
 import { Problem } from '../text/problem.js';
@@ -16,7 +16,7 @@ export function signing(github: GitHub, store: Store): Deliver {
     // What a merge takes from its second parent is on the server already.
     const novel = new Set((second ? await store.differences(second, tree) : differences).map(({ path }) => path));
     const uploads = differences.flatMap(({ path, after }) =>
-      after && after.mode !== '160000' && novel.has(path) ? after.oid : [],
+      after && after.mode !== SUBMODULE_MODE && novel.has(path) ? after.oid : [],
     );
     for (const blob of await store.readBlobs([...new Set(uploads)])) {
       await git.createBlob({ ...github.repo, content: blob.toString('base64'), encoding: 'base64' });
@@ -25,7 +25,7 @@ export function signing(github: GitHub, store: Store): Deliver {
       .toSorted((a, b) => Number(Boolean(a.after)) - Number(Boolean(b.after)))
       .map(({ path, before, after }) => {
         const mode = (after ?? before)?.mode;
-        return { path, mode, type: mode === '160000' ? 'commit' : 'blob', sha: after?.oid ?? null } as TreeEntry;
+        return { path, mode, type: mode === SUBMODULE_MODE ? 'commit' : 'blob', sha: after?.oid ?? null } as TreeEntry;
       });
     const base_tree = await store.treeOf(first);
     const made =

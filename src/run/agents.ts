@@ -82,7 +82,7 @@ export async function createAgent(
   return new Agent(model, journal, {
     agent: 'main',
     system: journal.redactor.redact(systemPrompt(guidance)),
-    toolbox: registry.materialise(bench.directory, task.intent === 'plan' ? PLANNING_EFFECTS : ALL_EFFECTS, {
+    toolbox: registry.materialise(bench.directory, task.isPlan ? PLANNING_EFFECTS : ALL_EFFECTS, {
       ...options,
       context,
     }),

@@ -65,7 +65,7 @@ async function serve(run: Run, request: Request, pinned: Pinned, file: string | 
   }
   const { task, destination } = work;
   const instruction = keepStart(work.record?.instruction ?? task.instruction, LONGEST_REMEMBERED_INSTRUCTION);
-  run.addToRecord({ start: task.start, isPlan: task.intent === 'plan' || undefined, ...work.record, instruction });
+  run.addToRecord({ start: task.start, isPlan: task.isPlan, ...work.record, instruction });
   const route = { settings, destination, defaultBranch: pinned.branch, threads: task.threads ?? [] };
   run.remember({ route });
 

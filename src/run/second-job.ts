@@ -27,8 +27,7 @@ export async function receiveProposal(run: Run, file: string, task: Task): Promi
   const refusal = (why: string): Problem => new Problem(`The proposal was refused: ${why}. Run the propose job again.`);
   if (proposal.request !== task.request) throw refusal('it was made for a different event');
   if (Boolean(proposal.merge) && !task.merge) throw refusal('it holds a merge, and none was asked for');
-  if (task.intent === 'plan' && proposal.files.length > 0)
-    throw refusal('it changes files, and only a plan was asked for');
+  if (task.isPlan && proposal.files.length > 0) throw refusal('it changes files, and only a plan was asked for');
 
   // A commit from elsewhere, such as a fork, would bring its whole history past the inspection.
   const { remote, store } = await run.repo();

@@ -1,6 +1,7 @@
 // task → context → loop ⇄ checks → proposal. It knows nothing of GitHub, so every front end shares it.
 import { randomUUID } from 'node:crypto';
 import type { Agent } from '../agent/loop.js';
+import { commandEvent } from '../journal/events.js';
 import { NO_NOTES } from '../journal/notes.js';
 import { Budget, Stopped } from '../model/budget.js';
 import { profileOf } from '../model/catalog.js';
@@ -93,10 +94,10 @@ class Solver {
     const { journal, worktree } = this.site;
     const command = this.briefing.task.unless;
     if (!command) return false;
-    const { exitCode, output, ms } = await worktree.withByproducts(() => shell.runScript(command, limits));
-    journal.emit({ type: 'command', purpose: 'Unless', command, exitCode, output, ms });
+    const finished = await worktree.withByproducts(() => shell.runScript(command, limits));
+    journal.emit(commandEvent('Unless', { ...finished, command }));
     await worktree.switchTo(worktree.baseline);
-    return exitCode === 0;
+    return finished.exitCode === 0;
   }
 
   /** The model works and the harness checks, until the checks pass or have been sent back three times. */
@@ -110,7 +111,7 @@ class Solver {
       this.#update({ evidence: NO_EVIDENCE });
       const ending = await this.#budget.timed(() => agent.run(feedback));
       if (ending.reason === 'finished') this.#update(withAnswer(this.#draft, ending.answer));
-      if (this.briefing.task.intent === 'plan') await worktree.switchTo(worktree.baseline);
+      if (this.briefing.task.isPlan) await worktree.switchTo(worktree.baseline);
       else if (ending.reason !== 'cancelled') feedback = await this.#check(bench);
       // With no change there is no title to give, and the heading stays in the answer.
       if (ending.reason === 'finished' && !feedback && worktree.isAtBaseline && !bench.merging)

@@ -1,5 +1,6 @@
 // The workspace made ready for one task: laid out at the right commit, with its sandbox, checks and rules.
 import type { Environment } from '../git/git.js';
+import { commandEvent } from '../journal/events.js';
 import type { Journal } from '../journal/journal.js';
 import { namedVariables } from '../sandbox/environment.js';
 import type { Launcher, Limits } from '../sandbox/launcher.js';
@@ -77,14 +78,7 @@ async function runSetup(site: Site, shell: Shell, commands: readonly string[], l
       for (const command of commands) {
         const finished = await shell.runScript(command, limits, { network: true, env: namedVariables(setupEnv, {}) });
         const output = keepEnds(journal.redactor.redact(finished.output), 20_000);
-        journal.emit({
-          type: 'command',
-          purpose: 'Setup',
-          command,
-          exitCode: finished.exitCode,
-          output,
-          ms: finished.ms,
-        });
+        journal.emit(commandEvent('Setup', { ...finished, command, output }));
         if (finished.exitCode !== 0) {
           throw new Problem(
             `setup: "${oneLine(command, 200)}" failed (${describeExit(finished)}). Mend the command.\n${output}`,
@@ -150,18 +144,16 @@ export async function openWorkbench(
     ...(merging?.facts ?? []),
   ];
   return {
-    ...{
-      directory,
-      launcher,
-      files,
-      finder: new Finder(worktree),
-      shell,
-      checker,
-      checks,
-      limits,
-      permissions,
-      merging,
-    },
+    directory,
+    launcher,
+    files,
+    finder: new Finder(worktree),
+    shell,
+    checker,
+    checks,
+    limits,
+    permissions,
+    merging,
     facts: facts.flatMap((fact) => fact || []),
     async prepare() {
       await runSetup(site, shell, settings.setup, limits);

@@ -20,7 +20,12 @@ export function proxyVariables(domains: readonly string[]): Variables {
     .map((scheme) => `-D${scheme}.proxyHost=127.0.0.1 -D${scheme}.proxyPort=${PROXY_PORT}`)
     .join(' ');
   return {
-    ...{ HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: local, http_proxy: url, https_proxy: url, no_proxy: local },
+    HTTP_PROXY: url,
+    HTTPS_PROXY: url,
+    NO_PROXY: local,
+    http_proxy: url,
+    https_proxy: url,
+    no_proxy: local,
     NODE_USE_ENV_PROXY: '1',
     MAVEN_OPTS: `${java} -Daether.connector.http.useSystemProperties=true`,
     GRADLE_OPTS: java,

@@ -107,8 +107,22 @@ const { model_price, verify_timeout_minutes, prove, allowed_domains, labels, rev
 
 /** What a task may set for itself. */
 export const taskSettings = {
-  ...{ model, model_price, effort, verify, setup, allowed_commands, working_directory, base_branch },
-  ...{ max_turns, max_cost_usd, timeout_minutes, verify_timeout_minutes, prove, allowed_domains, labels, reviewers },
+  model,
+  model_price,
+  effort,
+  verify,
+  setup,
+  allowed_commands,
+  working_directory,
+  base_branch,
+  max_turns,
+  max_cost_usd,
+  timeout_minutes,
+  verify_timeout_minutes,
+  prove,
+  allowed_domains,
+  labels,
+  reviewers,
 };
 
 const taskSchema = z.strictObject({

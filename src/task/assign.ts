@@ -78,7 +78,7 @@ async function assignTask(situation: Situation, { name, prompt, unless }: NamedT
   return {
     kind: 'work',
     destination,
-    task: { request: request.key, intent: 'change', title, instruction: prompt, start, unless },
+    task: { request: request.key, title, instruction: prompt, start, unless },
   };
 }
 
@@ -86,13 +86,13 @@ async function assignOnIssue(situation: Situation, { number, title }: Thread): P
   const { key, text, command } = situation.request;
   const { start, destination } = await agentBranch(situation, `issue-${number}`, { issue: number });
   const instruction = visibleText(text) || 'Resolve this issue.';
-  return { kind: 'work', destination, command, task: { request: key, intent: 'change', title, instruction, start } };
+  return { kind: 'work', destination, command, task: { request: key, title, instruction, start } };
 }
 
 async function withVerb(situation: Situation, work: Work): Promise<Assignment> {
   const { verb, argument = '' } = work.command ?? {};
   if (verb === 'help') return decline('answered', 'Showed the commands.', helpText(situation.settings));
-  if (verb === 'plan') return { ...work, task: { ...work.task, intent: 'plan' } };
+  if (verb === 'plan') return { ...work, task: { ...work.task, isPlan: true } };
   if (verb === 'continue') return continued(situation, work);
   if (verb === 'merge' && !work.task.merge) {
     const why = 'There is nothing to merge here. Use this command on a pull request.';

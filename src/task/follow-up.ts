@@ -50,7 +50,7 @@ async function resumed(situation: Situation, work: Work, earlier: RunRecord | un
   return {
     ...placed,
     record,
-    task: { ...placed.task, intent: earlier?.isPlan ? 'plan' : 'continue', instruction, todos: earlier?.todos },
+    task: { ...placed.task, isPlan: earlier?.isPlan, instruction, todos: earlier?.todos },
   };
 }
 
@@ -70,7 +70,7 @@ export async function continued(situation: Situation, work: Work): Promise<Work>
     return { ...work, record: resumption.record, task: { ...work.task, ...merge } };
   }
   const hasEarlierWork = resumption.destination.kind === 'agent' && resumption.destination.pull !== undefined;
-  return { ...resumption, task: { ...resumption.task, intent: 'continue', hasEarlierWork } };
+  return { ...resumption, task: { ...resumption.task, isPlan: undefined, hasEarlierWork } };
 }
 
 export function pendingApproval(reports: Report[], id: string): { approval: Approval; record: RunRecord } | undefined {

@@ -11,7 +11,7 @@ import { visibleText } from '../text/visible.js';
 import { mayAsk } from './access.js';
 import type { Situation } from './assign.js';
 import { findCommand } from './command.js';
-import { hasLabel, isOnAgentBranch, type Request } from './request.js';
+import { hasLabel, isOnAgentBranch, type Request, type Source } from './request.js';
 import { decline, type Assignment, type Destination, type Task } from './task.js';
 
 const MOST_REPAIRS = 3;
@@ -95,12 +95,18 @@ export async function mergeInto({ github }: Situation, pull: Pull): Promise<Part
   const merge = await branchTip(github, pull.base.ref);
   if (!merge)
     throw new Problem(`The base branch, ${pull.base.ref}, no longer exists. Give the pull request another base.`);
-  return { intent: 'merge', merge, title: `Merge ${pull.base.ref} into ${pull.head.ref}` };
+  return { merge, title: `Merge ${pull.base.ref} into ${pull.head.ref}` };
 }
 
 /** Words that were edited in after the request are not the asker's, whoever's name is on them. */
 function isAsWritten({ at }: Request, { editedAt, isMinimized }: Remark): boolean {
   return !isMinimized && !(editedAt && Date.parse(editedAt) > Date.parse(at));
+}
+
+function jobFor({ kind }: Source, pull: Pull, words: string): Pick<Task, 'title' | 'instruction'> {
+  if (kind === 'ci') return { title: 'Repair the failing CI run', instruction: REPAIR };
+  if (kind === 'review') return { title: 'Address review comments', instruction: paragraphs(ADDRESS_REVIEW, words) };
+  return { title: `Update ${pull.head.ref}`, instruction: words };
 }
 
 export async function assignOnPull(situation: Situation, number: number): Promise<Assignment> {
@@ -141,18 +147,9 @@ export async function assignOnPull(situation: Situation, number: number): Promis
   );
   const texts = [summary?.body, request.text, !request.command && spoken?.body];
   const words = paragraphs(...texts.map((text) => text && visibleText(text)));
-  const instruction =
-    source.kind === 'ci' ? REPAIR : source.kind === 'review' ? `${ADDRESS_REVIEW}\n\n${words}`.trim() : words;
   const task: Task = {
     request: request.key,
-    intent: 'change',
-    title:
-      source.kind === 'ci'
-        ? 'Repair the failing CI run'
-        : source.kind === 'review'
-          ? 'Address review comments'
-          : `Update ${pull.head.ref}`,
-    instruction,
+    ...jobFor(source, pull, words),
     start: pull.head.sha,
     isForeign: destination.kind === 'fork',
     threads: open.map((thread) => ({

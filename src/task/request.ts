@@ -120,7 +120,6 @@ const fromLabel = reader(
       actor: sender,
       at,
       thread: threadOf(issue),
-
       text: '',
     };
   },

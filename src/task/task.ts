@@ -14,7 +14,8 @@ export type Destination =
 export interface Task {
   /** The key of the request. */
   request: string;
-  intent: 'change' | 'continue' | 'plan' | 'merge';
+  /** Nothing may be changed or run. */
+  isPlan?: boolean;
   /** For the pull request, if the model gives no title. */
   title: string;
   instruction: string;

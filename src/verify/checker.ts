@@ -1,3 +1,4 @@
+import { commandEvent } from '../journal/events.js';
 import type { Journal } from '../journal/journal.js';
 import type { Finished, Limits } from '../sandbox/launcher.js';
 import { keepEnds } from '../text/clip.js';
@@ -39,8 +40,7 @@ export class Checker {
     const { baseline, store } = this.worktree;
     try {
       const after = await this.#runOn(tree, 'Check');
-      if (after.length === 0 || tree === baseline) return { after, before: [], testFiles: [] };
-      if (!prove) return { after, before: [], testFiles: [] };
+      if (after.length === 0 || tree === baseline || !prove) return { after, before: [], testFiles: [] };
       if (after.some(hasFailed))
         return { after, before: await this.#runOn(baseline, 'Check before the change'), testFiles: [] };
 
@@ -58,30 +58,15 @@ export class Checker {
 
   async #runOn(tree: string, purpose: string): Promise<CheckResult[]> {
     const known = this.#results.get(tree);
-    for (const { command, exitCode, output, ms } of known ?? []) {
-      this.journal.emit({
-        type: 'command',
-        purpose: `${purpose}, as run earlier on the same files`,
-        command,
-        exitCode,
-        output,
-        ms,
-      });
-    }
+    for (const result of known ?? [])
+      this.journal.emit(commandEvent(`${purpose}, as run earlier on the same files`, result));
     if (known || this.checks.length === 0) return known ?? [];
     await this.worktree.switchTo(tree);
     const results: CheckResult[] = [];
     await this.worktree.withByproducts(async () => {
       for (const command of this.checks) {
         const result = this.#resultOf(command, await this.shell.runScript(command, this.limits));
-        this.journal.emit({
-          type: 'command',
-          purpose,
-          command,
-          exitCode: result.exitCode,
-          output: result.output,
-          ms: result.ms,
-        });
+        this.journal.emit(commandEvent(purpose, result));
         results.push(result);
       }
     });
