@@ -79,7 +79,6 @@ export class Sandbox implements Confinement {
         const binds = [...view.binds, { source: shared, at: `${INSIDE}/shared` }];
         writeLayout(folder, mountsFor({ ...view, binds, hidden: [...view.hidden, folder] }), mode === 'user namespace');
         const holder = await hold(mode, folder);
-        for (const name of ['skeleton', 'fstab']) fs.rmSync(path.join(folder, name), { recursive: true });
         const sandbox = new Sandbox(holder, folder, view.workspace, view.alsoAt);
         await sandbox.#tryEntering();
         return sandbox;
