@@ -39,7 +39,7 @@ describe('patchbay run', () => {
     ];
     const before = state();
 
-    const first = await local.patchbay(['run', 'fix the count'], { script: [FIX, FINISH], cwd: 'src' });
+    const first = await local.patchbay(['run', 'fix', 'the', 'count'], { script: [FIX, FINISH], cwd: 'src' });
     const second = await local.patchbay(['run', 'fix the count', '--json'], { script: [FIX, FINISH] });
 
     expect(state()).toEqual(before);
@@ -48,6 +48,7 @@ describe('patchbay run', () => {
       out: expect.stringContaining(BRANCH),
       err: expect.stringMatching(/\$0\.\d+ .*edit_file/),
     });
+    expect(first.model.prompt).toContain('fix the count');
     expect(fixedOn(local, BRANCH)).toBe(true);
     expect(local.git('log', '-1', '--format=%an %P', BRANCH)).toBe(`Maintainer ${local.git('rev-parse', 'HEAD')}`);
     expect(JSON.parse(second.out)).toMatchObject({
@@ -59,6 +60,36 @@ describe('patchbay run', () => {
     });
     expect(local.git('fsck', '--no-dangling')).toBe('');
     expect(fs.readdirSync(local.temp).filter((name) => /copy|sandbox/.test(name))).toEqual([]);
+  });
+
+  test.each([
+    ['a linked worktree', ['worktree', 'add', '--detach']],
+    ['a shallow clone', ['clone', '--no-local', '--depth=1', '.']],
+  ])('works in %s', async (_, make) => {
+    const local = new Local();
+    local.commit('Go on', { 'notes.txt': 'more\n' });
+    local.git(...make, '--quiet', '../other');
+
+    const { code } = await local.patchbay(['run', 'fix'], { script: [FIX, FINISH], cwd: '../other' });
+
+    expect([code, local.git('-C', '../other', 'diff', '--name-only', 'HEAD', BRANCH)]).toEqual([0, SOURCE_PATH]);
+  });
+
+  test('sees a submodule as empty and an LFS file as its pointer, and commits neither', async () => {
+    const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'a'.repeat(64)}\nsize 7\n`;
+    const local = new Local();
+    local.commit('Add a picture', { '.gitattributes': '*.png filter=lfs\n', 'logo.png': pointer });
+    local.git('update-index', '--add', '--cacheinfo', `160000,${local.git('rev-parse', 'HEAD')},library`);
+    local.git('commit', '--quiet', '--message', 'Add a submodule');
+    local.write({ 'logo.png': 'picture', 'library/index.js': 'checked out\n' });
+    const script = [atOnce(readFile('logo.png'), readFile('library/index.js')), FIX, FINISH];
+
+    const { model } = await local.patchbay(['run', 'fix'], { script });
+
+    expect(model.results.slice(0, 2).map(({ text }) => text)).toEqual(
+      ['oid sha256:', 'does not exist'].map((text) => expect.stringContaining(text)),
+    );
+    expect(local.git('diff', '--name-only', 'HEAD', BRANCH)).toBe(SOURCE_PATH);
   });
 
   test.each(['SIGINT', 'SIGHUP'] as const)('keeps what was done after %s', async (signal) => {

@@ -51,6 +51,7 @@ describeWith([SANDBOX], 'patchbay doctor', () => {
     [{ max_turn: 3 }, /FAIL +settings:[^]*max_turns/],
     [{ model: 'local-coder' }, /FAIL +model:.*model_price/],
     [{ setup: 'exit 3' }, /FAIL +setup:.*exit code 3/],
+    [{ verify: 'absent-test-runner' }, /FAIL +check:[^]*note +check: dependencies.*`setup`/],
     [{}, new RegExp(`FAIL +check:[^]*${CHECK_FAILS}`)],
   ])('names what is wrong with %j', async (settings, finding) => {
     const local = new Local();

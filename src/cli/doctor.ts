@@ -7,7 +7,7 @@ import type { Settings } from '../settings/schema.js';
 import { keepEnds } from '../text/clip.js';
 import { count, duration } from '../text/format.js';
 import { messageOf, Problem } from '../text/problem.js';
-import { hasFailed } from '../verify/evidence.js';
+import { hasFailed, lacksDependencies } from '../verify/evidence.js';
 import { describeExit } from '../workspace/shell.js';
 import { openProject, type LocalProject } from './project.js';
 import { withScratchCopy } from './scratch-copy.js';
@@ -68,6 +68,8 @@ async function tryWorkspace(findings: Findings, site: Site, settings: Settings):
         ? `failed (${describeExit(result)})\n${keepEnds(result.output, 2000)}`
         : `passed in ${duration(result.ms)}`;
       findings.say(hasFailed(result) ? 'FAIL' : 'ok', 'check', `${result.command} ${outcome}`);
+      if (lacksDependencies(result))
+        findings.say('note', 'check', 'dependencies seem to be missing. Install them in `setup`.');
     }
   } finally {
     await bench.close();

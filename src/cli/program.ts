@@ -51,13 +51,13 @@ function define(program: Command, terminal: Terminal, finish: (exitCode: number)
     program.command(name).summary(summary).description(summary);
   const json = (): Option => new Option('--json', 'print the result as JSON').default(false);
 
-  const running = command('run [prompt]', 'work on a request, and leave the change on a new branch')
+  const running = command('run [prompt...]', 'work on a request, and leave the change on a new branch')
     .option('--task <name>', 'run a task from the settings file')
     .addOption(json());
   const runSettings = withSettings(running, { ...MODEL_FLAGS, ...WORKSPACE_FLAGS });
-  running.action(async (prompt: string | undefined, flags: RunOptions) => {
+  running.action(async (words: string[], flags: RunOptions) => {
     const { run } = await import('./run.js');
-    finish(await run(terminal, { ...flags, prompt }, runSettings(flags)));
+    finish(await run(terminal, { ...flags, prompt: words.join(' ') }, runSettings(flags)));
   });
 
   command('init', 'write the workflow and a settings file')

@@ -6,7 +6,7 @@ import { keepEnds, oneLine, takeWithin } from '../text/clip.js';
 import { defuseInline, defusePlain, quoted, withoutClosingKeywords } from '../text/defuse.js';
 import { count, dollars, duration, grouped, paragraphs } from '../text/format.js';
 import { bullets, code, codeList, details, fenced, table } from '../text/markdown.js';
-import { hasFailed, verificationOf, type CheckResult, type Evidence } from '../verify/evidence.js';
+import { hasFailed, lacksDependencies, verificationOf, type CheckResult, type Evidence } from '../verify/evidence.js';
 import { dropsTests, isCheckConfiguration, isTestFile } from '../verify/file-kinds.js';
 import type { ChangedFile } from './inspect.js';
 import type { Proposal } from './proposal.js';
@@ -27,19 +27,14 @@ export function outputBlock(output: string, limit: number): string {
   return fenced(withoutClosingKeywords(keepEnds(output.trim(), limit)) || '(no output)');
 }
 
-/** What a failing check prints when the project's dependencies are not there. */
-const NOT_INSTALLED = /: (command )?not found|Cannot find (module|package) '[^./]|No module named/;
-
 export function verdict(proposal: Proposal, wasRebased = false): string {
   const { evidence, withheld } = proposal;
   const isOtherTree = evidence.after.length > 0 && (wasRebased || withheld.length > 0);
-  const lacksDependencies = [evidence.before, evidence.after].every((results) =>
-    results.some((result) => hasFailed(result) && NOT_INSTALLED.test(result.output)),
-  );
+  const neverRan = [evidence.before, evidence.after].every((results) => results.some(lacksDependencies));
   return [
     outcomeOfChecks(proposal),
     isOtherTree && 'They ran on a different tree from the one published: see below.',
-    lacksDependencies &&
+    neverRan &&
       'It looks as if dependencies are missing: install them in an earlier step of the workflow, or in `setup`.',
   ]
     .filter(Boolean)

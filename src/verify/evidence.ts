@@ -25,6 +25,14 @@ export const NO_EVIDENCE: Evidence = { after: [], before: [], testFiles: [] };
 
 export const hasFailed = (result: CheckResult): boolean => result.exitCode !== 0;
 
+/** Going by what a check prints when the project's dependencies are not there. */
+export function lacksDependencies(result: CheckResult): boolean {
+  return (
+    hasFailed(result) &&
+    /: (command )?not found|Cannot find (module|package) '[^./]|No module named/.test(result.output)
+  );
+}
+
 export function verificationOf({ before, after }: Evidence): Verification {
   if (after.length === 0) return 'none';
   if (after.some(hasFailed)) return 'failed';
