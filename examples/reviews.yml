@@ -38,6 +38,7 @@ jobs:
       contents: write # push commits and resolve threads
       issues: write # report on the issue
       pull-requests: write # open the pull request and answer threads
+      statuses: read # find failing checks from CI outside Actions
     concurrency:
       # A group for each request, because GitHub cancels all but the newest job waiting in a group.
       # The events of one review share a group: the first does the work, and the rest find it done.

@@ -121,7 +121,7 @@ describe('what act does not enforce', () => {
     [
       'reviews.yml',
       'agent',
-      { ...reads, contents: 'write', issues: 'write', 'pull-requests': 'write' },
+      { ...reads, statuses: 'read', contents: 'write', issues: 'write', 'pull-requests': 'write' },
       /review\.id \|\| .*pull_request_review_id \|\| .*comment\.id/,
     ],
     ['ci-repair.yml', 'repair', { contents: 'read' }, /head_sha/],

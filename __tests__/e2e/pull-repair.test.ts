@@ -73,3 +73,25 @@ describe('a failed CI run', () => {
     expect(run.model.prompt).not.toMatch(/an older failure|all is well/);
   });
 });
+
+describe('a commit status', () => {
+  const statuses = [
+    { context: 'ci/outside', state: 'failure', description: '2 of 9 tests failed' },
+    { context: 'coverage', state: 'success', description: 'all lines run' },
+  ];
+
+  test.each([
+    ['is in the context of a command if it failed', json(200, { state: 'failure', statuses }), true],
+    ['is done without if the token may not read it', json(403, { message: 'Resource not accessible' }), false],
+  ])('%s', async (_, reply, isShown) => {
+    const s = await scenario();
+    const event = s.events.comment('/agent why red?', { on: ownPull(s) });
+    s.traffic.fail({ on: /\/status$/, reply });
+
+    const run = await s.run([answer('It rounds down.')], { event });
+
+    expect(run.outputs.result).toBe('answered');
+    expect(run.model.prompt.includes('failed_check="ci/outside">\n2 of 9 tests failed')).toBe(isShown);
+    expect(run.model.prompt).not.toContain('all lines run');
+  });
+});

@@ -109,6 +109,7 @@ export class WorkflowRuns {
         const checks = runs.flatMap((run) => run.jobs.map((job) => ({ ...this.#jobResource(run, job), output })));
         return paginate(call, checks, (page) => ({ total_count: checks.length, check_runs: page }));
       },
+      'GET ~/commits/{sha}/status': () => json(200, { state: 'pending', statuses: [] }),
       'GET ~/actions/runs/{id}': (call) => json(200, this.resource(runOf(call))),
       'GET ~/actions/runs/{id}/jobs': listJobs,
       'GET ~/actions/runs/{id}/attempts/{attempt}/jobs': listJobs,

@@ -16,6 +16,12 @@ interface Job {
   output?: { title: string | null; summary: string | null };
 }
 
+interface Failure {
+  name: string;
+  text: string;
+}
+
+const NO_LOG = '(No log could be read.)';
 const MOST_JOBS = 4;
 const LONGEST_LOG = 24_000;
 const DOWNLOAD_LIMIT_MS = 60_000;
@@ -24,6 +30,14 @@ async function jobsOf(github: GitHub, source: Source, commit: string): Promise<J
   const { api, repo } = github;
   if (source.kind !== 'ci') return api.paginate(api.checks.listForRef, { ...repo, ref: commit, per_page: 100 });
   return api.paginate(api.actions.listJobsForWorkflowRun, { ...repo, run_id: source.id, per_page: 100 });
+}
+
+/** CI outside Actions often reports by commit status, which holds a line of text and no log. */
+async function failedStatuses({ api, repo }: GitHub, commit: string): Promise<Failure[]> {
+  const { statuses } = (await api.repos.getCombinedStatusForRef({ ...repo, ref: commit, per_page: 100 })).data;
+  return statuses
+    .filter(({ state }) => state === 'failure' || state === 'error')
+    .map(({ context, description }) => ({ name: context, text: description || NO_LOG }));
 }
 
 /** The log itself is at a signed address, which must not be sent the token. */
@@ -39,7 +53,7 @@ async function logOf(github: GitHub, job: Job, redact: (text: string) => string)
   return distil(readline.createInterface({ input, crlfDelay: Infinity }), redact);
 }
 
-/** The token may lack `checks: read` or `actions: read`. `onMissing` hears of that, and the run goes on. */
+/** The token may lack `checks: read`, `actions: read` or `statuses: read`. `onMissing` hears of that, and the run goes on. */
 export async function failingChecks(
   github: GitHub,
   source: Source,
@@ -47,18 +61,26 @@ export async function failingChecks(
   redact: (text: string) => string,
   onMissing: (why: string) => void,
 ): Promise<Section> {
-  const missing = (error: unknown): void => onMissing(messageOf(error));
-  const jobs = (await jobsOf(github, source, commit).catch(missing)) ?? [];
+  const missing = (error: unknown): never[] => {
+    onMissing(messageOf(error));
+    return [];
+  };
+  const [jobs, statuses] = await Promise.all([
+    jobsOf(github, source, commit).catch(missing),
+    source.kind === 'ci' ? [] : failedStatuses(github, commit).catch(missing),
+  ]);
   const failed = jobs.filter(({ conclusion }) => conclusion === 'failure' || conclusion === 'timed_out');
-  const logs = await Promise.all(
-    failed.slice(0, MOST_JOBS).map(async (job) => {
-      const log = await logOf(github, job, redact).catch(missing);
+  const fromJobs = await Promise.all(
+    failed.slice(0, MOST_JOBS).map(async (job): Promise<Failure> => {
+      const log = await logOf(github, job, redact).catch((error: unknown) => onMissing(messageOf(error)));
       return {
         name: job.name,
-        text: log ?? (paragraphs(job.output?.title ?? '', job.output?.summary ?? '') || '(No log could be read.)'),
+        text: log ?? (paragraphs(job.output?.title ?? '', job.output?.summary ?? '') || NO_LOG),
       };
     }),
   );
+  const logs = [...fromJobs, ...statuses].slice(0, MOST_JOBS);
+  const leftOut = failed.length + statuses.length - logs.length;
   return {
     weight: source.kind === 'ci' ? 8 : 2,
     render(characters) {
@@ -67,7 +89,7 @@ export async function failingChecks(
         ...logs.map(({ name, text }) =>
           quotation('log', { failed_check: name }, keepEnds(withoutInvisibleCharacters(text), each)),
         ),
-        failed.length > logs.length && `[Left out: ${count(failed.length - logs.length, 'more failed check')}.]`,
+        leftOut > 0 && `[Left out: ${count(leftOut, 'more failed check')}.]`,
       );
     },
   };

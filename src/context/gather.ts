@@ -28,7 +28,7 @@ async function pullSections(
   const number = destination.pull;
   if (!number) return [];
   const onMissing = (why: string): void => {
-    const text = `CI logs could not be read (${why}). The job needs the permissions actions: read and checks: read.`;
+    const text = `CI logs could not be read (${why}). The job needs the permissions actions: read, checks: read and, for CI outside Actions, statuses: read.`;
     journal.emit({ type: request.source.kind === 'ci' ? 'notice' : 'detail', text });
   };
   const [diff, checks] = await Promise.all([
