@@ -4,7 +4,7 @@ import { reportsAmong } from '../github/markers.js';
 import { branchTip, defaultBranchOf, readTextFile } from '../github/repository.js';
 import { saveProposal } from '../publish/proposal.js';
 import { loadRunInputs, loadSettings, loadTriggerSettings, type RawInputs } from '../settings/load.js';
-import { SETTINGS_FILE } from '../settings/schema.js';
+import { GUIDANCE_FILES, SETTINGS_FILE } from '../settings/schema.js';
 import { mayAsk } from '../task/access.js';
 import { assign, isHandled, type Pinned } from '../task/assign.js';
 import { configuredTaskName } from '../task/named-task.js';
@@ -29,6 +29,11 @@ async function pin({ github, host }: Run): Promise<Pinned> {
   return { branch, commit };
 }
 
+async function readGuidance({ github }: Run, { commit }: Pinned): Promise<string | undefined> {
+  const texts = await Promise.all(GUIDANCE_FILES.map((file) => readTextFile(github, commit, file)));
+  return texts.find((text) => text !== undefined);
+}
+
 const skipped = (message: string): Outcome => ({ outputs: { result: 'skipped' }, message });
 
 function listTasks(file: string | undefined, inputs: RawInputs): Outcome {
@@ -43,9 +48,10 @@ async function serve(run: Run, request: Request, pinned: Pinned, file: string | 
   const { github, host } = run;
   const inputs = loadRunInputs(host.inputs);
   const settings = loadSettings(file, host.inputs, configuredTaskName(request));
-  // These two get under way while GitHub answers. A failure shows when they are next asked for.
+  // These get under way while GitHub answers. A failure shows when they are next asked for.
   const proposer = inputs.mode === 'publish' ? undefined : import('./propose.js');
-  for (const started of [proposer, run.repo()]) started?.catch(() => undefined);
+  const guidance = proposer && readGuidance(run, pinned);
+  for (const started of [proposer, guidance, run.repo()]) started?.catch(() => undefined);
   const comments = request.thread ? await listComments(github, request.thread.number) : [];
   const situation = {
     github,
@@ -70,7 +76,7 @@ async function serve(run: Run, request: Request, pinned: Pinned, file: string | 
   run.remember({ route });
 
   const made = await (proposer
-    ? (await proposer).propose(run, situation, work, comments, inputs)
+    ? (await proposer).propose(run, situation, work, { comments, guidance }, inputs)
     : receiveProposal(run, inputs.proposal_path, task));
   if ('outputs' in made) return made;
   if (!proposer) saveProposal(run.folder.checkpoint, made);

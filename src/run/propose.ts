@@ -1,10 +1,9 @@
 // The half of a job that runs the model. It is a chunk of its own, which a job that only publishes never loads.
 import { gather } from '../context/gather.js';
 import type { Comment } from '../github/comments.js';
-import { readTextFile } from '../github/repository.js';
 import type { MessagesApi } from '../model/client.js';
 import type { Proposal } from '../publish/proposal.js';
-import { GUIDANCE_FILES, type RunInputs } from '../settings/schema.js';
+import type { RunInputs } from '../settings/schema.js';
 import type { Situation } from '../task/assign.js';
 import type { Work } from '../task/task.js';
 import { code } from '../text/markdown.js';
@@ -14,16 +13,17 @@ import { needsPinnedCopy } from './pinned-copy.js';
 import type { Repo, Run } from './run.js';
 import { solve } from './solve.js';
 
+/** What the job has asked GitHub for already. */
+interface Reading {
+  comments: Comment[];
+  guidance?: Promise<string | undefined>;
+}
+
 const settled = (result: 'answered' | 'skipped', message: string): Outcome => ({
   outputs: { result },
   message,
   report: message,
 });
-
-async function readGuidance({ github, pinned }: Situation): Promise<string | undefined> {
-  const texts = await Promise.all(GUIDANCE_FILES.map((file) => readTextFile(github, pinned.commit, file)));
-  return texts.find((text) => text !== undefined);
-}
 
 async function fetchCommits(run: Run, { settings, pinned }: Situation, { task }: Work): Promise<Required<Repo>> {
   const { store, remote, worktree } = await run.repo();
@@ -39,15 +39,15 @@ export async function propose(
   run: Run,
   situation: Situation,
   work: Work,
-  comments: Comment[],
+  reading: Reading,
   inputs: RunInputs,
 ): Promise<Proposal | Outcome> {
   const { host, journal, folder, fetch } = run;
   const { env, distDir, cancelled } = host;
   const { task } = work;
   const gathering = Promise.all([
-    gather(situation, work, comments, journal),
-    readGuidance(situation),
+    gather(situation, work, reading.comments, journal),
+    reading.guidance,
     fetchCommits(run, situation, work),
   ]);
   run.announce(situation.request);
