@@ -18,6 +18,6 @@ export async function main(distDir: string): Promise<number> {
   const run = new Run(host, folder, await fetchFor(host.env));
   const outcome = await runJob(run).catch((error: unknown) => run.failure(error));
   await run.finish(outcome);
-  await tellRunner({ ...outcome, outputs: { ...outcome.outputs, transcript_path: folder.transcript } });
+  await tellRunner(outcome, folder.transcript);
   return hasFailed(outcome) ? 1 : 0;
 }

@@ -11,7 +11,7 @@ async function tidy(folder: RunFolder, distDir: string): Promise<void> {
     import('./run/recover.js'),
   ]);
   const outcome = await recover(new Run(readHost(distDir), folder, await fetchFor(process.env)));
-  if (outcome) await tellRunner({ ...outcome, outputs: { ...outcome.outputs, transcript_path: folder.transcript } });
+  if (outcome) await tellRunner(outcome, folder.transcript);
   folder.removeScratch();
 }
 

@@ -23,8 +23,9 @@ export function readHost(distDir: string): Host {
   };
 }
 
-export async function tellRunner(outcome: Outcome): Promise<void> {
-  const { outputs, report } = outcome;
+export async function tellRunner(outcome: Outcome, transcript?: string): Promise<void> {
+  const { report } = outcome;
+  const outputs = { ...outcome.outputs, ...(transcript && { transcript_path: transcript }) };
   const defaults = { stop_reason: 'finished', verification: 'none', cost_usd: '0' };
   for (const [name, value] of Object.entries({ ...defaults, ...outputs })) core.setOutput(name, value ?? '');
   if (report && process.env.GITHUB_STEP_SUMMARY) await core.summary.addRaw(report, true).write();

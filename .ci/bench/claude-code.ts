@@ -22,11 +22,7 @@ export function versionOf({ prefix }: Installed): string {
 /** The same job in that program's own tools, with a fresh home and a fake key. */
 export async function runClaudeCode({ prefix }: Installed): Promise<Sample> {
   const root = fs.mkdtempSync(path.join(os.tmpdir(), 'run-'));
-  const [home, work, origin] = ['home', 'work', 'origin.git'].map((name) => path.join(root, name)) as [
-    string,
-    string,
-    string,
-  ];
+  const [home, work, origin] = [path.join(root, 'home'), path.join(root, 'work'), path.join(root, 'origin.git')];
   const base = isolatedEnvironment(process.env, home);
   fs.mkdirSync(home);
   new Repository(origin, base, 'main').commit('main', FILES);

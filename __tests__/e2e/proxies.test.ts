@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import { upstreamProxy } from '../../src/sandbox/environment.js';
+import { upstreamProxy, type Variables } from '../../src/sandbox/environment.js';
 import {
   AWS_KEYS,
   BEDROCK,
@@ -24,7 +24,6 @@ import {
 import { FINISH, FIX, readFile, type Run, scenario, writeInWorkspace } from '../support/index.js';
 import { describeWith, program } from '../support/requires.js';
 
-type Variables = Record<string, string>;
 type Service = 'model' | 'api' | 'git' | 'identity';
 
 const OPENSSL = program('openssl');

@@ -1,11 +1,12 @@
 // Loopback servers in front of the scripted model, each with one provider's URLs, authentication and wire format.
-import { createHash, createHmac } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { header, type HttpRequest, json, listen, type Reply } from '../../src/demo/http.js';
 import { MODEL_KEY } from '../../src/demo/model/server.js';
+import type { Variables } from '../../src/sandbox/environment.js';
+import { sha256 } from '../../src/text/digest.js';
 import { closeLater } from './scenario.js';
 
-type Variables = Record<string, string>;
 type Body = Record<string, unknown>;
 
 export const AWS_KEYS = {
@@ -40,7 +41,6 @@ function isSigned(request: HttpRequest): boolean {
   const form =
     /^AWS4-HMAC-SHA256 Credential=(\w+)\/(\d+\/eu-west-1\/bedrock\/aws4_request), SignedHeaders=(.+), Signature=(\w+)$/;
   const [, keyId, scope = '', names = '', signature] = form.exec(header(request, 'authorization')) ?? [];
-  const sha256 = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex');
   const canonical = [
     request.method,
     request.url.pathname.split('/').map(encodeURIComponent).join('/'),

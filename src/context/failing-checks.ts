@@ -61,18 +61,15 @@ export async function failingChecks(
   redact: (text: string) => string,
   onMissing: (why: string) => void,
 ): Promise<Section> {
-  const missing = (error: unknown): never[] => {
-    onMissing(messageOf(error));
-    return [];
-  };
-  const [jobs, statuses] = await Promise.all([
+  const missing = (error: unknown): undefined => void onMissing(messageOf(error));
+  const [jobs = [], statuses = []] = await Promise.all([
     jobsOf(github, source, commit).catch(missing),
     source.kind === 'ci' ? [] : failedStatuses(github, commit).catch(missing),
   ]);
   const failed = jobs.filter(({ conclusion }) => conclusion === 'failure' || conclusion === 'timed_out');
   const fromJobs = await Promise.all(
     failed.slice(0, MOST_JOBS).map(async (job): Promise<Failure> => {
-      const log = await logOf(github, job, redact).catch((error: unknown) => onMissing(messageOf(error)));
+      const log = await logOf(github, job, redact).catch(missing);
       return {
         name: job.name,
         text: log ?? (paragraphs(job.output?.title ?? '', job.output?.summary ?? '') || NO_LOG),

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import Anthropic, { type ClientOptions } from '@anthropic-ai/sdk';
 import type { AuthClient } from 'google-auth-library';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Environment } from '../git/git.js';
 import type { Redactor } from '../redact/redactor.js';
 import type { RunInputs } from '../settings/schema.js';

@@ -50,8 +50,8 @@ const ANTHROPIC_TOKEN = /sk-ant-(?!api)[a-z]{3,8}\d\d-[\w-]{80,200}/g;
 const ESCAPE_BEFORE_TOKEN = /(?:\\[nrt]|%\d[A-F]|\[[\d;]{1,20}m)(?=[a-z]{2,6}[_-]|A[KS]IA)/g;
 /** Some rules overflow the stack on megabytes of near misses. The overlap is longer than any token or key. */
 const WINDOW = 1024 * 1024;
-const SHORTEST_TOKEN = 18;
 const OVERLAP = 16 * 1024;
+const SHORTEST_TOKEN = 18;
 
 /** Strings in `content` that are shaped like a well-known kind of credential. */
 export function findTokenShapes(content: string, filePath = 'text'): Finding[] {

@@ -2,7 +2,6 @@
 import { listComments } from '../github/comments.js';
 import { reportsAmong } from '../github/markers.js';
 import { branchTip, defaultBranchOf, readTextFile } from '../github/repository.js';
-import { saveProposal } from '../publish/proposal.js';
 import { loadRunInputs, loadSettings, loadTriggerSettings, type RawInputs } from '../settings/load.js';
 import { GUIDANCE_FILES, SETTINGS_FILE } from '../settings/schema.js';
 import { mayAsk } from '../task/access.js';
@@ -79,7 +78,6 @@ async function serve(run: Run, request: Request, pinned: Pinned, file: string | 
     ? (await proposer).propose(run, situation, work, { comments, guidance }, inputs)
     : receiveProposal(run, inputs.proposal_path, task));
   if ('outputs' in made) return made;
-  if (!proposer) saveProposal(run.folder.checkpoint, made);
   return (await import('./deliver.js')).deliver(run, made, route);
 }
 

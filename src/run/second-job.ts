@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { Store } from '../git/store.js';
 import { applyChange } from '../publish/change.js';
-import { loadProposal, type Proposal } from '../publish/proposal.js';
+import { loadProposal, saveProposal, type Proposal } from '../publish/proposal.js';
 import type { Task } from '../task/task.js';
 import { Problem } from '../text/problem.js';
 import type { Run } from './run.js';
@@ -38,5 +38,7 @@ export async function receiveProposal(run: Run, file: string, task: Task): Promi
   if (proposal.merge && !(await isIn(task.merge ?? '', proposal.merge)))
     throw refusal('the commit that it merges is not on the base branch');
   if (await straysOnRebase(store, proposal, task.start)) throw refusal('a file that it changes has since been moved');
+  // For the post step, if this one is killed while it publishes.
+  saveProposal(run.folder.checkpoint, proposal);
   return proposal;
 }
