@@ -87,6 +87,33 @@ describe('a branch that moves during the run', () => {
     expect(s.repository.text(`agent/pr-${pull.number}`, SOURCE_PATH)).toBe(FIXED_SOURCE);
     expect(run.comment).toContain('moved during the run');
   });
+
+  const movedTo = (path: string) => ({ [SOURCE_PATH]: null, [path]: BUGGY_SOURCE });
+
+  test('gets the edit in a file that was renamed', async () => {
+    const s = await scenario();
+    const pull = ownPull(s);
+
+    await ask(s, pull, [FIX, meanwhile(() => s.repository.commit(pull.head, movedTo('lib/renamed.js')), FINISH)]);
+
+    expect(s.repository.text(pull.head, 'lib/renamed.js')).toBe(FIXED_SOURCE);
+  });
+
+  test.each([
+    ['moved to a protected path', movedTo('.github/workflows/script.js')],
+    ['moved under Git LFS', { ...movedTo('large/script.js'), '.gitattributes': 'large/* filter=lfs\n' }],
+    ['given a filter', { '.gitattributes': `${SOURCE_PATH} filter=crypt\n` }],
+  ])('is left as it is if the edited file was %s', async (_, theirs) => {
+    const s = await scenario();
+    const pull = ownPull(s);
+    let pushed = '';
+
+    const run = await ask(s, pull, [FIX, meanwhile(() => (pushed = s.repository.commit(pull.head, theirs)), FINISH)]);
+
+    expect(s.repository.sha(pull.head)).toBe(pushed);
+    expect(s.repository.text(`agent/pr-${pull.number}`, SOURCE_PATH)).toBe(FIXED_SOURCE);
+    expect(run.comment).toContain('moved during the run');
+  });
 });
 
 describe('a pull request that is closed', () => {

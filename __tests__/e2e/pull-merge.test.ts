@@ -145,6 +145,17 @@ describe('/agent merge', () => {
     expect(run.job.git('rev-list', '--count', 'HEAD')).toBe('1');
   });
 
+  test("brings the base's change to a workflow onto a branch that has moved", async () => {
+    const { s, pull, merge } = await diverged(
+      { 'list.txt': 'ours\n' },
+      { 'list.txt': 'theirs\n', [WORKFLOW]: 'new\n' },
+    );
+
+    await merge([...RESOLVE, meanwhile(() => s.repository.commit(pull.head, NOTES), FINISH)]);
+
+    expect(s.repository.text(pull.head, WORKFLOW)).toBe('new\n');
+  });
+
   test('keeps a commit that was pushed meanwhile', async () => {
     const { s, pull, tips, merge, parents } = await conflicting();
     let pushed = '';

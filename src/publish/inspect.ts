@@ -47,9 +47,11 @@ async function changedFiles(store: Store, origin: string, tree: string): Promise
 }
 
 /** The `filter` attribute of each path, before or after the change. A filter's program is never run. */
-async function filtersOf(store: Store, trees: string[], paths: string[]): Promise<Map<string, string>> {
+async function filtersOf(store: Store, from: string, to: string, files: Difference[]): Promise<Map<string, string>> {
   const filters = new Map<string, string>();
-  for (const tree of trees) {
+  if (files.length === 0) return filters;
+  const paths = files.map(({ path }) => path);
+  for (const tree of paths.some((path) => path.endsWith('.gitattributes')) ? [from, to] : [from]) {
     const fields = await store.withIndexOf(tree, (git) =>
       git.fields(['check-attr', '--cached', '-z', '--stdin', 'filter'], { input: nulSeparated(paths) }),
     );
@@ -74,18 +76,16 @@ function addedSecret(file: ChangedFile, earlier: string, redactor: Redactor): st
     ?.kind;
 }
 
-function objectionTo(
-  file: ChangedFile,
-  earlier: string,
-  filter: string | undefined,
-  inspector: Inspector,
-): string | undefined {
-  if (inspector.isProtected(file.path)) return 'it is protected';
+function objectionToPlace(file: Difference, filter: string | undefined, isProtected: PathTest): string | undefined {
+  if (isProtected(file.path)) return 'it is protected';
   if (file.before?.mode === SUBMODULE_MODE || file.path.toLowerCase() === '.gitmodules')
     return 'it changes a submodule';
   if (filter === 'lfs') return 'it is stored with Git LFS, and Patchbay uploads no LFS objects';
-  if (filter) return `it needs the git filter "${filter}", and Patchbay runs no filters`;
-  const secret = file.after && addedSecret(file, earlier, inspector.redactor);
+  return filter && `it needs the git filter "${filter}", and Patchbay runs no filters`;
+}
+
+function objectionToContent(file: ChangedFile, earlier: string, redactor: Redactor): string | undefined {
+  const secret = file.after && addedSecret(file, earlier, redactor);
   return secret && `it adds what looks like a secret (${secret})`;
 }
 
@@ -97,24 +97,19 @@ function dependsOn(file: ChangedFile, other: string): boolean {
 
 export const hasConflictMarkers = (text: string): boolean => /^(<{7}|>{7})( |\r?$)/m.test(text);
 
-export async function inspect(proposal: Proposal, inspector: Inspector): Promise<Inspected> {
-  const { store } = inspector;
+export async function inspect(proposal: Proposal, { store, redactor, isProtected }: Inspector): Promise<Inspected> {
   const merged = proposal.merge ? await store.merge(proposal.base, proposal.merge) : undefined;
   const origin = merged?.tree ?? (await store.treeOf(proposal.base));
   const whole = proposal.files.length > 0 ? await applyChange(store, origin, proposal.files) : origin;
   const all = whole === origin ? [] : await changedFiles(store, origin, whole);
-  const trees = all.some(({ path }) => path.endsWith('.gitattributes')) ? [origin, whole] : [origin];
-  const filters = await filtersOf(
-    store,
-    all.length > 0 ? trees : [],
-    all.map(({ path }) => path),
-  );
+  const filters = await filtersOf(store, origin, whole, all);
 
   const byPath = new Map(all.map((file) => [file.path, file]));
   const reasons = new Map<string, string>();
   for (const file of all) {
     const earlier = byPath.get(file.renamedFrom ?? file.path)?.oldText ?? '';
-    const reason = objectionTo(file, earlier, filters.get(file.path), inspector);
+    const reason =
+      objectionToPlace(file, filters.get(file.path), isProtected) ?? objectionToContent(file, earlier, redactor);
     if (reason) reasons.set(file.path, reason);
   }
   for (const path of reasons.keys()) {
@@ -125,7 +120,7 @@ export async function inspect(proposal: Proposal, inspector: Inspector): Promise
 
   const files = all.filter(({ path }) => !reasons.has(path));
   const tree = reasons.size > 0 ? await store.treeWith(origin, files) : whole;
-  const withheld = [...reasons].map(([path, reason]) => ({ path: inspector.redactor.redact(path), reason }));
+  const withheld = [...reasons].map(([path, reason]) => ({ path: redactor.redact(path), reason }));
   const screened = {
     ...proposal,
     files: proposal.files.filter(({ path }) => !reasons.has(path)),
@@ -133,6 +128,25 @@ export async function inspect(proposal: Proposal, inspector: Inspector): Promise
   };
   const unresolved = merged ? await unresolvedIn(store, tree, merged.conflicts, files) : [];
   return { proposal: screened, origin, tree, files, unresolved };
+}
+
+/**
+ * The tree that the change makes of `tip`, or nothing on a conflict. A rebase follows renames and meets new attributes,
+ * so an edit can land where the inspection would have withheld it. That counts as a conflict.
+ */
+export async function rebase(
+  { proposal, origin, tree, files }: Inspected,
+  tip: string,
+  { store, isProtected }: Pick<Inspector, 'store' | 'isProtected'>,
+): Promise<string | undefined> {
+  const rebased = await store.replay(proposal.base, tree, tip);
+  if (!rebased) return undefined;
+  // What a merge brings from the base branch is not the model's work, and may be protected.
+  const merged = new Set((await store.differences(proposal.base, origin)).map(({ path }) => path));
+  for (const { path } of files) merged.delete(path);
+  const landed = (await store.differences(tip, rebased)).filter(({ path }) => !merged.has(path));
+  const filters = await filtersOf(store, tip, rebased, landed);
+  return landed.some((file) => objectionToPlace(file, filters.get(file.path), isProtected)) ? undefined : rebased;
 }
 
 async function unresolvedIn(store: Store, tree: string, conflicts: string[], files: ChangedFile[]): Promise<string[]> {

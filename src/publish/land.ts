@@ -2,10 +2,11 @@
 import { GitError } from '../git/git.js';
 import type { Remote } from '../git/remote.js';
 import type { Identity, Store } from '../git/store.js';
+import type { PathTest } from '../settings/protected-paths.js';
 import { keepStart } from '../text/clip.js';
 import { defusePlain } from '../text/defuse.js';
 import { paragraphs } from '../text/format.js';
-import type { Inspected } from './inspect.js';
+import { rebase, type Inspected } from './inspect.js';
 import type { Proposal } from './proposal.js';
 import { titleOf } from './wording.js';
 
@@ -53,6 +54,7 @@ export class Lander {
     private readonly remote: Remote,
     private readonly deliver: Deliver,
     private readonly change: Inspected,
+    private readonly isProtected: PathTest,
   ) {}
 
   /** Adds to whatever is on the branch, however it has moved. Returns nothing on a conflict. */
@@ -100,7 +102,7 @@ export class Lander {
     const { tree, proposal } = this.change;
     if (!tip || tip === proposal.base) return this.#onBase(branch, tip);
     await this.remote.ensureCommit(tip);
-    const replayed = await this.store.replay(proposal.base, tree, tip);
+    const replayed = await rebase(this.change, tip, { store: this.store, isProtected: this.isProtected });
     if (!replayed) return undefined;
     const wasRebased = replayed !== tree;
     const isThere = replayed === (await this.store.treeOf(tip)) && (!proposal.merge || (await this.isOurs(tip)));

@@ -4,6 +4,7 @@ import type { Store } from '../git/store.js';
 import type { GitHub } from '../github/client.js';
 import { ACTIONS_BOT, readMarker } from '../github/markers.js';
 import { diffOf, getPull, type Pull } from '../github/pulls.js';
+import { protectedPaths } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
 import { branchesNamed, type BranchState } from '../task/branches.js';
 import { keepsSeparator } from '../task/conflict-markers.js';
@@ -61,7 +62,7 @@ export class Publisher {
     const { github, store, remote, settings } = context;
     const sign = signing(github, store);
     const deliver = settings.sign_commits ? sign : signingIfRequired(pushing(store, remote), sign);
-    this.#lander = new Lander(store, remote, deliver, change);
+    this.#lander = new Lander(store, remote, deliver, change, protectedPaths(settings));
   }
 
   /** Never throws: if the work cannot be delivered, the result is a patch and the reason. */

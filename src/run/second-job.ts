@@ -8,8 +8,8 @@ import { Problem } from '../text/problem.js';
 import type { Run } from './run.js';
 
 /**
- * A rebase follows renames. From an old enough base, an edit to a harmless path would pass the inspection and then
- * land in the protected file that it has since become.
+ * The merge of a pull request follows renames. From an old enough base, an edit to a harmless path would pass the
+ * inspection and then be merged into the protected file that it has since become.
  */
 async function straysOnRebase(store: Store, { base, merge, files }: Proposal, tip: string): Promise<boolean> {
   if (base === tip || files.length === 0) return false;
