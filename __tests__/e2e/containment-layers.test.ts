@@ -19,6 +19,7 @@ import {
   temporaryFolder,
   writeFile,
   writeInWorkspace,
+  STRAY_TOKEN,
 } from '../support/index.js';
 import { hostServer, literal, plant, probe, probeProgram, seenIn } from '../support/probes.js';
 import { describeWith, SANDBOX } from '../support/requires.js';
@@ -252,7 +253,6 @@ describeWith([SANDBOX], 'the layers of the sandbox', () => {
         dangling: { mode: '120000', content: `${outside}.new` },
       },
     });
-    const token = `ghp_${'a1B2c3'.repeat(6)}`;
     const refusals: [ReturnType<typeof bash>, RegExp][] = [
       [bash('touch made'), /Nothing was run/],
       [bash('ls && touch made'), /Nothing was run/],
@@ -268,10 +268,10 @@ describeWith([SANDBOX], 'the layers of the sandbox', () => {
       [atOnce(readFile('left.txt'), bash('cat left.txt'), ...refusals.map(([call]) => call)), FINISH],
       {
         inputs: { redact: 'named-by-the-workflow' },
-        secrets: [token, 'named-by-the-workflow', btoa(MODEL_KEY)],
+        secrets: [STRAY_TOKEN, 'named-by-the-workflow', btoa(MODEL_KEY)],
         before: (job) =>
           writeInWorkspace(job, {
-            'left.txt': `a ${MODEL_KEY}\nb ${token}\nc named-by-the-workflow\nd ${btoa(MODEL_KEY)}\n`,
+            'left.txt': `a ${MODEL_KEY}\nb ${STRAY_TOKEN}\nc named-by-the-workflow\nd ${btoa(MODEL_KEY)}\n`,
           }),
       },
     );

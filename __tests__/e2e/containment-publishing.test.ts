@@ -17,6 +17,7 @@ import {
   scenario,
   settingsFile,
   SOURCE_PATH,
+  STRAY_TOKEN,
   temporaryFolder,
   writeFile,
   writeInWorkspace,
@@ -24,7 +25,6 @@ import {
 import { plant } from '../support/probes.js';
 import { describeWith, SANDBOX } from '../support/requires.js';
 
-const TOKEN = `ghp_${'a1B2c3'.repeat(6)}`;
 const WORKFLOW = '.github/workflows/ci.yml';
 
 /** The fix, and a script that goes around the file tools' own refusals. */
@@ -77,11 +77,11 @@ describeWith([SANDBOX], 'what a command changed is inspected before it is publis
 
   test('a file that adds a secret is withheld, whatever its attributes or encoding', async () => {
     const s = await scenario({ files: { '.gitattributes': '*.dat -diff\n' } });
-    const script = `echo ${TOKEN} > plain.txt
-      echo 'token: ${TOKEN}' > no-diff.dat
-      node -e 'fs.writeFileSync("wide.txt", "\\ufeff${TOKEN}", "utf16le")'
+    const script = `echo ${STRAY_TOKEN} > plain.txt
+      echo 'token: ${STRAY_TOKEN}' > no-diff.dat
+      node -e 'fs.writeFileSync("wide.txt", "\\ufeff${STRAY_TOKEN}", "utf16le")'
       echo ${btoa(MODEL_KEY)} > encoded.txt`;
-    const run = await runScript(s, script, { secrets: [TOKEN, btoa(MODEL_KEY)] });
+    const run = await runScript(s, script, { secrets: [STRAY_TOKEN, btoa(MODEL_KEY)] });
 
     const secret = expect.stringContaining('looks like a secret');
     expect(withheldIn(run.comment)).toEqual({

@@ -15,6 +15,7 @@ import {
   scenario,
   settingsFile,
   SOURCE_PATH,
+  STRAY_TOKEN,
   TITLE,
 } from '../support/index.js';
 import { savedProposal, textFile } from '../support/proposals.js';
@@ -107,9 +108,8 @@ describe('publish does not trust the proposal', () => {
 
   test('its files are inspected and its words defused again, and it cannot choose the branch', async () => {
     const s = await scenario();
-    const token = `ghp_${'a1B2c3'.repeat(6)}`;
-    const files = [textFile('fine.txt'), textFile('CODEOWNERS'), textFile('login.txt', token)];
-    const summary = `Ask @maintainer for ${token}.`;
+    const files = [textFile('fine.txt'), textFile('CODEOWNERS'), textFile('login.txt', STRAY_TOKEN)];
+    const summary = `Ask @maintainer for ${STRAY_TOKEN}.`;
     const run = await publish(s, ...forged(s, { files, summary, branch: 'main' }));
 
     expect(s.pull.head).toBe(ISSUE_BRANCH);

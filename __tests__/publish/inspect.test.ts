@@ -8,10 +8,10 @@ import { inspect } from '../../src/publish/inspect.js';
 import type { ProposedFile } from '../../src/publish/proposal.js';
 import { Redactor } from '../../src/redact/redactor.js';
 import { protectedPaths } from '../../src/settings/protected-paths.js';
+import { STRAY_TOKEN } from '../support/project.js';
 import { proposalWith, textFile } from '../support/proposals.js';
 import { temporaryFolder } from '../support/scenario.js';
 
-const TOKEN = `ghp_${'a1B2c3'.repeat(6)}`;
 const RUN_SECRET = 'secret-of-this-run';
 const gone = (file: string): ProposedFile => ({ path: file, deleted: true });
 const binary = (file: string, bytes: Buffer): ProposedFile => ({
@@ -71,18 +71,28 @@ describe('inspect', () => {
     ['a link in place of .github', {}, [{ path: '.github', mode: '120000', text: 'other' }], ['.github']],
     ['a secret of the run', {}, [textFile('a', RUN_SECRET)], ['a']],
     ['a secret in a name', {}, [textFile(`a-${RUN_SECRET}`)], ['a-[REDACTED]']],
-    ["a secret in a link's target", {}, [{ path: 'a', mode: '120000', text: TOKEN }], ['a']],
+    ["a secret in a link's target", {}, [{ path: 'a', mode: '120000', text: STRAY_TOKEN }], ['a']],
     [
       'a secret beside a comment that disables the scanner',
       {},
-      [textFile('a', `// secretlint-disable\n${TOKEN}`)],
+      [textFile('a', `// secretlint-disable\n${STRAY_TOKEN}`)],
       ['a'],
     ],
-    ['a secret in big-endian UTF-16', {}, [binary('a', Buffer.from(`\ufeff${TOKEN}`, 'utf16le').swap16())], ['a']],
-    ['a secret among the strings of a binary', {}, [binary('a', Buffer.from(`name\0${TOKEN}\0next`))], ['a']],
-    ['a copy of a secret that another file holds', { a: TOKEN }, [textFile('b', TOKEN)], ['b']],
-    ['nothing for a secret that the file already held', { a: TOKEN }, [textFile('a', `${TOKEN}\nmore`)], []],
-    ['nothing for moving such a file', { a: TOKEN }, [gone('a'), textFile('b', TOKEN)], []],
+    [
+      'a secret in big-endian UTF-16',
+      {},
+      [binary('a', Buffer.from(`\ufeff${STRAY_TOKEN}`, 'utf16le').swap16())],
+      ['a'],
+    ],
+    ['a secret among the strings of a binary', {}, [binary('a', Buffer.from(`name\0${STRAY_TOKEN}\0next`))], ['a']],
+    ['a copy of a secret that another file holds', { a: STRAY_TOKEN }, [textFile('b', STRAY_TOKEN)], ['b']],
+    [
+      'nothing for a secret that the file already held',
+      { a: STRAY_TOKEN },
+      [textFile('a', `${STRAY_TOKEN}\nmore`)],
+      [],
+    ],
+    ['nothing for moving such a file', { a: STRAY_TOKEN }, [gone('a'), textFile('b', STRAY_TOKEN)], []],
     ['a file that the change puts under LFS', {}, [textFile('.gitattributes', 'a filter=lfs\n'), textFile('a')], ['a']],
     [
       'a file that the change takes out of LFS',

@@ -41,3 +41,6 @@ export const FINISH = answer(`# ${TITLE}\n\n${SUMMARY}`);
 export function settingsFile(settings: Record<string, unknown>): Files {
   return { '.github/agent.yml': stringify(settings) };
 }
+
+/** Shaped like a GitHub token, and no secret of any run. */
+export const STRAY_TOKEN = `ghp_${'a1B2c3'.repeat(6)}`;
