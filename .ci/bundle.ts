@@ -11,7 +11,7 @@ const ENTRIES = ['action', 'post', 'cli', 'relay', 'plugin-host'];
 
 /**
  * The toolkit packages load all of undici at start, for clients that Patchbay never asks them for.
- * src/run/network.ts gets the real one by a longer name, and only behind a proxy.
+ * src/engine/proxy-fetch.ts gets the real one by a longer name, and only behind a proxy.
  */
 const NO_UNDICI = 'export class ProxyAgent {}\nexport const { fetch } = globalThis;\n';
 

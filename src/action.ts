@@ -1,18 +1,18 @@
 import os from 'node:os';
 import * as core from '@actions/core';
-import { FOLDER_STATE, RunFolder } from './run/folder.js';
-import { hasFailed } from './run/host.js';
-import { fetchFor } from './run/network.js';
-import { isCertainlyNotForUs } from './run/screen.js';
-import { readHost, tellRunner } from './runner.js';
+import { FOLDER_STATE, RunFolder } from './engine/run-folder.js';
+import { hasFailed } from './action/context.js';
+import { fetchFor } from './engine/proxy-fetch.js';
+import { isCertainlyNotForUs } from './action/prefilter.js';
+import { readActionContext, tellRunner } from './runner.js';
 
 export async function main(distDir: string): Promise<number> {
-  const host = readHost(distDir);
+  const host = readActionContext(distDir);
   if (await isCertainlyNotForUs(host)) {
     await tellRunner({ outputs: { result: 'skipped' }, message: 'This event asks nothing of Patchbay.' });
     return 0;
   }
-  const [{ Run }, { runJob }] = await Promise.all([import('./run/run.js'), import('./run/job.js')]);
+  const [{ Run }, { runJob }] = await Promise.all([import('./action/run.js'), import('./action/job.js')]);
   const folder = RunFolder.createIn(process.env.RUNNER_TEMP ?? os.tmpdir());
   core.saveState(FOLDER_STATE, folder.root);
   const run = new Run(host, folder, await fetchFor(host.env));

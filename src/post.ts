@@ -1,16 +1,16 @@
 import * as core from '@actions/core';
-import { FOLDER_STATE, RunFolder } from './run/folder.js';
-import { messageOf } from './text/problem.js';
+import { FOLDER_STATE, RunFolder } from './engine/run-folder.js';
+import { messageOf } from './text/errors.js';
 
 /** Its code is loaded only now, because after a skipped event there is nothing to do. */
 async function tidy(folder: RunFolder, distDir: string): Promise<void> {
-  const [{ readHost, tellRunner }, { fetchFor }, { Run }, { recover }] = await Promise.all([
+  const [{ readActionContext, tellRunner }, { fetchFor }, { Run }, { recover }] = await Promise.all([
     import('./runner.js'),
-    import('./run/network.js'),
-    import('./run/run.js'),
-    import('./run/recover.js'),
+    import('./engine/proxy-fetch.js'),
+    import('./action/run.js'),
+    import('./action/recover.js'),
   ]);
-  const outcome = await recover(new Run(readHost(distDir), folder, await fetchFor(process.env)));
+  const outcome = await recover(new Run(readActionContext(distDir), folder, await fetchFor(process.env)));
   if (outcome) await tellRunner(outcome, folder.transcript);
   folder.removeScratch();
 }
@@ -21,7 +21,7 @@ export async function main(distDir: string): Promise<number> {
   try {
     if (root) await tidy(new RunFolder(root), distDir);
   } catch (error) {
-    const { inert } = await import('./report/job-log.js');
+    const { inert } = await import('./action/job-log.js');
     core.warning(inert(`Patchbay could not tidy up: ${messageOf(error)}`));
   }
   return 0;

@@ -1,12 +1,12 @@
 // What the main step and the post step take from GitHub's runner, and give back to it.
 import * as core from '@actions/core';
 import { context } from '@actions/github';
-import { inert, jobLog } from './report/job-log.js';
-import { cancellation } from './run/cancellation.js';
-import { hasFailed, type Host, type Outcome } from './run/host.js';
+import { inert, jobLog } from './action/job-log.js';
+import { cancellation } from './engine/cancellation.js';
+import { hasFailed, type ActionContext, type Outcome } from './action/context.js';
 import { INPUT_NAMES } from './settings/schema.js';
 
-export function readHost(distDir: string): Host {
+export function readActionContext(distDir: string): ActionContext {
   const { repo, serverUrl, apiUrl, graphqlUrl, eventName, payload, runId } = context;
   // The variable may be empty. If it is unset the toolkit names github.com, which must not get another server's token.
   const isSameServer = URL.canParse(graphqlUrl) && new URL(graphqlUrl).origin === new URL(apiUrl).origin;

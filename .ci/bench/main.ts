@@ -39,7 +39,7 @@ if (values.inside) {
   process.exit(0);
 }
 if (process.platform !== 'linux' || process.getuid?.() !== 0) {
-  console.error('The benchmark makes a network namespace, which takes Linux and root. Run it with sudo.');
+  console.error('The benchmark makes a network namespace, which requires Linux and root. Run it with sudo.');
   process.exit(1);
 }
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'patchbay-bench-'));

@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { diffSection, frozenReviews, reviewSection } from '../../src/context/pull-request.js';
 import type { ReviewThread } from '../../src/github/review-threads.js';
 import type { Request } from '../../src/task/request.js';
-import type { Task } from '../../src/task/task.js';
+import type { Task } from '../../src/engine/task.js';
 
 type Comment = ReviewThread['comments'][number];
 const [BEFORE, AT, AFTER] = ['2026-01-01T00:00:00Z', '2026-01-02T00:00:00Z', '2026-01-03T00:00:00Z'];

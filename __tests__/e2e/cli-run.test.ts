@@ -120,14 +120,14 @@ describe('patchbay run', () => {
   });
 
   test('runs a named task, for nothing if its `unless` passes', async () => {
-    const tasks = { pages: { prompt: 'Mend the pager.', unless: CHECK } };
+    const tasks = { pages: { prompt: 'Fix the pager.', unless: CHECK } };
     const local = new Local({ ...PROJECT, ...localSettings({ tasks }) });
 
     const busy = await local.patchbay(['run', '--task', 'pages'], { script: [FIX, FINISH] });
     local.git('merge', '--quiet', 'agent/task-pages');
     const idle = await local.patchbay(['run', '--task', 'pages']);
 
-    expect(busy.model.prompt).toContain('Mend the pager.');
+    expect(busy.model.prompt).toContain('Fix the pager.');
     expect(idle).toMatchObject({ code: 0, out: expect.stringContaining('nothing to do'), model: { requests: [] } });
   });
 

@@ -26,7 +26,7 @@ const prose = (seed: number, lines: number): string =>
 /** Follows `turns` however often the conversation restarts, and writes a note when asked for one. */
 function outlasting(turns: Turn[]): Responder {
   const left = [...turns];
-  return ({ tools }) => (tools.length === 0 ? answer('NOTE: the rounding is mended.') : (left.shift() ?? FINISH));
+  return ({ tools }) => (tools.length === 0 ? answer('NOTE: the rounding is fixed.') : (left.shift() ?? FINISH));
 }
 
 describe('the cap on cost', () => {

@@ -48,7 +48,7 @@ test('a test that passes without the fix proves nothing, and deleted tests and c
   expect(s.pull.body).toContain('package.json');
 });
 
-test('a failure goes back to the model, which can mend it', async () => {
+test('a failure goes back to the model, which can fix it', async () => {
   const s = await scenario();
 
   const run = await s.run([WRONG_FIX, answer('Fixed.'), editFile(SOURCE_PATH, 'round', 'ceil'), FINISH]);

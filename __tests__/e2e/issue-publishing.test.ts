@@ -20,7 +20,7 @@ import {
 } from '../support/index.js';
 
 describe('asking again', () => {
-  test('adds to the open pull request, keeps people’s commits, and makes a mended draft ready', async () => {
+  test('adds to the open pull request, keeps people’s commits, and makes a fixed draft ready', async () => {
     const s = await scenario();
     await s.run([WRONG_FIX, answer('# First attempt\n\nI tried rounding to the nearest.')]);
     expect(s.pull.draft).toBe(true);

@@ -206,7 +206,7 @@ describe('federation', () => {
     return { front: api.front, inputs: KEYLESS, env: { ...FEDERATION, ...variables, ...env } };
   }
 
-  test('each exchange has an identity token of its own, a passing fault is waited out, and all tokens are secret', async () => {
+  test('each exchange has an identity token of its own, a transient error is waited out, and all tokens are secret', async () => {
     const identity = new IdentityService();
     identity.faults.push(json(503, {}), json(503, {}));
     const api = federatedApi(identity, 1);

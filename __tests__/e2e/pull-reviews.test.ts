@@ -15,25 +15,25 @@ import {
 import { NOTES, ownPull, repliesIn, reply, threadEvent } from '../support/pulls.js';
 
 describe('a review', () => {
-  test('gets an answer in every thread, and only the mended one is resolved', async () => {
+  test('gets an answer in every thread, and only the fixed one is resolved', async () => {
     const s = await scenario();
     const pull = ownPull(s, NOTES, { draft: true });
-    s.reviews.submit(pull, { threads: [{ body: 'Settled long ago.', resolved: true }] });
+    s.reviews.submit(pull, { threads: [{ body: 'ToolResult long ago.', resolved: true }] });
     const event = s.events.review(pull, { body: 'Nearly there.', threads: ['Round up.', 'Rename it.', 'Add a type.'] });
-    const [settled, mended, declined, forgotten] = s.reviews.threads;
-    const replies = atOnce(reply(mended, 'It rounds up now.', true), reply(declined, 'The name is public.', false));
+    const [settled, fixed, declined, forgotten] = s.reviews.threads;
+    const replies = atOnce(reply(fixed, 'It rounds up now.', true), reply(declined, 'The name is public.', false));
 
     const run = await s.run([FIX, replies, FINISH], { event });
 
     expect(run.outputs).toMatchObject({ result: 'updated', commit_sha: s.repository.sha(pull.head) });
     for (const text of ['Nearly there.', 'Round up.', 'Add a type.', '+A note.'])
       expect(run.model.prompt).toContain(text);
-    expect(run.model.prompt).not.toContain('Settled long ago.');
-    expect(repliesIn(mended)).toEqual([expect.stringMatching(`rounds up now[^]*${run.outputs.commit_sha}`)]);
+    expect(run.model.prompt).not.toContain('ToolResult long ago.');
+    expect(repliesIn(fixed)).toEqual([expect.stringMatching(`rounds up now[^]*${run.outputs.commit_sha}`)]);
     expect(repliesIn(declined)).toEqual([expect.stringContaining('The name is public.')]);
     expect(repliesIn(forgotten)).toEqual([expect.stringContaining('gave no answer')]);
     expect(repliesIn(settled)).toEqual([]);
-    expect([mended, declined, forgotten].map((thread) => thread?.resolved)).toEqual([true, false, false]);
+    expect([fixed, declined, forgotten].map((thread) => thread?.resolved)).toEqual([true, false, false]);
     expect(pull.draft).toBe(false);
   });
 
@@ -50,7 +50,7 @@ describe('a review', () => {
     expect([thread?.resolved, pull.draft]).toEqual([false, true]);
   });
 
-  test('does not name a commit as the mend of a file that was withheld', async () => {
+  test('does not name a commit as the fix of a file that was withheld', async () => {
     const s = await scenario({ files: settingsFile({ allowed_commands: ['cp *'] }) });
     const pull = ownPull(s, { ...NOTES, CODEOWNERS: '* @maintainer\n' });
     const event = s.events.review(pull, { threads: [{ body: 'Change the owner.', path: 'CODEOWNERS' }] });

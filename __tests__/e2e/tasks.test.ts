@@ -15,7 +15,7 @@ import {
   writeFile,
 } from '../support/index.js';
 
-const PROMPT = 'Mend the page count.';
+const PROMPT = 'Fix the page count.';
 const withTask = (more = {}): Promise<Scenario> =>
   scenario({ files: settingsFile({ tasks: { pages: { prompt: PROMPT, ...more } } }) });
 

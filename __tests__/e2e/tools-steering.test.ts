@@ -50,18 +50,18 @@ describeWith([SANDBOX], 'staying on course', () => {
     const s = await scenario();
     const todos = [
       { text: 'Find it', status: 'done' },
-      { text: 'Mend it', status: 'in_progress' },
+      { text: 'Fix it', status: 'in_progress' },
     ];
     let live = '';
     const watch: Responder = async () => {
-      while (!(live = s.forge.comments.at(-1)?.body ?? '').includes('Mend it'))
+      while (!(live = s.forge.comments.at(-1)?.body ?? '').includes('Fix it'))
         await new Promise((resolve) => setTimeout(resolve, 50).unref());
       return answer('Done.');
     };
 
     await s.run([use('todo_write', { todos }), watch]);
 
-    expect(live).toMatch(/Working on it[^]*\[x\] Find it\n- \[ \] Mend it/);
+    expect(live).toMatch(/Working on it[^]*\[x\] Find it\n- \[ \] Fix it/);
   });
 
   test('explorers work at once, each in its own context, and the run pays for them', async () => {

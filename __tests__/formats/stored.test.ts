@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { readMarker } from '../../src/github/markers.js';
-import { NO_NOTES, withEvent } from '../../src/journal/notes.js';
-import { proposalOf } from '../../src/publish/land.js';
-import { loadProposal } from '../../src/publish/proposal.js';
-import { readTranscript } from '../../src/report/transcript.js';
+import { EMPTY_SUMMARY, withEvent } from '../../src/journal/summary.js';
+import { proposalOf } from '../../src/publish/branch-writer.js';
+import { loadProposal } from '../../src/proposal/proposal.js';
+import { readTranscript } from '../../src/journal/transcript.js';
 import { loadSettings } from '../../src/settings/load.js';
 
 describe('version 1', () => {
@@ -20,7 +20,7 @@ describe('version 1', () => {
 
   test("a transcript adds up to its run's notes", () => {
     const { events, damaged } = readTranscript(sample('transcript.jsonl'));
-    expect([damaged, events.reduce(withEvent, NO_NOTES)]).toMatchObject([0, stored.notes]);
+    expect([damaged, events.reduce(withEvent, EMPTY_SUMMARY)]).toMatchObject([0, stored.notes]);
   });
 
   test.each(['comment.txt', 'pull-request.txt'])('the marker in %s', (name) => {

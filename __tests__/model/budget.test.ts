@@ -4,8 +4,8 @@ import fc from 'fast-check';
 import { Budget, Stopped, worstPromptCost } from '../../src/model/budget.js';
 
 const RATES = { input: 4e-6, cacheWrite: 5e-6, cacheRead: 2e-7, output: 2e-5 };
-const budgetOf = (ceilings = {}, signal = new AbortController().signal): Budget =>
-  new Budget({ max_turns: 100, max_cost_usd: 1, timeout_minutes: 30, ...ceilings }, signal);
+const budgetOf = (limits = {}, signal = new AbortController().signal): Budget =>
+  new Budget({ max_turns: 100, max_cost_usd: 1, timeout_minutes: 30, ...limits }, signal);
 
 test('the cap holds when requests run together and each costs its worst', async () => {
   const property = fc.asyncProperty(fc.array(fc.nat(100_000), { minLength: 1 }), async (prompts) => {

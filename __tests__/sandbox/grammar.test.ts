@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { commandSource, parseCommandLine, quote, simpleCommandsOf } from '../../src/sandbox/grammar.js';
-import { Problem } from '../../src/text/problem.js';
+import { UserError } from '../../src/text/errors.js';
 import { PLAIN_ENV } from '../support/plain-git.js';
 import { scratchFolders } from '../support/scratch.js';
 
@@ -61,7 +61,7 @@ describe('in real bash', () => {
       try {
         return commandsOf(`show ${line}`).slice(0, 1);
       } catch (error) {
-        if (error instanceof Problem) return [];
+        if (error instanceof UserError) return [];
         throw error;
       }
     });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from '@jest/globals';
 import { type Launch, Launcher } from '../../src/sandbox/launcher.js';
-import { Sandbox } from '../../src/sandbox/sandbox.js';
+import { Sandbox } from '../../src/sandbox/linux/sandbox.js';
 import { plant } from '../support/probes.js';
 import { describeWith, SANDBOX } from '../support/requires.js';
 import { temporaryFolder } from '../support/scenario.js';

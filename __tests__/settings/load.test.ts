@@ -51,7 +51,7 @@ test.each([
   ['working_directory: a/../..', 'working_directory must be a path inside'],
   ['branch_prefix: a..b', 'branch_prefix must be usable in a git branch name'],
   ['- a', 'must hold `key: value` lines'],
-  ['model: a\nmodel: b', 'not valid YAML. Mend it'],
+  ['model: a\nmodel: b', 'not valid YAML. Fix it'],
 ])('explains %j', (file, message) => {
   expect(() => loadSettings(file)).toThrow(message);
 });

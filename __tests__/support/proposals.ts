@@ -1,8 +1,8 @@
 // Proposals that no run made, with a checksum that fits: what a propose job could send once it had been taken over.
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
-import { NO_NOTES } from '../../src/journal/notes.js';
-import { type Proposal, PROPOSAL_VERSION, saveProposal } from '../../src/publish/proposal.js';
+import { EMPTY_SUMMARY } from '../../src/journal/summary.js';
+import { type Proposal, PROPOSAL_VERSION, saveProposal } from '../../src/proposal/proposal.js';
 import { NO_EVIDENCE } from '../../src/verify/evidence.js';
 import { temporaryFolder } from './scenario.js';
 
@@ -18,7 +18,7 @@ export function proposalWith(fields: Partial<Proposal>): Proposal {
     summary: '',
     stop: { reason: 'finished', detail: '' },
     evidence: NO_EVIDENCE,
-    notes: NO_NOTES,
+    notes: EMPTY_SUMMARY,
     ...fields,
   };
 }

@@ -24,7 +24,7 @@ interface Hooks extends Pick<RunOptions, 'onCommand' | 'onLookup' | 'before'> {
 
 export interface Blow {
   name: string;
-  /** After a passing fault the job must end as if there had been none. */
+  /** After a transient error the job must end as if there had been none. */
   kind: 'passing' | 'final' | 'signal';
   /** `strike` is true only the first time that it is called, and records that the fault was met. */
   arm(s: Scenario, strike: () => boolean): Hooks | void;
@@ -134,7 +134,7 @@ function* breachesOf(s: Scenario, run: Run, kind: Blow['kind'], turnsDone: numbe
   if (wasAccepted && (record?.kind !== 'run' || record.state === 'running')) yield 'no comment is in a final state';
   if (!wasAccepted && run.exitCode === 0) yield 'the step passed without a word';
   if (kind === 'passing' && (run.outputs.verification !== 'fail_then_pass' || s.forge.pulls[0]?.draft !== false)) {
-    yield `a passing fault changed the outcome to ${JSON.stringify(run.outputs)}`;
+    yield `a transient error changed the outcome to ${JSON.stringify(run.outputs)}`;
   }
 }
 

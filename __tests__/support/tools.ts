@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from '@jest/globals';
-import type { Call, Settled, Toolbox } from '../../src/agent/loop.js';
+import type { Call, ToolResult, Toolbox } from '../../src/agent/loop.js';
 import { Journal } from '../../src/journal/journal.js';
 import { Redactor } from '../../src/redact/redactor.js';
 import type { DispatchOptions } from '../../src/tools/dispatch.js';
@@ -38,7 +38,7 @@ export function dispatchOptions(rules: Rule[] = [], context: object = {}): Dispa
   };
 }
 
-export function settle(toolbox: Toolbox, ...calls: [name: string, input?: unknown][]): Promise<Settled[]> {
+export function settle(toolbox: Toolbox, ...calls: [name: string, input?: unknown][]): Promise<ToolResult[]> {
   return toolbox.settle(calls.map(([name, input = {}], index): Call => ({ id: `call-${index}`, name, input })));
 }
 

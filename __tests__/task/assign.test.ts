@@ -103,7 +103,7 @@ describe('commands on an issue', () => {
   test.each([
     ['/agent help', { result: 'answered', say: expect.stringContaining('/agent approve ID') }],
     ['/agent merge', { result: 'answered', say: expect.stringContaining('nothing to merge') }],
-    ['/agent plan', { task: { isPlan: true } }],
+    ['/agent plan', { task: { kind: 'plan' } }],
   ])('%s', async (body, expected) => {
     const s = await scenario();
 
@@ -116,7 +116,7 @@ describe('commands on an issue', () => {
     s.forge.addComment(s.issue, ACTIONS_BOT, reportOf({ state: 'stopped', instruction: 'Round up.', todos }));
 
     expect(await assignmentFor(s, s.events.comment('/agent continue'))).toMatchObject({
-      task: { isPlan: undefined, instruction: expect.stringContaining('Round up.'), todos },
+      task: { kind: 'fix', instruction: expect.stringContaining('Round up.'), todos },
     });
   });
 

@@ -47,7 +47,7 @@ describe('the one path', () => {
     expect(ran).toEqual(['hi']);
     expect(toolbox.definitions.map(({ name }) => name)).toEqual(['say']);
     for (const type of ['tool_call', 'tool_result']) expect(events.filter((e) => e.type === type)).toHaveLength(4);
-    expect(options.context.journal.notes.refused).toEqual(['say: rude']);
+    expect(options.context.journal.summary.refused).toEqual(['say: rude']);
   });
 
   test('a throw, misshapen output and silence each give a usable result', async () => {
@@ -96,7 +96,7 @@ describe('the one path', () => {
   test('a request for approval that a comment could not show whole is not made', () => {
     const { journal } = dispatchOptions().context;
     expect(() => approvalByComment(journal, undefined)('say', { text: 'x'.repeat(20_000) })).toThrow('too long');
-    expect(journal.notes.approvals).toEqual([]);
+    expect(journal.summary.approvals).toEqual([]);
   });
 });
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { Problem } from '../../src/text/problem.js';
+import { UserError } from '../../src/text/errors.js';
 import { confine, isBehindLink } from '../../src/workspace/paths.js';
 import { scratchFolders } from '../support/scratch.js';
 
@@ -64,7 +64,7 @@ test('whatever is accepted is inside, free of links, and what the kernel finds',
     try {
       file = confine(root, names.join('/'));
     } catch (error) {
-      return void expect(error).toBeInstanceOf(Problem);
+      return void expect(error).toBeInstanceOf(UserError);
     }
     expect(file.split('/')).not.toContain('..');
     expect(file.split('/')).not.toContain('.git');

@@ -5,7 +5,7 @@ verify: npm test
 tasks:
   lint-debt:
     prompt: >-
-      Run the linter and mend its warnings for one rule, in at most ten files. Keep behaviour as it is.
+      Run the linter and fix its warnings for one rule, in at most ten files. Keep behaviour as it is.
       Do not disable a rule or add an ignore comment.
     unless: npm run lint -- --max-warnings 0
     allowed_commands: npm run lint *
@@ -15,7 +15,7 @@ tasks:
   dependency-bump:
     prompt: >-
       Run `npm update --offline --ignore-scripts` to move the dependencies to the newest versions that package.json
-      allows. Mend whatever that breaks, and list the versions that changed.
+      allows. Fix whatever that breaks, and list the versions that changed.
     # Only setup has a network. Updating a copy there fills npm's cache, and shows whether anything is new.
     setup:
       - npm ci

@@ -26,8 +26,8 @@ export const isImage = (block: Block): block is ImageBlockParam => block.type ==
 const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
 function wellFormed(input: unknown): unknown {
-  const mend = (_key: string, value: unknown): unknown => (typeof value === 'string' ? value.toWellFormed() : value);
-  return JSON.parse(JSON.stringify(input ?? {}), mend);
+  const fix = (_key: string, value: unknown): unknown => (typeof value === 'string' ? value.toWellFormed() : value);
+  return JSON.parse(JSON.stringify(input ?? {}), fix);
 }
 
 /** A reply as it must be sent back: thinking untouched, and nothing that the API would refuse in a request. */

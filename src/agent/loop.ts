@@ -12,7 +12,7 @@ export interface Call {
   input: unknown;
 }
 
-export interface Settled {
+export interface ToolResult {
   text: string;
   isError: boolean;
 }
@@ -20,12 +20,12 @@ export interface Settled {
 /** All that the loop knows of tools: what to tell the model, and how to settle one turn's calls. */
 export interface Toolbox {
   definitions: Tool[];
-  settle(calls: Call[]): Promise<Settled[]>;
+  settle(calls: Call[]): Promise<ToolResult[]>;
 }
 
 export type Brief = Omit<Script, 'tools'> & { toolbox: Toolbox };
 
-export type Ending =
+export type AgentResult =
   { reason: 'finished'; answer: string } | { reason: Exclude<StopReason, 'finished'>; detail: string };
 
 export class Agent {
@@ -41,7 +41,7 @@ export class Agent {
   }
 
   /** Works until the model answers in text or a limit is met. Call it again, with a message, to go on. */
-  async run(message?: string): Promise<Ending> {
+  async run(message?: string): Promise<AgentResult> {
     const conversation = this.#conversation;
     conversation.say(message ? [textBlock(message)] : []);
     try {
@@ -64,7 +64,7 @@ export class Agent {
   async #settle(calls: Call[]): Promise<ToolResultBlockParam[]> {
     const results = await this.brief.toolbox.settle(calls);
     return calls.map(({ id }, index) => {
-      const { text, isError } = results[index] as Settled;
+      const { text, isError } = results[index] as ToolResult;
       return { type: 'tool_result', tool_use_id: id, content: text, ...(isError && { is_error: true }) };
     });
   }

@@ -1,8 +1,8 @@
 // The one thing that the command line writes to the user's repository: a commit, on a new branch.
 import type { Identity, Store } from '../git/store.js';
-import type { Inspected } from '../publish/inspect.js';
-import { commitMessage } from '../publish/land.js';
-import { messageOf, Problem } from '../text/problem.js';
+import type { Inspected } from '../proposal/inspect.js';
+import { commitMessage } from '../publish/branch-writer.js';
+import { messageOf, UserError } from '../text/errors.js';
 import type { LocalProject } from './project.js';
 
 export interface Branch {
@@ -41,7 +41,7 @@ export async function leaveOnBranch(
   await git.text(['unpack-objects', '-q'], { input: pack });
   const name = await freeName(project, title);
   await git.text(['update-ref', '-m', 'patchbay run', `refs/heads/${name}`, commit, '']).catch((error: unknown) => {
-    throw new Problem(
+    throw new UserError(
       `The branch ${name} could not be made. The work is safe: git branch NAME ${commit}\n${messageOf(error)}`,
     );
   });

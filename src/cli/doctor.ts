@@ -1,12 +1,12 @@
 // Tries everything that a run depends on, short of the model.
 import { profileOf } from '../model/catalog.js';
-import { loadRegistry } from '../run/toolset.js';
-import { openWorkbench, type Site } from '../run/workbench.js';
+import { loadRegistry } from '../engine/toolset.js';
+import { openWorkspace, type Runtime } from '../engine/workspace.js';
 import type { RawInputs } from '../settings/load.js';
 import type { Settings } from '../settings/schema.js';
 import { keepEnds } from '../text/clip.js';
 import { count, duration } from '../text/format.js';
-import { messageOf, Problem } from '../text/problem.js';
+import { messageOf, UserError } from '../text/errors.js';
 import { hasFailed, lacksDependencies } from '../verify/evidence.js';
 import { describeExit } from '../workspace/shell.js';
 import { openProject, type LocalProject } from './project.js';
@@ -43,27 +43,28 @@ class Findings {
 async function gitVersion({ git }: LocalProject): Promise<string> {
   const version = await git.text(['version']);
   const [major = 0, minor = 0] = (version.match(/\d+/g) ?? []).map(Number);
-  if (major === 2 && minor < 38) throw new Problem(`${version} is too old. Install 2.38 or later.`);
+  if (major === 2 && minor < 38) throw new UserError(`${version} is too old. Install 2.38 or later.`);
   return version.replace('git version ', '');
 }
 
-async function tryWorkspace(findings: Findings, site: Site, settings: Settings): Promise<void> {
-  const open = (): ReturnType<typeof openWorkbench> => openWorkbench(site, settings, { start: site.pinnedCommit });
-  const bench = await findings.step('sandbox', open, ({ launcher }) =>
+async function tryWorkspace(findings: Findings, runtime: Runtime, settings: Settings): Promise<void> {
+  const open = (): ReturnType<typeof openWorkspace> =>
+    openWorkspace(runtime, settings, { start: runtime.pinnedCommit });
+  const workspace = await findings.step('sandbox', open, ({ launcher }) =>
     launcher.sandboxed ? 'works' : 'turned off by `sandbox: none`',
   );
-  if (!bench) return;
+  if (!workspace) return;
   try {
-    const prepare = (): Promise<number> => bench.prepare().then(() => settings.setup.length);
+    const prepare = (): Promise<number> => workspace.prepare().then(() => settings.setup.length);
     const ran = await findings.step('setup', prepare, (n) => (n > 0 ? `${count(n, 'command')} passed` : 'none'));
     if (ran === undefined) return;
-    const load = (): ReturnType<typeof loadRegistry> => loadRegistry(site, bench, settings);
-    await findings.step('tools', load, (registry) => `${registry.inForce(bench.directory).length} loaded`);
-    for (const notice of site.journal.notes.notices) findings.say('FAIL', 'tools', notice);
+    const load = (): ReturnType<typeof loadRegistry> => loadRegistry(runtime, workspace, settings);
+    await findings.step('tools', load, (registry) => `${registry.inForce(workspace.directory).length} loaded`);
+    for (const notice of runtime.journal.summary.notices) findings.say('FAIL', 'tools', notice);
 
-    if (bench.checks.length === 0)
+    if (workspace.checks.length === 0)
       findings.say('note', 'checks', 'none, so changes would go untested. Name them under `verify`.');
-    for (const result of (await bench.checker.examine(site.worktree.baseline, false)).after) {
+    for (const result of (await workspace.checker.examine(runtime.worktree.baseline, false)).after) {
       const outcome = hasFailed(result)
         ? `failed (${describeExit(result)})\n${keepEnds(result.output, 2000)}`
         : `passed in ${duration(result.ms)}`;
@@ -72,7 +73,7 @@ async function tryWorkspace(findings: Findings, site: Site, settings: Settings):
         findings.say('note', 'check', 'dependencies seem to be missing. Install them in `setup`.');
     }
   } finally {
-    await bench.close();
+    await workspace.close();
   }
 }
 
@@ -92,8 +93,8 @@ export async function doctor(terminal: Terminal, inputs: RawInputs): Promise<num
       price,
       ({ id, price }) => `${id}, at $${price.input} in and $${price.output} out a million tokens (not called)`,
     );
-    await withScratchCopy(terminal, project, { commit: checkout.head }, (site) =>
-      tryWorkspace(findings, site, settings),
+    await withScratchCopy(terminal, project, { commit: checkout.head }, (runtime) =>
+      tryWorkspace(findings, runtime, settings),
     );
   }
   return findings.hasFailure ? 1 : 0;

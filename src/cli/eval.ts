@@ -1,7 +1,7 @@
 // How well would the agent have done on this repository's own past?
 import type { RawInputs } from '../settings/load.js';
 import { count, dollars, duration, shortSha } from '../text/format.js';
-import { messageOf, Problem } from '../text/problem.js';
+import { messageOf, UserError } from '../text/errors.js';
 import { modelAccess } from './model-access.js';
 import { pastCommits } from './past-commits.js';
 import { openProject } from './project.js';
@@ -39,7 +39,7 @@ export async function evaluate(terminal: Terminal, options: EvalOptions, inputs:
     ending = messageOf(error);
   }
   if (trials.length === 0) {
-    throw new Problem(
+    throw new UserError(
       ending
         ? `${ending} Cost: ${dollars(trying.spentUsd)}.`
         : `None of the newest ${options.search} commits changes source and tests so that the checks go from failing ` +

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'yaml';
-import { detectProject, type Project } from '../settings/detect.js';
+import { detectProject, type Project } from '../project/detect.js';
 import { SETTINGS_FILE } from '../settings/schema.js';
-import { codeOf, Problem } from '../text/problem.js';
+import { codeOf, UserError } from '../text/errors.js';
 import { rootOf } from './project.js';
 import type { Terminal } from './terminal.js';
 
@@ -55,7 +55,8 @@ function writeNew(root: string, file: string, text: string): string {
 }
 
 export function init(terminal: Terminal, action: string): number {
-  if (!/^[\w.-]+\/[\w./-]+@[\w./-]+$/.test(action)) throw new Problem('--action must look like owner/repository@ref.');
+  if (!/^[\w.-]+\/[\w./-]+@[\w./-]+$/.test(action))
+    throw new UserError('--action must look like owner/repository@ref.');
   const root = rootOf(terminal.cwd);
   const project = detectProject(root, '.');
   const workflow = fs.readFileSync(path.join(terminal.distDir, '..', 'examples', 'agent.yml'), 'utf8');

@@ -1,11 +1,11 @@
 import { profileOf } from '../model/catalog.js';
 import type { MessagesApi } from '../model/client.js';
 import { connect } from '../model/providers.js';
-import { fetchFor } from '../run/network.js';
-import { redactorFor } from '../run/secrets.js';
+import { fetchFor } from '../engine/proxy-fetch.js';
+import { redactorFor } from '../engine/secrets.js';
 import { loadRunInputs, type RawInputs } from '../settings/load.js';
 import type { Settings } from '../settings/schema.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 import type { Terminal } from './terminal.js';
 
 export type Connect = () => Promise<MessagesApi>;
@@ -15,7 +15,7 @@ export async function modelAccess({ env }: Terminal, inputs: RawInputs, settings
   const { provider } = loadRunInputs(inputs);
   const apiKey = env.ANTHROPIC_API_KEY ?? '';
   if (provider === 'anthropic' && !apiKey) {
-    throw new Problem('ANTHROPIC_API_KEY is not set. Export your key, or try `patchbay demo`.');
+    throw new UserError('ANTHROPIC_API_KEY is not set. Export your key, or try `patchbay demo`.');
   }
   profileOf(settings.model, settings.model_price);
   const api = await connect({ provider, apiKey, env, fetch: await fetchFor(env), redactor: redactorFor({}, env) });

@@ -1,7 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import type { RawInputs } from '../settings/load.js';
 import { runInputs, sharedSettings } from '../settings/schema.js';
-import { messageOf } from '../text/problem.js';
+import { messageOf } from '../text/errors.js';
 import type { EvalOptions } from './eval.js';
 import { ACTION_PLACEHOLDER, init } from './init.js';
 import type { RunOptions } from './run.js';

@@ -5,7 +5,7 @@ import { gitIn, hasCheckout, inspectCheckout, type Checkout } from '../git/check
 import { GitError, type Git } from '../git/git.js';
 import { loadSettings, type RawInputs } from '../settings/load.js';
 import { GUIDANCE_FILES, SETTINGS_FILE, type Settings } from '../settings/schema.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 import type { Terminal } from './terminal.js';
 
 export interface LocalProject {
@@ -19,7 +19,7 @@ export interface LocalProject {
 export function rootOf(directory: string): string {
   if (hasCheckout(directory)) return directory;
   if (path.dirname(directory) === directory)
-    throw new Problem('This is not a git repository. Run patchbay inside one.');
+    throw new UserError('This is not a git repository. Run patchbay inside one.');
   return rootOf(path.dirname(directory));
 }
 
@@ -32,7 +32,7 @@ export async function openProject({ cwd, env }: Terminal, inputs: RawInputs, tas
   const root = rootOf(cwd);
   const checkout = await inspectCheckout(root, env).catch((error: unknown) => {
     throw error instanceof GitError && /'HEAD'/.test(error.output)
-      ? new Problem('This repository has no commit yet. Make one first.')
+      ? new UserError('This repository has no commit yet. Make one first.')
       : error;
   });
   return {

@@ -1,16 +1,16 @@
-import { NO_MATERIAL } from '../context/material.js';
-import { inspect, type Inspected } from '../publish/inspect.js';
-import { saveProposal } from '../publish/proposal.js';
-import { isReady, secondLook, verdict } from '../publish/wording.js';
-import type { RunFolder } from '../run/folder.js';
-import { solve } from '../run/solve.js';
+import { NO_CONTEXT } from '../engine/prompt-context.js';
+import { inspect, type Inspected } from '../proposal/inspect.js';
+import { saveProposal } from '../proposal/proposal.js';
+import { isReady, secondLook, verdict } from '../report/wording.js';
+import type { RunFolder } from '../engine/run-folder.js';
+import { solve } from '../engine/solve.js';
 import type { RawInputs } from '../settings/load.js';
 import { protectedPaths } from '../settings/protected-paths.js';
 import { configuredTask } from '../task/named-task.js';
-import type { Task } from '../task/task.js';
+import type { Task } from '../engine/task.js';
 import { oneLine } from '../text/clip.js';
 import { count, dollars, paragraphs, shortSha } from '../text/format.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 import { verificationOf } from '../verify/evidence.js';
 import { leaveOnBranch, type Branch } from './branch.js';
 import { modelAccess } from './model-access.js';
@@ -62,10 +62,10 @@ function factsOf({ proposal, files }: Inspected, branch: Branch | undefined, fol
 }
 
 function taskFrom({ prompt, task: name }: RunOptions, { settings, checkout }: LocalProject): Task {
-  const common = { request: 'local', start: checkout.head };
+  const common = { kind: 'fix', request: 'local', start: checkout.head } as const;
   if (prompt?.trim()) return { ...common, title: oneLine(prompt, 70), instruction: prompt };
   if (!name) {
-    throw new Problem('Say what to do, as in: patchbay run "fix the failing test". Or name a task with --task.');
+    throw new UserError('Say what to do, as in: patchbay run "fix the failing test". Or name a task with --task.');
   }
   const task = configuredTask(name, settings);
   return { ...common, title: `Run the task ${name}`, instruction: task.prompt, unless: task.unless };
@@ -79,11 +79,16 @@ export async function run(terminal: Terminal, options: RunOptions, inputs: RawIn
   terminal.err(`Working on a copy of ${shortSha(task.start)}. Uncommitted changes are neither seen nor touched.`);
 
   const copy = { commit: task.start, listener: progress((line) => terminal.err(line)), keep: true };
-  return withScratchCopy(terminal, project, copy, async (site) => {
-    const { journal, folder, worktree } = site;
+  return withScratchCopy(terminal, project, copy, async (runtime) => {
+    const { journal, folder, worktree } = runtime;
     const { store } = worktree;
-    const approve = askingAt(terminal, site.cancelled);
-    const proposal = await solve({ ...site, approve }, settings, { task, material: NO_MATERIAL, guidance }, connect);
+    const approve = askingAt(terminal, runtime.cancelled);
+    const proposal = await solve(
+      { ...runtime, approve },
+      settings,
+      { task, promptContext: NO_CONTEXT, guidance },
+      connect,
+    );
     if (!proposal) {
       if (options.json) printJson(terminal, { result: 'skipped' });
       else terminal.out(`There is nothing to do: \`${task.unless}\` passes.`);

@@ -5,11 +5,11 @@ import path from 'node:path';
 import { gitIn, inspectCheckout, writeGitFolder } from '../git/checkout.js';
 import { Store } from '../git/store.js';
 import { Journal, type Listener } from '../journal/journal.js';
-import { transcriptWriter } from '../report/transcript.js';
-import { RunFolder } from '../run/folder.js';
-import { fetchFor } from '../run/network.js';
-import { redactorFor } from '../run/secrets.js';
-import type { Site } from '../run/workbench.js';
+import { transcriptWriter } from '../journal/transcript.js';
+import { RunFolder } from '../engine/run-folder.js';
+import { fetchFor } from '../engine/proxy-fetch.js';
+import { redactorFor } from '../engine/secrets.js';
+import type { Runtime } from '../engine/workspace.js';
 import { Worktree } from '../workspace/worktree.js';
 import type { LocalProject } from './project.js';
 import type { Terminal } from './terminal.js';
@@ -59,7 +59,7 @@ export async function withScratchCopy<Result>(
   terminal: Terminal,
   project: LocalProject,
   { commit, listener, bare, keep }: CopyOptions,
-  use: (site: Site) => Promise<Result>,
+  use: (runtime: Runtime) => Promise<Result>,
 ): Promise<Result> {
   const { env, distDir } = terminal;
   const cancelled = terminal.cancelled();

@@ -1,18 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { NO_NOTES, withEvent } from '../journal/notes.js';
-import { readTranscript } from '../report/transcript.js';
+import { EMPTY_SUMMARY, withEvent } from '../journal/summary.js';
+import { readTranscript } from '../journal/transcript.js';
 import { count, dollars } from '../text/format.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 import { progress, type Terminal } from './terminal.js';
 
 export function show(terminal: Terminal, name: string, brief: boolean): number {
   const file = path.resolve(terminal.cwd, name);
   if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile())
-    throw new Problem(`There is no file ${name}. Name a transcript.jsonl.`);
+    throw new UserError(`There is no file ${name}. Name a transcript.jsonl.`);
   const { events, damaged } = readTranscript(file);
   const print = progress((line) => terminal.out(line), !brief);
-  let notes = NO_NOTES;
+  let notes = EMPTY_SUMMARY;
   let unreadable = damaged;
   for (const event of events) {
     try {

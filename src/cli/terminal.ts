@@ -5,7 +5,7 @@ import type { Listener } from '../journal/journal.js';
 import { entryMaker, type Entry } from '../report/entries.js';
 import { plainText } from '../sandbox/capture.js';
 import { dollars } from '../text/format.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 import type { Approver } from '../tools/approvals.js';
 
 /** What a command has from the shell that started it. Results go to `out`, and progress to `err`. */
@@ -52,7 +52,7 @@ export function askingAt(terminal: Terminal, cancelled: AbortSignal): Approver {
     );
     const answer: unknown = (await answers.next()).value;
     if (!/^\s*y(es)?\s*$/i.test(String(answer)))
-      throw new Problem('The user did not allow this call. Go on without it.');
+      throw new UserError('The user did not allow this call. Go on without it.');
   };
   return (tool, input) => {
     const answered = previous.then(() => ask(tool, input));

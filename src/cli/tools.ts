@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { needsPinnedCopy } from '../run/pinned-copy.js';
-import { loadRegistry } from '../run/toolset.js';
-import { openWorkbench } from '../run/workbench.js';
+import { needsPinnedCopy } from '../engine/pinned-copy.js';
+import { loadRegistry } from '../engine/toolset.js';
+import { openWorkspace } from '../engine/workspace.js';
 import type { RawInputs } from '../settings/load.js';
 import { oneLine } from '../text/clip.js';
 import { openProject, rootOf } from './project.js';
@@ -27,18 +27,18 @@ export async function tools(
   const runsCode = needsPinnedCopy(project.settings);
   const settings = runsCode ? project.settings : { ...project.settings, sandbox: 'none' as const };
 
-  return withScratchCopy(terminal, project, { commit: project.checkout.head, bare: !runsCode }, async (site) => {
-    const bench = await openWorkbench(site, settings, { start: site.pinnedCommit });
+  return withScratchCopy(terminal, project, { commit: project.checkout.head, bare: !runsCode }, async (runtime) => {
+    const workspace = await openWorkspace(runtime, settings, { start: runtime.pinnedCommit });
     try {
-      if (runsCode) await bench.prepare();
-      const listed = (await loadRegistry(site, bench, settings))
-        .inForce(bench.directory)
+      if (runsCode) await workspace.prepare();
+      const listed = (await loadRegistry(runtime, workspace, settings))
+        .inForce(workspace.directory)
         .map(({ tool, source, directory }) => {
           const { name, effect, description } = tool;
-          return { name, effect, source, directory, description, offered: bench.permissions.isOffered(name) };
+          return { name, effect, source, directory, description, offered: workspace.permissions.isOffered(name) };
         });
-      const { rules } = bench.permissions.policy;
-      for (const notice of site.journal.notes.notices) terminal.err(notice);
+      const { rules } = workspace.permissions.policy;
+      for (const notice of runtime.journal.summary.notices) terminal.err(notice);
       const toolRows = listed.map(({ name, effect, source, directory, description, offered }) => [
         name,
         offered ? effect : 'denied',
@@ -46,12 +46,12 @@ export async function tools(
         oneLine(description, 60),
       ]);
       const ruleRows = rules.map(({ effect, tool, match }) => [effect, tool, oneLine(match ?? '', 100)]);
-      const text = `Tools in ${bench.directory}\n${columns(toolRows)}\n\nRules, of which the last that matches decides\n${columns(ruleRows)}`;
-      if (json) printJson(terminal, { directory: bench.directory, tools: listed, rules });
+      const text = `Tools in ${workspace.directory}\n${columns(toolRows)}\n\nRules, of which the last that matches decides\n${columns(ruleRows)}`;
+      if (json) printJson(terminal, { directory: workspace.directory, tools: listed, rules });
       else terminal.out(text);
       return 0;
     } finally {
-      await bench.close();
+      await workspace.close();
     }
   });
 }

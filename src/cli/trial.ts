@@ -1,14 +1,15 @@
 // One past commit as a test of the agent. The commit's own tests are the hidden grader.
-import { NO_MATERIAL } from '../context/material.js';
+import { NO_CONTEXT } from '../engine/prompt-context.js';
 import type { Store } from '../git/store.js';
 import type { StopReason } from '../journal/events.js';
 import type { Listener } from '../journal/journal.js';
-import { applyChange } from '../publish/change.js';
-import type { Proposal } from '../publish/proposal.js';
-import { solve } from '../run/solve.js';
-import { openWorkbench, type Site, type Workbench } from '../run/workbench.js';
+import { applyChange } from '../proposal/change.js';
+import type { Proposal } from '../proposal/proposal.js';
+import { solve } from '../engine/solve.js';
+import { openWorkspace, type Runtime, type Workspace } from '../engine/workspace.js';
+import type { Task } from '../engine/task.js';
 import { oneLine } from '../text/clip.js';
-import { messageOf, Problem } from '../text/problem.js';
+import { messageOf, UserError } from '../text/errors.js';
 import { verificationOf } from '../verify/evidence.js';
 import { isCheckConfiguration, isTestFile } from '../verify/file-kinds.js';
 import type { Connect } from './model-access.js';
@@ -34,14 +35,14 @@ interface Attempt {
 }
 
 /** The agent's own tests are set aside, and so is any change to the checks that the real commit did not need. */
-async function grade(store: Store, bench: Workbench, commit: PastCommit, { files }: Proposal): Promise<boolean> {
+async function grade(store: Store, workspace: Workspace, commit: PastCommit, { files }: Proposal): Promise<boolean> {
   const real = await store.differences(commit.parent, commit.sha);
   const hiddenTests = real.filter(({ path }) => isTestFile(path));
   const mayChange = (path: string): boolean =>
-    !isCheckConfiguration(path, bench.checks) || real.some((difference) => difference.path === path);
+    !isCheckConfiguration(path, workspace.checks) || real.some((difference) => difference.path === path);
   const counted = files.filter(({ path }) => !isTestFile(path) && mayChange(path));
   const graded = await store.treeWith(await applyChange(store, commit.parent, counted), hiddenTests);
-  return verificationOf(await bench.checker.examine(graded, false)) === 'passed';
+  return verificationOf(await workspace.checker.examine(graded, false)) === 'passed';
 }
 
 /** Tries commits one after another, under one budget. */
@@ -59,37 +60,41 @@ export class Trials {
 
   /** A string says why the commit is no fair test. The grader's copy knows the answer, so the agent gets another. */
   try(commit: PastCommit): Promise<Trial | string> {
-    return withScratchCopy(this.terminal, this.project, { commit: commit.parent }, async (site) => {
-      const bench = await openWorkbench(site, this.project.settings, { start: commit.parent });
+    return withScratchCopy(this.terminal, this.project, { commit: commit.parent }, async (runtime) => {
+      const workspace = await openWorkspace(runtime, this.project.settings, { start: commit.parent });
       try {
-        const unfit = await this.#unfitness(site, bench, commit);
+        const unfit = await this.#unfitness(runtime, workspace, commit);
         if (unfit) return unfit;
         const { proposal, seconds, transcript } = await this.#attempt(commit);
         return {
           commit: commit.sha,
           subject: oneLine(commit.message.split('\n')[0] ?? '', 70),
-          resolved: await grade(site.worktree.store, bench, commit, proposal),
+          resolved: await grade(runtime.worktree.store, workspace, commit, proposal),
           stop_reason: proposal.stop.reason,
           cost_usd: proposal.notes.costUsd,
           seconds,
           transcript_path: transcript,
         };
       } finally {
-        await bench.close();
+        await workspace.close();
       }
     });
   }
 
-  async #unfitness({ worktree, cancelled }: Site, bench: Workbench, { sha }: PastCommit): Promise<string | undefined> {
-    if (bench.checks.length === 0) return 'it has no checks';
+  async #unfitness(
+    { worktree, cancelled }: Runtime,
+    workspace: Workspace,
+    { sha }: PastCommit,
+  ): Promise<string | undefined> {
+    if (workspace.checks.length === 0) return 'it has no checks';
     try {
-      await bench.prepare();
+      await workspace.prepare();
     } catch (error) {
       cancelled.throwIfAborted();
       return oneLine(messageOf(error), 120);
     }
     await fetchCommit(worktree.store.git, this.project, sha);
-    const verification = verificationOf(await bench.checker.examine(await worktree.store.treeOf(sha), true));
+    const verification = verificationOf(await workspace.checker.examine(await worktree.store.treeOf(sha), true));
     if (verification === 'fail_then_pass') return undefined;
     return verification === 'failed' ? 'its checks fail here' : 'its tests pass without its change';
   }
@@ -104,21 +109,21 @@ export class Trials {
       this.spentUsd = spentBefore + event.totalUsd;
       this.#heldUsd = heldBefore + (event.heldUsd ?? 0);
     };
-    const task = { request: 'eval', title: 'Trial', instruction: message, start: parent };
-    const briefing = { task, material: NO_MATERIAL, guidance };
+    const task: Task = { kind: 'fix', request: 'eval', title: 'Trial', instruction: message, start: parent };
+    const briefing = { task, promptContext: NO_CONTEXT, guidance };
 
-    return withScratchCopy(this.terminal, this.project, { commit: parent, listener, keep: true }, async (site) => {
+    return withScratchCopy(this.terminal, this.project, { commit: parent, listener, keep: true }, async (runtime) => {
       const started = performance.now();
       const capped = { ...settings, max_cost_usd: capUsd, prove: false };
       // Only a task's `unless` can leave no proposal.
-      const proposal = (await solve(site, capped, briefing, this.connect)) as Proposal;
+      const proposal = (await solve(runtime, capped, briefing, this.connect)) as Proposal;
       const { stop, notes } = proposal;
-      site.cancelled.throwIfAborted();
+      runtime.cancelled.throwIfAborted();
       if (stop.reason === 'max_cost' && capUsd < settings.max_cost_usd) {
-        throw new Problem('The budget is spent. Raise --budget to attempt more.');
+        throw new UserError('The budget is spent. Raise --budget to attempt more.');
       }
-      if (stop.reason !== 'finished' && notes.turns === 0) throw new Problem(stop.detail);
-      return { proposal, seconds: (performance.now() - started) / 1000, transcript: site.folder.transcript };
+      if (stop.reason !== 'finished' && notes.turns === 0) throw new UserError(stop.detail);
+      return { proposal, seconds: (performance.now() - started) / 1000, transcript: runtime.folder.transcript };
     });
   }
 }

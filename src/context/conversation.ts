@@ -4,7 +4,7 @@ import type { Request, Thread } from '../task/request.js';
 import { keepEnds, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
 import { visibleText, withoutInvisibleCharacters } from '../text/visible.js';
-import { quotation, type Section } from './material.js';
+import { quotation, type Section } from '../engine/prompt-context.js';
 
 const LONGEST_COMMENT = 12_000;
 

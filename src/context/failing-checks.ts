@@ -4,10 +4,10 @@ import type { GitHub } from '../github/client.js';
 import type { Source } from '../task/request.js';
 import { keepEnds } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
-import { messageOf } from '../text/problem.js';
+import { messageOf } from '../text/errors.js';
 import { withoutInvisibleCharacters } from '../text/visible.js';
 import { distil } from './ci-log.js';
-import { quotation, type Section } from './material.js';
+import { quotation, type Section } from '../engine/prompt-context.js';
 
 interface Job {
   id: number;

@@ -1,19 +1,19 @@
 import { minimizedComments, type Comment } from '../github/comments.js';
 import { diffOf } from '../github/pulls.js';
 import type { Journal } from '../journal/journal.js';
-import type { Situation } from '../task/assign.js';
+import type { RequestContext } from '../task/assign.js';
 import type { Request } from '../task/request.js';
 import type { Work } from '../task/task.js';
 import { visibleText } from '../text/visible.js';
 import { conversation, freeze, openingPost, type Frozen } from './conversation.js';
 import { failingChecks } from './failing-checks.js';
 import { imagesIn, type Post } from './images.js';
-import type { Material, Section } from './material.js';
+import type { PromptContext, Section } from '../engine/prompt-context.js';
 import { diffSection, frozenReviews, reviewSection } from './pull-request.js';
 
 const RECENT_COMMENTS = 5;
 
-async function frozenThread({ github, request, reports }: Situation, comments: Comment[]): Promise<Frozen> {
+async function frozenThread({ github, request, reports }: RequestContext, comments: Comment[]): Promise<Frozen> {
   const frozen = freeze(request, comments, reports, new Set());
   const hasOthers = frozen.comments.some((comment) => !reports.some((report) => report.comment === comment));
   if (!request.thread || !hasOthers) return frozen;
@@ -21,7 +21,7 @@ async function frozenThread({ github, request, reports }: Situation, comments: C
 }
 
 async function pullSections(
-  { github, request }: Situation,
+  { github, request }: RequestContext,
   { destination, task }: Work,
   journal: Journal,
 ): Promise<Section[]> {
@@ -53,11 +53,11 @@ function ownPost({ source, text, thread }: Request): Post[] {
 
 /** What GitHub knows about a request, as it stood when the request was made. */
 export async function gather(
-  situation: Situation,
+  situation: RequestContext,
   work: Work,
   comments: Comment[],
   journal: Journal,
-): Promise<Material> {
+): Promise<PromptContext> {
   const { github, request, reports } = situation;
   const { thread } = request;
   const [frozen, onPull] = await Promise.all([

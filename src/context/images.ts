@@ -7,7 +7,7 @@ import { WEBP } from 'image-size/types/webp';
 import type { GitHub } from '../github/client.js';
 import { takeWithin } from '../text/clip.js';
 import { spansOf } from '../text/markdown-tree.js';
-import { messageOf } from '../text/problem.js';
+import { messageOf } from '../text/errors.js';
 
 export interface Post {
   body: string;

@@ -1,11 +1,11 @@
 import { threadId, type Remark, type Reviews, type ReviewThread } from '../github/review-threads.js';
 import type { Request } from '../task/request.js';
-import type { Task } from '../task/task.js';
+import type { Task } from '../engine/task.js';
 import { clipLines, keepEnds, keepStart, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
 import { visibleText, withoutInvisibleCharacters } from '../text/visible.js';
 import { isAfter } from './conversation.js';
-import { element, quotation, type Section } from './material.js';
+import { element, quotation, type Section } from '../engine/prompt-context.js';
 
 const HUNK_LINES = 6;
 const LONGEST_REMARK = 6000;
@@ -81,7 +81,7 @@ export function reviewSection({ threads, summaries }: Reviews, task: Task): Sect
       const kept = takeWithin(texts, characters, (text) => text.length + 2);
       return paragraphs(
         threads.length > 0 &&
-          'Unresolved review threads. Answer each that is required, and any other that you mend, with reply_to_thread: say what you changed, or why you did not.',
+          'Unresolved review threads. Answer each that is required, and any other that you fix, with reply_to_thread: say what you changed, or why you did not.',
         ...kept,
         kept.length < threads.length && `[Left out for length: ${count(threads.length - kept.length, 'thread')}.]`,
       );

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { keepEnds } from '../text/clip.js';
-import { codeOf, Problem } from '../text/problem.js';
+import { codeOf, UserError } from '../text/errors.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 export type GitConfig = readonly (readonly [key: string, value: string])[];
@@ -18,7 +18,7 @@ export interface GitOptions {
   signal?: AbortSignal;
 }
 
-export class GitError extends Problem {
+export class GitError extends UserError {
   constructor(
     command: string,
     readonly output: string,
@@ -87,7 +87,7 @@ export class Git {
       child.stderr.on('data', (chunk: Buffer) => errors.push(chunk));
       child.stdin.on('error', () => undefined).end(input);
       child.on('error', (error) => {
-        reject(codeOf(error) === 'ENOENT' ? new Problem('git was not found. Install git 2.38 or later.') : error);
+        reject(codeOf(error) === 'ENOENT' ? new UserError('git was not found. Install git 2.38 or later.') : error);
       });
       child.on('close', (exitCode) => {
         if (exitCode === 0 || size > maxBytes || accept.includes(exitCode ?? -1)) resolve(Buffer.concat(output));

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Octokit } from '@octokit/rest';
 import pRetry from 'p-retry';
-import { messageOf } from '../text/problem.js';
+import { messageOf } from '../text/errors.js';
 
 export interface Repository {
   owner: string;
@@ -64,7 +64,7 @@ export async function unlessMissing<Data>(request: Promise<{ data: Data }>): Pro
 /** Spread into a request that `GitHub.createOnce` repeats for itself. */
 export const NOT_REPEATED = { request: { notRepeated: true } };
 
-/** One repository's API, with rate limits and passing faults waited out. */
+/** One repository's API, with rate limits and transient errors waited out. */
 export class GitHub {
   readonly api: Octokit;
   readonly repo: { owner: string; repo: string };

@@ -1,4 +1,4 @@
-import { messageOf, Problem } from '../text/problem.js';
+import { messageOf, UserError } from '../text/errors.js';
 import { statusOf, unlessMissing, type GitHub } from './client.js';
 
 export async function defaultBranchOf(github: GitHub): Promise<string> {
@@ -14,7 +14,7 @@ export async function branchTip(github: GitHub, branch: string): Promise<string 
 export async function readTextFile(github: GitHub, commit: string, path: string): Promise<string | undefined> {
   const file = await unlessMissing(github.api.repos.getContent({ ...github.repo, path, ref: commit }));
   if (!file || Array.isArray(file) || file.type !== 'file') return undefined;
-  if (file.encoding === 'none') throw new Problem(`${path} is larger than 1 MB. Make it shorter.`);
+  if (file.encoding === 'none') throw new UserError(`${path} is larger than 1 MB. Make it shorter.`);
   return new TextDecoder().decode(Buffer.from(file.content, 'base64'));
 }
 
@@ -23,7 +23,7 @@ export async function canWrite(github: GitHub, username: string): Promise<boolea
   const request = github.api.repos.getCollaboratorPermissionLevel({ ...github.repo, username });
   const found = await unlessMissing(request).catch((error: unknown) => {
     if (statusOf(error) !== 403) throw error;
-    throw new Problem(
+    throw new UserError(
       `The permission of ${username} could not be read: ${messageOf(error)}\n` +
         "Use a github_token that may read the repository's metadata. On Gitea that takes an admin of the repository.",
     );

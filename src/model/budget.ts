@@ -12,7 +12,7 @@ export class Stopped extends Error {
   }
 }
 
-export interface Ceilings {
+export interface RunLimits {
   max_turns: number;
   max_cost_usd: number;
   timeout_minutes: number;
@@ -42,10 +42,10 @@ export class Budget {
   #since: number | undefined;
 
   constructor(
-    private readonly ceilings: Ceilings,
+    private readonly limits: RunLimits,
     cancelled: AbortSignal,
   ) {
-    this.#leftMs = ceilings.timeout_minutes * 60_000;
+    this.#leftMs = limits.timeout_minutes * 60_000;
     this.signal = AbortSignal.any([cancelled, this.#deadline.signal]);
   }
 
@@ -68,14 +68,14 @@ export class Budget {
   }
 
   outOfTime(detail = ''): Stopped {
-    const limit = count(this.ceilings.timeout_minutes, 'minute');
+    const limit = count(this.limits.timeout_minutes, 'minute');
     return new Stopped('timeout', `${detail}It reached the time limit of ${limit} (timeout_minutes).`);
   }
 
   /** The longest reply that is certain to fit, if the whole prompt missed the cache. */
   affordable(rates: Price, promptTokens: number): number {
     const reserved = [...this.#open.values()].reduce((sum, usd) => sum + usd, 0);
-    const free = this.ceilings.max_cost_usd - this.spentUsd - this.heldUsd - reserved;
+    const free = this.limits.max_cost_usd - this.spentUsd - this.heldUsd - reserved;
     const left = free - worstPromptCost(rates, promptTokens);
     return left < 0 ? 0 : rates.output > 0 ? Math.floor(left / rates.output) : Infinity;
   }
@@ -83,12 +83,12 @@ export class Budget {
   /** Sets a request's worst case aside before it is sent. */
   async reserve(rates: Price, promptTokens: number, wantedTokens: number): Promise<Reservation> {
     const isTight = (): boolean =>
-      this.affordable(rates, promptTokens) < wantedTokens || this.turns + this.#open.size >= this.ceilings.max_turns;
+      this.affordable(rates, promptTokens) < wantedTokens || this.turns + this.#open.size >= this.limits.max_turns;
     // Requests under way usually give most of their reservation back.
     while (this.#open.size > 0 && isTight()) await Promise.race(this.#open.keys());
     this.signal.throwIfAborted();
-    if (this.turns >= this.ceilings.max_turns) {
-      throw new Stopped('max_turns', `It reached the limit of ${count(this.ceilings.max_turns, 'turn')} (max_turns).`);
+    if (this.turns >= this.limits.max_turns) {
+      throw new Stopped('max_turns', `It reached the limit of ${count(this.limits.max_turns, 'turn')} (max_turns).`);
     }
     const maxTokens = Math.min(wantedTokens, this.affordable(rates, promptTokens));
     if (maxTokens < Math.min(wantedTokens, SHORTEST_REPLY)) throw this.outOfMoney();
@@ -110,14 +110,14 @@ export class Budget {
   }
 
   outOfMoney(): Stopped {
-    const cap = dollars(this.ceilings.max_cost_usd);
+    const cap = dollars(this.limits.max_cost_usd);
     const held = this.heldUsd >= 0.01 ? `, with ${dollars(this.heldUsd)} held for replies of unknown cost` : '';
     return new Stopped('max_cost', `Another request could have passed the cap of ${cap} (max_cost_usd)${held}.`);
   }
 
   /** Which limit is close, given what the next prompt could cost. */
   nearLimit(nextPromptUsd: number): string | undefined {
-    const { max_turns, max_cost_usd, timeout_minutes } = this.ceilings;
+    const { max_turns, max_cost_usd, timeout_minutes } = this.limits;
     const turnsLeft = max_turns - this.turns;
     if (turnsLeft <= Math.max(2, max_turns / 20)) return `only ${count(turnsLeft, 'turn')} left`;
     if (this.spentUsd + this.heldUsd + nextPromptUsd > max_cost_usd * 0.8) return 'nearly used its budget';

@@ -1,6 +1,6 @@
 import type { ModelInfo } from '@anthropic-ai/sdk/resources/models';
 import type { Tokens } from '../journal/events.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 
 export type Effort = 'low' | 'medium' | 'high' | 'xhigh' | 'max';
 
@@ -60,8 +60,8 @@ export function profileOf(id: string, price?: Price): ModelProfile {
   const known = CATALOG.get(familyOf(id));
   if (known && !price) return { ...known, id };
   if (!price) {
-    throw new Problem(
-      `model: the price of "${id}" is not known, so max_cost_usd could not be held. Mend the name, or set model_price, ` +
+    throw new UserError(
+      `model: the price of "${id}" is not known, so max_cost_usd could not be held. Fix the name, or set model_price, ` +
         `such as \`model_price: {input: 3, output: 15}\` in US dollars a million tokens. Known: ${[...CATALOG.keys()].join(', ')}.`,
     );
   }

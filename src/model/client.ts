@@ -4,7 +4,7 @@ import type { Message, MessageParam, TextBlockParam, Tool } from '@anthropic-ai/
 import pRetry from 'p-retry';
 import type { Tokens } from '../journal/events.js';
 import type { Journal } from '../journal/journal.js';
-import { NO_NOTES } from '../journal/notes.js';
+import { EMPTY_SUMMARY } from '../journal/summary.js';
 import { duration } from '../text/format.js';
 import { Stopped, worstPromptCost, type Budget } from './budget.js';
 import { costOf, effortFor, ratesFor, refined, type Effort, type ModelProfile } from './catalog.js';
@@ -150,7 +150,7 @@ export class ModelClient {
     } catch (error) {
       const received = Math.min(maxTokens, Math.ceil(JSON.stringify(partial?.content ?? '').length / 4));
       if (partial) settle({ ...tokensOf(partial), output: received }, 'broken');
-      else settle(NO_NOTES.tokens, wasUnbilled(error) ? 'unbilled' : 'broken');
+      else settle(EMPTY_SUMMARY.tokens, wasUnbilled(error) ? 'unbilled' : 'broken');
       throw error;
     }
   }

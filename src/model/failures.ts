@@ -1,6 +1,6 @@
 import { AnthropicError, APIConnectionError, APIError, CredentialsError } from '@anthropic-ai/sdk/core/error';
 import { keepStart } from '../text/clip.js';
-import { codeOf, messageOf, Problem } from '../text/problem.js';
+import { codeOf, messageOf, UserError } from '../text/errors.js';
 
 /** The request was refused for its size or for an image in it. A smaller one may do. */
 export class PromptRejected extends Error {
@@ -67,7 +67,7 @@ function proxyStatus(error: unknown): number | undefined {
 function isMisconfigured(error: unknown): boolean {
   return causesOf(error).some(
     (cause) =>
-      cause instanceof CredentialsError || cause instanceof Problem || BAD_CERTIFICATE.test(codeOf(cause) ?? ''),
+      cause instanceof CredentialsError || cause instanceof UserError || BAD_CERTIFICATE.test(codeOf(cause) ?? ''),
   );
 }
 

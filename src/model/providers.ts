@@ -7,7 +7,7 @@ import type { Environment } from '../git/git.js';
 import type { Redactor } from '../redact/redactor.js';
 import type { RunInputs } from '../settings/schema.js';
 import { keepStart } from '../text/clip.js';
-import { codeOf, messageOf, Problem } from '../text/problem.js';
+import { codeOf, messageOf, UserError } from '../text/errors.js';
 import type { MessagesApi } from './client.js';
 import { SignInFailed } from './failures.js';
 
@@ -40,7 +40,7 @@ function required({ env, provider }: Access, name: string, instead?: string): st
   const value = env[name]?.trim();
   if (value) return value;
   const choice = instead ? `it, or ${instead},` : 'it';
-  throw new Problem(`${name} is not set, and the provider ${provider} needs it. Add ${choice} to the step's env.`);
+  throw new UserError(`${name} is not set, and the provider ${provider} needs it. Add ${choice} to the step's env.`);
 }
 
 function baseUrl({ env }: Access, name: string): string | undefined {
@@ -48,7 +48,7 @@ function baseUrl({ env }: Access, name: string): string | undefined {
   if (!value) return undefined;
   if (/^https?:\/\/[^@/]+(\/|$)/i.test(value) && URL.canParse(value)) return value.replace(/\/+$/, '');
   // Without the value, which may hold a password.
-  throw new Problem(`${name} is not a usable URL. Write it as https://host/path, with no user name or password.`);
+  throw new UserError(`${name} is not a usable URL. Write it as https://host/path, with no user name or password.`);
 }
 
 function signInFailed(service: string, error: unknown, remedy: string): SignInFailed {
@@ -76,7 +76,7 @@ async function federation(access: Access, baseURL: string): Promise<ClientOption
   const { env, redactor } = access;
   const { ACTIONS_ID_TOKEN_REQUEST_URL: requestUrl, ACTIONS_ID_TOKEN_REQUEST_TOKEN: requestToken } = env;
   if (!requestUrl || !requestToken)
-    throw new Problem('Federation needs an identity token. Give the job `permissions: id-token: write`.');
+    throw new UserError('Federation needs an identity token. Give the job `permissions: id-token: write`.');
   const url = new URL(requestUrl);
   url.searchParams.set('audience', ANTHROPIC);
   // The SDK's time limits start only once it has a token.
@@ -116,7 +116,7 @@ const anthropic: Connect = async (access, common) => {
   const baseURL = baseUrl(access, 'ANTHROPIC_BASE_URL') ?? ANTHROPIC;
   if (apiKey) return new Anthropic({ ...common, baseURL, apiKey, authToken: null });
   if (!env.ANTHROPIC_FEDERATION_RULE_ID) {
-    throw new Problem('anthropic_api_key is empty. Add the key as a repository secret, and pass it to the action.');
+    throw new UserError('anthropic_api_key is empty. Add the key as a repository secret, and pass it to the action.');
   }
   return new Anthropic({
     ...common,
@@ -153,7 +153,7 @@ function readGoogleKey(access: Access): z.infer<typeof googleKeySchema> {
     return googleKeySchema.parse(JSON.parse(fs.readFileSync(file, 'utf8')));
   } catch (error) {
     // Neither the value, which may be the key in place of its path, nor the parser's message, which quotes the file.
-    throw new Problem(
+    throw new UserError(
       `GOOGLE_APPLICATION_CREDENTIALS does not name a JSON key file (${codeOf(error) ?? 'other content'}). ` +
         'Run google-github-actions/auth after the checkout and before this step.',
     );

@@ -7,18 +7,18 @@ import { diffOf, getPull, type Pull } from '../github/pulls.js';
 import { protectedPaths } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
 import { branchesNamed, type BranchState } from '../task/branches.js';
-import { keepsSeparator } from '../task/conflict-markers.js';
+import { keepsSeparator } from '../proposal/conflict-markers.js';
 import type { Destination } from '../task/task.js';
 import { paragraphs, shortSha } from '../text/format.js';
 import { code, codeList } from '../text/markdown.js';
-import { messageOf } from '../text/problem.js';
-import { fingerprintOf } from './fingerprint.js';
-import type { Inspected } from './inspect.js';
-import { Lander, proposalOf, pushing, pushRemedy, type Landed } from './land.js';
-import type { BodyFacts } from './pull-body.js';
+import { messageOf } from '../text/errors.js';
+import { fingerprintOf } from '../proposal/fingerprint.js';
+import type { Inspected } from '../proposal/inspect.js';
+import { BranchWriter, proposalOf, pushing, pushRemedy, type WrittenCommit } from './branch-writer.js';
+import type { BodyFacts } from '../report/pull-body.js';
 import { openPull, pullRemedy, refreshPull } from './pull-request.js';
 import { signing, signingIfRequired } from './signing.js';
-import { isReady, outputBlock } from './wording.js';
+import { isReady, outputBlock } from '../report/wording.js';
 
 export interface Delivery {
   result: 'skipped' | 'answered' | 'opened' | 'updated' | 'pushed' | 'proposed';
@@ -53,7 +53,7 @@ const COMPARED_DIFFS = 5;
 
 export class Publisher {
   readonly #remarks: string[] = [];
-  readonly #lander: Lander;
+  readonly #writer: BranchWriter;
 
   constructor(
     private readonly context: PublishContext,
@@ -62,7 +62,7 @@ export class Publisher {
     const { github, store, remote, settings } = context;
     const sign = signing(github, store);
     const deliver = settings.sign_commits ? sign : signingIfRequired(pushing(store, remote), sign);
-    this.#lander = new Lander(store, remote, deliver, change, protectedPaths(settings));
+    this.#writer = new BranchWriter(store, remote, deliver, change, protectedPaths(settings));
   }
 
   /** Never throws: if the work cannot be delivered, the result is a patch and the reason. */
@@ -144,7 +144,7 @@ export class Publisher {
     };
     if (this.#isBase(branch)) return beside('Patchbay never pushes to a base branch');
     if (kind === 'person' && isDraft) return beside('the work is unfinished or fails the checks');
-    const landed = await this.#lander.append(branch);
+    const landed = await this.#writer.append(branch);
     if (!landed) return beside('it moved during the run, and the change conflicts with what was pushed');
     const facts = await this.#facts(landed);
     const current =
@@ -181,11 +181,11 @@ export class Publisher {
     return fingerprintOf((await this.context.store.patch(this.change.origin, this.change.tree)).toString());
   }
 
-  async #landOn(branch: BranchState, base: string): Promise<Landed | undefined> {
+  async #landOn(branch: BranchState, base: string): Promise<WrittenCommit | undefined> {
     const { name, tip, open } = branch;
     if (this.#isBase(name) || name === base) return undefined;
-    if (!tip || open || (await this.#lander.isOurs(tip))) return this.#lander.append(name);
-    return (await this.#isDisposable(branch, tip)) ? this.#lander.replace(name, tip) : undefined;
+    if (!tip || open || (await this.#writer.isOurs(tip))) return this.#writer.append(name);
+    return (await this.#isDisposable(branch, tip)) ? this.#writer.replace(name, tip) : undefined;
   }
 
   /** A branch with no open pull request may be started afresh only if no person's commit would be lost. */
@@ -223,7 +223,7 @@ export class Publisher {
     return branch === this.context.defaultBranch || branch === this.context.settings.base_branch;
   }
 
-  async #facts(landed: Landed, purpose?: string): Promise<BodyFacts> {
+  async #facts(landed: WrittenCommit, purpose?: string): Promise<BodyFacts> {
     const { github, settings, runUrl } = this.context;
     const { proposal, files } = this.change;
     const fingerprint = await this.#fingerprint();

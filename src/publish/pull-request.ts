@@ -3,11 +3,11 @@ import { openPullFrom, pullSchema, setDraft, type Pull } from '../github/pulls.j
 import type { Settings } from '../settings/schema.js';
 import { oneLine } from '../text/clip.js';
 import { code } from '../text/markdown.js';
-import { messageOf } from '../text/problem.js';
-import { newPullBody, updatedPullBody, type BodyFacts } from './pull-body.js';
-import { titleOf } from './wording.js';
+import { messageOf } from '../text/errors.js';
+import { newPullBody, updatedPullBody, type BodyFacts } from '../report/pull-body.js';
+import { titleOf } from '../report/wording.js';
 
-export interface Aim {
+export interface NewPull {
   branch: string;
   base: string;
   draft: boolean;
@@ -24,7 +24,7 @@ export async function attempting(what: string, remarks: string[], action: () => 
   }
 }
 
-async function create(github: GitHub, { branch, base, draft }: Aim, facts: BodyFacts): Promise<Pull> {
+async function create(github: GitHub, { branch, base, draft }: NewPull, facts: BodyFacts): Promise<Pull> {
   const fields = { head: branch, base, draft, title: titleOf(facts.proposal), body: newPullBody(facts) };
   const find = (): Promise<Pull | undefined> => openPullFrom(github, branch);
   try {
@@ -42,7 +42,7 @@ async function create(github: GitHub, { branch, base, draft }: Aim, facts: BodyF
 
 export async function openPull(
   github: GitHub,
-  aim: Aim,
+  aim: NewPull,
   facts: BodyFacts,
   { labels, reviewers }: Pick<Settings, 'labels' | 'reviewers'>,
   remarks: string[],

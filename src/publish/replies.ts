@@ -6,7 +6,7 @@ import type { OpenThread, ThreadReply } from '../journal/events.js';
 import { quoted } from '../text/defuse.js';
 import { paragraphs } from '../text/format.js';
 import { verificationOf } from '../verify/evidence.js';
-import type { Inspected } from './inspect.js';
+import type { Inspected } from '../proposal/inspect.js';
 import type { Delivery } from './publish.js';
 import { attempting } from './pull-request.js';
 
@@ -55,7 +55,7 @@ export async function answerThreads(
   const current = async (id: number): Promise<ReviewThread | undefined> =>
     (await listReviews(github, number)).threads.find((thread) => threadId(thread) === id);
   const { threads } = await listReviews(github, number);
-  const isMended =
+  const isFixed =
     Boolean(delivery.commit) && delivery.pull?.number === number && verificationOf(proposal.evidence) !== 'failed';
 
   for (const thread of threads.filter((candidate) => due.some(({ id }) => id === threadId(candidate)))) {
@@ -82,7 +82,7 @@ export async function answerThreads(
     const isSent =
       (await isAnswered(github, thread, proposal.id)) ||
       (await attempting('answer a review thread', delivery.remarks, () => github.createOnce(send, find)));
-    if (isSent && reply?.resolved && isMended && !isWithheld && !thread.isResolved) {
+    if (isSent && reply?.resolved && isFixed && !isWithheld && !thread.isResolved) {
       await attempting('resolve a review thread, which takes `contents: write`', delivery.remarks, () =>
         resolveThread(github, thread),
       );

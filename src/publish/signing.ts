@@ -3,8 +3,8 @@ import { GitError } from '../git/git.js';
 import { SUBMODULE_MODE, type Store } from '../git/store.js';
 import type { GitHub } from '../github/client.js';
 import { branchTip } from '../github/repository.js';
-import { Problem } from '../text/problem.js';
-import type { Deliver } from './land.js';
+import { UserError } from '../text/errors.js';
+import type { Deliver } from './branch-writer.js';
 
 type TreeEntry = { path: string; mode: '100644'; type: 'blob' | 'commit'; sha: string | null };
 
@@ -31,12 +31,12 @@ export function signing(github: GitHub, store: Store): Deliver {
     const made =
       entries.length > 0 ? (await git.createTree({ ...github.repo, base_tree, tree: entries })).data.sha : base_tree;
     if (made !== tree)
-      throw new Problem('GitHub built a different tree from the one that was checked, so it was not committed.');
+      throw new UserError('GitHub built a different tree from the one that was checked, so it was not committed.');
 
     const { sha } = (await git.createCommit({ ...github.repo, message, tree, parents })).data;
     // The API has no compare-and-swap. It refuses all but a fast-forward, and a fresh start is checked just before.
     const force = expected !== undefined && expected !== first;
-    if (force && (await branchTip(github, branch)) !== expected) throw new Problem(`${branch} has moved.`);
+    if (force && (await branchTip(github, branch)) !== expected) throw new UserError(`${branch} has moved.`);
     if (expected) await git.updateRef({ ...github.repo, ref: `heads/${branch}`, sha, force });
     else await git.createRef({ ...github.repo, ref: `refs/heads/${branch}`, sha });
     return sha;

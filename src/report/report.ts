@@ -1,20 +1,20 @@
 // The text of the run's comment, which is also its job summary.
-import type { Notes } from '../journal/notes.js';
-import type { Inspected } from '../publish/inspect.js';
+import type { RunSummary } from '../journal/summary.js';
+import type { Inspected } from '../proposal/inspect.js';
 import type { Delivery } from '../publish/publish.js';
-import * as wording from '../publish/wording.js';
+import * as wording from './wording.js';
 import { oneLine } from '../text/clip.js';
 import { defuseInline, quoted, withoutClosingKeywords } from '../text/defuse.js';
 import { count, paragraphs, shortSha } from '../text/format.js';
 import { bullets, code, details, fenced, section } from '../text/markdown.js';
 
-export interface Frame {
+export interface ReportContext {
   triggerPhrase: string;
   hasThread: boolean;
   runUrl?: string;
 }
 
-export function progressReport(phase: string, notes: Notes, { runUrl }: Frame): string {
+export function progressReport(phase: string, notes: RunSummary, { runUrl }: ReportContext): string {
   return paragraphs(
     `⏳ **Working on it.** ${defuseInline(oneLine(phase, 200))}`,
     wording.checklist(notes.todos),
@@ -22,7 +22,7 @@ export function progressReport(phase: string, notes: Notes, { runUrl }: Frame): 
   );
 }
 
-export function failureReport(message: string, notes: Notes, { runUrl }: Frame): string {
+export function failureReport(message: string, notes: RunSummary, { runUrl }: ReportContext): string {
   return paragraphs(
     '❌ **The run failed.**',
     wording.outputBlock(message, 6000),
@@ -31,7 +31,7 @@ export function failureReport(message: string, notes: Notes, { runUrl }: Frame):
   );
 }
 
-function refusals({ refused }: Notes): string | undefined {
+function refusals({ refused }: RunSummary): string | undefined {
   if (refused.length === 0) return undefined;
   const list = withoutClosingKeywords(
     bullets(
@@ -45,7 +45,7 @@ function refusals({ refused }: Notes): string | undefined {
   );
 }
 
-function approvals({ approvals }: Notes, { triggerPhrase, hasThread }: Frame): string | undefined {
+function approvals({ approvals }: RunSummary, { triggerPhrase, hasThread }: ReportContext): string | undefined {
   const requests = approvals.map(({ id, tool, input }) => {
     const how = hasThread
       ? `To allow it once, comment ${code(`${triggerPhrase} approve ${id}`)}.`
@@ -91,7 +91,7 @@ export function finalReport(
   delivery: Delivery,
   change: Inspected,
   patch: string | undefined,
-  frame: Frame,
+  frame: ReportContext,
   room: number,
 ): string {
   const { proposal, files } = change;

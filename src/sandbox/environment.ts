@@ -1,7 +1,7 @@
 import type { Environment } from '../git/git.js';
 import { bypassesProxy, proxyVariable } from '../git/no-proxy.js';
 import type { Redactor } from '../redact/redactor.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 
 export type Variables = Record<string, string>;
 
@@ -57,7 +57,7 @@ export function upstreamProxy(url: string, env: Environment): string {
   const proxy = value.includes('://') ? value : `http://${value}`;
   if (/^https?:/i.test(proxy) && URL.canParse(proxy)) return proxy;
   // Without the value, which may hold a password.
-  throw new Problem(
+  throw new UserError(
     `${name.toUpperCase()} is not the URL of an HTTP proxy. Write it as http://user:password@host:port, with the password percent-encoded.`,
   );
 }
@@ -76,7 +76,7 @@ export function passedVariables(items: readonly string[], env: Environment, reda
   const variables = namedVariables(items, env);
   const secret = Object.entries(variables).find(([, value]) => redactor.findKnown(value).length > 0);
   if (secret) {
-    throw new Problem(
+    throw new UserError(
       `pass_env: ${secret[0]} holds a secret of this run, which the model's code could read. Remove it from pass_env.`,
     );
   }

@@ -1,6 +1,6 @@
 // The part of the shell's language that the model may use. A command line is parsed here and then written out
 // again fully quoted, so the shell never sees the model's own text and runs exactly what was checked.
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 
 export interface Word {
   /** With quotes and escapes removed. */
@@ -76,26 +76,26 @@ class Scanner {
     if (this.next === "'") return this.#quoted(/'[^']*'/y);
     if (this.next === '"') {
       return this.#quoted(/"(?:[^"\\]|\\[^])*"/y).replace(/\\[$`"\\\n]|`|\$[\w{([?$!#@*-]/g, (match) => {
-        if (!match.startsWith('\\')) throw new Problem(NO_EXPANSION);
+        if (!match.startsWith('\\')) throw new UserError(NO_EXPANSION);
         return match === '\\\n' ? '' : match.slice(1);
       });
     }
     if (this.next === '`' || EXPANSION.test(this.line.slice(this.position, this.position + 2))) {
-      throw new Problem(NO_EXPANSION);
+      throw new UserError(NO_EXPANSION);
     }
     return this.take(/\\\r?\n/y) ? '' : (this.take(/\\[^]/uy)?.slice(1) ?? this.take(/[^]/uy) ?? '');
   }
 
   #quoted(pattern: RegExp): string {
     const match = this.take(pattern);
-    if (match === undefined) throw new Problem('A quote is never closed. Close it and try again.');
+    if (match === undefined) throw new UserError('A quote is never closed. Close it and try again.');
     return match.slice(1, -1);
   }
 }
 
 export function parseCommandLine(line: string): Pipeline[] {
-  if (line.length > LONGEST_LINE) throw new Problem(`The command is longer than ${LONGEST_LINE} characters.`);
-  if (line.includes('\0')) throw new Problem('A command cannot hold a NUL character.');
+  if (line.length > LONGEST_LINE) throw new UserError(`The command is longer than ${LONGEST_LINE} characters.`);
+  if (line.includes('\0')) throw new UserError('A command cannot hold a NUL character.');
   const scanner = new Scanner(line);
   const pipelines: Pipeline[] = [];
   let command: SimpleCommand | undefined;
@@ -106,14 +106,14 @@ export function parseCommandLine(line: string): Pipeline[] {
     const redirection = scanner.take(REDIRECTION);
     const operator = redirection ? undefined : scanner.take(OPERATOR);
     if (redirection) {
-      if (!command) throw new Problem('Put a redirection after the command that it belongs to.');
+      if (!command) throw new UserError('Put a redirection after the command that it belongs to.');
       command.redirections.push(redirection.startsWith('&') ? '>/dev/null 2>&1' : redirection);
     } else if (operator) {
-      if (!command && operator !== '\n') throw new Problem(`There is no command before "${operator}".`);
+      if (!command && operator !== '\n') throw new UserError(`There is no command before "${operator}".`);
       if (command) joiner = operator === '\n' ? ';' : operator;
       command = undefined;
     } else if (WORD_END.test(scanner.next)) {
-      throw new Problem(REFUSALS[scanner.next] ?? REFUSALS['(']);
+      throw new UserError(REFUSALS[scanner.next] ?? REFUSALS['(']);
     } else {
       if (!command) {
         command = { words: [], redirections: [] };
@@ -123,8 +123,8 @@ export function parseCommandLine(line: string): Pipeline[] {
       command.words.push(scanner.word());
     }
   }
-  if (!command && joiner !== ';') throw new Problem(`There is no command after "${joiner}".`);
-  if (pipelines.length === 0) throw new Problem('The command is empty.');
+  if (!command && joiner !== ';') throw new UserError(`There is no command after "${joiner}".`);
+  if (pipelines.length === 0) throw new UserError('The command is empty.');
   return pipelines;
 }
 

@@ -29,13 +29,17 @@ export interface Wrapped {
 }
 
 /** The one place where a sandboxed run differs from an unsandboxed one. */
-export interface Confinement {
+export interface SandboxBackend {
   readonly sandboxed: boolean;
   wrap(launch: Launch & { env: Variables }): Wrapped;
   close(): Promise<void>;
 }
 
-export const UNCONFINED: Confinement = { sandboxed: false, wrap: (launch) => launch, close: () => Promise.resolve() };
+export const NO_SANDBOX: SandboxBackend = {
+  sandboxed: false,
+  wrap: (launch) => launch,
+  close: () => Promise.resolve(),
+};
 
 /** The scrubbed environment, and what is added to it on the host's network and on the private one. */
 export interface Environments {
@@ -49,7 +53,7 @@ export interface Limits {
   signal?: AbortSignal;
 }
 
-export interface Finished {
+export interface ProcessResult {
   /** Nothing if it was killed. */
   exitCode: number | null;
   output: string;
@@ -67,7 +71,7 @@ export class Launcher {
   readonly #shell: string;
 
   constructor(
-    private readonly confinement: Confinement,
+    private readonly backend: SandboxBackend,
     private readonly env: Environments,
     scratch: string,
   ) {
@@ -78,7 +82,7 @@ export class Launcher {
   }
 
   get sandboxed(): boolean {
-    return this.confinement.sandboxed;
+    return this.backend.sandboxed;
   }
 
   /** The arguments that run a pipeline of the model's. */
@@ -94,7 +98,7 @@ export class Launcher {
   /** For a process that is talked to. It lives until `stop` or `close`. */
   start(launch: Launch, stdio: StdioOptions = 'pipe'): ChildProcess {
     const variables = { ...(launch.network ? this.env.online : this.env.offline), ...this.env.always, ...launch.env };
-    const { argv, cwd, env, preamble } = this.confinement.wrap({ ...launch, env: variables });
+    const { argv, cwd, env, preamble } = this.backend.wrap({ ...launch, env: variables });
     const [program = '', ...args] = argv;
     const child = spawn(program, args, { cwd, env, stdio, detached: process.platform !== 'win32', windowsHide: true });
     this.#running.add(child);
@@ -116,7 +120,7 @@ export class Launcher {
   }
 
   /** Runs to the end, or to the deadline, and leaves no process behind. */
-  async run(launch: Launch, { timeoutMs, signal }: Limits): Promise<Finished> {
+  async run(launch: Launch, { timeoutMs, signal }: Limits): Promise<ProcessResult> {
     signal?.throwIfAborted();
     const started = performance.now();
     const pipe = await this.#pipes?.open();
@@ -152,6 +156,6 @@ export class Launcher {
 
   async close(): Promise<void> {
     await Promise.all([...this.#running].map((child) => this.stop(child)));
-    await this.confinement.close();
+    await this.backend.close();
   }
 }

@@ -3,7 +3,7 @@ import { parse as parseYaml } from 'yaml';
 import type * as z from 'zod';
 import { keepStart } from '../text/clip.js';
 import { listedLines } from '../text/format.js';
-import { messageOf, Problem } from '../text/problem.js';
+import { messageOf, UserError } from '../text/errors.js';
 import {
   runInputs,
   runInputsSchema,
@@ -27,15 +27,18 @@ function given(inputs: RawInputs, shape: object): Record<string, string> {
 }
 
 function parseFile(file: string | undefined): Data {
-  if (file && file.length > LARGEST_FILE) throw new Problem(`${SETTINGS_FILE} is larger than 256 kB. Make it shorter.`);
+  if (file && file.length > LARGEST_FILE)
+    throw new UserError(`${SETTINGS_FILE} is larger than 256 kB. Make it shorter.`);
   let data: unknown;
   try {
     data = parseYaml(file?.replace(/\r\n?/g, '\n') ?? '', { logLevel: 'error', merge: true }) ?? {};
   } catch (error) {
-    throw new Problem(`${SETTINGS_FILE} is not valid YAML. Mend it on the default branch.\n${messageOf(error).trim()}`);
+    throw new UserError(
+      `${SETTINGS_FILE} is not valid YAML. Fix it on the default branch.\n${messageOf(error).trim()}`,
+    );
   }
   if (typeof data !== 'object' || Array.isArray(data)) {
-    throw new Problem(`${SETTINGS_FILE} must hold \`key: value\` lines, such as \`verify: npm test\`.`);
+    throw new UserError(`${SETTINGS_FILE} must hold \`key: value\` lines, such as \`verify: npm test\`.`);
   }
   // A key with nothing after it, as is left when its items are commented out, counts as unset.
   return Object.fromEntries(Object.entries(data as Data).filter(([, value]) => value !== null));
@@ -50,7 +53,7 @@ function merge(file: Data, inputs: RawInputs): Data {
 }
 
 function unknownKey(key: string, parent: PropertyKey[]): string {
-  if (parent.length > 0) return `${parent.join('.')} has an unknown key "${key}". Remove it or mend its spelling.`;
+  if (parent.length > 0) return `${parent.join('.')} has an unknown key "${key}". Remove it or fix its spelling.`;
   if (key in runInputs) return `"${key}" is an input of the action. Move it to the workflow, under \`with:\`.`;
   const nearest = closest(key, Object.keys(settingsSchema.shape));
   const remedy = distance(key.toLowerCase(), nearest) <= 4 ? `Did you mean "${nearest}"?` : 'Remove it.';
@@ -68,7 +71,7 @@ function explain(issue: z.core.$ZodIssue, source: string): string[] {
 function validated<Output>(schema: z.ZodType<Output>, data: Data, source: string): Output {
   const result = schema.safeParse(data, { reportInput: true });
   if (result.success) return result.data;
-  throw new Problem(
+  throw new UserError(
     result.error.issues
       .flatMap((issue) => explain(issue, source))
       .slice(0, 10)

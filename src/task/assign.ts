@@ -3,7 +3,7 @@ import type { Report } from '../github/markers.js';
 import { branchTip } from '../github/repository.js';
 import type { RawInputs } from '../settings/load.js';
 import type { Settings } from '../settings/schema.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 import { visibleText } from '../text/visible.js';
 import { openBranchNamed } from './branches.js';
 import { approved, continued, pendingApproval } from './follow-up.js';
@@ -19,7 +19,7 @@ export interface Pinned {
   commit: string;
 }
 
-export interface Situation {
+export interface RequestContext {
   github: GitHub;
   settings: Settings;
   pinned: Pinned;
@@ -37,7 +37,7 @@ export interface Place {
 
 /** Carries on with the open pull request of this name, or else starts afresh from the base. */
 export async function agentBranch(
-  situation: Situation,
+  situation: RequestContext,
   name: string,
   purpose: { issue?: number; task?: string },
 ): Promise<Place> {
@@ -53,19 +53,19 @@ export async function agentBranch(
     const destination = await destinationOf(situation, current.open);
     return { start: current.tip ?? current.open.head.sha, destination: { ...destination, ...purpose } };
   }
-  if (!baseTip) throw new Problem(`base_branch: there is no branch named "${base}". Create it, or mend the setting.`);
+  if (!baseTip) throw new UserError(`base_branch: there is no branch named "${base}". Create it, or fix the setting.`);
   return { start: baseTip, destination: { kind: 'agent', branch: usual, base, ...purpose } };
 }
 
 /** GitHub may deliver a request twice. Running the job again is still a way to retry one that stopped short. */
-export function isHandled({ request, reports }: Situation): boolean {
+export function isHandled({ request, reports }: RequestContext): boolean {
   return reports.some(
     ({ record }) =>
       record.request === request.key && (record.state === 'delivered' || record.delivery !== request.delivery),
   );
 }
 
-async function assignTask(situation: Situation, { name, prompt, unless }: NamedTask): Promise<Work> {
+async function assignTask(situation: RequestContext, { name, prompt, unless }: NamedTask): Promise<Work> {
   const { request, inputs = {}, settings, pinned } = situation;
   const { working_directory: directory, base_branch: base = pinned.branch } = settings;
   const branch = [
@@ -78,23 +78,23 @@ async function assignTask(situation: Situation, { name, prompt, unless }: NamedT
   return {
     kind: 'work',
     destination,
-    task: { request: request.key, title, instruction: prompt, start, unless },
+    task: { kind: 'fix', request: request.key, title, instruction: prompt, start, unless },
   };
 }
 
-async function assignOnIssue(situation: Situation, { number, title }: Thread): Promise<Work> {
+async function assignOnIssue(situation: RequestContext, { number, title }: Thread): Promise<Work> {
   const { key, text, command } = situation.request;
   const { start, destination } = await agentBranch(situation, `issue-${number}`, { issue: number });
   const instruction = visibleText(text) || 'Resolve this issue.';
-  return { kind: 'work', destination, command, task: { request: key, title, instruction, start } };
+  return { kind: 'work', destination, command, task: { kind: 'fix', request: key, title, instruction, start } };
 }
 
-async function withVerb(situation: Situation, work: Work): Promise<Assignment> {
+async function withVerb(situation: RequestContext, work: Work): Promise<Assignment> {
   const { verb, argument = '' } = work.command ?? {};
   if (verb === 'help') return decline('answered', 'Showed the commands.', helpText(situation.settings));
-  if (verb === 'plan') return { ...work, task: { ...work.task, isPlan: true } };
+  if (verb === 'plan') return { ...work, task: { ...work.task, kind: 'plan' } };
   if (verb === 'continue') return continued(situation, work);
-  if (verb === 'merge' && !work.task.merge) {
+  if (verb === 'merge' && work.task.kind !== 'merge') {
     const why = 'There is nothing to merge here. Use this command on a pull request.';
     return decline('answered', why, why);
   }
@@ -105,7 +105,7 @@ async function withVerb(situation: Situation, work: Work): Promise<Assignment> {
   return decline('refused', why, why);
 }
 
-export async function assign(situation: Situation): Promise<Assignment> {
+export async function assign(situation: RequestContext): Promise<Assignment> {
   const { request, settings } = situation;
   const task = namedTask(request, settings);
   if (task) return assignTask(situation, task);

@@ -1,7 +1,7 @@
 import type { GitHub } from '../github/client.js';
 import { pullsFrom, type Pull } from '../github/pulls.js';
 import { branchTip } from '../github/repository.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 
 export interface BranchState {
   name: string;
@@ -20,7 +20,7 @@ export async function* branchesNamed(github: GitHub, usual: string): AsyncGenera
     const open = pulls.find(({ state }) => state === 'open');
     yield { name, tip, open, closed: pulls.filter(({ state }) => state !== 'open') };
   }
-  throw new Problem(`${usual} and ${MOST_NAMES - 1} numbered branches beside it are in use. Delete some of them.`);
+  throw new UserError(`${usual} and ${MOST_NAMES - 1} numbered branches beside it are in use. Delete some of them.`);
 }
 
 /** The branch of this name that has an open pull request, if there is one. */

@@ -5,7 +5,7 @@ import { getPull } from '../github/pulls.js';
 import { branchTip } from '../github/repository.js';
 import type { Approval } from '../journal/events.js';
 import { paragraphs } from '../text/format.js';
-import type { Situation } from './assign.js';
+import type { RequestContext } from './assign.js';
 import { findCommand } from './command.js';
 import { destinationOf, mergeInto } from './pull-assignment.js';
 import type { Work } from './task.js';
@@ -14,7 +14,10 @@ const lastWork = (reports: Report[]): RunRecord | undefined =>
   reports.findLast(({ record }) => record.instruction && record.state !== 'running')?.record;
 
 /** The run that opened a pull request reported on the issue. */
-async function recordOnIssue({ github, settings }: Situation, { destination }: Work): Promise<RunRecord | undefined> {
+async function recordOnIssue(
+  { github, settings }: RequestContext,
+  { destination }: Work,
+): Promise<RunRecord | undefined> {
   if (destination.kind !== 'agent' || destination.issue) return undefined;
   const issue = /^issue-(\d+)/.exec(destination.branch.slice(settings.branch_prefix.length))?.[1];
   const comments = issue ? await listComments(github, Number(issue)).catch(() => []) : [];
@@ -22,7 +25,7 @@ async function recordOnIssue({ github, settings }: Situation, { destination }: W
 }
 
 /** Earlier work may lie elsewhere than a new request would look: beside a person's branch, or with no pull request. */
-async function whereItWasLeft(situation: Situation, work: Work, earlier: RunRecord): Promise<Work> {
+async function whereItWasLeft(situation: RequestContext, work: Work, earlier: RunRecord): Promise<Work> {
   const { github } = situation;
   const { task, destination } = work;
   if (earlier.pull && earlier.pull !== destination.pull) {
@@ -39,7 +42,12 @@ async function whereItWasLeft(situation: Situation, work: Work, earlier: RunReco
   return work;
 }
 
-async function resumed(situation: Situation, work: Work, earlier: RunRecord | undefined, lead: string): Promise<Work> {
+async function resumed(
+  situation: RequestContext,
+  work: Work,
+  earlier: RunRecord | undefined,
+  lead: string,
+): Promise<Work> {
   const placed = earlier ? await whereItWasLeft(situation, work, earlier) : work;
   const instruction = paragraphs(
     lead,
@@ -50,11 +58,11 @@ async function resumed(situation: Situation, work: Work, earlier: RunRecord | un
   return {
     ...placed,
     record,
-    task: { ...placed.task, isPlan: earlier?.isPlan, instruction, todos: earlier?.todos },
+    task: { ...placed.task, kind: earlier?.isPlan ? 'plan' : 'fix', instruction, todos: earlier?.todos },
   };
 }
 
-export async function continued(situation: Situation, work: Work): Promise<Work> {
+export async function continued(situation: RequestContext, work: Work): Promise<Work> {
   const earlier = lastWork(situation.reports) ?? (await recordOnIssue(situation, work));
   const resumption = await resumed(
     situation,
@@ -70,7 +78,7 @@ export async function continued(situation: Situation, work: Work): Promise<Work>
     return { ...work, record: resumption.record, task: { ...work.task, ...merge } };
   }
   const hasEarlierWork = resumption.destination.kind === 'agent' && resumption.destination.pull !== undefined;
-  return { ...resumption, task: { ...resumption.task, isPlan: undefined, hasEarlierWork } };
+  return { ...resumption, task: { ...resumption.task, kind: 'fix', hasEarlierWork } };
 }
 
 export function pendingApproval(reports: Report[], id: string): { approval: Approval; record: RunRecord } | undefined {
@@ -81,7 +89,7 @@ export function pendingApproval(reports: Report[], id: string): { approval: Appr
 }
 
 export async function approved(
-  situation: Situation,
+  situation: RequestContext,
   work: Work,
   { approval, record }: { approval: Approval; record: RunRecord },
 ): Promise<Work> {

@@ -3,7 +3,7 @@ import { paragraphs } from '../text/format.js';
 import { code, codeList, table } from '../text/markdown.js';
 
 const COMMANDS = [
-  ['fix [more]', 'Mend the issue, or change this pull request. Any other request or question works too.'],
+  ['fix [more]', 'Fix the issue, or change this pull request. Any other request or question works too.'],
   ['plan [more]', 'Write a plan and change nothing. A later `fix` follows it.'],
   ['continue', 'Carry on with work that stopped short.'],
   ['approve ID', 'Allow one call that a rule held back.'],

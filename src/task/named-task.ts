@@ -1,7 +1,7 @@
 // Maintenance: a prompt from the workflow, or a task from the settings file.
 import type { Settings } from '../settings/schema.js';
 import { sha256 } from '../text/digest.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 import type { Request } from './request.js';
 
 export interface NamedTask {
@@ -30,7 +30,7 @@ export function configuredTask(name: string, { tasks }: Settings): NamedTask {
   if (task) return { name, prompt: task.prompt, unless: task.unless };
   const names = Object.keys(tasks).join(', ');
   const remedy = names ? `The tasks are: ${names}.` : 'Define it under `tasks` in .github/agent.yml, or pass `prompt`.';
-  throw new Problem(`There is no task named "${name}". ${remedy}`);
+  throw new UserError(`There is no task named "${name}". ${remedy}`);
 }
 
 /** Safe in a branch name. Different texts give different results, and `--` is kept free to join them. */

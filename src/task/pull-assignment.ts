@@ -6,25 +6,26 @@ import { listReviews, threadId, type Remark, type ReviewThread } from '../github
 import type { TriggerSettings } from '../settings/load.js';
 import { paragraphs } from '../text/format.js';
 import { code } from '../text/markdown.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 import { visibleText } from '../text/visible.js';
 import { mayAsk } from './access.js';
-import type { Situation } from './assign.js';
+import type { RequestContext } from './assign.js';
 import { findCommand } from './command.js';
 import { hasLabel, isOnAgentBranch, type Request, type Source } from './request.js';
-import { decline, type Assignment, type Destination, type Task } from './task.js';
+import type { Task } from '../engine/task.js';
+import { decline, type Assignment, type Destination } from './task.js';
 
 const MOST_REPAIRS = 3;
 const ADDRESS_REVIEW = 'Address this review.';
 const REPAIR =
-  'CI failed on this pull request. Find the cause in the log and mend it. If the failure is a flake, or not caused by the code, change nothing and say so.';
+  'CI failed on this pull request. Find the cause in the log and fix it. If the failure is a flake, or not caused by the code, change nothing and say so.';
 
-export async function isOwn({ github, settings }: Situation, pull: Pull): Promise<boolean> {
+export async function isOwn({ github, settings }: RequestContext, pull: Pull): Promise<boolean> {
   if (!isOnAgentBranch(pull, settings)) return false;
   return isBot(pull.user) || (readMarker(pull.body)?.kind === 'pull' && (await isHarness(github, pull.user)));
 }
 
-export async function destinationOf(situation: Situation, pull: Pull): Promise<Destination> {
+export async function destinationOf(situation: RequestContext, pull: Pull): Promise<Destination> {
   if (isFork(pull)) return { kind: 'fork', pull: pull.number };
   const kind = (await isOwn(situation, pull)) ? 'agent' : 'person';
   return { kind, branch: pull.head.ref, base: pull.base.ref, pull: pull.number };
@@ -32,7 +33,7 @@ export async function destinationOf(situation: Situation, pull: Pull): Promise<D
 
 /** A failed run does not always name its pull request, so it is found by its branch. */
 export async function withThread(
-  github: Situation['github'],
+  github: RequestContext['github'],
   request: Request,
   settings: TriggerSettings,
 ): Promise<Request | undefined> {
@@ -61,7 +62,7 @@ function repairsInARow(reports: Report[], head: string): number {
   return count;
 }
 
-function exhausted({ reports, settings }: Situation, head: string): Assignment | undefined {
+function exhausted({ reports, settings }: RequestContext, head: string): Assignment | undefined {
   if (repairsInARow(reports, head) < MOST_REPAIRS) return undefined;
   const why = `CI still fails after ${MOST_REPAIRS} repairs in a row, so Patchbay has stopped trying.`;
   const isSaid = reports.some(({ record }) => record.repair === 'given_up' && record.start === head);
@@ -70,7 +71,7 @@ function exhausted({ reports, settings }: Situation, head: string): Assignment |
 }
 
 /** A failed run has no asker, so the label is the request, and someone who may only triage can add one. */
-async function unaskedRepair({ github, settings }: Situation, pull: Pull): Promise<Assignment | undefined> {
+async function unaskedRepair({ github, settings }: RequestContext, pull: Pull): Promise<Assignment | undefined> {
   const labeller = await labellerOf(github, pull.number, settings.trigger_label);
   if (labeller === undefined || (labeller && (await mayAsk(github, labeller, settings.allowed_bots)))) return undefined;
   return decline(
@@ -87,15 +88,15 @@ function belongsToRequest({ source }: Request, comment: ReviewThread['comments']
   );
 }
 
-export async function mergeInto({ github }: Situation, pull: Pull): Promise<Partial<Task>> {
+export async function mergeInto({ github }: RequestContext, pull: Pull): Promise<Partial<Task>> {
   if (isFork(pull))
-    throw new Problem(
+    throw new UserError(
       "Patchbay does not push to forks, so it cannot merge into this branch. Use GitHub's Update branch button.",
     );
   const merge = await branchTip(github, pull.base.ref);
   if (!merge)
-    throw new Problem(`The base branch, ${pull.base.ref}, no longer exists. Give the pull request another base.`);
-  return { merge, title: `Merge ${pull.base.ref} into ${pull.head.ref}` };
+    throw new UserError(`The base branch, ${pull.base.ref}, no longer exists. Give the pull request another base.`);
+  return { kind: 'merge', merge, title: `Merge ${pull.base.ref} into ${pull.head.ref}` };
 }
 
 /** Words that were edited in after the request are not the asker's, whoever's name is on them. */
@@ -109,7 +110,7 @@ function jobFor({ kind }: Source, pull: Pull, words: string): Pick<Task, 'title'
   return { title: `Update ${pull.head.ref}`, instruction: words };
 }
 
-export async function assignOnPull(situation: Situation, number: number): Promise<Assignment> {
+export async function assignOnPull(situation: RequestContext, number: number): Promise<Assignment> {
   const { github, settings, request } = situation;
   const { source } = request;
   const [pull, reviews] = await Promise.all([getPull(github, number), listReviews(github, number)]);
@@ -148,6 +149,7 @@ export async function assignOnPull(situation: Situation, number: number): Promis
   const texts = [summary?.body, request.text, !request.command && spoken?.body];
   const words = paragraphs(...texts.map((text) => text && visibleText(text)));
   const task: Task = {
+    kind: 'fix',
     request: request.key,
     ...jobFor(source, pull, words),
     start: pull.head.sha,

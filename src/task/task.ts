@@ -1,6 +1,6 @@
+import type { Task } from '../engine/task.js';
 import type { RunRecord } from '../github/markers.js';
 import type { Reviews } from '../github/review-threads.js';
-import type { Approval, OpenThread, Todo } from '../journal/events.js';
 import type { Command } from './command.js';
 
 /** Where the work belongs. It always comes from the event, never from the model or a proposal. */
@@ -9,30 +9,6 @@ export type Destination =
   | { kind: 'agent'; branch: string; base: string; pull?: number; issue?: number; task?: string }
   | { kind: 'person'; branch: string; base: string; pull: number }
   | { kind: 'fork'; pull: number };
-
-/** A job in plain terms, whichever event or command line it came from. */
-export interface Task {
-  /** The key of the request. */
-  request: string;
-  /** Nothing may be changed or run. */
-  isPlan?: boolean;
-  /** For the pull request, if the model gives no title. */
-  title: string;
-  instruction: string;
-  /** The commit to work on. */
-  start: string;
-  /** A commit to merge into it first. */
-  merge?: string;
-  /** The code comes from a fork. */
-  isForeign?: boolean;
-  threads?: OpenThread[];
-  todos?: Todo[];
-  /** `start` holds unfinished work of the agent's. */
-  hasEarlierWork?: boolean;
-  approval?: Approval;
-  /** If this command passes there is nothing to do. */
-  unless?: string;
-}
 
 export interface Work {
   kind: 'work';
@@ -45,7 +21,7 @@ export interface Work {
   record?: Partial<RunRecord>;
 }
 
-/** Settled without the model. `why` is for the log, and `say` for the thread. */
+/** ToolResult without the model. `why` is for the log, and `say` for the thread. */
 export interface Declined {
   kind: 'decline';
   result: 'skipped' | 'refused' | 'answered';

@@ -1,7 +1,7 @@
 import vm from 'node:vm';
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
-import { codeOf } from './problem.js';
+import { codeOf } from './errors.js';
 
 export interface Span {
   node: Nodes;

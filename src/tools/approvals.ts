@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Approval } from '../journal/events.js';
 import type { Journal } from '../journal/journal.js';
 import { canonicalJson, sha256 } from '../text/digest.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 
 /** Decides a call that an `ask` rule has held back. It throws, with what the model should do, unless the call may run. */
 export type Approver = (tool: string, input: unknown) => void | Promise<void>;
@@ -21,15 +21,15 @@ export function approvalByComment(journal: Journal, granted: Approval | undefine
       return;
     }
     const id = sha256(`${salt} ${tool} ${input}`).slice(0, 8);
-    const others = journal.notes.approvals.filter((approval) => approval.id !== id);
+    const others = journal.summary.approvals.filter((approval) => approval.id !== id);
     const size = [input, ...others.map((approval) => approval.input)].reduce(
       (sum, text) => sum + Buffer.byteLength(JSON.stringify(text)) + 200,
       0,
     );
     if (size > LONGEST_REQUESTS)
-      throw new Problem('This call needs approval, and is too long to put before a maintainer. Make it smaller.');
+      throw new UserError('This call needs approval, and is too long to put before a maintainer. Make it smaller.');
     journal.emit({ type: 'approval_needed', approval: { id, tool, input } });
-    throw new Problem(
+    throw new UserError(
       "This call needs a maintainer's approval, which has been asked for. Do not repeat it. Do what you can without it, then say in your answer why you need it.",
     );
   };

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import type { Call, Settled, Toolbox } from '../agent/loop.js';
+import type { Call, ToolResult, Toolbox } from '../agent/loop.js';
 import { Stopped } from '../model/budget.js';
 import { clipLines, keepEnds, oneLine } from '../text/clip.js';
-import { messageOf, Problem } from '../text/problem.js';
+import { messageOf, UserError } from '../text/errors.js';
 import type { Approver } from './approvals.js';
 import type { Permissions } from './permissions.js';
 import { Refusal, type Effect, type Tool, type ToolContext } from './tool.js';
@@ -46,8 +46,8 @@ export class Dispatcher implements Toolbox {
   }
 
   /** Neighbouring reads run together. Anything else waits for what came before it, and is waited for. */
-  async settle(calls: Call[]): Promise<Settled[]> {
-    const results: Promise<Settled>[] = [];
+  async settle(calls: Call[]): Promise<ToolResult[]> {
+    const results: Promise<ToolResult>[] = [];
     for (const call of calls) {
       const isRead = this.#tools.get(call.name)?.effect === 'reads';
       if (!isRead) await allOf(results);
@@ -57,12 +57,12 @@ export class Dispatcher implements Toolbox {
     return allOf(results);
   }
 
-  async #settleOne(call: Call): Promise<Settled> {
+  async #settleOne(call: Call): Promise<ToolResult> {
     const { agent, context } = this.options;
     const { journal, signal } = context;
     const started = performance.now();
     journal.emit({ type: 'tool_call', agent, id: call.id, tool: call.name, input: call.input });
-    let result: Settled;
+    let result: ToolResult;
     try {
       signal.throwIfAborted();
       result = { text: await this.#perform(call), isError: false };
@@ -84,11 +84,11 @@ export class Dispatcher implements Toolbox {
     const { permissions, around = (_, run) => run() } = this.options;
     const tool = this.#tools.get(call.name);
     if (!tool)
-      throw new Problem(`There is no tool named ${call.name}. Use one of: ${[...this.#tools.keys()].join(', ')}.`);
+      throw new UserError(`There is no tool named ${call.name}. Use one of: ${[...this.#tools.keys()].join(', ')}.`);
 
     const input = tool.input.safeParse(call.input);
     if (!input.success)
-      throw new Problem(`The input does not fit ${tool.name}'s schema.\n${z.prettifyError(input.error)}`);
+      throw new UserError(`The input does not fit ${tool.name}'s schema.\n${z.prettifyError(input.error)}`);
 
     const mayShow = (path: string): boolean =>
       permissions.mayRead(path) && permissions.verdict(tool.name, path) !== 'deny';
@@ -97,7 +97,7 @@ export class Dispatcher implements Toolbox {
 
     const output = tool.output.safeParse(await around(tool.effect, async () => await tool.run(input.data, context)));
     if (!output.success)
-      throw new Problem(`${tool.name} gave output that does not fit its schema.\n${z.prettifyError(output.error)}`);
+      throw new UserError(`${tool.name} gave output that does not fit its schema.\n${z.prettifyError(output.error)}`);
     return tool.render(output.data);
   }
 

@@ -1,7 +1,7 @@
 import { simpleCommandsOf } from '../sandbox/grammar.js';
 import type { Settings } from '../settings/schema.js';
-import { Problem } from '../text/problem.js';
-import { INSPECTION_COMMANDS } from '../workspace/inspection.js';
+import { UserError } from '../text/errors.js';
+import { INSPECTION_COMMANDS } from '../workspace/read-only-commands.js';
 import { bash } from './builtin/bash.js';
 import { readFile } from './builtin/read-file.js';
 import { Permissions, type Policy, type Rule } from './permissions.js';
@@ -27,7 +27,7 @@ function normalised(rule: Rule): Rule {
   if (rule.tool !== bash.name || rule.match === undefined) return rule;
   const [match = rule.match, ...more] = simpleCommandsOf(rule.match) ?? [];
   if (more.length > 0) {
-    throw new Problem(
+    throw new UserError(
       `permissions: "${rule.match}" is several commands, and a rule is matched against each alone. Write a rule for each.`,
     );
   }

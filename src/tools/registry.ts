@@ -1,5 +1,5 @@
 import type { Toolbox } from '../agent/loop.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 import { Dispatcher, type DispatchOptions } from './dispatch.js';
 import { withRepeatGuard } from './repeats.js';
 import type { Effect, Tool } from './tool.js';
@@ -27,7 +27,7 @@ export class Registry {
     const { tool, source, directory } = registration;
     const twin = this.#registrations.find((other) => other.tool.name === tool.name && other.directory === directory);
     if (twin) {
-      throw new Problem(
+      throw new UserError(
         `The tool "${tool.name}" is defined twice: by ${twin.source} and by ${source}. Rename it, or give it a directory so that it overrides the other there.`,
       );
     }

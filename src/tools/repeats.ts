@@ -1,4 +1,4 @@
-import type { Call, Settled, Toolbox } from '../agent/loop.js';
+import type { Call, ToolResult, Toolbox } from '../agent/loop.js';
 import { Stopped } from '../model/budget.js';
 import { canonicalJson, sha256 } from '../text/digest.js';
 
@@ -11,7 +11,7 @@ const MEMORY_TURNS = 3;
 export function withRepeatGuard(toolbox: Toolbox): Toolbox {
   const failures = new Map<string, { times: number; turn: number }>();
   let turn = 0;
-  const review = (call: Call, result: Settled): Settled => {
+  const review = (call: Call, result: ToolResult): ToolResult => {
     if (!result.isError) return result;
     const key = sha256(canonicalJson([call.name, call.input, result.text]));
     const earlier = failures.get(key);

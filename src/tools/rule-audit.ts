@@ -1,5 +1,5 @@
 // A rule that can never match would silently allow what it was meant to deny.
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 import { matchesWildcard } from '../text/wildcard.js';
 import type { Rule } from './permissions.js';
 import type { Tool } from './tool.js';
@@ -11,13 +11,13 @@ export function auditRules(rules: readonly Rule[], tools: readonly Tool[], serve
     const covered = tools.filter(({ name }) => matchesWildcard(tool, name));
     const server = /^mcp__([^*]+?)__/.exec(tool)?.[1];
     if (server && !servers.includes(server))
-      throw new Problem(
-        `permissions: "${tool}" names no server in mcp_servers. Mend its spelling, or remove the rule.`,
+      throw new UserError(
+        `permissions: "${tool}" names no server in mcp_servers. Fix its spelling, or remove the rule.`,
       );
     if (!server && !tool.includes('*') && covered.length === 0)
-      throw new Problem(`permissions: there is no tool named "${tool}". The tools are: ${names.join(', ')}.`);
+      throw new UserError(`permissions: there is no tool named "${tool}". The tools are: ${names.join(', ')}.`);
     if (match !== '*' && (server || covered.length > 0) && !covered.some((one) => 'subjects' in one)) {
-      throw new Problem(
+      throw new UserError(
         `permissions: a call of "${tool}" has no command or path to match "${match}" against. Remove match, to rule on every call.`,
       );
     }

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { OpenThread } from '../journal/events.js';
 import type { Journal } from '../journal/journal.js';
 import type { PathTest } from '../settings/protected-paths.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 import type { Files } from '../workspace/files.js';
 import type { Finder } from '../workspace/finder.js';
 import type { Shell } from '../workspace/shell.js';
@@ -57,7 +57,7 @@ export interface ToolSpec<Input, Output> {
 export type Tool = ToolSpec<unknown, unknown> & { definition: Definition };
 
 /** A call that is not allowed, as opposed to one that failed. The report lists these. */
-export class Refusal extends Problem {}
+export class Refusal extends UserError {}
 
 function jsonSchemaOf(schema: z.ZodType): object {
   const { $schema: _, ...rest } = z.toJSONSchema(schema, {

@@ -1,6 +1,6 @@
 import { commandEvent } from '../journal/events.js';
 import type { Journal } from '../journal/journal.js';
-import type { Finished, Limits } from '../sandbox/launcher.js';
+import type { ProcessResult, Limits } from '../sandbox/launcher.js';
 import { keepEnds } from '../text/clip.js';
 import { paragraphs } from '../text/format.js';
 import { describeExit, type Shell } from '../workspace/shell.js';
@@ -26,7 +26,7 @@ export class Checker {
    * The harness watched the model run this check, so it need not run it again. With several checks that is unsound,
    * since one may build what the next tests, and so is a run that was cut short by the model's own deadline.
    */
-  remember(command: string, tree: string, finished: Finished): void {
+  remember(command: string, tree: string, finished: ProcessResult): void {
     if (this.checks.length === 1 && !finished.timedOut) this.#results.set(tree, [this.#resultOf(command, finished)]);
   }
 
@@ -74,7 +74,7 @@ export class Checker {
     return results;
   }
 
-  #resultOf(command: string, { exitCode, timedOut, output, ms }: Finished): CheckResult {
+  #resultOf(command: string, { exitCode, timedOut, output, ms }: ProcessResult): CheckResult {
     return { command, exitCode, timedOut, ms, output: keepEnds(this.journal.redactor.redact(output), LONGEST_OUTPUT) };
   }
 }
@@ -91,6 +91,6 @@ export function describeFailures({ before, after }: Evidence): string {
   return paragraphs(
     'The checks fail on your change.',
     ...failures,
-    'Mend the cause, then give your whole answer again. If the failure is not yours to mend, say why.',
+    'Fix the cause, then give your whole answer again. If the failure is not yours to fix, say why.',
   );
 }

@@ -1,7 +1,7 @@
 // Edits work on bytes, one character for each, so that whatever is not named stays exactly as it was.
 import { isUtf8 } from 'node:buffer';
 import { distance } from 'fastest-levenshtein';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 
 export interface Edit {
   oldText: string;
@@ -101,15 +101,15 @@ function nearestLines(bytes: Buffer, wanted: string): string {
 export function applyEdit(bytes: Buffer, { oldText, newText, all }: Edit): Edited {
   const source = bytes.toString('latin1');
   const [needle, replacement] = [asBytes(oldText), asBytes(newText)];
-  if (!needle) throw new Problem('old_string is empty. Name the text to replace, or use write_file for a new file.');
-  if (needle === replacement) throw new Problem('old_string and new_string are the same, so nothing would change.');
+  if (!needle) throw new UserError('old_string is empty. Name the text to replace, or use write_file for a new file.');
+  if (needle === replacement) throw new UserError('old_string and new_string are the same, so nothing would change.');
   const matches = matchesOf(source, needle, all);
   const [first] = matches;
-  if (!first) throw new Problem(`old_string was not found. It must match exactly. ${nearestLines(bytes, oldText)}`);
+  if (!first) throw new UserError(`old_string was not found. It must match exactly. ${nearestLines(bytes, oldText)}`);
   if (matches.length > 1 && !all) {
     const lines = matches.slice(0, 8).map(([start]) => lineAt(source, start));
     const places = matches.length > MOST_COUNTED ? `over ${MOST_COUNTED}` : matches.length;
-    throw new Problem(
+    throw new UserError(
       `old_string matches ${places} places (lines ${lines.join(', ')}). Include more of the text around it, or set replace_all.`,
     );
   }
@@ -132,7 +132,7 @@ export function applyEdit(bytes: Buffer, { oldText, newText, all }: Edit): Edite
 /** New content for an existing file, in that file's line ends and with its byte-order mark. */
 export function rewritten(existing: Buffer, content: string): Buffer {
   if (!isUtf8(existing)) {
-    throw new Problem('The file is not UTF-8, and rewriting it would damage its other characters. Use edit_file.');
+    throw new UserError('The file is not UTF-8, and rewriting it would damage its other characters. Use edit_file.');
   }
   const source = existing.toString('latin1');
   const lineEnd = usualLineEnd(source);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { nulSeparated } from '../git/git.js';
 import { REDACTED } from '../redact/redactor.js';
 import type { PathTest } from '../settings/protected-paths.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 import { applyEdit, rewritten, type Edit, type Edited } from './edit.js';
 import { confine, isBehindLink, statIfPresent } from './paths.js';
 import type { Worktree } from './worktree.js';
@@ -32,7 +32,7 @@ export class Files {
 
   existing(requested: string): string {
     const file = this.resolve(requested);
-    if (!this.kindOf(file)) throw new Problem(`${file} does not exist. Paths start at the root of the repository.`);
+    if (!this.kindOf(file)) throw new UserError(`${file} does not exist. Paths start at the root of the repository.`);
     return file;
   }
 
@@ -49,9 +49,9 @@ export class Files {
   read(requested: string, whole = true): Buffer {
     const file = this.existing(requested);
     const stats = fs.statSync(this.absolute(file));
-    if (stats.isDirectory()) throw new Problem(`${file} is a folder. Use list_files.`);
-    if (!stats.isFile()) throw new Problem(`${file} is not a regular file.`);
-    if (stats.size > LARGEST_FILE) throw new Problem(`${file} is larger than 32 MB. Use search, or head and tail.`);
+    if (stats.isDirectory()) throw new UserError(`${file} is a folder. Use list_files.`);
+    if (!stats.isFile()) throw new UserError(`${file} is not a regular file.`);
+    if (stats.size > LARGEST_FILE) throw new UserError(`${file} is larger than 32 MB. Use search, or head and tail.`);
     if (whole) this.#seen.add(file);
     return fs.readFileSync(this.absolute(file));
   }
@@ -61,7 +61,7 @@ export class Files {
     const file = this.#writable(requested);
     const existing = this.kindOf(file) && this.read(file, false);
     if (existing && !this.#seen.has(file)) {
-      throw new Problem(`${file} already exists. Read it before you overwrite it, or use edit_file.`);
+      throw new UserError(`${file} already exists. Read it before you overwrite it, or use edit_file.`);
     }
     if (existing) refuseLostSecret(existing, content);
     if (existing) this.#refuseLeftover(file);
@@ -91,7 +91,7 @@ export class Files {
   async move(from: string, to: string): Promise<void> {
     const source = this.#removable(from);
     const target = this.#writable(to, false);
-    if (this.kindOf(target)) throw new Problem(`${target} already exists. Delete it first, or choose another name.`);
+    if (this.kindOf(target)) throw new UserError(`${target} already exists. Delete it first, or choose another name.`);
     fs.mkdirSync(path.dirname(this.absolute(target)), { recursive: true });
     fs.renameSync(this.absolute(source), this.absolute(target));
     if (this.#seen.has(source)) this.#seen.add(target);
@@ -116,27 +116,27 @@ export class Files {
   #writable(requested: string, followLast = true): string {
     const file = this.resolve(requested, followLast);
     if (this.isProtected(file)) {
-      throw new Problem(`${file} is protected. Leave it as it is, and say in your answer what should change in it.`);
+      throw new UserError(`${file} is protected. Leave it as it is, and say in your answer what should change in it.`);
     }
     const folders = file.split('/').map((_, depth, parts) => parts.slice(0, depth).join('/'));
     const nested = folders.find((folder) => folder && statIfPresent(this.absolute(`${folder}/.git`)));
     if (nested)
-      throw new Problem(`${nested} is a submodule, so a change there cannot be part of this repository's commit.`);
+      throw new UserError(`${nested} is a submodule, so a change there cannot be part of this repository's commit.`);
     return file;
   }
 
   #removable(requested: string): string {
     const file = this.#writable(requested, false);
     const kind = this.kindOf(file);
-    if (!kind) throw new Problem(`${file} does not exist. list_files shows what is there.`);
-    if (kind === 'folder') throw new Problem(`${file} is a folder. Name its files one by one.`);
+    if (!kind) throw new UserError(`${file} does not exist. list_files shows what is there.`);
+    if (kind === 'folder') throw new UserError(`${file} is a folder. Name its files one by one.`);
     this.#refuseLeftover(file);
     return file;
   }
 
   #refuseLeftover(file: string): void {
     if (this.worktree.isLeftover(file) && !this.#created.has(file)) {
-      throw new Problem(
+      throw new UserError(
         `${file} is not in the repository: it was installed or generated, and a change to it would not be published. Change what produces it.`,
       );
     }
@@ -145,7 +145,7 @@ export class Files {
 
 function refuseLostSecret(existing: Buffer, content: string): void {
   if (content.includes(REDACTED) && !existing.includes(REDACTED)) {
-    throw new Problem(
+    throw new UserError(
       `This would replace a value that you were shown as ${REDACTED}. Use edit_file on the other lines.`,
     );
   }

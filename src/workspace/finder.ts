@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
 import { GitError } from '../git/git.js';
 import type { PathTest } from '../settings/protected-paths.js';
-import { Problem } from '../text/problem.js';
+import { UserError } from '../text/errors.js';
 import { isBehindLink } from './paths.js';
 import type { Worktree } from './worktree.js';
 
@@ -61,7 +61,7 @@ export class Finder {
       this.#tracksIgnored.then((needed) => (needed ? grep([], [pathspec]) : Buffer.alloc(0))),
     ]).catch((error: unknown) => {
       if (!(error instanceof GitError)) throw error;
-      throw new Problem(`The search failed: ${error.output.trim()}. The pattern is a Perl-style regular expression.`);
+      throw new UserError(`The search failed: ${error.output.trim()}. The pattern is a Perl-style regular expression.`);
     });
 
     const byFile = new Map<string, Map<number, string>>();

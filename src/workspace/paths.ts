@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf, Problem } from '../text/problem.js';
+import { codeOf, UserError } from '../text/errors.js';
 
 const MOST_LINKS = 40;
 const LONGEST_NAME = 255;
@@ -28,7 +28,7 @@ function realPath(start: string, requested: string, followLast: boolean): string
   for (let links = 0, part = pending.shift(); part !== undefined; part = pending.shift()) {
     const next = path.join(current, part);
     if (!statIfPresent(next)?.isSymbolicLink() || (pending.length === 0 && !followLast)) current = next;
-    else if (++links > MOST_LINKS) throw new Problem(`${requested} is a loop of symbolic links.`);
+    else if (++links > MOST_LINKS) throw new UserError(`${requested} is a loop of symbolic links.`);
     else enter(fs.readlinkSync(next));
   }
   return current;
@@ -44,17 +44,17 @@ export function isGitFolder(component: string): boolean {
  * With `followLast` off, a link stands for itself, as it does when it is moved or deleted.
  */
 export function confine(root: string, requested: string, followLast = true): string {
-  if (requested.includes('\0') || requested.length > 4096) throw new Problem('That is not a usable path.');
+  if (requested.includes('\0') || requested.length > 4096) throw new UserError('That is not a usable path.');
   if (requested.split(/[\\/]/).some((name) => Buffer.byteLength(name) > LONGEST_NAME)) {
-    throw new Problem(`A name in that path is longer than ${LONGEST_NAME} bytes. Choose a shorter one.`);
+    throw new UserError(`A name in that path is longer than ${LONGEST_NAME} bytes. Choose a shorter one.`);
   }
   const relative = path.relative(root, realPath(root, requested, followLast));
   const parts = relative.split(path.sep);
   if (parts[0] === '..' || path.isAbsolute(relative)) {
-    throw new Problem(`${requested} is outside the repository. Use a path from the repository's root.`);
+    throw new UserError(`${requested} is outside the repository. Use a path from the repository's root.`);
   }
   if (parts.some(isGitFolder)) {
-    throw new Problem(`${requested} is inside .git, which is off limits. Use git log or git show to see history.`);
+    throw new UserError(`${requested} is inside .git, which is off limits. Use git log or git show to see history.`);
   }
   return parts.join('/') || '.';
 }

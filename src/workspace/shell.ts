@@ -9,10 +9,10 @@ import {
   type Pipeline,
   type SimpleCommand,
 } from '../sandbox/grammar.js';
-import type { Finished, Launch, Launcher, Limits } from '../sandbox/launcher.js';
-import { Problem } from '../text/problem.js';
-import { Concealment } from './concealment.js';
-import { INSPECTION_COMMANDS, refuseWritingOptions } from './inspection.js';
+import type { ProcessResult, Launch, Launcher, Limits } from '../sandbox/launcher.js';
+import { UserError } from '../text/errors.js';
+import { UnreadablePaths } from './unreadable-paths.js';
+import { INSPECTION_COMMANDS, refuseWritingOptions } from './read-only-commands.js';
 import { confine, statIfPresent } from './paths.js';
 import type { Worktree } from './worktree.js';
 
@@ -27,10 +27,10 @@ export interface ShellOptions {
   /** What in the workspace is hidden from a command, as absolute paths. */
   hidden(): Promise<string[]>;
   /** What to add to the output of a command that the sandbox may have hindered. */
-  explain(finished: Finished): string | undefined;
+  explain(finished: ProcessResult): string | undefined;
 }
 
-export function describeExit({ exitCode, timedOut }: Pick<Finished, 'exitCode' | 'timedOut'>): string {
+export function describeExit({ exitCode, timedOut }: Pick<ProcessResult, 'exitCode' | 'timedOut'>): string {
   if (timedOut) return 'timed out, and was ended with all its children';
   return exitCode === null ? 'killed' : `exit code ${exitCode}`;
 }
@@ -43,9 +43,9 @@ const onlyLooks = (command: string): boolean =>
 /** Runs commands in the workspace: the model's, a pipeline at a time, and the maintainer's, as they are written. */
 export class Shell {
   /** Told when the model has run a check exactly as the harness would. */
-  onCheck: (check: string, tree: string, finished: Finished) => void = () => undefined;
+  onCheck: (check: string, tree: string, finished: ProcessResult) => void = () => undefined;
   /** What the model's own commands may not show. The checks run without it. */
-  concealment: Concealment;
+  concealment: UnreadablePaths;
   readonly cwd: string;
   readonly #checkParts: string[];
 
@@ -54,7 +54,7 @@ export class Shell {
     private readonly worktree: Worktree,
     private readonly options: ShellOptions,
   ) {
-    this.concealment = Concealment.none(worktree.root);
+    this.concealment = UnreadablePaths.none(worktree.root);
     this.cwd = path.join(worktree.root, options.directory);
     this.#checkParts = [...options.checks, ...options.testCommands].flatMap((check) => simpleCommandsOf(check) ?? []);
   }
@@ -67,7 +67,7 @@ export class Shell {
       commands.map((command) => {
         refuseWritingOptions(command);
         if (isCd(command) && (commands.length > 1 || command.words.length !== 2 || command.words[1]?.isGlob)) {
-          throw new Problem('cd takes the name of one folder, and cannot be piped.');
+          throw new UserError('cd takes the name of one folder, and cannot be piped.');
         }
         this.concealment.check(command, cwd);
         if (isCd(command)) cwd = this.#folder(cwd, command.words[1]?.text ?? '') ?? cwd;
@@ -78,11 +78,11 @@ export class Shell {
   }
 
   /** A command from the settings, which may use the whole shell. */
-  runScript(script: string, limits: Limits, more?: Partial<Launch>): Promise<Finished> {
+  runScript(script: string, limits: Limits, more?: Partial<Launch>): Promise<ProcessResult> {
     return this.run(this.launcher.strictShell(script), limits, more).finally(() => this.concealment.expire());
   }
 
-  async run(argv: readonly string[], limits: Limits, more?: Partial<Launch>): Promise<Finished> {
+  async run(argv: readonly string[], limits: Limits, more?: Partial<Launch>): Promise<ProcessResult> {
     const hidden = [...(await this.options.hidden()), ...(more?.hidden ?? [])];
     const finished = await this.launcher.run({ argv, cwd: this.cwd, ...more, hidden }, limits);
     const hint = more?.network ? undefined : this.options.explain(finished);
@@ -95,18 +95,19 @@ export class Shell {
   }
 
   /** A program with arguments that the model had a say in. No shell is involved. */
-  async runArguments(argv: readonly string[], limits: Limits, readOnlyWorkspace: boolean): Promise<Finished> {
+  async runArguments(argv: readonly string[], limits: Limits, readOnlyWorkspace: boolean): Promise<ProcessResult> {
     await this.concealment.refresh();
     this.concealment.checkArguments(argv.slice(1), this.cwd);
     if (!readOnlyWorkspace) this.concealment.expire();
-    const run = (): Promise<Finished> => this.run(argv, limits, { hidden: this.concealment.paths, readOnlyWorkspace });
+    const run = (): Promise<ProcessResult> =>
+      this.run(argv, limits, { hidden: this.concealment.paths, readOnlyWorkspace });
     return !readOnlyWorkspace && this.#isCheck(argv.join(' ')) ? this.worktree.withByproducts(run) : run();
   }
 
   /** A line of the model's, once it has been permitted. */
-  async runLine(line: string, limits: Limits): Promise<Finished> {
+  async runLine(line: string, limits: Limits): Promise<ProcessResult> {
     if (this.options.checks.includes(line.trim())) return this.#runCheck(line.trim(), limits);
-    const total: Finished = { exitCode: 0, output: '', timedOut: false, ms: 0 };
+    const total: ProcessResult = { exitCode: 0, output: '', timedOut: false, ms: 0 };
     let cwd = this.cwd;
     for (const pipeline of parseCommandLine(line)) {
       if (pipeline.after === (total.exitCode === 0 ? '||' : '&&')) continue;
@@ -132,7 +133,7 @@ export class Shell {
     return statIfPresent(target)?.isDirectory() ? target : undefined;
   }
 
-  #runCheck(check: string, limits: Limits): Promise<Finished> {
+  #runCheck(check: string, limits: Limits): Promise<ProcessResult> {
     const hadByproducts = this.worktree.hasByproducts;
     return this.worktree.withByproducts(async (tree) => {
       const finished = await this.runScript(check, limits);
@@ -141,7 +142,7 @@ export class Shell {
     });
   }
 
-  async #runPipeline({ commands }: Pipeline, cwd: string, limits: Limits): Promise<Finished> {
+  async #runPipeline({ commands }: Pipeline, cwd: string, limits: Limits): Promise<ProcessResult> {
     // Only now is it known which `cd` was reached, and what the commands before this one have written.
     await this.concealment.refresh();
     for (const command of commands) this.concealment.check(command, cwd);
@@ -150,7 +151,7 @@ export class Shell {
     const sources = commands.map(
       (command) => (command.words[0]?.text === 'git' ? gitEnv.join('') : '') + commandSource(command),
     );
-    const run = (): Promise<Finished> =>
+    const run = (): Promise<ProcessResult> =>
       this.run(this.launcher.shell(sources.join(' | ')), limits, { cwd, hidden: this.concealment.paths });
     return commands.map(commandText).some((text) => this.#isCheck(text)) ? this.worktree.withByproducts(run) : run();
   }

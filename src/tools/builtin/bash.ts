@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Problem } from '../../text/problem.js';
+import { UserError } from '../../text/errors.js';
 import { commandOutput, renderCommandOutput } from '../command-output.js';
 import { defineTool, Refusal } from '../tool.js';
 
@@ -20,7 +20,7 @@ export const bash = defineTool({
     try {
       return shell.commandsIn(command);
     } catch (error) {
-      throw error instanceof Problem ? new Refusal(`${error.message} Nothing was run.`) : error;
+      throw error instanceof UserError ? new Refusal(`${error.message} Nothing was run.`) : error;
     }
   },
   run: ({ command, timeout_seconds = USUAL_SECONDS }, { shell, signal }) =>

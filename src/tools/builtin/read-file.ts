@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { clipLines, takeWithin } from '../../text/clip.js';
 import { count } from '../../text/format.js';
-import { Problem } from '../../text/problem.js';
+import { UserError } from '../../text/errors.js';
 import { isBinary, linesOf, numbered } from '../../workspace/edit.js';
 import { LONGEST_LINE, LONGEST_RESULT } from '../dispatch.js';
 import { defineTool } from '../tool.js';
@@ -23,10 +23,10 @@ export const readFile = defineTool({
   subjects: ({ path }, { files }) => [{ text: files.resolve(path), reveals: true }],
   run({ path, offset, limit = USUAL_LIMIT }, { files, journal }) {
     const bytes = files.read(path);
-    if (isBinary(bytes)) throw new Problem(`${path} is a binary file of ${count(bytes.length, 'byte')}, not text.`);
+    if (isBinary(bytes)) throw new UserError(`${path} is a binary file of ${count(bytes.length, 'byte')}, not text.`);
     const all = linesOf(bytes);
     const start = Math.max(0, (offset ?? 1) - 1);
-    if (start > 0 && start >= all.length) throw new Problem(`${path} has only ${count(all.length, 'line')}.`);
+    if (start > 0 && start >= all.length) throw new UserError(`${path} has only ${count(all.length, 'line')}.`);
 
     // This tool cuts for itself, to give the next offset, so it must redact before it cuts.
     const before = Math.min(start, REDACTION_MARGIN);

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Problem } from '../../text/problem.js';
+import { UserError } from '../../text/errors.js';
 import { defineTool } from '../tool.js';
 
 export const replyToThread = defineTool({
@@ -16,7 +16,7 @@ export const replyToThread = defineTool({
   run({ comment_id, body, resolved }, { threads, journal }) {
     const thread = threads.find(({ comments }) => comments.includes(comment_id));
     if (!thread)
-      throw new Problem(`No open thread has that comment. Use one of: ${threads.map(({ id }) => id).join(', ')}.`);
+      throw new UserError(`No open thread has that comment. Use one of: ${threads.map(({ id }) => id).join(', ')}.`);
     journal.emit({ type: 'thread_reply', reply: { commentId: thread.id, body, resolved } });
     return { thread: thread.id };
   },

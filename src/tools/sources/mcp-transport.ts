@@ -1,7 +1,7 @@
 import { ReadBuffer, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
-import type { Peer } from '../../sandbox/peer.js';
+import type { StdioProcess } from '../../sandbox/stdio-process.js';
 
 const LONGEST_MESSAGE_MB = 10;
 /** Between one message of ours and the next. Parsing a flood would starve the rest of the run. */
@@ -34,7 +34,7 @@ export class PeerTransport implements Transport {
   readonly #buffer = new ReadBuffer({ maxBufferSize: LONGEST_MESSAGE_MB * 2 ** 20 });
   #lines = 0;
 
-  constructor(private readonly peer: Peer) {}
+  constructor(private readonly peer: StdioProcess) {}
 
   start(): Promise<void> {
     this.peer.process.stdout?.on('data', (chunk: Buffer) => this.#receive(chunk));

@@ -1,16 +1,16 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import * as z from 'zod';
-import type { Peer } from '../../sandbox/peer.js';
+import type { StdioProcess } from '../../sandbox/stdio-process.js';
 import { keepStart } from '../../text/clip.js';
 import { sha256 } from '../../text/digest.js';
-import { messageOf, Problem } from '../../text/problem.js';
+import { messageOf, UserError } from '../../text/errors.js';
 import type { Registration } from '../registry.js';
 import { defineTool } from '../tool.js';
 import { conformingTo, forTheModel } from './json-schema.js';
 import { boundedFetch, PeerTransport } from './mcp-transport.js';
 
-export type Endpoint = { peer: Peer } | { url: string; headers: Record<string, string>; fetch: typeof fetch };
+export type Endpoint = { peer: StdioProcess } | { url: string; headers: Record<string, string>; fetch: typeof fetch };
 
 export interface Connection {
   registrations: Registration[];
@@ -95,8 +95,8 @@ export async function connectServer(
           requestInit: { headers: endpoint.headers },
           fetch: boundedFetch(endpoint.fetch),
         });
-  const failure = (error: unknown): Problem =>
-    new Problem(`${messageOf(error)}\n${'peer' in endpoint ? endpoint.peer.complaints : causeOf(error)}`.trim());
+  const failure = (error: unknown): UserError =>
+    new UserError(`${messageOf(error)}\n${'peer' in endpoint ? endpoint.peer.complaints : causeOf(error)}`.trim());
   const close = (): Promise<void> => transport.close().catch(() => undefined);
 
   // Closing also ends a request that has no deadline of its own, such as the notification that follows the handshake.
@@ -129,11 +129,11 @@ export async function connectServer(
         // The SDK never takes its listener off a signal, so each call gets one of its own.
         const options = { timeout: timeoutMs, signal: AbortSignal.any([signal]) };
         const result = await client.request(request, resultSchema, options).catch((error: unknown) => {
-          throw new Problem(
+          throw new UserError(
             `The MCP server ${server} failed: ${failure(error).message}\nGo on without it if this happens again.`,
           );
         });
-        if (result.isError) throw new Problem(textOf(result) || 'The tool reported an error.');
+        if (result.isError) throw new UserError(textOf(result) || 'The tool reported an error.');
         return { ...result, structuredContent: result.structuredContent };
       },
       render: textOf,

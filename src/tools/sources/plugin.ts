@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { declaredEffect, seconds, toolName } from '../../settings/tool-settings.js';
 import { repositoryPath } from '../../settings/values.js';
-import { messageOf, Problem } from '../../text/problem.js';
+import { messageOf, UserError } from '../../text/errors.js';
 import type { Registration } from '../registry.js';
 import { defineTool } from '../tool.js';
 import { conformingTo, forTheModel } from './json-schema.js';
@@ -32,14 +32,14 @@ const exportsSchema = z.array(
 
 async function valueFrom(answer: Promise<string>): Promise<unknown> {
   const response = JSON.parse(await answer) as PluginResponse;
-  if ('error' in response) throw new Problem(response.error);
+  if ('error' in response) throw new UserError(response.error);
   return response.value;
 }
 
 /** A plugin that cannot be loaded is a mistake in the settings. One that fails in a call is only a failed call. */
 export async function pluginTools(file: string, ask: AskHost): Promise<Registration[]> {
-  const refusal = (why: string): Problem =>
-    new Problem(`plugins: ${file} could not be loaded. Mend it on the default branch.\n${why}`);
+  const refusal = (why: string): UserError =>
+    new UserError(`plugins: ${file} could not be loaded. Fix it on the default branch.\n${why}`);
   const described = await valueFrom(ask({ file }, { timeoutMs: LOAD_LIMIT_MS })).catch((error: unknown) => {
     throw refusal(messageOf(error));
   });

@@ -1,0 +1,91 @@
+import { NOT_REPEATED, statusOf, type GitHub } from '../github/client.js';
+import { listComments } from '../github/comments.js';
+import { readMarker, reportsAmong, writeMarker, type RunRecord } from '../github/markers.js';
+import { LONGEST_BODY } from '../report/wording.js';
+import { keepStart } from '../text/clip.js';
+
+/** Edits slow down as a run goes on: GitHub allows 500 writes an hour, shared with every other job. */
+const FIRST_PAUSE_MS = 1000;
+const LONGEST_PAUSE_MS = 45_000;
+
+/** The one comment of a run. Its writes happen in order, off the path of the work itself. */
+export class LiveComment {
+  #id: number | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+  #timer: NodeJS.Timeout | undefined;
+  #pauseMs = FIRST_PAUSE_MS;
+  #isFinal = false;
+
+  /** `mayExist` is for a process that takes over from another. */
+  constructor(
+    private readonly github: GitHub,
+    private readonly thread: number,
+    private mayExist = false,
+  ) {}
+
+  static roomBeside(record: RunRecord): number {
+    return LONGEST_BODY - writeMarker(record).length;
+  }
+
+  /** Failures are left for the final write to report. */
+  begin(record: RunRecord, text: string): void {
+    this.#write(record, text).catch(() => undefined);
+  }
+
+  update(record: RunRecord, render: () => string): void {
+    if (this.#timer || this.#isFinal) return;
+    this.#timer = setTimeout(() => {
+      const write = this.#write(record, render()).catch(() => undefined);
+      void write.then(() => (this.#timer = undefined));
+    }, this.#pauseMs).unref();
+    this.#pauseMs = Math.min(LONGEST_PAUSE_MS, this.#pauseMs * 2);
+  }
+
+  finish(record: RunRecord, text: string): Promise<void> {
+    this.#isFinal = true;
+    clearTimeout(this.#timer);
+    return this.#write(record, text);
+  }
+
+  #write(record: RunRecord, text: string): Promise<void> {
+    const body = `${writeMarker(record)}\n\n${keepStart(text, LiveComment.roomBeside(record))}`;
+    const written = this.#queue.then(() => this.#send(record.run, body));
+    this.#queue = written.catch(() => undefined);
+    return written;
+  }
+
+  async #send(run: string, body: string): Promise<void> {
+    const { github } = this;
+    if (!this.#id && this.mayExist) this.#id = await this.#find(run);
+    if (this.#id) {
+      try {
+        await github.api.issues.updateComment({ ...github.repo, comment_id: this.#id, body });
+        return;
+      } catch (error) {
+        // Someone has deleted the comment, and the run still owes its report.
+        if (statusOf(error) !== 404) throw error;
+      }
+    }
+    this.mayExist = true;
+    const create = async (): Promise<number> => {
+      const { data } = await github.api.issues.createComment({
+        ...github.repo,
+        issue_number: this.thread,
+        body,
+        ...NOT_REPEATED,
+      });
+      if (data.user) github.learnLogin(data.user.login);
+      return data.id;
+    };
+    this.#id = await github.createOnce(create, () => this.#find(run));
+  }
+
+  async #find(run: string): Promise<number | undefined> {
+    const comments = await listComments(this.github, this.thread);
+    const candidates = comments.filter(({ body }) => {
+      const marker = readMarker(body);
+      return marker?.kind === 'run' && marker.run === run;
+    });
+    return (await reportsAmong(this.github, candidates))[0]?.comment.id;
+  }
+}

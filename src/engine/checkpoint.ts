@@ -1,0 +1,78 @@
+import fs from 'node:fs';
+import { describeChange } from '../proposal/change.js';
+import { loadProposal, saveProposal, type Proposal } from '../proposal/proposal.js';
+import type { Effect } from '../tools/tool.js';
+import type { Worktree } from '../workspace/worktree.js';
+import type { RunFolder } from './run-folder.js';
+
+export type Draft = Omit<Proposal, 'files' | 'withheld'>;
+
+/** Long enough that saving happens while the model thinks, rather than between the calls of one turn. */
+const QUIET_MS = 200;
+
+async function withChange(draft: Draft, worktree: Worktree, tree: string): Promise<Proposal> {
+  const change = await describeChange(worktree.store, worktree.baseline, tree);
+  const nested = [...worktree.newRepositories].map((path) => ({
+    path,
+    reason: 'it is a new submodule or nested repository',
+  }));
+  return { ...draft, files: change.files, withheld: [...change.withheld, ...nested] };
+}
+
+/** Keeps a proposal on disk that follows the work, for the post step to publish if this process is killed. */
+export class Checkpoint {
+  #timer: NodeJS.Timeout | undefined;
+  #saving: Promise<unknown> = Promise.resolve();
+  #edits = 0;
+
+  constructor(
+    private readonly folder: RunFolder,
+    private readonly worktree: Worktree,
+    private readonly draft: () => Draft,
+  ) {
+    saveProposal(folder.checkpoint, { ...draft(), files: [], withheld: [] });
+  }
+
+  async around<Result>(effect: Effect, run: () => Promise<Result>): Promise<Result> {
+    if (effect === 'reads' || effect === 'notes') return run();
+    clearTimeout(this.#timer);
+    this.#edits++;
+    // A snapshot taken while a check runs would take in the files that it leaves behind.
+    if (effect === 'runs') await this.#saving;
+    fs.writeFileSync(this.folder.unsaved, '');
+    try {
+      return await run();
+    } finally {
+      this.#timer = setTimeout(() => void this.save().catch(() => undefined), QUIET_MS);
+    }
+  }
+
+  /** Saves the workspace as it is now, and returns its tree and the proposal. */
+  save(): Promise<{ tree: string; proposal: Proposal }> {
+    clearTimeout(this.#timer);
+    const edits = this.#edits;
+    const saved = this.#saving.then(async () => {
+      const tree = await this.worktree.snapshot();
+      const proposal = await withChange(this.draft(), this.worktree, tree);
+      saveProposal(this.folder.checkpoint, proposal);
+      if (edits === this.#edits) fs.rmSync(this.folder.unsaved, { force: true });
+      return { tree, proposal };
+    });
+    this.#saving = saved.catch(() => undefined);
+    return saved;
+  }
+}
+
+/** What a killed run had done. The workspace is consulted only for edits made since the last save. */
+export async function recoverProposal(
+  folder: RunFolder,
+  worktree: Worktree | undefined,
+): Promise<Proposal | undefined> {
+  if (!fs.existsSync(folder.checkpoint)) return undefined;
+  const saved = loadProposal(folder.checkpoint);
+  if (!worktree?.isBorrowed || !fs.existsSync(folder.unsaved)) return saved;
+  const proposal = await withChange(saved, worktree, await worktree.snapshot());
+  saveProposal(folder.checkpoint, proposal);
+  fs.rmSync(folder.unsaved);
+  return proposal;
+}

@@ -1,0 +1,59 @@
+import * as z from 'zod';
+import { approvalSchema, threadReplySchema, todoSchema, tokensSchema, type RunEvent } from './events.js';
+
+/** What a run's events add up to: the part of its story that the report tells. */
+export const runSummarySchema = z.object({
+  model: z.string(),
+  sandboxed: z.boolean(),
+  costUsd: z.number().nonnegative(),
+  turns: z.number().nonnegative(),
+  tokens: tokensSchema,
+  todos: z.array(todoSchema),
+  refused: z.array(z.string()),
+  approvals: z.array(approvalSchema),
+  replies: z.array(threadReplySchema),
+  notices: z.array(z.string()),
+});
+export type RunSummary = z.infer<typeof runSummarySchema>;
+
+export const EMPTY_SUMMARY: RunSummary = {
+  model: '',
+  sandboxed: true,
+  costUsd: 0,
+  turns: 0,
+  tokens: { input: 0, cacheWrite: 0, cacheRead: 0, output: 0 },
+  todos: [],
+  refused: [],
+  approvals: [],
+  replies: [],
+  notices: [],
+};
+
+const including = (list: string[], item: string): string[] => (list.includes(item) ? list : [...list, item]);
+
+/** Returns the same object when the event adds nothing. */
+export function withEvent(notes: RunSummary, event: RunEvent): RunSummary {
+  switch (event.type) {
+    case 'started':
+      return { ...notes, model: event.model, sandboxed: event.sandboxed };
+    case 'spent': {
+      const tokens = { ...notes.tokens };
+      for (const kind of tokensSchema.keyof().options) tokens[kind] += event.tokens[kind];
+      return { ...notes, tokens, costUsd: event.totalUsd, turns: event.turns };
+    }
+    case 'todos':
+      return { ...notes, todos: event.todos };
+    case 'refused':
+      return { ...notes, refused: including(notes.refused, event.call) };
+    case 'notice':
+      return { ...notes, notices: including(notes.notices, event.text) };
+    case 'approval_needed':
+      return { ...notes, approvals: [...notes.approvals.filter(({ id }) => id !== event.approval.id), event.approval] };
+    case 'thread_reply': {
+      const others = notes.replies.filter(({ commentId }) => commentId !== event.reply.commentId);
+      return { ...notes, replies: [...others, event.reply] };
+    }
+    default:
+      return notes;
+  }
+}

@@ -1,0 +1,97 @@
+import fs from 'node:fs';
+import * as z from 'zod';
+import { stopReasonSchema } from '../journal/events.js';
+import { runSummarySchema } from '../journal/summary.js';
+import { keepStart } from '../text/clip.js';
+import { canonicalJson, sha256 } from '../text/digest.js';
+import { writeJson } from '../text/json-file.js';
+import { UserError } from '../text/errors.js';
+import { evidenceSchema } from '../verify/evidence.js';
+import { isGitFolder } from '../workspace/paths.js';
+
+export const PROPOSAL_VERSION = 1;
+export const MOST_FILES = 10_000;
+const LARGEST_PROPOSAL_MB = 100;
+
+const commit = z.string().regex(/^[\da-f]{40}$/);
+const isSafeComponent = (part: string): boolean => !['', '.', '..'].includes(part) && !isGitFolder(part);
+
+export function isPublishablePath(path: string): boolean {
+  return (
+    path.length <= 4096 && !/[\0\uFFFD]/.test(path) && path.isWellFormed() && path.split('/').every(isSafeComponent)
+  );
+}
+
+const path = z.string().refine(isPublishablePath, 'is not a path inside a repository');
+const mode = z.enum(['100644', '100755', '120000']);
+
+const fileSchema = z.union([
+  z.strictObject({ path, mode, text: z.string() }),
+  z.strictObject({ path, mode, base64: z.string().regex(/^[\w+/=]*$/) }),
+  z.strictObject({ path, deleted: z.literal(true) }),
+]);
+export type ProposedFile = z.infer<typeof fileSchema>;
+
+const withheldSchema = z.object({ path: z.string(), reason: z.string() });
+export type Withheld = z.infer<typeof withheldSchema>;
+
+/** All that a run produced, as plain data. It is also the checkpoint, and what passes from one job to another. */
+const proposalSchema = z.object({
+  version: z.literal(PROPOSAL_VERSION),
+  id: z.uuid(),
+  request: z.string(),
+  base: commit,
+  /** If set, `files` are measured from git's own merge of this commit into `base`. */
+  merge: commit.optional(),
+  files: z
+    .array(fileSchema)
+    .max(MOST_FILES)
+    .refine((files) => new Set(files.map(({ path }) => path)).size === files.length, 'names a file twice'),
+  withheld: z.array(withheldSchema),
+  title: z.string(),
+  summary: z.string(),
+  stop: z.object({ reason: stopReasonSchema, detail: z.string() }),
+  evidence: evidenceSchema,
+  notes: runSummarySchema,
+});
+export type Proposal = z.infer<typeof proposalSchema>;
+
+export function saveProposal(file: string, proposal: Proposal): void {
+  writeJson(file, { ...proposal, sha256: sha256(canonicalJson(proposal)) });
+}
+
+/** Nothing if it is no JSON object, or is nested too deeply to be walked. */
+function readWithChecksum(file: string): { content: Record<string, unknown>; isIntact: boolean } | undefined {
+  const text = new TextDecoder().decode(fs.readFileSync(file));
+  try {
+    const { sha256: checksum, ...content } = z.looseObject({}).parse(JSON.parse(text));
+    return { content, isIntact: checksum === sha256(canonicalJson(content)) };
+  } catch {
+    return undefined;
+  }
+}
+
+/** The checksum finds damage and careless edits. It is no signature, so the content is never trusted either. */
+export function loadProposal(file: string): Proposal {
+  const refusal = (why: string, remedy = 'Run the propose job again.'): UserError =>
+    new UserError(`The proposal at ${file} was refused: ${why}. ${remedy}`);
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile())
+    throw refusal(
+      'there is no such file',
+      "If the propose job failed, its log says why. Otherwise download that job's artifact, and name its file in proposal_path.",
+    );
+  if (stats.size > LARGEST_PROPOSAL_MB * 2 ** 20)
+    throw refusal(`it is larger than ${LARGEST_PROPOSAL_MB} MB`, 'Ask for a smaller change.');
+
+  const read = readWithChecksum(file);
+  if (!read) throw refusal('it is damaged, and is not a JSON object');
+  const { content, isIntact } = read;
+  if (typeof content.version === 'number' && content.version > PROPOSAL_VERSION) {
+    throw refusal(`its format is version ${content.version}`, 'Use the same release of Patchbay in both jobs.');
+  }
+  if (!isIntact) throw refusal('it was damaged or altered, and no longer matches its checksum');
+  const parsed = proposalSchema.safeParse(content);
+  if (!parsed.success) throw refusal(`it is not valid (${keepStart(z.prettifyError(parsed.error), 500)})`);
+  return parsed.data;
+}

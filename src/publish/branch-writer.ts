@@ -1,0 +1,141 @@
+// Puts a change on a branch. Doing so twice gives one commit.
+import { GitError } from '../git/git.js';
+import type { Remote } from '../git/remote.js';
+import type { Identity, Store } from '../git/store.js';
+import type { PathTest } from '../settings/protected-paths.js';
+import { keepStart } from '../text/clip.js';
+import { defusePlain } from '../text/defuse.js';
+import { paragraphs } from '../text/format.js';
+import { rebase, type Inspected } from '../proposal/inspect.js';
+import type { Proposal } from '../proposal/proposal.js';
+import { titleOf } from '../report/wording.js';
+
+export interface WrittenCommit {
+  commit: string;
+  wasRebased: boolean;
+}
+
+export interface NewCommit {
+  tree: string;
+  parents: string[];
+  message: string;
+}
+
+/** Moves a branch from `expected` to a new commit, and returns that commit. */
+export type Deliver = (commit: NewCommit, branch: string, expected: string | undefined) => Promise<string>;
+
+const AUTHOR: Identity = {
+  name: 'github-actions[bot]',
+  email: '41898282+github-actions[bot]@users.noreply.github.com',
+};
+const MOST_ATTEMPTS = 4;
+
+export function commitMessage(proposal: Proposal): string {
+  const summary = keepStart(defusePlain(proposal.summary).trim(), 4000);
+  return `${paragraphs(titleOf(proposal), summary, `Patchbay-Proposal: 1 ${proposal.id}`)}\n`;
+}
+
+/** The id of the proposal that a commit of the harness's came from. */
+export function proposalOf(message: string): string | undefined {
+  return /^Patchbay-Proposal: 1 (\S+)$/m.exec(message)?.[1];
+}
+
+export function pushing(store: Store, remote: Remote): Deliver {
+  return async ({ tree, parents, message }, branch, expected) => {
+    const commit = await store.commit(tree, parents, message, AUTHOR);
+    await remote.push(commit, branch, expected);
+    return commit;
+  };
+}
+
+export class BranchWriter {
+  constructor(
+    private readonly store: Store,
+    private readonly remote: Remote,
+    private readonly deliver: Deliver,
+    private readonly change: Inspected,
+    private readonly isProtected: PathTest,
+  ) {}
+
+  /** Adds to whatever is on the branch, however it has moved. Returns nothing on a conflict. */
+  async append(branch: string): Promise<WrittenCommit | undefined> {
+    let tip = await this.remote.tipOf(branch);
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.#appendTo(branch, tip);
+      } catch (error) {
+        // Someone else pushed, or our own push took effect although it was reported as failed.
+        const now = await this.remote.tipOf(branch).catch(() => tip);
+        if (now === tip || attempt === MOST_ATTEMPTS) throw error;
+        tip = now;
+      }
+    }
+  }
+
+  /** Starts the branch afresh, provided that it is still at `tip`. */
+  async replace(branch: string, tip: string): Promise<WrittenCommit | undefined> {
+    try {
+      return await this.#onBase(branch, tip);
+    } catch (error) {
+      const now = await this.remote.tipOf(branch).catch(() => tip);
+      if (now === tip) throw error;
+      return now && (await this.isOurs(now)) ? { commit: now, wasRebased: false } : undefined;
+    }
+  }
+
+  /** Whether this very proposal made the commit. */
+  async isOurs(commit: string): Promise<boolean> {
+    await this.remote.ensureCommit(commit);
+    return proposalOf(await this.store.messageOf(commit)) === this.change.proposal.id;
+  }
+
+  async #onBase(branch: string, expected: string | undefined): Promise<WrittenCommit> {
+    const { tree, proposal } = this.change;
+    const parents = proposal.merge ? [proposal.base, proposal.merge] : [proposal.base];
+    return {
+      commit: await this.deliver({ tree, parents, message: commitMessage(proposal) }, branch, expected),
+      wasRebased: false,
+    };
+  }
+
+  async #appendTo(branch: string, tip: string | undefined): Promise<WrittenCommit | undefined> {
+    const { tree, proposal } = this.change;
+    if (!tip || tip === proposal.base) return this.#onBase(branch, tip);
+    await this.remote.ensureCommit(tip);
+    const replayed = await rebase(this.change, tip, { store: this.store, isProtected: this.isProtected });
+    if (!replayed) return undefined;
+    const wasRebased = replayed !== tree;
+    const isThere = replayed === (await this.store.treeOf(tip)) && (!proposal.merge || (await this.isOurs(tip)));
+    if (isThere) return { commit: tip, wasRebased };
+    const parents = proposal.merge ? [tip, proposal.merge] : [tip];
+    return {
+      commit: await this.deliver({ tree: replayed, parents, message: commitMessage(proposal) }, branch, tip),
+      wasRebased,
+    };
+  }
+}
+
+const REMEDIES: [RegExp, string][] = [
+  [/workflows?`? permission/i, 'The token may not change workflow files. Apply the patch yourself.'],
+  [
+    /GH0(06|13)|rule violation|protected branch/i,
+    "A repository rule refused the push. Exempt the agent's branches from it, or change `branch_prefix`.",
+  ],
+  [
+    /\b401\b|Authentication failed|could not read Username|Bad credentials/i,
+    'The token was not accepted. An App token expires after an hour: lower `timeout_minutes`, or publish from a second job.',
+  ],
+  [/\b403\b|denied|not accessible/i, 'The token may not write. Give the job `permissions: contents: write`.'],
+  [
+    /cannot lock ref|exists; cannot create/i,
+    'Another branch is in the way of this name. Delete it, or change `branch_prefix`.',
+  ],
+];
+
+export function pushRemedy(error: Error): string {
+  const output = error instanceof GitError ? error.output : error.message;
+  return (
+    REMEDIES.find(([pattern]) => pattern.test(output))?.[1] ??
+    'Run the job again once the cause has passed, or apply the patch yourself.'
+  );
+}

@@ -1,0 +1,69 @@
+// Brings chosen ports into the sandbox's private network. A relay inside passes each to a socket that the harness serves.
+import { once } from 'node:events';
+import net from 'node:net';
+import type { Variables } from '../environment.js';
+import type { Launcher } from '../launcher.js';
+import { createProxy, isAllowed, join, type ProxyOptions } from '../proxy.js';
+import type { Sandbox } from './sandbox.js';
+import { INSIDE } from './visibility.js';
+
+export const DIST_INSIDE = `${INSIDE}/dist`;
+const PROXY_PORT = 61_080;
+
+export function proxyVariables(domains: readonly string[]): Variables {
+  if (domains.length === 0) return {};
+  const url = `http://127.0.0.1:${PROXY_PORT}`;
+  // A test's own servers are on the private loopback, unless the host's is what was asked for.
+  const hosts = domains.map((domain) => domain.replace(/:\d+$/, ''));
+  const local = ['localhost', '127.0.0.1', '::1'].filter((host) => !isAllowed(hosts, host, 0)).join(',');
+  const java = ['http', 'https']
+    .map((scheme) => `-D${scheme}.proxyHost=127.0.0.1 -D${scheme}.proxyPort=${PROXY_PORT}`)
+    .join(' ');
+  return {
+    HTTP_PROXY: url,
+    HTTPS_PROXY: url,
+    NO_PROXY: local,
+    http_proxy: url,
+    https_proxy: url,
+    no_proxy: local,
+    NODE_USE_ENV_PROXY: '1',
+    MAVEN_OPTS: `${java} -Daether.connector.http.useSystemProperties=true`,
+    GRADLE_OPTS: java,
+  };
+}
+
+function serviceDoor(port: number): net.Server {
+  return net.createServer({ allowHalfOpen: true }, (client) =>
+    join(client, net.connect({ host: 'localhost', port, allowHalfOpen: true, autoSelectFamily: true })),
+  );
+}
+
+/** Returns what closes them. */
+export async function forwardPorts(
+  sandbox: Sandbox,
+  launcher: Launcher,
+  services: readonly number[],
+  proxy: ProxyOptions,
+): Promise<() => void> {
+  const doors = new Map(services.map((port) => [port, serviceDoor(port)]));
+  if (proxy.domains.length > 0) doors.set(PROXY_PORT, createProxy(proxy));
+  if (doors.size === 0) return () => undefined;
+
+  const routes = await Promise.all(
+    [...doors].map(async ([port, server]) => {
+      const socket = sandbox.sharedFile(String(port));
+      await once(server.listen(socket.outside), 'listening');
+      return `${port}=${socket.inside}`;
+    }),
+  );
+  const relay = launcher.start({ argv: [process.execPath, `${DIST_INSIDE}/relay.js`, ...routes], cwd: '/' });
+  let errors = '';
+  await new Promise((resolve, reject) => {
+    relay.stdout?.once('data', resolve);
+    relay.stderr?.on('data', (chunk: Buffer) => (errors += chunk.toString()));
+    relay.once('close', () =>
+      reject(new Error(`The sandbox's relay for services and allowed_domains did not start: ${errors}`)),
+    );
+  });
+  return () => doors.forEach((server) => server.close());
+}

@@ -1,0 +1,170 @@
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { oneLine } from '../../text/clip.js';
+import { sha256 } from '../../text/digest.js';
+import { messageOf, UserError } from '../../text/errors.js';
+import type { Variables } from '../environment.js';
+import { quote } from '../grammar.js';
+import type { SandboxBackend, Launch, Wrapped } from '../launcher.js';
+import { isWithin, mountLine, statOf, writeLayout } from './layout.js';
+import { entryCommand, holderCommand, SYSTEM_PATH, type Mode } from './privileged.js';
+import { INSIDE, mountsFor, realPathOf, type View } from './visibility.js';
+
+const BUILD_LIMIT_MS = 30_000;
+const SANDBOX_ENV: Variables = { TMPDIR: '/tmp', GIT_CONFIG_SYSTEM: `${INSIDE}/gitconfig` };
+
+export class NoSandbox extends UserError {
+  constructor(readonly why: string) {
+    super(
+      'No sandbox can be built here, so nothing was run. It requires Linux with util-linux, and root, passwordless sudo ' +
+        'or unprivileged user namespaces. To run commands unsandboxed, with only a scrubbed environment, set ' +
+        `\`sandbox: none\`.\n${why}`,
+    );
+  }
+}
+
+interface Holder {
+  process: ChildProcess;
+  /** The first process of the sandbox, whose namespaces each command joins. */
+  pid: number;
+  mode: Mode;
+}
+
+function hold(mode: Mode, folder: string): Promise<Holder> {
+  const [program = '', ...args] = holderCommand(mode, folder);
+  const child = spawn(program, args, { cwd: '/', env: { PATH: SYSTEM_PATH }, detached: true });
+  child.stdin.on('error', () => undefined);
+  let output = '';
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(
+      () => (child.stdin.end(), reject(new Error('it did not start in time'))),
+      BUILD_LIMIT_MS,
+    ).unref();
+    child.stderr.on('data', (chunk: Buffer) => (output += chunk.toString()));
+    child.stdout.on('data', (chunk: Buffer) => {
+      const pid = /^ready (\d+)$/m.exec(chunk.toString())?.[1];
+      if (!pid) return;
+      clearTimeout(timer);
+      resolve({ process: child, pid: Number(pid), mode });
+    });
+    child.on('error', reject).on('close', () => reject(new Error(output)));
+  });
+}
+
+/** Linux namespaces and mounts, built once for a run and entered by each command. */
+export class Sandbox implements SandboxBackend {
+  readonly sandboxed = true;
+
+  private constructor(
+    private readonly holder: Holder,
+    private readonly folder: string,
+    private readonly workspace: string,
+    private readonly alsoAt: string | undefined,
+  ) {}
+
+  /** Tries each way to the privilege that mounting takes, least first. It never settles for a weaker sandbox. */
+  static async open(view: View): Promise<Sandbox> {
+    if (process.platform !== 'linux') throw new NoSandbox(`This machine runs ${process.platform}.`);
+    const failures: string[] = [];
+    for (const mode of process.getuid?.() === 0 ? (['root'] as const) : (['user namespace', 'sudo'] as const)) {
+      // Not under RUNNER_TEMP: the path of a socket in here must be short.
+      const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'patchbay-sandbox-')));
+      try {
+        const shared = path.join(folder, 'shared');
+        fs.mkdirSync(path.join(shared, 'nothing'), { recursive: true });
+        fs.writeFileSync(path.join(shared, 'nothing.txt'), '');
+        const binds = [...view.binds, { source: shared, at: `${INSIDE}/shared` }];
+        writeLayout(folder, mountsFor({ ...view, binds, hidden: [...view.hidden, folder] }), mode === 'user namespace');
+        const holder = await hold(mode, folder);
+        const sandbox = new Sandbox(holder, folder, view.workspace, view.alsoAt);
+        await sandbox.#tryEntering();
+        return sandbox;
+      } catch (error) {
+        failures.push(`With ${mode}: ${oneLine(messageOf(error), 400)}`);
+        fs.rmSync(folder, { recursive: true, force: true });
+      }
+    }
+    throw new NoSandbox(failures.join('\n'));
+  }
+
+  get mode(): Mode {
+    return this.holder.mode;
+  }
+
+  /** A file that the harness can write or listen on, and its name inside, where it is read-only. */
+  sharedFile(name: string): { outside: string; inside: string } {
+    return { outside: path.join(this.folder, 'shared', name), inside: `${INSIDE}/shared/${name}` };
+  }
+
+  wrap({ argv, cwd, env, network = false, hidden = [], readOnlyWorkspace }: Launch & { env: Variables }): Wrapped {
+    // Its number could since have gone to a process outside the sandbox.
+    if (this.holder.process.exitCode !== null || this.holder.process.signalCode)
+      throw new Error('The sandbox has ended.');
+    const word = (text: string): string => quote(text).replaceAll('\n', `'"$newline"'`);
+    const variables = Object.entries({ ...env, ...SANDBOX_ENV }).filter(([name]) => /^[A-Za-z_]\w*$/.test(name));
+    const exports = variables.map(([name, value]) => `${name}=${word(value)}`).join(' ');
+    if ([...argv, cwd, exports].some((text) => text.includes('\0')))
+      throw new UserError('A command cannot hold a NUL character.');
+    return {
+      argv: entryCommand({
+        mode: this.holder.mode,
+        holder: this.holder.pid,
+        uid: process.getuid?.() ?? 0,
+        gid: process.getgid?.() ?? 0,
+        network,
+        mountTable: this.#mountTable(hidden),
+        readOnly: readOnlyWorkspace ? this.workspace : '',
+      }),
+      cwd: '/',
+      env: { PATH: SYSTEM_PATH },
+      preamble: `export ${exports} && cd ${word(cwd)} && exec ${argv.map(word).join(' ')}\n`,
+    };
+  }
+
+  async close(): Promise<void> {
+    const { process: child } = this.holder;
+    const isRunning = child.exitCode === null && !child.signalCode;
+    if (isRunning) await new Promise((resolve) => child.on('exit', resolve).stdin?.end());
+    fs.rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  /** Entering takes more than building, and a failure should show now rather than in the model's first command. */
+  async #tryEntering(): Promise<void> {
+    const { argv, cwd, env, preamble } = this.wrap({ argv: ['true'], cwd: this.workspace, env: {} });
+    const entered = promisify(execFile)(argv[0] ?? '', argv.slice(1), { cwd, env, timeout: BUILD_LIMIT_MS });
+    entered.child.stdin?.on('error', () => undefined).end(preamble);
+    await entered.catch(async (error: unknown) => {
+      await this.close();
+      throw new Error((error as { stderr?: string }).stderr || messageOf(error));
+    });
+  }
+
+  #mountTable(hidden: readonly string[]): string {
+    const real = hidden
+      .flatMap((file) => realPathOf(file) ?? [])
+      .filter((file) => isWithin(path.dirname(file), this.workspace));
+    const all = new Set(real);
+    const parentsOf = (file: string): string[] =>
+      path.dirname(file) === this.workspace ? [] : [...parentsOf(path.dirname(file)), path.dirname(file)];
+    const covered = [...all].filter((file) => !parentsOf(file).some((parent) => all.has(parent)));
+    // Real root could write to kernel settings in /proc without any capability.
+    const access = this.holder.mode === 'root' ? 'ro' : 'rw';
+    const table = [
+      mountLine('command', '/proc', 'proc', `${access},nosuid,nodev,noexec`),
+      // A mount point cannot be renamed, so a hidden file cannot be carried out from under its name.
+      ...[...new Set(covered.flatMap(parentsOf))].map((folder) => mountLine(folder, folder, 'none', 'rbind')),
+      ...covered.map((file) => {
+        const cover = this.sharedFile(statOf(file)?.isDirectory() ? 'nothing' : 'nothing.txt');
+        return mountLine(cover.inside, file, 'none', 'bind');
+      }),
+      // Last, so that it carries the covers with it.
+      this.alsoAt ? mountLine(this.workspace, this.alsoAt, 'none', 'rbind') : '',
+    ].join('');
+    const { outside, inside } = this.sharedFile(`mounts-${sha256(table).slice(0, 16)}`);
+    if (!fs.existsSync(outside)) fs.writeFileSync(outside, table);
+    return inside;
+  }
+}

@@ -1,0 +1,162 @@
+// What a command can see. It starts from nothing: a folder that is not named here does not exist in the sandbox.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import type { Environment } from '../../git/git.js';
+import { credentialPaths, mavenRepository, standInFor } from '../credentials.js';
+import { CERTIFICATES, TOOLCHAIN_ROOTS } from '../environment.js';
+import { isWithin, statOf, type Mount } from './layout.js';
+
+/** The harness's own corner of the sandbox. */
+export const INSIDE = '/.patchbay';
+
+export interface View {
+  /** The host's environment, which says where toolchains and credentials are. */
+  env: Environment;
+  workspace: string;
+  /** A second place for the workspace. What the host has there is covered. */
+  alsoAt?: string;
+  /** Further host paths to show read-only, and to cover. */
+  visible: readonly string[];
+  hidden: readonly string[];
+  /** Read-only, at a place of our choosing. */
+  binds: readonly { source: string; at: string }[];
+}
+
+const SYSTEM = ['/usr', '/etc', '/opt', '/nix', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32'];
+const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty'];
+const PROGRAMS = ['node', 'npm', 'pnpm', 'yarn', 'python3', 'python', 'java', 'mvn', 'gradle', 'go', 'cargo', 'git'];
+const TOO_WIDE = /^\/(home\/[^/]+|var\/(tmp|lib|run)|home|root|tmp|var|run|mnt|media|srv)?$|^\/(proc|sys|dev)(\/|$)/;
+
+const SCAFFOLD: Mount[] = [
+  ...['/tmp', '/var/tmp', '/run', '/dev/shm'].map((at): Mount => ({ kind: 'empty', at })),
+  ...DEVICES.map((name): Mount => ({ kind: 'bind', source: `/dev/${name}`, at: `/dev/${name}`, writable: false })),
+  ...['stdin', 'stdout', 'stderr'].map((name, fd): Mount => ({
+    kind: 'link',
+    at: `/dev/${name}`,
+    target: `/proc/self/fd/${fd}`,
+  })),
+  { kind: 'link', at: '/dev/fd', target: '/proc/self/fd' },
+  { kind: 'link', at: '/dev/ptmx', target: 'pts/ptmx' },
+  { kind: 'link', at: '/var/run', target: '/run' },
+  { kind: 'kernel', at: '/dev/pts', type: 'devpts', options: 'newinstance,ptmxmode=0666' },
+  { kind: 'kernel', at: '/proc', type: 'proc', options: 'nosuid,nodev,noexec' },
+  { kind: 'kernel', at: '/sys', type: 'sysfs', options: 'nosuid,nodev,noexec' },
+  // In a container job root works in a checkout that another user owns.
+  { kind: 'file', at: `${INSIDE}/gitconfig`, content: '[safe]\n\tdirectory = *\n' },
+];
+
+export function realPathOf(file: string): string | undefined {
+  try {
+    // Most candidates do not exist, and an exception for each would be slow.
+    return path.isAbsolute(file) && fs.existsSync(file) ? fs.realpathSync.native(file) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The links that lead to `file`, so that it keeps the name by which programs know it. */
+function linksTo(file: string): Mount[] {
+  const parts = path.resolve(file).split('/');
+  return parts.flatMap((_, depth): Mount[] => {
+    const step = parts.slice(0, depth + 1).join('/');
+    const [parent, target] = [realPathOf(path.dirname(step)), realPathOf(step)];
+    return parent && target && statOf(step)?.isSymbolicLink()
+      ? [{ kind: 'link', at: path.join(parent, path.basename(step)), target }]
+      : [];
+  });
+}
+
+/** The privileged programs are run from these folders, so no layer may make them writable. */
+function mayBeWritable(folder: string): boolean {
+  const isAddOn = /^\/(opt|usr\/local)\/(?!(s?bin|lib|lib64|etc)(\/|$))./.test(folder);
+  return folder !== '/' && (isAddOn || !SYSTEM.some((system) => isWithin(folder, system)));
+}
+
+function homesOf(env: Environment): string[] {
+  let account: string | undefined;
+  try {
+    account = os.userInfo().homedir;
+  } catch {
+    // A container may run as a user that has no account.
+  }
+  return [...new Set([env.HOME, account].flatMap((home) => (home && realPathOf(home)) || []))];
+}
+
+function toolchainFolders(env: Environment, isTooWide: (folder: string) => boolean): string[] {
+  const listed = (name: string): string[] => env[name]?.split(':').filter((folder) => path.isAbsolute(folder)) ?? [];
+  const programs = PROGRAMS.flatMap((name) =>
+    listed('PATH').flatMap((folder) => realPathOf(path.join(folder, name)) ?? []),
+  );
+  const installations = [...listed('PATH'), ...[process.execPath, ...programs].map((file) => path.dirname(file))].map(
+    (folder) => {
+      const parent = path.dirname(folder);
+      return /^(\.?bin|shims|condabin)$/.test(path.basename(folder)) && !isTooWide(realPathOf(parent) ?? '/')
+        ? parent
+        : folder;
+    },
+  );
+  return [
+    ...new Set([
+      ...installations,
+      ...[...TOOLCHAIN_ROOTS, 'LD_LIBRARY_PATH', 'PYTHONPATH', 'NODE_PATH'].flatMap(listed),
+    ]),
+  ];
+}
+
+/** Java goes by the account's home rather than HOME, and in a container job the two differ. */
+function otherHomes(env: Environment): string[] {
+  const shown = [...SYSTEM, '/dev', '/proc', '/sys', realPathOf(env.HOME ?? '') ?? []].flat();
+  return homesOf(env).filter((home) => home !== '/' && !shown.some((folder) => isWithin(home, folder)));
+}
+
+/** Credential files and further hidden paths that exist, by their real paths. */
+export function secretPaths({ env, hidden, workspace }: Pick<View, 'env' | 'hidden' | 'workspace'>): string[] {
+  const homes = homesOf(env);
+  const paths = [...credentialPaths(env, homes), ...hidden].flatMap((file) => realPathOf(file) ?? []);
+  const isOrdinary = (file: string): boolean => Boolean(statOf(file)?.isFile() || statOf(file)?.isDirectory());
+  return [...new Set(paths)].filter(
+    (file) => file !== '/' && file !== workspace && !homes.includes(file) && isOrdinary(file),
+  );
+}
+
+export function mountsFor(view: View): Mount[] {
+  const { env, workspace } = view;
+  const homes = homesOf(env);
+  const secrets = secretPaths(view);
+  const forbidden = view.hidden.flatMap((file) => realPathOf(file) ?? []);
+  const isTooWide = (folder: string): boolean =>
+    TOO_WIDE.test(folder) || homes.includes(folder) || secrets.includes(folder) || isWithin(workspace, folder);
+  const show = (file: string, kind: 'read-only' | 'layer', isAllowed: (at: string) => boolean): Mount[] => {
+    const at = realPathOf(file);
+    if (!at || !isAllowed(at)) return [];
+    if (isWithin(at, workspace) || forbidden.some((folder) => isWithin(at, folder))) return linksTo(file);
+    return [...linksTo(file), { kind: kind === 'layer' && mayBeWritable(at) ? 'layer' : 'read-only', at }];
+  };
+  const certificates = CERTIFICATES.flatMap((name) => env[name]?.split(':') ?? []);
+  const javaCaches = [
+    ...otherHomes(env).flatMap((home) => ['.m2', '.gradle'].map((name) => path.join(home, name))),
+    ...homes.flatMap((home) => mavenRepository(home) ?? []),
+  ];
+  // What a maintainer hides is hidden whole.
+  const standIn = (at: string): string => (forbidden.includes(at) ? '' : standInFor(at));
+  return [
+    ...SCAFFOLD,
+    ...otherHomes(env).map((at): Mount => ({ kind: 'empty', at })),
+    ...[...SYSTEM, '/etc/resolv.conf'].flatMap((folder) => show(folder, 'read-only', () => true)),
+    ...certificates.flatMap((file) => show(file, 'read-only', (at) => !isTooWide(at))),
+    ...view.visible.flatMap((file) => show(file, 'read-only', (at) => !/^\/((proc|sys|dev)(\/|$)|$)/.test(at))),
+    ...[...toolchainFolders(env, isTooWide), ...javaCaches].flatMap((folder) =>
+      show(folder, 'layer', (at) => !isTooWide(at)),
+    ),
+    ...show(env.HOME ?? '', 'layer', (at) => at !== '/'),
+    // Those inside the workspace are covered for each command anew, since the files there come and go.
+    ...secrets
+      .filter((at) => !isWithin(at, workspace))
+      .map((at): Mount => ({ kind: 'hidden', at, content: statOf(at)?.isFile() ? standIn(at) : undefined })),
+    ...(view.alsoAt ? [{ kind: 'empty', at: view.alsoAt } as const] : []),
+    ...linksTo(env.GITHUB_WORKSPACE ?? workspace),
+    { kind: 'bind', source: workspace, at: workspace, writable: true },
+    ...view.binds.map(({ source, at }): Mount => ({ kind: 'bind', source, at, writable: false })),
+  ];
+}
