@@ -1,7 +1,7 @@
 // The half of a job that runs the model. It is a chunk of its own, which a job that only publishes never loads.
 import { gather } from '../context/gather.js';
 import type { Comment } from '../github/comments.js';
-import type { MessagesApi } from '../model/client.js';
+import type { Connect } from '../model/client.js';
 import type { Proposal } from '../proposal/proposal.js';
 import type { RunInputs } from '../settings/schema.js';
 import type { RequestContext } from '../task/assign.js';
@@ -58,13 +58,13 @@ export async function propose(
     if (common === task.merge) return settled('answered', 'This branch already has every commit of its base.');
   }
 
-  const connect = async (): Promise<MessagesApi> => {
+  const connect: Connect = async (redactor) => {
     const access = {
       provider: inputs.provider,
       apiKey: inputs.anthropic_api_key,
       env,
       fetch,
-      redactor: journal.redactor,
+      redactor,
     };
     return (await import('../model/providers.js')).connect(access);
   };

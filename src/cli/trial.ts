@@ -12,7 +12,7 @@ import { oneLine } from '../text/clip.js';
 import { messageOf, UserError } from '../text/errors.js';
 import { verificationOf } from '../verify/evidence.js';
 import { isCheckConfiguration, isTestFile } from '../verify/file-kinds.js';
-import type { Connect } from './model-access.js';
+import type { Connect } from '../model/client.js';
 import type { PastCommit } from './past-commits.js';
 import type { LocalProject } from './project.js';
 import { fetchCommit, withScratchCopy } from './scratch-copy.js';

@@ -5,7 +5,7 @@ import { commandEvent } from '../journal/events.js';
 import { EMPTY_SUMMARY } from '../journal/summary.js';
 import { Budget, Stopped } from '../model/budget.js';
 import { profileOf } from '../model/catalog.js';
-import { ModelClient, type MessagesApi } from '../model/client.js';
+import { ModelClient, type Connect } from '../model/client.js';
 import { PROPOSAL_VERSION, type Proposal } from '../proposal/proposal.js';
 import type { Settings } from '../settings/schema.js';
 import type { Task } from './task.js';
@@ -54,7 +54,7 @@ class Solver {
     runtime.journal.subscribe(() => this.#update({ notes: runtime.journal.summary }));
   }
 
-  async solve(connect: () => Promise<MessagesApi>): Promise<Proposal | undefined> {
+  async solve(connect: Connect): Promise<Proposal | undefined> {
     const { runtime, settings } = this;
     const { task } = this.briefing;
     let workspace: Workspace | undefined;
@@ -62,7 +62,7 @@ class Solver {
       const profile = profileOf(settings.model, settings.model_price);
       // The SDK loads while the kernel builds the sandbox.
       const opening = openWorkspace(runtime, settings, task).then((opened) => (workspace = opened));
-      const connecting = connect().then(
+      const connecting = connect(runtime.journal.redactor).then(
         (api) => new ModelClient(api, profile, settings.effort, this.#budget, runtime.journal),
       );
       const limitsKnown = connecting.then((model) => model.learnLimits());
@@ -166,7 +166,7 @@ export function solve(
   runtime: Runtime,
   settings: Settings,
   briefing: Briefing,
-  connect: () => Promise<MessagesApi>,
+  connect: Connect,
 ): Promise<Proposal | undefined> {
   return new Solver(runtime, settings, briefing).solve(connect);
 }

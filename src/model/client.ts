@@ -5,6 +5,7 @@ import pRetry from 'p-retry';
 import type { Tokens } from '../journal/events.js';
 import type { Journal } from '../journal/journal.js';
 import { EMPTY_SUMMARY } from '../journal/summary.js';
+import type { Redactor } from '../redact/redactor.js';
 import { duration } from '../text/format.js';
 import { Stopped, worstPromptCost, type Budget } from './budget.js';
 import { costOf, effortFor, ratesFor, refined, type Effort, type ModelProfile } from './catalog.js';
@@ -17,6 +18,9 @@ export interface MessagesApi {
   /** The provider's name for a model, where it differs. */
   nameOf?: (model: string) => string;
 }
+
+/** Makes a provider's client, and adds each credential that it reads or is granted to the run's redactor. */
+export type Connect = (redactor: Redactor) => Promise<MessagesApi>;
 
 export interface Prompt {
   system: TextBlockParam[];

@@ -20,7 +20,7 @@ export interface Access {
   redactor: Redactor;
 }
 
-type Connect = (
+type Provider = (
   access: Access,
   common: Pick<ClientOptions, 'fetch' | 'maxRetries' | 'openTelemetry' | 'logLevel'>,
 ) => Promise<MessagesApi>;
@@ -111,7 +111,7 @@ async function federation(access: Access, baseURL: string): Promise<ClientOption
   };
 }
 
-const anthropic: Connect = async (access, common) => {
+const anthropic: Provider = async (access, common) => {
   const { apiKey, env } = access;
   const baseURL = baseUrl(access, 'ANTHROPIC_BASE_URL') ?? ANTHROPIC;
   if (apiKey) return new Anthropic({ ...common, baseURL, apiKey, authToken: null });
@@ -127,7 +127,7 @@ const anthropic: Connect = async (access, common) => {
   });
 };
 
-const bedrock: Connect = async (access, common) => {
+const bedrock: Provider = async (access, common) => {
   const { env } = access;
   const { AnthropicBedrock } = await import('@anthropic-ai/bedrock-sdk');
   const place = {
@@ -183,7 +183,7 @@ async function googleClient(access: Access, projectId: string): Promise<AuthClie
   return client;
 }
 
-const vertex: Connect = async (access, common) => {
+const vertex: Provider = async (access, common) => {
   const projectId = required(access, 'ANTHROPIC_VERTEX_PROJECT_ID');
   const place = {
     ...common,
@@ -198,7 +198,7 @@ const vertex: Connect = async (access, common) => {
   return { messages: new AnthropicVertex({ ...place, authClient }).messages };
 };
 
-const foundry: Connect = async (access, common) => {
+const foundry: Provider = async (access, common) => {
   const { AnthropicFoundry } = await import('@anthropic-ai/foundry-sdk');
   const baseURL = baseUrl(access, 'ANTHROPIC_FOUNDRY_BASE_URL');
   const place = baseURL
