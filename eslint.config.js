@@ -49,7 +49,7 @@ const layerRules = LAYERS.map((layer, index) => ({
 }));
 
 export default defineConfig(
-  { ignores: ['dist/', 'coverage/'] },
+  { ignores: ['dist/', 'dist-quick/', 'coverage/'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }] } },

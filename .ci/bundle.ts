@@ -4,16 +4,9 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { minifySync } from '@swc/core';
+import { NO_UNDICI, STARTERS } from './dist-files.js';
 
 type Ncc = (entry: string, options: object) => Promise<{ code: string; assets: Record<string, { source: Buffer }> }>;
-
-const ENTRIES = ['action', 'post', 'cli', 'relay', 'plugin-host'];
-
-/**
- * The toolkit packages load all of undici at start, for clients that Patchbay never asks them for.
- * src/engine/proxy-fetch.ts gets the real one by a longer name, and only behind a proxy.
- */
-const NO_UNDICI = 'export class ProxyAgent {}\nexport const { fetch } = globalThis;\n';
 
 /** ncc's own option leaves lazy chunks as they are. Class names stay, for errors and for code that inspects them. */
 function minified(code: string): string {
@@ -38,7 +31,4 @@ const built = Object.entries(assets).map(([name, { source }]) => [name, source.t
 for (const [name = '', text = ''] of [...built, ['index.js', code], ['no-undici.js', NO_UNDICI]]) {
   fs.writeFileSync(path.join(output, name), name.endsWith('.js') ? minified(text) : text);
 }
-for (const entry of ENTRIES) {
-  const starter = `#!/usr/bin/env node\nimport { start } from './index.js';\nawait start('${entry}', import.meta.dirname);\n`;
-  fs.writeFileSync(path.join(output, `${entry}.js`), starter, { mode: 0o755 });
-}
+for (const [name, text] of STARTERS) fs.writeFileSync(path.join(output, name), text, { mode: 0o755 });

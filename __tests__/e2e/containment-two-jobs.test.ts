@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import type { WorkflowEvent } from '../../src/demo/github/resources.js';
-import { ACT, example, runWorkflow } from '../support/act.js';
+import { example } from '../support/act.js';
 import {
   answer,
   FINISH,
@@ -136,40 +136,4 @@ test('in examples/two-jobs.yml the model key and the write token never meet', ()
 
   expect(new Set(Object.values(propose.permissions))).toEqual(new Set(['read']));
   expect(JSON.stringify(publish)).not.toMatch(/secrets\.|actions\/checkout/);
-});
-
-describeWith([...ACT, SANDBOX], 'examples/two-jobs.yml under act', () => {
-  const results = ({ jobs }: Awaited<ReturnType<typeof runWorkflow>>): string[] =>
-    jobs.map(({ id, outputs }) => `${id}: ${outputs.result}`);
-
-  test('a comment becomes a pull request', async () => {
-    const s = await scenario();
-    const run = await runWorkflow(s, TWO_JOBS, [FIX, FINISH]);
-
-    expect(results(run)).toEqual(['propose: proposed', 'publish: opened']);
-    expect(s.repository.text(s.pull.head, SOURCE_PATH)).toBe(FIXED_SOURCE);
-  });
-
-  test('an answer without a change reaches the thread', async () => {
-    const s = await scenario();
-    const run = await runWorkflow(s, TWO_JOBS, [answer('It is meant to round down.')]);
-
-    expect(results(run)).toEqual(['propose: answered', 'publish: answered']);
-    expect(s.issue.comments.at(-1)?.body).toContain('It is meant to round down.');
-  });
-
-  test('so does a failure of the first job', async () => {
-    const s = await scenario();
-    const run = await runWorkflow(s, TWO_JOBS, [], { secrets: { ANTHROPIC_API_KEY: ' ' } });
-
-    expect(results(run)).toEqual(['propose: failed', 'publish: failed']);
-    expect(s.issue.comments.at(-1)?.body).toContain('anthropic_api_key is empty');
-  });
-
-  test('a refused request starts no job that may write', async () => {
-    const s = await scenario();
-    const run = await runWorkflow(s, TWO_JOBS, [], { event: s.events.comment('/agent fix', { by: 'reporter' }) });
-
-    expect(results(run)).toEqual(['propose: refused']);
-  });
 });

@@ -5,7 +5,7 @@
 //   expect(run.outputs.result).toBe('opened');
 //   expect(s.repository.changedPaths(s.pull.head)).toEqual([SOURCE_PATH]);
 //
-// Runs use the bundle in dist/, or the one that PATCHBAY_DIST names, on this Node.js or PATCHBAY_NODE.
+// Runs use a fresh quick bundle, or the one that PATCHBAY_DIST names, on this Node.js or PATCHBAY_NODE.
 export { ACTIONS_BOT } from '../../src/demo/github/forge.js';
 export { READ_TOKEN, WRITE_TOKEN } from '../../src/demo/github/server.js';
 export { answer, use } from '../../src/demo/model/script.js';

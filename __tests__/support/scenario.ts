@@ -23,7 +23,7 @@ import { type SeenRequest, Traffic } from './traffic.js';
 import { WorkflowRuns } from './workflow-runs.js';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
-export const DIST = path.resolve(ROOT, process.env.PATCHBAY_DIST ?? 'dist');
+export const DIST = path.resolve(ROOT, process.env.PATCHBAY_DIST || 'dist-quick');
 export const MANIFEST = path.join(ROOT, 'action.yml');
 const STEP_TIMEOUT_MS = 90_000;
 /** So that the tests of everything else still run on such a machine. */

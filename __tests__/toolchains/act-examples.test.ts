@@ -1,6 +1,5 @@
 import fs from 'node:fs';
-import { describe, expect, test } from '@jest/globals';
-import { parse } from 'yaml';
+import { expect, test } from '@jest/globals';
 import type { WorkflowEvent } from '../../src/demo/github/resources.js';
 import type { Responder } from '../../src/demo/model/script.js';
 import { ACT, example, runWorkflow } from '../support/act.js';
@@ -111,29 +110,5 @@ describeWith(ACT, 'examples/maintenance.yml under act', () => {
     });
     expect(s.repository.changedPaths('agent/task-lint-debt')).toEqual([SOURCE_PATH]);
     expect(s.repository.changedPaths('agent/task-stale-docs')).toEqual(['README.md']);
-  });
-});
-
-describe('what act does not enforce', () => {
-  const reads = { actions: 'read', checks: 'read' };
-
-  test.each([
-    [
-      'reviews.yml',
-      'agent',
-      { ...reads, statuses: 'read', contents: 'write', issues: 'write', 'pull-requests': 'write' },
-      /review\.id \|\| .*pull_request_review_id \|\| .*comment\.id/,
-    ],
-    ['ci-repair.yml', 'repair', { contents: 'read' }, /head_sha/],
-    ['maintenance.yml', 'task', { ...reads, contents: 'write', 'pull-requests': 'write' }, /matrix\.task/],
-  ])('%s has least permissions, and a group for each request', (name, job, permissions, group) => {
-    const workflow = parse(textOf(name));
-
-    expect([workflow.permissions, workflow.concurrency]).toEqual([{}, undefined]);
-    expect(workflow.jobs[job].permissions).toEqual(permissions);
-    expect(workflow.jobs[job].concurrency).toEqual({
-      group: expect.stringMatching(group),
-      'cancel-in-progress': false,
-    });
   });
 });

@@ -1,0 +1,53 @@
+// Builds the same entry points as .ci/bundle.ts in about a second, for tests. It is never released.
+// Usage: npm run bundle:quick [-- OUTPUT_FOLDER]
+// The command line looks for package.json, action.yml and examples/ beside the output folder.
+import fs from 'node:fs';
+import path from 'node:path';
+import { build, type Plugin } from 'esbuild';
+import { NO_UNDICI, STARTERS } from './dist-files.js';
+
+const noUndici: Plugin = {
+  name: 'no-undici',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^undici$/ }, () => ({ path: 'undici', namespace: 'stub' }));
+    bundler.onLoad({ filter: /./, namespace: 'stub' }, () => ({ contents: NO_UNDICI }));
+  },
+};
+
+const output = path.resolve(process.argv[2] ?? 'dist-quick');
+const { outputFiles } = await build({
+  entryPoints: ['src/index.ts'],
+  outdir: output,
+  chunkNames: 'chunk-[hash]',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'es2022',
+  mainFields: ['module', 'main'],
+  // CommonJS packages call require() for Node's own modules.
+  banner: {
+    js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
+  },
+  plugins: [noUndici],
+  write: false,
+  logLevel: 'error',
+});
+
+const files = new Map([
+  ...outputFiles.map((file): [string, string] => [path.basename(file.path), file.text]),
+  ...STARTERS,
+  ['package.json', '{ "type": "module" }\n'],
+]);
+
+// A file that has not changed is left alone, since another test run may be reading it.
+fs.mkdirSync(output, { recursive: true });
+for (const name of fs.readdirSync(output)) {
+  const file = path.join(output, name);
+  if (!name.endsWith('.js') && !files.has(name)) continue;
+  if (files.get(name) === fs.readFileSync(file, 'utf8')) files.delete(name);
+  else fs.rmSync(file);
+}
+for (const [name, text] of files) {
+  fs.writeFileSync(path.join(output, name), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+}
