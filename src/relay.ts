@@ -1,14 +1,14 @@
 // Runs inside the sandbox. Each argument, PORT=SOCKET, joins a loopback port to a socket of the harness's.
 import { once } from 'node:events';
 import net from 'node:net';
-import { join } from './sandbox/proxy.js';
+import { pipeBothWays } from './sandbox/sockets.js';
 
 export async function main(): Promise<number> {
   for (const route of process.argv.slice(2)) {
     const [port, path = ''] = route.split('=');
     const listen = (host: string): Promise<unknown> => {
       const server = net.createServer({ allowHalfOpen: true }, (client) =>
-        join(client, net.connect({ path, allowHalfOpen: true })),
+        pipeBothWays(client, net.connect({ path, allowHalfOpen: true })),
       );
       return once(server.listen(Number(port), host), 'listening');
     };

@@ -1,12 +1,16 @@
 import dns from 'node:dns/promises';
 import { once } from 'node:events';
 import http from 'node:http';
+import https from 'node:https';
 import net from 'node:net';
 import os from 'node:os';
 import { text } from 'node:stream/consumers';
+import tls from 'node:tls';
 import { afterEach, describe, expect, jest, test } from '@jest/globals';
 import { createProxy, isAllowed, isInternal } from '../../src/sandbox/proxy.js';
+import { selfSigned } from '../support/company-network.js';
 import { hostServer } from '../support/probes.js';
+import { describeWith, program } from '../support/requires.js';
 import { closeLater } from '../support/scenario.js';
 
 afterEach(() => void jest.restoreAllMocks());
@@ -84,6 +88,14 @@ describe('the proxy', () => {
     expect(await text(client)).toContain(`registry.test:443 Basic ${btoa('user:p@ss')}`);
   });
 
+  test("opens no tunnel that the machine's proxy refuses", async () => {
+    const upstream = http.createServer().on('connect', (_, socket) => socket.end('HTTP/1.1 407 Log in\r\n\r\n'));
+    const address = `http://127.0.0.1:${await listen(upstream)}`;
+    const client = await send(['registry.test'], 'CONNECT registry.test:443 HTTP/1.1\r\n\r\n', address);
+
+    expect(await text(client)).toMatch(/^HTTP\/1.1 502 /);
+  });
+
   test.each(['HTTP/1.1 099 Odd\r\n\r\n', 'not HTTP\r\n\r\n', ''])('survives the answer %j', async (answer) => {
     const port = await listen(net.createServer((socket) => socket.once('data', () => socket.end(answer))));
     expect(await text(await send(['127.0.0.1'], get(`http://127.0.0.1:${port}/`)))).toMatch(/^HTTP\/1.1 502 /);
@@ -97,5 +109,44 @@ describe('the proxy', () => {
     await once(response, 'close');
 
     expect(response.writableEnded).toBe(false);
+  });
+});
+
+const OPENSSL = program('openssl');
+
+describeWith([OPENSSL], "when the machine's proxy is https://", () => {
+  const certificate = selfSigned(OPENSSL.path);
+
+  /** It answers for every host itself, and records the logins that reach it over TLS. */
+  async function secureProxy(): Promise<{ url: string; logins: unknown[] }> {
+    const logins: unknown[] = [];
+    const server = https.createServer(certificate).on('connect', ({ url, headers }, socket) => {
+      logins.push(headers['proxy-authorization']);
+      socket.write('HTTP/1.1 200 OK\r\n\r\n');
+      socket.once('data', () => socket.end(`HTTP/1.0 200 OK\r\n\r\nreached ${url}`));
+    });
+    return { url: `https://user:p%40ss@127.0.0.1:${await listen(server)}`, logins };
+  }
+
+  test.each([
+    ['CONNECT', 'CONNECT registry.test:443 HTTP/1.1\r\n\r\nhello', 'registry.test:443'],
+    ['plain HTTP', get('http://registry.test/'), 'registry.test:80'],
+  ])('%s sends the login over TLS', async (_, request, target) => {
+    // NODE_EXTRA_CA_CERTS is read only when Node starts.
+    const { connect } = tls;
+    const trusting = (options: tls.ConnectionOptions): tls.TLSSocket => connect({ ...options, ca: certificate.cert });
+    jest.spyOn(tls, 'connect').mockImplementation(trusting as typeof connect);
+    const { url, logins } = await secureProxy();
+
+    expect(await text(await send(['registry.test'], request, url))).toContain(`reached ${target}`);
+    expect(logins).toEqual([`Basic ${btoa('user:p@ss')}`]);
+  });
+
+  test('one with an unknown certificate gets no login', async () => {
+    const { url, logins } = await secureProxy();
+    const answer = await text(await send(['registry.test'], get('http://registry.test/'), url));
+
+    expect(answer).toMatch(/^HTTP\/1.1 502 [^]*certificate/);
+    expect(logins).toEqual([]);
   });
 });

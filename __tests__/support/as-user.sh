@@ -24,6 +24,12 @@ echo "127.0.0.1 localhost $(uname -n)" >/run/etc/hosts
 # Ubuntu's defaults, less the logging.
 echo 'Defaults env_reset, use_pty, !syslog, secure_path="/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"' >/run/etc/sudoers
 [ "$sudo" = no-sudo ] || echo 'tester ALL=(ALL) NOPASSWD: ALL' >>/run/etc/sudoers
+# Ubuntu's sudo also hands all of /etc/environment to a command. The old files go first, since they may be links.
+mkdir -p /run/etc/pam.d
+rm -f /run/etc/pam.d/sudo /run/etc/environment
+printf '%s\n' 'auth required pam_permit.so' 'account required pam_permit.so' \
+  'session required pam_env.so readenv=1' >/run/etc/pam.d/sudo
+echo 'MACHINE_TOKEN=set-for-the-whole-machine' >/run/etc/environment
 mount -n --bind /run/etc /etc
 
 set -- setpriv --reuid="$uid" --regid="$uid" --clear-groups "$@"

@@ -7,7 +7,7 @@ import net, { type AddressInfo } from 'node:net';
 import path from 'node:path';
 import type { Duplex } from 'node:stream';
 import tls from 'node:tls';
-import { join } from '../../src/sandbox/proxy.js';
+import { pipeBothWays } from '../../src/sandbox/sockets.js';
 import { closeLater, temporaryFolder } from './scenario.js';
 
 const HOST = '127.0.0.1';
@@ -58,7 +58,7 @@ export class CompanyNetwork {
 
   /** Another address for the server at `targetUrl`, with TLS if there is a certificate. */
   async entrance(targetUrl: string, certificate?: Certificate): Promise<Entrance> {
-    const relay = (client: Duplex): void => join(client, net.connect(Number(new URL(targetUrl).port), HOST));
+    const relay = (client: Duplex): void => pipeBothWays(client, net.connect(Number(new URL(targetUrl).port), HOST));
     const server: net.Server = certificate ? tls.createServer(certificate, relay) : net.createServer(relay);
     const peers: (number | undefined)[] = [];
     const address = await open(server.on('connection', ({ remotePort }: net.Socket) => peers.push(remotePort)));
@@ -91,7 +91,7 @@ export class CompanyNetwork {
         client.on('error', () => undefined).end(`HTTP/1.1 ${status} Refused\r\n${lines.join('')}\r\n`);
       } else {
         client.write('HTTP/1.1 200 Connected\r\n\r\n');
-        join(client, this.#dial(target));
+        pipeBothWays(client, this.#dial(target));
       }
     });
     return `runner:${encodeURIComponent(PROXY_PASSWORD)}@${await open(server)}`;

@@ -165,9 +165,23 @@ sh -c 'sleep 300; :' ${marker}
 
 const PROGRAMS = [program('sudo'), program('script')];
 
-describeWith([ACCOUNT, ...PROGRAMS], 'a hosted runner: passwordless sudo, and no user namespaces', () =>
-  itWorksOn(HOSTED_RUNNER),
-);
+describeWith([ACCOUNT, ...PROGRAMS], 'a hosted runner: passwordless sudo, and no user namespaces', () => {
+  itWorksOn(HOSTED_RUNNER);
+
+  test('no process in the sandbox inherits the variables that sudo supplies', async () => {
+    expect(succeeds(...on(HOSTED_RUNNER, 'sudo', '-n', 'printenv', 'MACHINE_TOKEN'))).toBe(true);
+    const s = await scenario({
+      files: { 'look.sh': "env; cat /etc/environment /proc/[0-9]*/environ | tr '\\0' '\\n'\n" },
+    });
+
+    const run = await runOn(HOSTED_RUNNER, s, [bash('sh look.sh'), FINISH], {
+      inputs: { allowed_commands: 'sh look.sh' },
+    });
+
+    expect(run.model.results[0]?.text).toContain('CI=true');
+    expect(run.model.results[0]?.text).not.toMatch(/MACHINE_TOKEN|SUDO_|=\/root$/m);
+  });
+});
 
 describeWith([ACCOUNT, USER_NAMESPACES, ...PROGRAMS], 'a desktop: user namespaces, and no sudo', () =>
   itWorksOn(DESKTOP),

@@ -10,10 +10,11 @@ const IN_HOME = `.config .ssh .gnupg .aws .azure .docker .kube .oci .pki .terraf
   .composer/auth.json .ivy2/.credentials .sbt/.credentials .m2/settings-security.xml .cache/huggingface/token
   .local/share/keyrings .local/share/gem/credentials .local/share/uv/credentials .password-store .mozilla .thunderbird
   .claude .claude.json .codex .Xauthority .bashrc .bash_profile .profile .zshrc .zshenv .zprofile .bash_history
-  .zsh_history .python_history .psql_history .node_repl_history snap .var runners actions-runner`.split(/\s+/);
+  .zsh_history .python_history .psql_history .node_repl_history snap .var runners actions-runner
+  .pam_environment`.split(/\s+/);
 
 const IN_SYSTEM = `shadow shadow- gshadow gshadow- ssh ssl/private sudoers sudoers.d environment gitconfig docker
-  kubernetes rancher apt/auth.conf apt/auth.conf.d krb5.keytab`.split(/\s+/);
+  kubernetes rancher apt/auth.conf apt/auth.conf.d krb5.keytab environment.d security/pam_env.conf`.split(/\s+/);
 
 const NAMED_BY = `GOOGLE_APPLICATION_CREDENTIALS CLOUDSDK_CONFIG AWS_SHARED_CREDENTIALS_FILE AWS_CONFIG_FILE
   AWS_WEB_IDENTITY_TOKEN_FILE AZURE_CONFIG_DIR AZURE_FEDERATED_TOKEN_FILE ANTHROPIC_IDENTITY_TOKEN_FILE

@@ -1,11 +1,13 @@
 // The one way out of the sandbox's network: an HTTP proxy that reaches only the hosts named in allowed_domains.
 import dns from 'node:dns/promises';
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import http from 'node:http';
 import net from 'node:net';
 import os from 'node:os';
+import querystring from 'node:querystring';
 import { finished, type Duplex } from 'node:stream';
 import { matchesWildcard } from '../text/wildcard.js';
+import { pipeBothWays } from './sockets.js';
 
 /** Loopback, and the link-local and other addresses where clouds serve credentials. */
 const INTERNAL = ['127.0.0.0/8', '0.0.0.0/8', '169.254.0.0/16', '::/127', 'fe80::/10', 'fd00:ec2::/32'];
@@ -35,33 +37,20 @@ export function isAllowed(domains: readonly string[], host: string, port: number
   );
 }
 
-export function join(one: Duplex, other: Duplex): void {
-  for (const [from, to] of [
-    [one, other],
-    [other, one],
-  ] as const)
-    from.on('error', () => to.destroy()).pipe(to);
-}
-
-function tunnelThrough(upstream: URL, authority: string): Promise<Duplex> {
-  const login = `${decodeURIComponent(upstream.username)}:${decodeURIComponent(upstream.password)}`;
-  const headers = { host: authority, ...(upstream.username && { 'proxy-authorization': `Basic ${btoa(login)}` }) };
-  return new Promise((resolve, reject) => {
-    http
-      .request({
-        host: upstream.hostname,
-        port: upstream.port,
-        method: 'CONNECT',
-        path: authority,
-        headers,
-        agent: false,
-      })
-      .on('connect', ({ statusCode }, socket) =>
-        statusCode === 200 ? resolve(socket) : reject(new Error(`status ${statusCode}`)),
-      )
-      .on('error', reject)
-      .end();
-  });
+/** A raw connection through the machine's own proxy, which is spoken to over TLS if its URL is https://. */
+async function tunnelThrough(upstream: URL, host: string, port: number): Promise<Duplex> {
+  const { HttpsProxyAgent } = await import('https-proxy-agent');
+  // The login stays out of the URL, which the agent prints when DEBUG is set.
+  const login = Buffer.from(querystring.unescape(`${upstream.username}:${upstream.password}`)).toString('base64');
+  const headers = upstream.username || upstream.password ? { 'Proxy-Authorization': `Basic ${login}` } : {};
+  const agent = new HttpsProxyAgent(upstream.origin, { headers });
+  // The agent only emits events on the request, and a tunnel has no request of its own.
+  const request = new EventEmitter();
+  let status: number | undefined;
+  request.once('proxyConnect', ({ statusCode }: { statusCode: number }) => (status = statusCode));
+  const socket = await agent.connect(request as http.ClientRequest, { host, port, secureEndpoint: false });
+  if (status !== 200) throw new Error(`The machine's proxy answered with status ${status}`);
+  return socket;
 }
 
 class Forbidden extends Error {}
@@ -74,13 +63,13 @@ async function connect(url: URL, options: ProxyOptions): Promise<Duplex> {
     throw new Forbidden(`${host} is not in allowed_domains`);
   }
   const upstream = options.upstreamFor(url.href);
-  if (upstream) return tunnelThrough(new URL(upstream), `${host}:${port}`);
+  if (upstream) return tunnelThrough(new URL(upstream), host, port);
 
   const name = host.replace(/^\[|\]$/g, '');
   const addresses = await dns.lookup(name, { all: true });
   // Whoever controls an allowed name must not be able to point it at this machine.
-  const isMeant = name === 'localhost' || net.isIP(name) > 0;
-  if (!isMeant && addresses.some(({ address }) => isInternal(address))) {
+  const isLiteral = name === 'localhost' || net.isIP(name) > 0;
+  if (!isLiteral && addresses.some(({ address }) => isInternal(address))) {
     throw new Forbidden(`${host} resolves to an address of this machine`);
   }
   return new Promise((resolve, reject) => {
@@ -128,7 +117,7 @@ export function createProxy(options: ProxyOptions): http.Server {
       ([, socket]) => {
         client.write('HTTP/1.1 200 Connection Established\r\n\r\n');
         socket.write(head);
-        join(client, socket);
+        pipeBothWays(client, socket);
       },
       (error: unknown) => client.end(`HTTP/1.1 ${statusFor(error)} Not in allowed_domains, or unreachable\r\n\r\n`),
     );

@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import net from 'node:net';
 import type { Variables } from '../environment.js';
 import type { Launcher } from '../launcher.js';
-import { createProxy, isAllowed, join, type ProxyOptions } from '../proxy.js';
+import { createProxy, isAllowed, type ProxyOptions } from '../proxy.js';
+import { pipeBothWays } from '../sockets.js';
 import type { Sandbox } from './sandbox.js';
 import { INSIDE } from './visibility.js';
 
@@ -32,25 +33,25 @@ export function proxyVariables(domains: readonly string[]): Variables {
   };
 }
 
-function serviceDoor(port: number): net.Server {
+function forwarderTo(port: number): net.Server {
   return net.createServer({ allowHalfOpen: true }, (client) =>
-    join(client, net.connect({ host: 'localhost', port, allowHalfOpen: true, autoSelectFamily: true })),
+    pipeBothWays(client, net.connect({ host: 'localhost', port, allowHalfOpen: true, autoSelectFamily: true })),
   );
 }
 
-/** Returns what closes them. */
+/** Returns a function that stops the forwarding. */
 export async function forwardPorts(
   sandbox: Sandbox,
   launcher: Launcher,
   services: readonly number[],
   proxy: ProxyOptions,
 ): Promise<() => void> {
-  const doors = new Map(services.map((port) => [port, serviceDoor(port)]));
-  if (proxy.domains.length > 0) doors.set(PROXY_PORT, createProxy(proxy));
-  if (doors.size === 0) return () => undefined;
+  const servers = new Map(services.map((port) => [port, forwarderTo(port)]));
+  if (proxy.domains.length > 0) servers.set(PROXY_PORT, createProxy(proxy));
+  if (servers.size === 0) return () => undefined;
 
   const routes = await Promise.all(
-    [...doors].map(async ([port, server]) => {
+    [...servers].map(async ([port, server]) => {
       const socket = sandbox.sharedFile(String(port));
       await once(server.listen(socket.outside), 'listening');
       return `${port}=${socket.inside}`;
@@ -65,5 +66,5 @@ export async function forwardPorts(
       reject(new Error(`The sandbox's relay for services and allowed_domains did not start: ${errors}`)),
     );
   });
-  return () => doors.forEach((server) => server.close());
+  return () => servers.forEach((server) => server.close());
 }

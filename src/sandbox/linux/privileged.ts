@@ -41,8 +41,12 @@ const RECEIVE = `IFS= read -r command; newline='
 /** What root needs in order to build in a workspace that another user owns. None of it can undo a mount. */
 const ROOT_KEEPS = '+chown,+dac_override,+fowner';
 
+/**
+ * What follows starts from an empty environment. sudo adds variables of its own and PAM's, which on Ubuntu are all of
+ * /etc/environment. Clearing them any later would leave them readable in /proc/1/environ.
+ */
 function elevate(mode: Mode): string[] {
-  return mode === 'sudo' ? ['sudo', '-n', '--'] : [];
+  return [...(mode === 'sudo' ? ['sudo', '-n', '--'] : []), 'env', '-i', `PATH=${SYSTEM_PATH}`];
 }
 
 function dropPrivilege(mode: Mode, uid: number, gid: number): string[] {
