@@ -1,8 +1,13 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import { createTypeScriptImportResolver } from 'eslint-import-resolver-typescript';
+import { importX } from 'eslint-plugin-import-x';
 import tseslint from 'typescript-eslint';
 
-/** A folder of `src` may import only from folders that come after it. */
+/**
+ * A folder of `src` may import only from folders that come after it, so `engine` and all below it know nothing of
+ * GitHub. `npm run lint:cycles` forbids import cycles: ESLint's rule for them skips `import type`.
+ */
 const LAYERS = [
   'cli',
   'demo',
@@ -28,25 +33,33 @@ const LAYERS = [
   'text',
 ];
 
-const layerRules = LAYERS.map((layer, index) => ({
-  files: [`src/${layer}/**`],
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      {
-        patterns: [
-          ...LAYERS.slice(0, index).map((above) => ({
-            regex: `^(\\.\\./)+${above}/`,
-            message: `${layer} is below ${above}: see LAYERS in eslint.config.js.`,
-          })),
-          ...(layer === 'tools'
-            ? [{ regex: '^node:(fs|child_process)', message: 'A tool works through the workspace and the launcher.' }]
-            : []),
-        ],
-      },
-    ],
-  },
+/** Each layer lists what it may import, so the entry points and a folder missing from LAYERS are out of reach too. */
+const layerZones = LAYERS.map((layer, index) => ({
+  target: `src/${layer}`,
+  from: 'src',
+  except: LAYERS.slice(index),
+  message: `${layer} may import only from the layers below it: see LAYERS in eslint.config.js.`,
 }));
+
+const OCTOKIT = {
+  pattern: /^(@octokit\x2f|@actions\x2fgithub|octokit$)/,
+  message: 'Calls to GitHub, and their types, belong in src/github.',
+};
+const DIRECT_IO = {
+  pattern: /^(node:)?(fs|child_process)(\x2f|$)/,
+  message: 'A tool works through the workspace and the launcher.',
+};
+
+/** Unlike `no-restricted-imports`, this also sees `import()`. A selector cannot hold a slash, hence \x2f above. */
+const selectorFor = ({ pattern, message }) => ({ selector: `[source.value=${pattern}]`, message });
+
+function forbidPackages(...packages) {
+  const computed = {
+    selector: "ImportExpression[source.type!='Literal']",
+    message: 'Lint cannot check a computed import. Name the module in a plain string.',
+  };
+  return { 'no-restricted-syntax': ['error', ...packages.map(selectorFor), computed] };
+}
 
 export default defineConfig(
   { ignores: ['dist/', 'dist-quick/', 'coverage/'] },
@@ -65,12 +78,20 @@ export default defineConfig(
   },
   {
     files: ['src/*/**/*.ts'],
+    plugins: { 'import-x': importX },
+    settings: { 'import-x/resolver-next': [createTypeScriptImportResolver()] },
     rules: {
+      'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones: layerZones }],
+      // The rule above does not see a type that is written as `import('…').Name`.
+      '@typescript-eslint/consistent-type-imports': ['error', { fixStyle: 'inline-type-imports' }],
+      ...forbidPackages(OCTOKIT),
       'no-restricted-properties': [
         'error',
         { object: 'process', property: 'env', message: 'Only the entry points in src/ read the environment.' },
       ],
     },
   },
-  layerRules,
+  { files: ['src/*.ts'], rules: { 'no-restricted-syntax': ['error', selectorFor(OCTOKIT)] } },
+  { files: ['src/github/**'], rules: forbidPackages() },
+  { files: ['src/tools/**'], rules: forbidPackages(OCTOKIT, DIRECT_IO) },
 );
