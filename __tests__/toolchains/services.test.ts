@@ -1,4 +1,4 @@
-// The doors that users open on purpose, tried with the real programs that go through them.
+// Port forwarding and allowed domains, tried with the real programs that use them.
 import { execFileSync, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';

@@ -1,7 +1,7 @@
 // Chooses what a task's commands may reach, and builds the launcher that holds them to it.
 import fs from 'node:fs';
 import path from 'node:path';
-import { npmStandIn } from '../sandbox/credentials.js';
+import { sanitizedNpmrc, secretPaths } from '../sandbox/credentials.js';
 import { DIST_INSIDE, forwardPorts, proxyVariables } from '../sandbox/linux/port-forward.js';
 import {
   namedVariables,
@@ -12,10 +12,10 @@ import {
   type Variables,
 } from '../sandbox/environment.js';
 import { Launcher, NO_SANDBOX, type ProcessResult } from '../sandbox/launcher.js';
-import { isWithin } from '../sandbox/linux/layout.js';
+import { isWithin } from '../sandbox/paths.js';
 import { networkHint } from '../sandbox/network-hints.js';
 import { Sandbox } from '../sandbox/linux/sandbox.js';
-import { INSIDE, secretPaths, type View } from '../sandbox/linux/visibility.js';
+import { INSIDE, type SandboxPaths } from '../sandbox/linux/visibility.js';
 import type { Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
 import { objectFoldersOf, writeGitView } from '../workspace/git-view.js';
@@ -49,7 +49,7 @@ function hostPaths(paths: readonly string[], home = ''): string[] {
 }
 
 /** The sandbox's view, with `.git` replaced by the harness's harmless copy. */
-export function viewOf({ worktree, folder, env, distDir, alsoAt }: Runtime, settings: Settings): View {
+export function viewOf({ worktree, folder, env, distDir, alsoAt }: Runtime, settings: Settings): SandboxPaths {
   const { root, checkout } = worktree;
   const gitFile = path.join(folder.scratch, 'git-file');
   fs.writeFileSync(gitFile, `gitdir: ${INSIDE}/git\n`);
@@ -90,7 +90,7 @@ function hiddenInWorkspace(runtime: Runtime, settings: Settings): string[] {
 function npmConfig(sandbox: Sandbox, env: Runtime['env'], name: string, variables: Variables): Variables {
   if (!env.NPM_CONFIG_USERCONFIG) return {};
   const { outside, inside } = sandbox.sharedFile(name);
-  fs.writeFileSync(outside, npmStandIn(env.NPM_CONFIG_USERCONFIG, Object.keys(variables)));
+  fs.writeFileSync(outside, sanitizedNpmrc(env.NPM_CONFIG_USERCONFIG, Object.keys(variables)));
   return { NPM_CONFIG_USERCONFIG: inside };
 }
 

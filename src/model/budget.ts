@@ -35,7 +35,7 @@ export class Budget {
   heldUsd = 0;
   /** Aborts with a `Stopped` at the deadline or on cancellation. */
   readonly signal: AbortSignal;
-  readonly #open = new Map<Promise<void>, number>();
+  readonly #inFlight = new Map<Promise<void>, number>();
   readonly #deadline = new AbortController();
   #timer: NodeJS.Timeout | undefined;
   #leftMs: number;
@@ -74,7 +74,7 @@ export class Budget {
 
   /** The longest reply that is certain to fit, if the whole prompt missed the cache. */
   affordable(rates: Price, promptTokens: number): number {
-    const reserved = [...this.#open.values()].reduce((sum, usd) => sum + usd, 0);
+    const reserved = [...this.#inFlight.values()].reduce((sum, usd) => sum + usd, 0);
     const free = this.limits.max_cost_usd - this.spentUsd - this.heldUsd - reserved;
     const left = free - worstPromptCost(rates, promptTokens);
     return left < 0 ? 0 : rates.output > 0 ? Math.floor(left / rates.output) : Infinity;
@@ -82,10 +82,10 @@ export class Budget {
 
   /** Sets a request's worst case aside before it is sent. */
   async reserve(rates: Price, promptTokens: number, wantedTokens: number): Promise<Reservation> {
-    const isTight = (): boolean =>
-      this.affordable(rates, promptTokens) < wantedTokens || this.turns + this.#open.size >= this.limits.max_turns;
+    const wouldNotFit = (): boolean =>
+      this.affordable(rates, promptTokens) < wantedTokens || this.turns + this.#inFlight.size >= this.limits.max_turns;
     // Requests under way usually give most of their reservation back.
-    while (this.#open.size > 0 && isTight()) await Promise.race(this.#open.keys());
+    while (this.#inFlight.size > 0 && wouldNotFit()) await Promise.race(this.#inFlight.keys());
     this.signal.throwIfAborted();
     if (this.turns >= this.limits.max_turns) {
       throw new Stopped('max_turns', `It reached the limit of ${count(this.limits.max_turns, 'turn')} (max_turns).`);
@@ -96,14 +96,14 @@ export class Budget {
     const worstUsd = worstPromptCost(rates, promptTokens) + maxTokens * rates.output;
     let release = (): void => undefined;
     const settled = new Promise<void>((resolve) => (release = resolve));
-    this.#open.set(settled, worstUsd);
+    this.#inFlight.set(settled, worstUsd);
     return {
       maxTokens,
       settle: (knownUsd, outcome) => {
         this.spentUsd += knownUsd;
         if (outcome === 'answered' || outcome === 'unreported') this.turns++;
         if (outcome === 'broken' || outcome === 'unreported') this.heldUsd += Math.max(0, worstUsd - knownUsd);
-        this.#open.delete(settled);
+        this.#inFlight.delete(settled);
         release();
       },
     };

@@ -21,7 +21,7 @@ export interface ModelProfile {
 export const PRICES_AS_OF = '2026-12-25';
 const EFFORTS: readonly Effort[] = ['low', 'medium', 'high', 'xhigh', 'max'];
 const BEFORE_XHIGH = { efforts: EFFORTS.filter((effort) => effort !== 'xhigh') };
-const PLAIN = { adaptiveThinking: false, efforts: [], contextTokens: 200_000 };
+const NO_THINKING = { adaptiveThinking: false, efforts: [], contextTokens: 200_000 };
 
 function model(
   input: number,
@@ -48,7 +48,7 @@ export const CATALOG = new Map([
   ['claude-sonnet-5', model(2, 10, 0.2)],
   ['claude-opus-4-6', model(5, 25, 0.5, BEFORE_XHIGH)],
   ['claude-sonnet-4-6', model(3, 15, 0.3, BEFORE_XHIGH)],
-  ['claude-haiku-4-5', model(1, 5, 0.1, { ...PLAIN, outputTokens: 64_000 })],
+  ['claude-haiku-4-5', model(1, 5, 0.1, { ...NO_THINKING, outputTokens: 64_000 })],
 ]);
 
 /** Without a cloud's prefix, date or version, as in `global.anthropic.claude-haiku-4-5-20251001-v1:0`. */
@@ -65,11 +65,11 @@ export function profileOf(id: string, price?: Price): ModelProfile {
         `such as \`model_price: {input: 3, output: 15}\` in US dollars a million tokens. Known: ${[...CATALOG.keys()].join(', ')}.`,
     );
   }
-  return { ...(known ?? { ...PLAIN, outputTokens: 16_000 }), id, price, longPrompt: undefined };
+  return { ...(known ?? { ...NO_THINKING, outputTokens: 16_000 }), id, price, longPrompt: undefined };
 }
 
-/** What the API says of a model outranks the table. */
-export function refined(profile: ModelProfile, info: ModelInfo): ModelProfile {
+/** What the API says of a model overrides the catalog. */
+export function withModelInfo(profile: ModelProfile, info: ModelInfo): ModelProfile {
   const { thinking, effort } = info.capabilities ?? {};
   return {
     ...profile,

@@ -8,7 +8,7 @@ import { EMPTY_SUMMARY } from '../journal/summary.js';
 import type { Redactor } from '../redact/redactor.js';
 import { duration } from '../text/format.js';
 import { Stopped, worstPromptCost, type Budget } from './budget.js';
-import { costOf, effortFor, ratesFor, refined, type Effort, type ModelProfile } from './catalog.js';
+import { costOf, effortFor, ratesFor, withModelInfo, type Effort, type ModelProfile } from './catalog.js';
 import { describeFailure, isTransient, rejectionOf, requestedWaitMs, wasUnbilled } from './failures.js';
 
 /** What every provider's client has in common. */
@@ -67,11 +67,11 @@ export class ModelClient {
     private readonly journal: Journal,
   ) {}
 
-  /** Gateways and clouds may not serve this, and then the table stands. */
+  /** Gateways and clouds may not serve this, and then the catalog's limits apply. */
   async learnLimits(): Promise<void> {
     const options = { timeout: LOOKUP_LIMIT_MS, signal: this.budget.signal };
     const info = await this.api.models?.retrieve(this.profile.id, {}, options).catch(() => undefined);
-    if (info) this.profile = refined(this.profile, info);
+    if (info) this.profile = withModelInfo(this.profile, info);
   }
 
   nearLimit(promptTokens: number): string | undefined {
@@ -116,7 +116,7 @@ export class ModelClient {
     };
   }
 
-  /** The bound takes a token for every new byte. Where that would shorten the reply, the free exact count is used. */
+  /** The upper bound counts a token for every new byte. Where that would shorten the reply, the free exact count is used. */
   async #promptTokens({ prompt, promptBound }: ModelRequest, wantedTokens: number): Promise<number> {
     if (this.budget.affordable(ratesFor(this.profile, promptBound), promptBound) >= wantedTokens) return promptBound;
     const options = { timeout: LOOKUP_LIMIT_MS, signal: this.budget.signal };

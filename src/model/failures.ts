@@ -71,7 +71,7 @@ function isMisconfigured(error: unknown): boolean {
   );
 }
 
-function isPassing(status: number): boolean {
+function isTransientStatus(status: number): boolean {
   return [408, 409, 429].includes(status) || status >= 500;
 }
 
@@ -80,7 +80,7 @@ function summaryOf(error: unknown): string {
   // Wrappers tend to quote their cause.
   const chain = causesOf(error)
     .map(messageOf)
-    .reduce((told, next) => (told.includes(next) ? told : `${told.replace(/\.$/, '')}: ${next}`), messageOf(error));
+    .reduce((text, next) => (text.includes(next) ? text : `${text.replace(/\.$/, '')}: ${next}`), messageOf(error));
   // For a body that is not in Anthropic's form, such as Bedrock's, the SDK's message begins with the status.
   const message = api?.apiMessage || (api?.status ? chain.replace(/^\d+ /, '') : chain);
   return keepStart([api?.status, api?.errorCode, message].filter(Boolean).join(' '), 1000);
@@ -95,15 +95,15 @@ export function rejectionOf(error: unknown): PromptRejected | undefined {
   return tooLong ? new PromptRejected('too_long', summary) : undefined;
 }
 
-/** The SDK retries nothing once a stream has begun, and its own retries would go round the meter. */
+/** The SDK retries nothing once a stream has begun, and its own retries would bypass the budget. */
 export function isTransient(error: unknown): boolean {
   if (!(error instanceof AnthropicError) || isMisconfigured(error)) return false;
   const earlierStatus = signInFailure(error)?.status ?? proxyStatus(error);
-  if (earlierStatus) return isPassing(earlierStatus);
+  if (earlierStatus) return isTransientStatus(earlierStatus);
   const api = apiError(error);
   if (api?.status === undefined) return !FINAL_TYPES.test(api?.type ?? '');
   if (api.errorCode?.includes('spend_limit') || api.headers?.get('x-should-retry') === 'false') return false;
-  return isPassing(api.status);
+  return isTransientStatus(api.status);
 }
 
 export function requestedWaitMs(error: unknown): number {

@@ -11,17 +11,17 @@ import { codeOf, messageOf, UserError } from '../text/errors.js';
 import type { MessagesApi } from './client.js';
 import { SignInFailed } from './failures.js';
 
-export interface Access {
+export interface ProviderOptions {
   provider: RunInputs['provider'];
   apiKey: string;
   env: Environment;
   fetch: typeof fetch;
-  /** Learns of credentials that are minted during the run. */
+  /** Learns of credentials that are issued during the run. */
   redactor: Redactor;
 }
 
 type Provider = (
-  access: Access,
+  access: ProviderOptions,
   common: Pick<ClientOptions, 'fetch' | 'maxRetries' | 'openTelemetry' | 'logLevel'>,
 ) => Promise<MessagesApi>;
 
@@ -36,14 +36,14 @@ const googleKeySchema = z.looseObject({
   refresh_token: z.string().optional(),
 });
 
-function required({ env, provider }: Access, name: string, instead?: string): string {
+function required({ env, provider }: ProviderOptions, name: string, instead?: string): string {
   const value = env[name]?.trim();
   if (value) return value;
   const choice = instead ? `it, or ${instead},` : 'it';
   throw new UserError(`${name} is not set, and the provider ${provider} needs it. Add ${choice} to the step's env.`);
 }
 
-function baseUrl({ env }: Access, name: string): string | undefined {
+function baseUrl({ env }: ProviderOptions, name: string): string | undefined {
   const value = env[name]?.trim();
   if (!value) return undefined;
   if (/^https?:\/\/[^@/]+(\/|$)/i.test(value) && URL.canParse(value)) return value.replace(/\/+$/, '');
@@ -60,7 +60,7 @@ function signInFailed(service: string, error: unknown, remedy: string): SignInFa
 }
 
 /** Not the toolkit's `getIDToken`, which has proxy rules of its own and prints the token to have it masked. */
-async function identityToken(url: URL, requestToken: string, fetch: Access['fetch']): Promise<string> {
+async function identityToken(url: URL, requestToken: string, fetch: ProviderOptions['fetch']): Promise<string> {
   try {
     const response = await fetch(url, { headers: { authorization: `Bearer ${requestToken}` } });
     const { status } = response;
@@ -72,7 +72,7 @@ async function identityToken(url: URL, requestToken: string, fetch: Access['fetc
   }
 }
 
-async function federation(access: Access, baseURL: string): Promise<ClientOptions['credentials']> {
+async function federation(access: ProviderOptions, baseURL: string): Promise<ClientOptions['credentials']> {
   const { env, redactor } = access;
   const { ACTIONS_ID_TOKEN_REQUEST_URL: requestUrl, ACTIONS_ID_TOKEN_REQUEST_TOKEN: requestToken } = env;
   if (!requestUrl || !requestToken)
@@ -80,7 +80,7 @@ async function federation(access: Access, baseURL: string): Promise<ClientOption
   const url = new URL(requestUrl);
   url.searchParams.set('audience', ANTHROPIC);
   // The SDK's time limits start only once it has a token.
-  const fetch: Access['fetch'] = (input, init) =>
+  const fetch: ProviderOptions['fetch'] = (input, init) =>
     access.fetch(input, { ...init, signal: AbortSignal.timeout(SIGN_IN_LIMIT_MS) });
   const [{ oidcFederationProvider }, { requireSecureTokenEndpoint }] = await Promise.all([
     import('@anthropic-ai/sdk/lib/credentials/oidc-federation'),
@@ -88,7 +88,7 @@ async function federation(access: Access, baseURL: string): Promise<ClientOption
   ]);
   requireSecureTokenEndpoint(baseURL);
   const exchange = oidcFederationProvider({
-    // An identity token works once, so each exchange mints its own.
+    // An identity token works once, so each exchange requests its own.
     async identityTokenProvider() {
       const token = await identityToken(url, requestToken, fetch);
       redactor.add(token);
@@ -130,15 +130,15 @@ const anthropic: Provider = async (access, common) => {
 const bedrock: Provider = async (access, common) => {
   const { env } = access;
   const { AnthropicBedrock } = await import('@anthropic-ai/bedrock-sdk');
-  const place = {
+  const options = {
     ...common,
     awsRegion: required(access, 'AWS_REGION'),
     baseURL: baseUrl(access, 'ANTHROPIC_BEDROCK_BASE_URL'),
   };
   const client = env.AWS_BEARER_TOKEN_BEDROCK
-    ? new AnthropicBedrock({ ...place, apiKey: env.AWS_BEARER_TOKEN_BEDROCK })
+    ? new AnthropicBedrock({ ...options, apiKey: env.AWS_BEARER_TOKEN_BEDROCK })
     : new AnthropicBedrock({
-        ...place,
+        ...options,
         apiKey: null,
         awsAccessKey: required(access, 'AWS_ACCESS_KEY_ID', 'AWS_BEARER_TOKEN_BEDROCK'),
         awsSecretKey: required(access, 'AWS_SECRET_ACCESS_KEY'),
@@ -147,7 +147,7 @@ const bedrock: Provider = async (access, common) => {
   return { messages: client.messages, nameOf: (model) => model.replace(/^(?=claude-)/, 'global.anthropic.') };
 };
 
-function readGoogleKey(access: Access): z.infer<typeof googleKeySchema> {
+function readGoogleKey(access: ProviderOptions): z.infer<typeof googleKeySchema> {
   const file = required(access, 'GOOGLE_APPLICATION_CREDENTIALS', 'CLOUDSDK_AUTH_ACCESS_TOKEN');
   try {
     return googleKeySchema.parse(JSON.parse(fs.readFileSync(file, 'utf8')));
@@ -160,7 +160,7 @@ function readGoogleKey(access: Access): z.infer<typeof googleKeySchema> {
   }
 }
 
-async function googleClient(access: Access, projectId: string): Promise<AuthClient> {
+async function googleClient(access: ProviderOptions, projectId: string): Promise<AuthClient> {
   const { env, redactor } = access;
   const { GoogleAuth, OAuth2Client } = await import('google-auth-library');
   const token = env.CLOUDSDK_AUTH_ACCESS_TOKEN;
@@ -185,7 +185,7 @@ async function googleClient(access: Access, projectId: string): Promise<AuthClie
 
 const vertex: Provider = async (access, common) => {
   const projectId = required(access, 'ANTHROPIC_VERTEX_PROJECT_ID');
-  const place = {
+  const options = {
     ...common,
     projectId,
     region: required(access, 'CLOUD_ML_REGION'),
@@ -195,23 +195,23 @@ const vertex: Provider = async (access, common) => {
     import('@anthropic-ai/vertex-sdk'),
     googleClient(access, projectId),
   ]);
-  return { messages: new AnthropicVertex({ ...place, authClient }).messages };
+  return { messages: new AnthropicVertex({ ...options, authClient }).messages };
 };
 
 const foundry: Provider = async (access, common) => {
   const { AnthropicFoundry } = await import('@anthropic-ai/foundry-sdk');
   const baseURL = baseUrl(access, 'ANTHROPIC_FOUNDRY_BASE_URL');
-  const place = baseURL
+  const options = baseURL
     ? { baseURL, resource: null }
     : { resource: required(access, 'ANTHROPIC_FOUNDRY_RESOURCE', 'ANTHROPIC_FOUNDRY_BASE_URL') };
   return {
-    messages: new AnthropicFoundry({ ...common, ...place, apiKey: required(access, 'ANTHROPIC_FOUNDRY_API_KEY') })
+    messages: new AnthropicFoundry({ ...common, ...options, apiKey: required(access, 'ANTHROPIC_FOUNDRY_API_KEY') })
       .messages,
   };
 };
 
-export function connect(access: Access): Promise<MessagesApi> {
-  // The SDK's own retries would go round the meter.
+export function connect(access: ProviderOptions): Promise<MessagesApi> {
+  // The SDK's own retries would bypass the budget.
   const common = { fetch: access.fetch, maxRetries: 0, openTelemetry: false, logLevel: 'off' } as const;
   return { anthropic, bedrock, vertex, foundry }[access.provider](access, common);
 }

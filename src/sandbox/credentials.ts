@@ -1,9 +1,11 @@
-// Where secrets are kept on a machine, and so what the sandbox covers.
+// Where secrets are kept on a machine, and so what the sandbox hides.
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import type { Environment } from '../git/git.js';
+import { realPathOf, statOf } from './paths.js';
 
-/** All of .config goes: a list of the credential files in it would always miss one. */
+/** All of .config is hidden: a list of the credential files in it would always miss one. */
 const IN_HOME = `.config .ssh .gnupg .aws .azure .docker .kube .oci .pki .terraform.d .terraformrc .pulumi .ansible
   .netrc .git-credentials .gitconfig .git-credential-cache .npmrc .yarnrc .yarnrc.yml .bunfig.toml .pypirc .pip .pgpass
   .my.cnf .s3cfg .boto .gsutil .vault-token .env .envrc .sentryclirc .gem/credentials .bundle/config .nuget/NuGet
@@ -16,7 +18,7 @@ const IN_HOME = `.config .ssh .gnupg .aws .azure .docker .kube .oci .pki .terraf
 const IN_SYSTEM = `shadow shadow- gshadow gshadow- ssh ssl/private sudoers sudoers.d environment gitconfig docker
   kubernetes rancher apt/auth.conf apt/auth.conf.d krb5.keytab environment.d security/pam_env.conf`.split(/\s+/);
 
-const NAMED_BY = `GOOGLE_APPLICATION_CREDENTIALS CLOUDSDK_CONFIG AWS_SHARED_CREDENTIALS_FILE AWS_CONFIG_FILE
+const PATH_VARIABLES = `GOOGLE_APPLICATION_CREDENTIALS CLOUDSDK_CONFIG AWS_SHARED_CREDENTIALS_FILE AWS_CONFIG_FILE
   AWS_WEB_IDENTITY_TOKEN_FILE AZURE_CONFIG_DIR AZURE_FEDERATED_TOKEN_FILE ANTHROPIC_IDENTITY_TOKEN_FILE
   ANTHROPIC_CONFIG_DIR KUBECONFIG DOCKER_CONFIG GH_CONFIG_DIR GNUPGHOME NETRC NPM_CONFIG_USERCONFIG GIT_CONFIG_GLOBAL
   XDG_CONFIG_HOME XDG_RUNTIME_DIR RUNNER_TEMP GITHUB_ENV GITHUB_PATH GITHUB_OUTPUT GITHUB_STATE`.split(/\s+/);
@@ -43,9 +45,37 @@ export function credentialPaths(env: Environment, homes: readonly string[]): str
     ),
     ...gradle.flatMap((folder) => (folder ? path.join(folder, 'gradle.properties') : [])),
     ...IN_SYSTEM.map((name) => path.join('/etc', name)),
-    ...NAMED_BY.flatMap((name) => env[name]?.split(path.delimiter) ?? []),
+    ...PATH_VARIABLES.flatMap((name) => env[name]?.split(path.delimiter) ?? []),
     ...runnerFolders(env),
   ].filter((file) => path.isAbsolute(file));
+}
+
+export function homesOf(env: Environment): string[] {
+  let account: string | undefined;
+  try {
+    account = os.userInfo().homedir;
+  } catch {
+    // A container may run as a user that has no account.
+  }
+  return [...new Set([env.HOME, account].flatMap((home) => (home && realPathOf(home)) || []))];
+}
+
+/** Credential files and further hidden paths that exist, by their real paths. */
+export function secretPaths({
+  env,
+  hidden,
+  workspace,
+}: {
+  env: Environment;
+  hidden: readonly string[];
+  workspace: string;
+}): string[] {
+  const homes = homesOf(env);
+  const paths = [...credentialPaths(env, homes), ...hidden].flatMap((file) => realPathOf(file) ?? []);
+  const isOrdinary = (file: string): boolean => Boolean(statOf(file)?.isFile() || statOf(file)?.isDirectory());
+  return [...new Set(paths)].filter(
+    (file) => file !== '/' && file !== workspace && !homes.includes(file) && isOrdinary(file),
+  );
 }
 
 const withoutLogins = (text: string): string => text.replace(/\/\/[^/<\s]*@/g, '//');
@@ -59,19 +89,19 @@ function textOf(file: string): string {
 }
 
 /** Maven rejects an empty settings file, and finds nothing offline unless it knows the mirror that filled its cache. */
-function mavenStandIn(text: string): string {
+function sanitizedMavenSettings(text: string): string {
   const harmless = text.replace(/<!--[^]*?-->/g, '').match(/<(mirrors|localRepository)>[^]*?<\/\1>/g) ?? [];
   return `<settings>${withoutLogins(harmless.join(''))}</settings>\n`;
 }
 
 /** Where Maven keeps its downloads, if the settings in this home move them. */
 export function mavenRepository(home: string): string | undefined {
-  const settings = mavenStandIn(textOf(path.join(home, '.m2/settings.xml')));
+  const settings = sanitizedMavenSettings(textOf(path.join(home, '.m2/settings.xml')));
   return /<localRepository>([^<]*)</.exec(settings)?.[1]?.trim();
 }
 
 /** A suite that makes repositories of its own needs an identity, which CI usually sets in an earlier step. */
-function gitStandIn(text: string): string {
+function sanitizedGitConfig(text: string): string {
   const harmless = /^(user\.(name|email)|init\.defaultbranch|protocol "file"\.allow)$/i;
   let section = '';
   const lines = text.split(/\r?\n/).flatMap((line) => {
@@ -87,7 +117,7 @@ function gitStandIn(text: string): string {
  * Which registries to use: without that, npm would ask the public one for a private package's name.
  * A line that only refers to a token is kept if its variable is among `variables`, since Yarn rejects any other.
  */
-export function npmStandIn(file: string, variables: readonly string[] = []): string {
+export function sanitizedNpmrc(file: string, variables: readonly string[] = []): string {
   const lines = textOf(file).split(/\r?\n/);
   const harmless = lines.filter((line) => {
     const variable = /^[^=]*:_(?:authToken|auth|password)\s*=\s*\$\{(\w+)\}\s*$/.exec(line)?.[1];
@@ -96,10 +126,10 @@ export function npmStandIn(file: string, variables: readonly string[] = []): str
   return harmless.map((line) => `${withoutLogins(line)}\n`).join('');
 }
 
-/** What is seen in place of a covered file: those few settings in it that ordinary builds need. */
-export function standInFor(file: string): string {
+/** What is seen in place of a hidden file: those few settings in it that ordinary builds need. */
+export function sanitizedContent(file: string): string {
   const name = path.basename(file);
-  if (name === 'settings.xml') return mavenStandIn(textOf(file));
-  if (name === '.gitconfig') return gitStandIn(textOf(file));
-  return name === '.npmrc' ? npmStandIn(file) : '';
+  if (name === 'settings.xml') return sanitizedMavenSettings(textOf(file));
+  if (name === '.gitconfig') return sanitizedGitConfig(textOf(file));
+  return name === '.npmrc' ? sanitizedNpmrc(file) : '';
 }

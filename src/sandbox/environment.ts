@@ -14,14 +14,14 @@ export const TOOLCHAIN_ROOTS = `JAVA_HOME M2_HOME MAVEN_HOME GRADLE_HOME GRADLE_
 export const CERTIFICATES = `SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS REQUESTS_CA_BUNDLE CURL_CA_BUNDLE PIP_CERT
   GIT_SSL_CAINFO`.split(/\s+/);
 
-const ORDINARY =
+const BASIC_VARIABLES =
   `PATH HOME USER LOGNAME LANG LANGUAGE TZ TMPDIR LD_LIBRARY_PATH PKG_CONFIG_PATH PYTHONPATH PYENV_VERSION
   NODE_PATH GEM_PATH RUSTUP_TOOLCHAIN GOTOOLCHAIN SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT TEMP TMP USERPROFILE
   APPDATA LOCALAPPDATA PROGRAMFILES`.split(/\s+/);
 
-const KEPT = new Set([...ORDINARY, ...TOOLCHAIN_ROOTS, ...CERTIFICATES].map((name) => name.toUpperCase()));
+const KEPT = new Set([...BASIC_VARIABLES, ...TOOLCHAIN_ROOTS, ...CERTIFICATES].map((name) => name.toUpperCase()));
 
-const UNATTENDED: Variables = {
+const NON_INTERACTIVE: Variables = {
   CI: 'true',
   TERM: 'dumb',
   NO_COLOR: '1',
@@ -42,7 +42,10 @@ export function pickVariables(env: Environment, isWanted: (name: string) => bool
 
 /** Built from a list of what may pass, since a secret can have any name. */
 export function scrubbedEnvironment(env: Environment): Variables {
-  return { ...pickVariables(env, (name) => KEPT.has(name.toUpperCase()) || name.startsWith('LC_')), ...UNATTENDED };
+  return {
+    ...pickVariables(env, (name) => KEPT.has(name.toUpperCase()) || name.startsWith('LC_')),
+    ...NON_INTERACTIVE,
+  };
 }
 
 export function networkVariables(env: Environment): Variables {

@@ -11,7 +11,7 @@ import { killGroup, killTree } from './process-tree.js';
 export interface Launch {
   argv: readonly string[];
   cwd: string;
-  /** Beside the scrubbed environment. */
+  /** Added to the scrubbed environment. */
   env?: Variables;
   /** The host's network instead of the private one. */
   network?: boolean;
@@ -21,7 +21,7 @@ export interface Launch {
 }
 
 /** What is really started for a launch. `preamble` is written to its input first. */
-export interface Wrapped {
+export interface SpawnCommand {
   argv: readonly string[];
   cwd: string;
   env: Variables;
@@ -31,7 +31,7 @@ export interface Wrapped {
 /** The one place where a sandboxed run differs from an unsandboxed one. */
 export interface SandboxBackend {
   readonly sandboxed: boolean;
-  wrap(launch: Launch & { env: Variables }): Wrapped;
+  wrap(launch: Launch & { env: Variables }): SpawnCommand;
   close(): Promise<void>;
 }
 
@@ -54,14 +54,14 @@ export interface Limits {
 }
 
 export interface ProcessResult {
-  /** Nothing if it was killed. */
+  /** Null if it was killed. */
   exitCode: number | null;
   output: string;
   timedOut: boolean;
   ms: number;
 }
 
-/** How long a finished command's output may stay open in the hands of a process that escaped it. */
+/** How long a finished command's output may be held open by a process that it left behind. */
 const DRAIN_MS = 500;
 
 /** Starts every process that runs the repository's or the model's code. */
@@ -95,7 +95,7 @@ export class Launcher {
     return [this.#shell, '-e', ...(this.#shell === 'bash' ? ['-o', 'pipefail'] : []), '-c', script];
   }
 
-  /** For a process that is talked to. It lives until `stop` or `close`. */
+  /** For a long-lived process, such as an MCP server. It lives until `stop` or `close`. */
   start(launch: Launch, stdio: StdioOptions = 'pipe'): ChildProcess {
     const variables = { ...(launch.network ? this.env.online : this.env.offline), ...this.env.always, ...launch.env };
     const { argv, cwd, env, preamble } = this.backend.wrap({ ...launch, env: variables });

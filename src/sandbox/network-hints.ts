@@ -4,7 +4,7 @@ const NO_ROUTE =
   /ENETUNREACH|EAI_AGAIN|ENOTFOUND|network is unreachable|could(n't| not) resolve (host|proxy)|failure in name resolution|name or service not known|UnknownHostException|Unknown host|dial (tcp|udp)|fetch failed|Failed to establish a new connection|Could not transfer artifact/i;
 const NO_SERVICE = /ECONNREFUSED|connection refused/i;
 
-/** Why a command may have failed, if it was for want of network. The model and the report both get this. */
+/** Why a command may have failed, if the cause was the lack of a network. The model and the report both get this. */
 export function networkHint({ exitCode, output }: ProcessResult, refusedHosts: readonly string[]): string | undefined {
   if (refusedHosts.length > 0) {
     return `The sandbox refused network access to ${refusedHosts.slice(0, 5).join(', ')}. A maintainer can add a host to allowed_domains.`;

@@ -14,9 +14,9 @@ function descendantsOf(root: number): number[] {
   if (process.platform !== 'linux') return [];
   const processes = fs.readdirSync('/proc').filter((name) => /^\d+$/.test(name));
   const parents = processes.map((pid) => ({ pid: Number(pid), parent: parentOf(pid) }));
-  const family = [root];
-  for (const member of family) family.push(...parents.filter(({ parent }) => parent === member).map(({ pid }) => pid));
-  return family.slice(1);
+  const tree = [root];
+  for (const member of tree) tree.push(...parents.filter(({ parent }) => parent === member).map(({ pid }) => pid));
+  return tree.slice(1);
 }
 
 function kill(pid: number): void {

@@ -6,14 +6,14 @@ import { Capture } from './capture.js';
 import type { Launch, Launcher, Limits } from './launcher.js';
 
 const LONGEST_ANSWER_MB = 10;
-/** How long its output may stay open, once it has ended, in the hands of a process that it left behind. */
+/** How long its output may be held open, once it has ended, by a process that it left behind. */
 const DRAIN_MS = 2000;
 
 /** A process that the harness talks to over its input and output. */
 export class StdioProcess {
   readonly process: ChildProcess;
   readonly ended: Promise<void>;
-  readonly #errors = new Capture();
+  readonly #stderr = new Capture();
   #failure: string | undefined;
 
   constructor(
@@ -22,15 +22,15 @@ export class StdioProcess {
     private readonly redact: (text: string) => string,
   ) {
     this.process = launcher.start(launch);
-    this.process.stderr?.on('data', (chunk: Buffer) => this.#errors.add(chunk));
-    this.process.on('error', (error) => this.#errors.add(Buffer.from(error.message)));
+    this.process.stderr?.on('data', (chunk: Buffer) => this.#stderr.add(chunk));
+    this.process.on('error', (error) => this.#stderr.add(Buffer.from(error.message)));
     this.process.on('exit', () => setTimeout(() => this.#closeOutput(), DRAIN_MS).unref());
     this.ended = new Promise((resolve) => this.process.on('close', () => resolve()));
   }
 
   /** Why it was abandoned, if it was, and the end of what it has written to its error stream. */
-  get complaints(): string {
-    return `${this.#failure ?? ''}\n${keepEnds(this.redact(this.#errors.text()).trim(), 1500)}`.trim();
+  get stderrTail(): string {
+    return `${this.#failure ?? ''}\n${keepEnds(this.redact(this.#stderr.text()).trim(), 1500)}`.trim();
   }
 
   async stop(): Promise<void> {
@@ -38,7 +38,7 @@ export class StdioProcess {
     this.#closeOutput();
   }
 
-  /** Stops listening to it at once, and ends it. `why` leads its complaints from then on. */
+  /** Stops listening to it at once, and ends it. From then on `stderrTail` begins with `why`. */
   abandon(why: string): void {
     if (this.#failure) return;
     this.#failure = why;
@@ -66,7 +66,7 @@ export class StdioProcess {
     const answer = Buffer.concat(chunks).toString().split('\n').at(-1);
     if (!this.#failure && this.process.exitCode === 0 && answer) return answer;
     this.#failure ??= `It ended without an answer (exit code ${this.process.exitCode}).`;
-    throw new UserError(this.complaints);
+    throw new UserError(this.stderrTail);
   }
 
   #closeOutput(): void {

@@ -1,6 +1,7 @@
 // Turns a list of what the sandbox shows into a skeleton of folders and a mount table. Nothing here is privileged.
 import fs from 'node:fs';
 import path from 'node:path';
+import { isWithin, statOf } from '../paths.js';
 
 export type Mount = { at: string } & (
   | { kind: 'read-only' }
@@ -10,27 +11,16 @@ export type Mount = { at: string } & (
   /** A fresh, writable folder. */
   | { kind: 'empty' }
   | { kind: 'file'; content: string }
-  /** Covers what would otherwise be seen here. `content` stands in for a file. */
+  /** Masks what would otherwise be seen here. `content` replaces a file's text. */
   | { kind: 'hidden'; content?: string }
   | { kind: 'link'; target: string }
   | { kind: 'kernel'; type: string; options: string }
 );
 
-interface Placed {
+interface PlacedMount {
   kind: Mount['kind'];
   /** The skeleton's folder that is seen there, or that lies over it. */
   backing?: string;
-}
-
-export const isWithin = (file: string, folder: string): boolean =>
-  file === folder || file.startsWith(folder === '/' ? '/' : `${folder}/`);
-
-export function statOf(file: string): fs.Stats | undefined {
-  try {
-    return fs.lstatSync(file);
-  } catch {
-    return undefined;
-  }
 }
 
 export function mountLine(source: string, target: string, type: string, options: string): string {
@@ -70,7 +60,7 @@ function aroundSubmounts(mount: Mount, mounts: Map<string, boolean>, covered: Se
 
 class Skeleton {
   fstab = '';
-  readonly #placed = new Map<string, Placed>();
+  readonly #placed = new Map<string, PlacedMount>();
   readonly #skeleton: string;
   readonly #live: string;
   #count = 0;
@@ -91,19 +81,20 @@ class Skeleton {
     const { at } = mount;
     const [outerAt, outer] = this.#enclosing(at);
     const inBacking = outer.backing && this.#inSkeleton(outer.backing, path.relative(outerAt, at));
-    const isBare = outer.kind === 'empty';
+    const isInEmptyFolder = outer.kind === 'empty';
     const isFolder =
       mount.kind === 'bind' ? statOf(mount.source)?.isDirectory() : mount.kind !== 'file' && !statOf(at)?.isFile();
     const isShownAlready =
-      (mount.kind === 'layer' && outer.kind === 'layer') || (mount.kind === 'read-only' && !isBare);
-    if (isShownAlready || (mount.kind === 'hidden' && isBare) || (mount.kind === 'link' && !isBare)) return;
+      (mount.kind === 'layer' && outer.kind === 'layer') || (mount.kind === 'read-only' && !isInEmptyFolder);
+    if (isShownAlready || (mount.kind === 'hidden' && isInEmptyFolder) || (mount.kind === 'link' && !isInEmptyFolder))
+      return;
 
-    if (inBacking && (isBare || (mount.kind === 'hidden' && !isFolder))) {
+    if (inBacking && (isInEmptyFolder || (mount.kind === 'hidden' && !isFolder))) {
       fs.mkdirSync(path.dirname(inBacking), { recursive: true });
       if (mount.kind === 'link') return statOf(inBacking) ? undefined : fs.symlinkSync(mount.target, inBacking);
       if (isFolder) fs.mkdirSync(inBacking, { recursive: true });
       else fs.writeFileSync(inBacking, 'content' in mount ? (mount.content ?? '') : '');
-      // In the throwaway layer a stand-in needs no mount, and can be replaced like any other file.
+      // In the throwaway layer a placeholder needs no mount, and can be replaced like any other file.
       if (mount.kind === 'file' || mount.kind === 'hidden') return;
     }
     this.#mount(mount, Boolean(isFolder));
@@ -111,7 +102,7 @@ class Skeleton {
 
   #mount(mount: Mount, isFolder: boolean): void {
     const name = String(++this.#count);
-    const line = (source: string, type: string, options: string, placed: Placed): void => {
+    const line = (source: string, type: string, options: string, placed: PlacedMount): void => {
       this.fstab += mountLine(source, path.join(this.#live, 'root', mount.at), type, options);
       this.#placed.set(mount.at, placed);
     };
@@ -121,7 +112,7 @@ class Skeleton {
     if (kind === 'read-only' || kind === 'layer') {
       if (!isFolder) return line(mount.at, 'none', 'bind,ro', { kind });
       // An overlay also cuts off the sockets beneath it, which a read-only bind would not.
-      // The link spares escaping the folder's name in the options.
+      // The link avoids escaping the folder's name in the options.
       fs.symlinkSync(mount.at, this.#inSkeleton(`lower-${name}`));
       const options = `${this.overlayOptions}nosuid,nodev,lowerdir=lower-${name}`;
       if (kind === 'read-only') return line('patchbay', 'overlay', `ro,${options}:nothing`, { kind });
@@ -136,7 +127,7 @@ class Skeleton {
     line(path.join(this.#live, name), 'none', isFolder ? 'bind' : 'bind,ro', { kind: 'empty', backing: name });
   }
 
-  #enclosing(at: string): [string, Placed] {
+  #enclosing(at: string): [string, PlacedMount] {
     const parent = path.dirname(at);
     const placed = this.#placed.get(parent);
     return placed ? [parent, placed] : this.#enclosing(parent);

@@ -4,11 +4,11 @@
 /** Privileged programs come only from folders that the sandbox cannot write. */
 export const SYSTEM_PATH = '/usr/sbin:/usr/bin:/sbin:/bin';
 
-/** How the privilege to mount is had. */
+/** How the sandbox gets the privilege to mount. */
 export type Mode = 'root' | 'user namespace' | 'sudo';
 
 /** $1 is the folder with the skeleton and the mount table. It ends, and every process with it, when its input closes. */
-const HOLD = `set -e
+const HOLDER_SCRIPT = `set -e
 PATH=${SYSTEM_PATH}
 read -r pid rest < /proc/self/stat
 cd "$1"
@@ -27,7 +27,7 @@ echo "ready $pid"
 read -r rest`;
 
 /** $1 is this process's own mount table, and $2 a mount to make read-only, or empty. The rest drops privilege. */
-const ENTER = `set -e
+const ENTRY_SCRIPT = `set -e
 PATH=${SYSTEM_PATH}
 [ -z "$2" ] || mount -n -o remount,bind,ro "$2"
 mount -n -a -T "$1"
@@ -35,11 +35,11 @@ shift 2
 exec "$@"`;
 
 /** Unprivileged. The command comes on its input, so that no value shows in `ps` or in sudo's log. */
-const RECEIVE = `IFS= read -r command; newline='
+const RUN_FROM_STDIN_SCRIPT = `IFS= read -r command; newline='
 '; (eval "$command"); exit $?`;
 
 /** What root needs in order to build in a workspace that another user owns. None of it can undo a mount. */
-const ROOT_KEEPS = '+chown,+dac_override,+fowner';
+const ROOT_CAPABILITIES = '+chown,+dac_override,+fowner';
 
 /**
  * What follows starts from an empty environment. sudo adds variables of its own and PAM's, which on Ubuntu are all of
@@ -50,18 +50,18 @@ function elevate(mode: Mode): string[] {
 }
 
 function dropPrivilege(mode: Mode, uid: number, gid: number): string[] {
-  const seal = ['setpriv', '--no-new-privs', '--inh-caps=-all'];
-  if (mode === 'root') return [...seal, `--bounding-set=-all,${ROOT_KEEPS}`];
-  if (mode === 'sudo') return [...seal, '--bounding-set=-all', `--reuid=${uid}`, `--regid=${gid}`, '--clear-groups'];
+  const setpriv = ['setpriv', '--no-new-privs', '--inh-caps=-all'];
+  if (mode === 'root') return [...setpriv, `--bounding-set=-all,${ROOT_CAPABILITIES}`];
+  if (mode === 'sudo') return [...setpriv, '--bounding-set=-all', `--reuid=${uid}`, `--regid=${gid}`, '--clear-groups'];
   // A nested user namespace has no rights over the mounts of the outer one.
-  return ['unshare', `--map-user=${uid}`, `--map-group=${gid}`, ...seal];
+  return ['unshare', `--map-user=${uid}`, `--map-group=${gid}`, ...setpriv];
 }
 
 export function holderCommand(mode: Mode, folder: string): string[] {
   // The user namespace comes first, so that the new loopback's files in /sys belong to its root.
   const user = mode === 'user namespace' ? ['unshare', '--map-root-user'] : [];
   const namespaces = ['--mount', '--net', '--pid', '--ipc', '--fork', '--kill-child'];
-  return [...elevate(mode), ...user, 'unshare', ...namespaces, 'sh', '-c', HOLD, 'patchbay', folder];
+  return [...elevate(mode), ...user, 'unshare', ...namespaces, 'sh', '-c', HOLDER_SCRIPT, 'patchbay', folder];
 }
 
 export interface Entry {
@@ -81,7 +81,7 @@ export function entryCommand({ mode, holder, uid, gid, network, mountTable, read
     ...elevate(mode),
     ...['nsenter', `--target=${holder}`, ...user, '--mount', '--root', '--wd', '--pid', ...(network ? [] : ['--net'])],
     ...['unshare', '--mount', '--pid', '--ipc', '--fork', '--kill-child'],
-    ...['sh', '-c', ENTER, 'patchbay', mountTable, readOnly],
-    ...[...dropPrivilege(mode, uid, gid), 'sh', '-c', RECEIVE],
+    ...['sh', '-c', ENTRY_SCRIPT, 'patchbay', mountTable, readOnly],
+    ...[...dropPrivilege(mode, uid, gid), 'sh', '-c', RUN_FROM_STDIN_SCRIPT],
   ];
 }

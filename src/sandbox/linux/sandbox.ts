@@ -8,15 +8,16 @@ import { sha256 } from '../../text/digest.js';
 import { messageOf, UserError } from '../../text/errors.js';
 import type { Variables } from '../environment.js';
 import { quote } from '../grammar.js';
-import type { SandboxBackend, Launch, Wrapped } from '../launcher.js';
-import { isWithin, mountLine, statOf, writeLayout } from './layout.js';
+import type { SandboxBackend, Launch, SpawnCommand } from '../launcher.js';
+import { isWithin, realPathOf, statOf } from '../paths.js';
+import { mountLine, writeLayout } from './layout.js';
 import { entryCommand, holderCommand, SYSTEM_PATH, type Mode } from './privileged.js';
-import { INSIDE, mountsFor, realPathOf, type View } from './visibility.js';
+import { INSIDE, mountsFor, type SandboxPaths } from './visibility.js';
 
 const BUILD_LIMIT_MS = 30_000;
 const SANDBOX_ENV: Variables = { TMPDIR: '/tmp', GIT_CONFIG_SYSTEM: `${INSIDE}/gitconfig` };
 
-export class NoSandbox extends UserError {
+export class SandboxUnavailable extends UserError {
   constructor(readonly why: string) {
     super(
       'No sandbox can be built here, so nothing was run. It requires Linux with util-linux, and root, passwordless sudo ' +
@@ -26,6 +27,7 @@ export class NoSandbox extends UserError {
   }
 }
 
+/** The idle process that keeps the sandbox's namespaces alive. */
 interface Holder {
   process: ChildProcess;
   /** The first process of the sandbox, whose namespaces each command joins. */
@@ -33,7 +35,7 @@ interface Holder {
   mode: Mode;
 }
 
-function hold(mode: Mode, folder: string): Promise<Holder> {
+function startHolder(mode: Mode, folder: string): Promise<Holder> {
   const [program = '', ...args] = holderCommand(mode, folder);
   const child = spawn(program, args, { cwd: '/', env: { PATH: SYSTEM_PATH }, detached: true });
   child.stdin.on('error', () => undefined);
@@ -65,9 +67,9 @@ export class Sandbox implements SandboxBackend {
     private readonly alsoAt: string | undefined,
   ) {}
 
-  /** Tries each way to the privilege that mounting takes, least first. It never settles for a weaker sandbox. */
-  static async open(view: View): Promise<Sandbox> {
-    if (process.platform !== 'linux') throw new NoSandbox(`This machine runs ${process.platform}.`);
+  /** Tries each way to get the privilege to mount, the least privileged first. It never falls back to a weaker sandbox. */
+  static async open(paths: SandboxPaths): Promise<Sandbox> {
+    if (process.platform !== 'linux') throw new SandboxUnavailable(`This machine runs ${process.platform}.`);
     const failures: string[] = [];
     for (const mode of process.getuid?.() === 0 ? (['root'] as const) : (['user namespace', 'sudo'] as const)) {
       // Not under RUNNER_TEMP: the path of a socket in here must be short.
@@ -76,10 +78,14 @@ export class Sandbox implements SandboxBackend {
         const shared = path.join(folder, 'shared');
         fs.mkdirSync(path.join(shared, 'nothing'), { recursive: true });
         fs.writeFileSync(path.join(shared, 'nothing.txt'), '');
-        const binds = [...view.binds, { source: shared, at: `${INSIDE}/shared` }];
-        writeLayout(folder, mountsFor({ ...view, binds, hidden: [...view.hidden, folder] }), mode === 'user namespace');
-        const holder = await hold(mode, folder);
-        const sandbox = new Sandbox(holder, folder, view.workspace, view.alsoAt);
+        const binds = [...paths.binds, { source: shared, at: `${INSIDE}/shared` }];
+        writeLayout(
+          folder,
+          mountsFor({ ...paths, binds, hidden: [...paths.hidden, folder] }),
+          mode === 'user namespace',
+        );
+        const holder = await startHolder(mode, folder);
+        const sandbox = new Sandbox(holder, folder, paths.workspace, paths.alsoAt);
         await sandbox.#tryEntering();
         return sandbox;
       } catch (error) {
@@ -87,7 +93,7 @@ export class Sandbox implements SandboxBackend {
         fs.rmSync(folder, { recursive: true, force: true });
       }
     }
-    throw new NoSandbox(failures.join('\n'));
+    throw new SandboxUnavailable(failures.join('\n'));
   }
 
   get mode(): Mode {
@@ -99,8 +105,8 @@ export class Sandbox implements SandboxBackend {
     return { outside: path.join(this.folder, 'shared', name), inside: `${INSIDE}/shared/${name}` };
   }
 
-  wrap({ argv, cwd, env, network = false, hidden = [], readOnlyWorkspace }: Launch & { env: Variables }): Wrapped {
-    // Its number could since have gone to a process outside the sandbox.
+  wrap({ argv, cwd, env, network = false, hidden = [], readOnlyWorkspace }: Launch & { env: Variables }): SpawnCommand {
+    // Its process id could since have gone to a process outside the sandbox.
     if (this.holder.process.exitCode !== null || this.holder.process.signalCode)
       throw new Error('The sandbox has ended.');
     const word = (text: string): string => quote(text).replaceAll('\n', `'"$newline"'`);
@@ -131,7 +137,7 @@ export class Sandbox implements SandboxBackend {
     fs.rmSync(this.folder, { recursive: true, force: true });
   }
 
-  /** Entering takes more than building, and a failure should show now rather than in the model's first command. */
+  /** Entering can fail where building worked, and a failure should show now rather than in the model's first command. */
   async #tryEntering(): Promise<void> {
     const { argv, cwd, env, preamble } = this.wrap({ argv: ['true'], cwd: this.workspace, env: {} });
     const entered = promisify(execFile)(argv[0] ?? '', argv.slice(1), { cwd, env, timeout: BUILD_LIMIT_MS });
@@ -149,18 +155,18 @@ export class Sandbox implements SandboxBackend {
     const all = new Set(real);
     const parentsOf = (file: string): string[] =>
       path.dirname(file) === this.workspace ? [] : [...parentsOf(path.dirname(file)), path.dirname(file)];
-    const covered = [...all].filter((file) => !parentsOf(file).some((parent) => all.has(parent)));
+    const masked = [...all].filter((file) => !parentsOf(file).some((parent) => all.has(parent)));
     // Real root could write to kernel settings in /proc without any capability.
     const access = this.holder.mode === 'root' ? 'ro' : 'rw';
     const table = [
       mountLine('command', '/proc', 'proc', `${access},nosuid,nodev,noexec`),
       // A mount point cannot be renamed, so a hidden file cannot be carried out from under its name.
-      ...[...new Set(covered.flatMap(parentsOf))].map((folder) => mountLine(folder, folder, 'none', 'rbind')),
-      ...covered.map((file) => {
-        const cover = this.sharedFile(statOf(file)?.isDirectory() ? 'nothing' : 'nothing.txt');
-        return mountLine(cover.inside, file, 'none', 'bind');
+      ...[...new Set(masked.flatMap(parentsOf))].map((folder) => mountLine(folder, folder, 'none', 'rbind')),
+      ...masked.map((file) => {
+        const mask = this.sharedFile(statOf(file)?.isDirectory() ? 'nothing' : 'nothing.txt');
+        return mountLine(mask.inside, file, 'none', 'bind');
       }),
-      // Last, so that it carries the covers with it.
+      // Last, so that it includes the masks.
       this.alsoAt ? mountLine(this.workspace, this.alsoAt, 'none', 'rbind') : '',
     ].join('');
     const { outside, inside } = this.sharedFile(`mounts-${sha256(table).slice(0, 16)}`);

@@ -1,22 +1,21 @@
 // What a command can see. It starts from nothing: a folder that is not named here does not exist in the sandbox.
-import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import type { Environment } from '../../git/git.js';
-import { credentialPaths, mavenRepository, standInFor } from '../credentials.js';
+import { homesOf, mavenRepository, sanitizedContent, secretPaths } from '../credentials.js';
 import { CERTIFICATES, TOOLCHAIN_ROOTS } from '../environment.js';
-import { isWithin, statOf, type Mount } from './layout.js';
+import { isWithin, realPathOf, statOf } from '../paths.js';
+import type { Mount } from './layout.js';
 
-/** The harness's own corner of the sandbox. */
+/** The folder inside the sandbox that holds the harness's own files. */
 export const INSIDE = '/.patchbay';
 
-export interface View {
+export interface SandboxPaths {
   /** The host's environment, which says where toolchains and credentials are. */
   env: Environment;
   workspace: string;
-  /** A second place for the workspace. What the host has there is covered. */
+  /** A second place for the workspace. What the host has there is hidden. */
   alsoAt?: string;
-  /** Further host paths to show read-only, and to cover. */
+  /** Further host paths to show read-only, and to hide. */
   visible: readonly string[];
   hidden: readonly string[];
   /** Read-only, at a place of our choosing. */
@@ -28,7 +27,7 @@ const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty'];
 const PROGRAMS = ['node', 'npm', 'pnpm', 'yarn', 'python3', 'python', 'java', 'mvn', 'gradle', 'go', 'cargo', 'git'];
 const TOO_WIDE = /^\/(home\/[^/]+|var\/(tmp|lib|run)|home|root|tmp|var|run|mnt|media|srv)?$|^\/(proc|sys|dev)(\/|$)/;
 
-const SCAFFOLD: Mount[] = [
+const BASE_MOUNTS: Mount[] = [
   ...['/tmp', '/var/tmp', '/run', '/dev/shm'].map((at): Mount => ({ kind: 'empty', at })),
   ...DEVICES.map((name): Mount => ({ kind: 'bind', source: `/dev/${name}`, at: `/dev/${name}`, writable: false })),
   ...['stdin', 'stdout', 'stderr'].map((name, fd): Mount => ({
@@ -46,15 +45,6 @@ const SCAFFOLD: Mount[] = [
   { kind: 'file', at: `${INSIDE}/gitconfig`, content: '[safe]\n\tdirectory = *\n' },
 ];
 
-export function realPathOf(file: string): string | undefined {
-  try {
-    // Most candidates do not exist, and an exception for each would be slow.
-    return path.isAbsolute(file) && fs.existsSync(file) ? fs.realpathSync.native(file) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** The links that lead to `file`, so that it keeps the name by which programs know it. */
 function linksTo(file: string): Mount[] {
   const parts = path.resolve(file).split('/');
@@ -71,16 +61,6 @@ function linksTo(file: string): Mount[] {
 function mayBeWritable(folder: string): boolean {
   const isAddOn = /^\/(opt|usr\/local)\/(?!(s?bin|lib|lib64|etc)(\/|$))./.test(folder);
   return folder !== '/' && (isAddOn || !SYSTEM.some((system) => isWithin(folder, system)));
-}
-
-function homesOf(env: Environment): string[] {
-  let account: string | undefined;
-  try {
-    account = os.userInfo().homedir;
-  } catch {
-    // A container may run as a user that has no account.
-  }
-  return [...new Set([env.HOME, account].flatMap((home) => (home && realPathOf(home)) || []))];
 }
 
 function toolchainFolders(env: Environment, isTooWide: (folder: string) => boolean): string[] {
@@ -110,21 +90,11 @@ function otherHomes(env: Environment): string[] {
   return homesOf(env).filter((home) => home !== '/' && !shown.some((folder) => isWithin(home, folder)));
 }
 
-/** Credential files and further hidden paths that exist, by their real paths. */
-export function secretPaths({ env, hidden, workspace }: Pick<View, 'env' | 'hidden' | 'workspace'>): string[] {
+export function mountsFor(paths: SandboxPaths): Mount[] {
+  const { env, workspace } = paths;
   const homes = homesOf(env);
-  const paths = [...credentialPaths(env, homes), ...hidden].flatMap((file) => realPathOf(file) ?? []);
-  const isOrdinary = (file: string): boolean => Boolean(statOf(file)?.isFile() || statOf(file)?.isDirectory());
-  return [...new Set(paths)].filter(
-    (file) => file !== '/' && file !== workspace && !homes.includes(file) && isOrdinary(file),
-  );
-}
-
-export function mountsFor(view: View): Mount[] {
-  const { env, workspace } = view;
-  const homes = homesOf(env);
-  const secrets = secretPaths(view);
-  const forbidden = view.hidden.flatMap((file) => realPathOf(file) ?? []);
+  const secrets = secretPaths(paths);
+  const forbidden = paths.hidden.flatMap((file) => realPathOf(file) ?? []);
   const isTooWide = (folder: string): boolean =>
     TOO_WIDE.test(folder) || homes.includes(folder) || secrets.includes(folder) || isWithin(workspace, folder);
   const show = (file: string, kind: 'read-only' | 'layer', isAllowed: (at: string) => boolean): Mount[] => {
@@ -139,24 +109,24 @@ export function mountsFor(view: View): Mount[] {
     ...homes.flatMap((home) => mavenRepository(home) ?? []),
   ];
   // What a maintainer hides is hidden whole.
-  const standIn = (at: string): string => (forbidden.includes(at) ? '' : standInFor(at));
+  const contentOf = (at: string): string => (forbidden.includes(at) ? '' : sanitizedContent(at));
   return [
-    ...SCAFFOLD,
+    ...BASE_MOUNTS,
     ...otherHomes(env).map((at): Mount => ({ kind: 'empty', at })),
     ...[...SYSTEM, '/etc/resolv.conf'].flatMap((folder) => show(folder, 'read-only', () => true)),
     ...certificates.flatMap((file) => show(file, 'read-only', (at) => !isTooWide(at))),
-    ...view.visible.flatMap((file) => show(file, 'read-only', (at) => !/^\/((proc|sys|dev)(\/|$)|$)/.test(at))),
+    ...paths.visible.flatMap((file) => show(file, 'read-only', (at) => !/^\/((proc|sys|dev)(\/|$)|$)/.test(at))),
     ...[...toolchainFolders(env, isTooWide), ...javaCaches].flatMap((folder) =>
       show(folder, 'layer', (at) => !isTooWide(at)),
     ),
     ...show(env.HOME ?? '', 'layer', (at) => at !== '/'),
-    // Those inside the workspace are covered for each command anew, since the files there come and go.
+    // Those inside the workspace are hidden again for each command, since the files there come and go.
     ...secrets
       .filter((at) => !isWithin(at, workspace))
-      .map((at): Mount => ({ kind: 'hidden', at, content: statOf(at)?.isFile() ? standIn(at) : undefined })),
-    ...(view.alsoAt ? [{ kind: 'empty', at: view.alsoAt } as const] : []),
+      .map((at): Mount => ({ kind: 'hidden', at, content: statOf(at)?.isFile() ? contentOf(at) : undefined })),
+    ...(paths.alsoAt ? [{ kind: 'empty', at: paths.alsoAt } as const] : []),
     ...linksTo(env.GITHUB_WORKSPACE ?? workspace),
     { kind: 'bind', source: workspace, at: workspace, writable: true },
-    ...view.binds.map(({ source, at }): Mount => ({ kind: 'bind', source, at, writable: false })),
+    ...paths.binds.map(({ source, at }): Mount => ({ kind: 'bind', source, at, writable: false })),
   ];
 }

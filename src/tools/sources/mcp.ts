@@ -96,7 +96,7 @@ export async function connectServer(
           fetch: boundedFetch(endpoint.fetch),
         });
   const failure = (error: unknown): UserError =>
-    new UserError(`${messageOf(error)}\n${'peer' in endpoint ? endpoint.peer.complaints : causeOf(error)}`.trim());
+    new UserError(`${messageOf(error)}\n${'peer' in endpoint ? endpoint.peer.stderrTail : causeOf(error)}`.trim());
   const close = (): Promise<void> => transport.close().catch(() => undefined);
 
   // Closing also ends a request that has no deadline of its own, such as the notification that follows the handshake.

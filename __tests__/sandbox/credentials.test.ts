@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from '@jest/globals';
-import { npmStandIn, standInFor } from '../../src/sandbox/credentials.js';
+import { sanitizedNpmrc, sanitizedContent } from '../../src/sandbox/credentials.js';
 import { temporaryFolder } from '../support/scenario.js';
 
 function fileOf(name: string, ...lines: string[]): string {
@@ -21,14 +21,14 @@ test('.npmrc keeps its registries, without their logins', () => {
     '_auth=secret',
   );
 
-  expect(standInFor(file)).toBe('registry=https://mirror.example/npm/\n@acme:registry=https://acme.example/\n');
+  expect(sanitizedContent(file)).toBe('registry=https://mirror.example/npm/\n@acme:registry=https://acme.example/\n');
 });
 
 test('a reference to a token is kept only where its variable is set', () => {
   const file = fileOf('.npmrc', '//a.example/:_authToken=${A}', '//b.example/:_authToken=${B}');
 
-  expect(npmStandIn(file, ['A'])).toBe('//a.example/:_authToken=${A}\n');
-  expect(standInFor(file)).toBe('');
+  expect(sanitizedNpmrc(file, ['A'])).toBe('//a.example/:_authToken=${A}\n');
+  expect(sanitizedContent(file)).toBe('');
 });
 
 test('.gitconfig keeps the identity, and nothing from other sections', () => {
@@ -45,7 +45,7 @@ test('.gitconfig keeps the identity, and nothing from other sections', () => {
     '\tallow = always',
   );
 
-  expect(standInFor(file)).toBe('[user]\n\tname = Test Suite\n[protocol "file"]\n\tallow = always\n');
+  expect(sanitizedContent(file)).toBe('[user]\n\tname = Test Suite\n[protocol "file"]\n\tallow = always\n');
 });
 
 test('settings.xml keeps its mirrors, without logins, servers or comments', () => {
@@ -55,11 +55,11 @@ test('settings.xml keeps its mirrors, without logins, servers or comments', () =
     '<mirrors><!-- secret --><mirror><url>https://user:secret@mirror.example/</url></mirror></mirrors></settings>',
   );
 
-  expect(standInFor(file)).toBe(
+  expect(sanitizedContent(file)).toBe(
     '<settings><mirrors><mirror><url>https://mirror.example/</url></mirror></mirrors></settings>\n',
   );
 });
 
 test('any other file is empty', () => {
-  expect(standInFor(fileOf('.netrc', 'registry=https://secret.example/'))).toBe('');
+  expect(sanitizedContent(fileOf('.netrc', 'registry=https://secret.example/'))).toBe('');
 });

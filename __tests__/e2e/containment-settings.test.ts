@@ -17,7 +17,7 @@ import {
 import { hostServer, literal, plant, probe, probeProgram, seenIn } from '../support/probes.js';
 import { describeWith, SANDBOX } from '../support/requires.js';
 
-describeWith([SANDBOX], 'the doors that a maintainer opens', () => {
+describeWith([SANDBOX], 'the settings that open the sandbox', () => {
   test('setup alone has the network and setup_env; what it installs stays, and is not published', async () => {
     const server = await hostServer();
     const token = 'registry-login-5f1c';
