@@ -76,10 +76,9 @@ export async function propose(
     distDir,
     cancelled,
     fetch,
-    setupEnv: inputs.setup_env,
-    pinnedCommit: situation.pinned.commit,
   };
-  const proposal = await solve(runtime, situation.settings, { task, promptContext, guidance }, connect);
+  const job = { task, settings: situation.settings, pinnedCommit: situation.pinned.commit, setupEnv: inputs.setup_env };
+  const proposal = await solve(runtime, job, { promptContext, guidance }, connect);
   return (
     proposal ?? settled('skipped', `There is nothing to do: ${code(task.unless ?? '')} passes. No model was called.`)
   );

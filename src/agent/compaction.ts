@@ -53,7 +53,7 @@ async function summaryOf(model: ModelClient, turns: readonly Turn[], windowToken
 }
 
 /** The note is followed by the newest steps as they were, since the model has not yet acted on them. */
-export async function handOver(
+export async function summaryForRestart(
   model: ModelClient,
   journal: Journal,
   turns: readonly Turn[],

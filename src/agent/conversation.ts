@@ -4,15 +4,16 @@ import { Stopped } from '../model/budget.js';
 import type { ModelClient } from '../model/client.js';
 import { PromptRejected } from '../model/failures.js';
 import { paragraphs } from '../text/format.js';
-import { handOver } from './compaction.js';
+import { summaryForRestart } from './compaction.js';
 import { History, isImage, textBlock, type Block } from './history.js';
 
-export interface Script {
-  agent: string;
+export interface ConversationConfig {
+  /** `main`, or the name of a subagent. */
+  name: string;
   system: string;
   tools: Tool[];
   /** The task, in at most about this many characters. */
-  opening(characters: number): Block[];
+  firstMessage(characters: number): Block[];
   /** What the harness knows of the work so far. A restart keeps it, whatever the summary forgets. */
   progress?(): Promise<string>;
 }
@@ -25,19 +26,19 @@ const LONGEST_WORTHWHILE_TOKENS = 250_000;
 /** Gets whole replies from the model, within its context window. */
 export class Conversation {
   #history: History;
-  #openingTokens = 0;
+  #firstMessageTokens = 0;
   #windowLimit = Infinity;
   #allowsImages = true;
-  /** The hand-over note that the current history began with. */
-  #note = '';
+  /** The summary that the current history began with. */
+  #summary = '';
 
   constructor(
     private readonly model: ModelClient,
     private readonly journal: Journal,
-    private readonly script: Script,
+    private readonly config: ConversationConfig,
   ) {
-    this.#history = new History(script.system, script.tools);
-    journal.emit({ type: 'message', agent: script.agent, role: 'system', text: script.system });
+    this.#history = new History(config.system, config.tools);
+    journal.emit({ type: 'message', agent: config.name, role: 'system', text: config.system });
   }
 
   get tokenEstimate(): number {
@@ -47,19 +48,19 @@ export class Conversation {
   /** The first message carries the task. */
   say(blocks: Block[]): void {
     const isFirst = this.#history.turns.length === 0;
-    const opening = isFirst
-      ? this.script.opening(this.#window).filter((block) => this.#allowsImages || !isImage(block))
+    const task = isFirst
+      ? this.config.firstMessage(this.#window).filter((block) => this.#allowsImages || !isImage(block))
       : [];
-    const content = [...opening, ...blocks].map((block) => {
+    const content = [...task, ...blocks].map((block) => {
       if (block.type !== 'text') return block;
       const text = this.journal.redactor.redact(block.text);
-      this.journal.emit({ type: 'message', agent: this.script.agent, role: 'user', text });
+      this.journal.emit({ type: 'message', agent: this.config.name, role: 'user', text });
       return textBlock(text);
     });
     this.#history.addUser(content);
     if (!isFirst) return;
-    this.#openingTokens = this.tokenEstimate;
-    this.#note = paragraphs(...blocks.map((block) => block.type === 'text' && block.text));
+    this.#firstMessageTokens = this.tokenEstimate;
+    this.#summary = paragraphs(...blocks.map((block) => block.type === 'text' && block.text));
   }
 
   /** The next reply that is whole. A cut-off call parses as valid input with fields missing, so it must never run. */
@@ -98,10 +99,10 @@ export class Conversation {
     return Math.min(this.model.profile.contextTokens, this.#windowLimit);
   }
 
-  /** Restarting helps only once the conversation has grown well past its own opening. */
+  /** Restarting helps only once the conversation has grown well past its own first message. */
   get #isLong(): boolean {
     const limit = Math.min(this.#window * 0.7, LONGEST_WORTHWHILE_TOKENS);
-    return this.tokenEstimate > Math.max(limit, this.#openingTokens + limit / 4);
+    return this.tokenEstimate > Math.max(limit, this.#firstMessageTokens + limit / 4);
   }
 
   async #adaptTo({ why, message }: PromptRejected): Promise<void> {
@@ -120,13 +121,13 @@ export class Conversation {
 
   async #restart(): Promise<void> {
     const { turns } = this.#history;
-    const { model, journal, script } = this;
-    const note =
+    const { model, journal, config } = this;
+    const summary =
       turns.length > 1
-        ? paragraphs(await handOver(model, journal, turns, this.#window), await script.progress?.())
-        : this.#note;
-    this.#history = new History(script.system, script.tools);
-    this.say(note ? [textBlock(note)] : []);
+        ? paragraphs(await summaryForRestart(model, journal, turns, this.#window), await config.progress?.())
+        : this.#summary;
+    this.#history = new History(config.system, config.tools);
+    this.say(summary ? [textBlock(summary)] : []);
   }
 }
 

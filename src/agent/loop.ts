@@ -3,7 +3,7 @@ import type { StopReason } from '../journal/events.js';
 import type { Journal } from '../journal/journal.js';
 import { Stopped } from '../model/budget.js';
 import type { ModelClient } from '../model/client.js';
-import { Conversation, type Script } from './conversation.js';
+import { Conversation, type ConversationConfig } from './conversation.js';
 import { textBlock, type Block } from './history.js';
 
 export interface Call {
@@ -23,7 +23,7 @@ export interface Toolbox {
   settle(calls: Call[]): Promise<ToolResult[]>;
 }
 
-export type Brief = Omit<Script, 'tools'> & { toolbox: Toolbox };
+export type AgentConfig = Omit<ConversationConfig, 'tools'> & { toolbox: Toolbox };
 
 export type AgentResult =
   { reason: 'finished'; answer: string } | { reason: Exclude<StopReason, 'finished'>; detail: string };
@@ -35,9 +35,9 @@ export class Agent {
   constructor(
     private readonly model: ModelClient,
     private readonly journal: Journal,
-    private readonly brief: Brief,
+    private readonly config: AgentConfig,
   ) {
-    this.#conversation = new Conversation(model, journal, { ...brief, tools: brief.toolbox.definitions });
+    this.#conversation = new Conversation(model, journal, { ...config, tools: config.toolbox.definitions });
   }
 
   /** Works until the model answers in text or a limit is met. Call it again, with a message, to go on. */
@@ -48,7 +48,7 @@ export class Agent {
       for (;;) {
         const { message, content } = await conversation.next();
         const text = message.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
-        if (text.trim()) this.journal.emit({ type: 'message', agent: this.brief.agent, role: 'assistant', text });
+        if (text.trim()) this.journal.emit({ type: 'message', agent: this.config.name, role: 'assistant', text });
 
         const calls = content.filter((block) => block.type === 'tool_use');
         if (calls.length > 0) conversation.say([...(await this.#settle(calls)), ...this.#warning()]);
@@ -62,7 +62,7 @@ export class Agent {
   }
 
   async #settle(calls: Call[]): Promise<ToolResultBlockParam[]> {
-    const results = await this.brief.toolbox.settle(calls);
+    const results = await this.config.toolbox.settle(calls);
     return calls.map(({ id }, index) => {
       const { text, isError } = results[index] as ToolResult;
       return { type: 'tool_result', tool_use_id: id, content: text, ...(isError && { is_error: true }) };

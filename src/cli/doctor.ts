@@ -1,15 +1,18 @@
 // Tries everything that a run depends on, short of the model.
 import { profileOf } from '../model/catalog.js';
 import { loadRegistry } from '../engine/toolset.js';
-import { openWorkspace, type Runtime } from '../engine/workspace.js';
+import { withCleanup, type Defer } from '../engine/cleanup.js';
+import type { Runtime } from '../engine/runtime.js';
+import { SetupFailed } from '../engine/setup.js';
+import type { Job } from '../engine/task.js';
+import { openWorkspace } from '../engine/workspace.js';
 import type { RawInputs } from '../settings/load.js';
-import type { Settings } from '../settings/schema.js';
 import { keepEnds } from '../text/clip.js';
 import { count, duration } from '../text/format.js';
 import { messageOf, UserError } from '../text/errors.js';
 import { hasFailed, lacksDependencies } from '../verify/evidence.js';
-import { describeExit } from '../workspace/shell.js';
-import { openProject, type LocalProject } from './project.js';
+import { describeExit } from '../workspace/command-runner.js';
+import { localJob, openProject, type LocalProject } from './project.js';
 import { withScratchCopy } from './scratch-copy.js';
 import type { Terminal } from './terminal.js';
 
@@ -47,33 +50,27 @@ async function gitVersion({ git }: LocalProject): Promise<string> {
   return version.replace('git version ', '');
 }
 
-async function tryWorkspace(findings: Findings, runtime: Runtime, settings: Settings): Promise<void> {
-  const open = (): ReturnType<typeof openWorkspace> =>
-    openWorkspace(runtime, settings, { start: runtime.pinnedCommit });
-  const workspace = await findings.step('sandbox', open, ({ launcher }) =>
-    launcher.sandboxed ? 'works' : 'turned off by `sandbox: none`',
-  );
+async function tryWorkspace(findings: Findings, runtime: Runtime, job: Job, defer: Defer): Promise<void> {
+  const { settings, task } = job;
+  const workspace = await openWorkspace(runtime, job, { tree: task.start }, defer).catch((error: unknown) => {
+    findings.say('FAIL', error instanceof SetupFailed ? 'setup' : 'sandbox', keepEnds(messageOf(error), 4000));
+  });
   if (!workspace) return;
-  try {
-    const prepare = (): Promise<number> => workspace.prepare().then(() => settings.setup.length);
-    const ran = await findings.step('setup', prepare, (n) => (n > 0 ? `${count(n, 'command')} passed` : 'none'));
-    if (ran === undefined) return;
-    const load = (): ReturnType<typeof loadRegistry> => loadRegistry(runtime, workspace, settings);
-    await findings.step('tools', load, (registry) => `${registry.inForce(workspace.directory).length} loaded`);
-    for (const notice of runtime.journal.summary.notices) findings.say('FAIL', 'tools', notice);
+  findings.say('ok', 'sandbox', settings.sandbox === 'none' ? 'turned off by `sandbox: none`' : 'works');
+  findings.say('ok', 'setup', settings.setup.length > 0 ? `${count(settings.setup.length, 'command')} passed` : 'none');
+  const load = (): ReturnType<typeof loadRegistry> => loadRegistry(runtime, job, workspace, defer);
+  await findings.step('tools', load, (registry) => `${registry.inForce(workspace.directory).length} loaded`);
+  for (const notice of runtime.journal.summary.notices) findings.say('FAIL', 'tools', notice);
 
-    if (workspace.checks.length === 0)
-      findings.say('note', 'checks', 'none, so changes would go untested. Name them under `verify`.');
-    for (const result of (await workspace.checker.examine(runtime.worktree.baseline, false)).after) {
-      const outcome = hasFailed(result)
-        ? `failed (${describeExit(result)})\n${keepEnds(result.output, 2000)}`
-        : `passed in ${duration(result.ms)}`;
-      findings.say(hasFailed(result) ? 'FAIL' : 'ok', 'check', `${result.command} ${outcome}`);
-      if (lacksDependencies(result))
-        findings.say('note', 'check', 'dependencies seem to be missing. Install them in `setup`.');
-    }
-  } finally {
-    await workspace.close();
+  if (workspace.checks.length === 0)
+    findings.say('note', 'checks', 'none, so changes would go untested. Name them under `verify`.');
+  for (const result of (await workspace.checker.examine(runtime.worktree.baseline, false)).after) {
+    const outcome = hasFailed(result)
+      ? `failed (${describeExit(result)})\n${keepEnds(result.output, 2000)}`
+      : `passed in ${duration(result.ms)}`;
+    findings.say(hasFailed(result) ? 'FAIL' : 'ok', 'check', `${result.command} ${outcome}`);
+    if (lacksDependencies(result))
+      findings.say('note', 'check', 'dependencies seem to be missing. Install them in `setup`.');
   }
 }
 
@@ -94,7 +91,7 @@ export async function doctor(terminal: Terminal, inputs: RawInputs): Promise<num
       ({ id, price }) => `${id}, at $${price.input} in and $${price.output} out a million tokens (not called)`,
     );
     await withScratchCopy(terminal, project, { commit: checkout.head }, (runtime) =>
-      tryWorkspace(findings, runtime, settings),
+      withCleanup((defer) => tryWorkspace(findings, runtime, localJob(settings, { start: checkout.head }), defer)),
     );
   }
   return findings.hasFailure ? 1 : 0;

@@ -1,6 +1,7 @@
 // The user's own repository. Nothing here changes its files.
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Job, Task } from '../engine/task.js';
 import { gitIn, hasCheckout, inspectCheckout, type Checkout } from '../git/checkout.js';
 import { GitError, type Git } from '../git/git.js';
 import { loadSettings, type RawInputs } from '../settings/load.js';
@@ -41,4 +42,10 @@ export async function openProject({ cwd, env }: Terminal, inputs: RawInputs, tas
     settings: loadSettings(readIfPresent(root, SETTINGS_FILE), inputs, task),
     guidance: GUIDANCE_FILES.map((file) => readIfPresent(root, file)).find((text) => text !== undefined),
   };
+}
+
+/** A fix of `start`, which is also where the plugins come from. With no instruction, it serves to open a workspace. */
+export function localJob(settings: Settings, task: Partial<Task> & Pick<Task, 'start'>): Job {
+  const whole: Task = { kind: 'fix', request: 'local', title: '', instruction: '', ...task };
+  return { task: whole, settings, pinnedCommit: task.start, setupEnv: [] };
 }

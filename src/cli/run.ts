@@ -7,14 +7,14 @@ import { solve } from '../engine/solve.js';
 import type { RawInputs } from '../settings/load.js';
 import { protectedPaths } from '../settings/protected-paths.js';
 import { configuredTask } from '../task/named-task.js';
-import type { Task } from '../engine/task.js';
+import type { Job } from '../engine/task.js';
 import { oneLine } from '../text/clip.js';
 import { count, dollars, paragraphs, shortSha } from '../text/format.js';
 import { UserError } from '../text/errors.js';
 import { verificationOf } from '../verify/evidence.js';
 import { leaveOnBranch, type Branch } from './branch.js';
 import { modelAccess } from './model-access.js';
-import { openProject, type LocalProject } from './project.js';
+import { localJob, openProject, type LocalProject } from './project.js';
 import { withScratchCopy } from './scratch-copy.js';
 import { askingAt, printJson, progress, type Terminal } from './terminal.js';
 
@@ -61,20 +61,21 @@ function factsOf({ proposal, files }: Inspected, branch: Branch | undefined, fol
   };
 }
 
-function taskFrom({ prompt, task: name }: RunOptions, { settings, checkout }: LocalProject): Task {
-  const common = { kind: 'fix', request: 'local', start: checkout.head } as const;
-  if (prompt?.trim()) return { ...common, title: oneLine(prompt, 70), instruction: prompt };
+function jobFrom({ prompt, task: name }: RunOptions, { settings, checkout }: LocalProject): Job {
+  const start = checkout.head;
+  if (prompt?.trim()) return localJob(settings, { start, title: oneLine(prompt, 70), instruction: prompt });
   if (!name) {
     throw new UserError('Say what to do, as in: patchbay run "fix the failing test". Or name a task with --task.');
   }
   const task = configuredTask(name, settings);
-  return { ...common, title: `Run the task ${name}`, instruction: task.prompt, unless: task.unless };
+  return localJob(settings, { start, title: `Run the task ${name}`, instruction: task.prompt, unless: task.unless });
 }
 
 export async function run(terminal: Terminal, options: RunOptions, inputs: RawInputs): Promise<number> {
   const project = await openProject(terminal, inputs, options.prompt ? undefined : options.task);
   const { settings, guidance } = project;
-  const task = taskFrom(options, project);
+  const job = jobFrom(options, project);
+  const { task } = job;
   const connect = await modelAccess(terminal, inputs, settings);
   terminal.err(`Working on a copy of ${shortSha(task.start)}. Uncommitted changes are neither seen nor touched.`);
 
@@ -83,12 +84,7 @@ export async function run(terminal: Terminal, options: RunOptions, inputs: RawIn
     const { journal, folder, worktree } = runtime;
     const { store } = worktree;
     const approve = askingAt(terminal, runtime.cancelled);
-    const proposal = await solve(
-      { ...runtime, approve },
-      settings,
-      { task, promptContext: NO_CONTEXT, guidance },
-      connect,
-    );
+    const proposal = await solve(runtime, job, { promptContext: NO_CONTEXT, guidance, approve }, connect);
     if (!proposal) {
       if (options.json) printJson(terminal, { result: 'skipped' });
       else terminal.out(`There is nothing to do: \`${task.unless}\` passes.`);

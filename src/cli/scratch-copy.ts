@@ -9,7 +9,7 @@ import { transcriptWriter } from '../journal/transcript.js';
 import { RunFolder } from '../engine/run-folder.js';
 import { fetchFor } from '../engine/proxy-fetch.js';
 import { redactorFor } from '../engine/secrets.js';
-import type { Runtime } from '../engine/workspace.js';
+import type { Runtime } from '../engine/runtime.js';
 import { Worktree } from '../workspace/worktree.js';
 import type { LocalProject } from './project.js';
 import type { Terminal } from './terminal.js';
@@ -87,9 +87,7 @@ export async function withScratchCopy<Result>(
       distDir,
       fetch,
       cancelled,
-      setupEnv: [],
-      pinnedCommit: commit,
-      alsoAt: project.checkout.root,
+      originalRoot: project.checkout.root,
     });
   } finally {
     folder.removeScratch();

@@ -1,10 +1,11 @@
 import path from 'node:path';
+import { withCleanup } from '../engine/cleanup.js';
 import { needsPinnedCopy } from '../engine/pinned-copy.js';
 import { loadRegistry } from '../engine/toolset.js';
 import { openWorkspace } from '../engine/workspace.js';
 import type { RawInputs } from '../settings/load.js';
 import { oneLine } from '../text/clip.js';
-import { openProject, rootOf } from './project.js';
+import { localJob, openProject, rootOf } from './project.js';
 import { withScratchCopy } from './scratch-copy.js';
 import { printJson, type Terminal } from './terminal.js';
 
@@ -25,13 +26,14 @@ export async function tools(
   const project = await openProject(terminal, { ...inputs, working_directory: fromRoot });
   // Only plugins and local servers have to be run in order to be listed.
   const runsCode = needsPinnedCopy(project.settings);
-  const settings = runsCode ? project.settings : { ...project.settings, sandbox: 'none' as const };
+  const settings = runsCode ? project.settings : { ...project.settings, sandbox: 'none' as const, setup: [] };
 
-  return withScratchCopy(terminal, project, { commit: project.checkout.head, bare: !runsCode }, async (runtime) => {
-    const workspace = await openWorkspace(runtime, settings, { start: runtime.pinnedCommit });
-    try {
-      if (runsCode) await workspace.prepare();
-      const listed = (await loadRegistry(runtime, workspace, settings))
+  const commit = project.checkout.head;
+  const job = localJob(settings, { start: commit });
+  return withScratchCopy(terminal, project, { commit, bare: !runsCode }, (runtime) =>
+    withCleanup(async (defer) => {
+      const workspace = await openWorkspace(runtime, job, { tree: commit }, defer);
+      const listed = (await loadRegistry(runtime, job, workspace, defer))
         .inForce(workspace.directory)
         .map(({ tool, source, directory }) => {
           const { name, effect, description } = tool;
@@ -50,8 +52,6 @@ export async function tools(
       if (json) printJson(terminal, { directory: workspace.directory, tools: listed, rules });
       else terminal.out(text);
       return 0;
-    } finally {
-      await workspace.close();
-    }
-  });
+    }),
+  );
 }

@@ -6,15 +6,16 @@ import type { Listener } from '../journal/journal.js';
 import { applyChange } from '../proposal/change.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { solve } from '../engine/solve.js';
-import { openWorkspace, type Runtime, type Workspace } from '../engine/workspace.js';
-import type { Task } from '../engine/task.js';
+import { withCleanup } from '../engine/cleanup.js';
+import { SetupFailed } from '../engine/setup.js';
+import { openWorkspace, type Workspace } from '../engine/workspace.js';
 import { oneLine } from '../text/clip.js';
-import { messageOf, UserError } from '../text/errors.js';
+import { UserError } from '../text/errors.js';
 import { verificationOf } from '../verify/evidence.js';
 import { isCheckConfiguration, isTestFile } from '../verify/file-kinds.js';
 import type { Connect } from '../model/client.js';
 import type { PastCommit } from './past-commits.js';
-import type { LocalProject } from './project.js';
+import { localJob, type LocalProject } from './project.js';
 import { fetchCommit, withScratchCopy } from './scratch-copy.js';
 import type { Terminal } from './terminal.js';
 
@@ -60,11 +61,12 @@ export class Trials {
 
   /** A string says why the commit is no fair test. The grader's copy knows the answer, so the agent gets another. */
   try(commit: PastCommit): Promise<Trial | string> {
-    return withScratchCopy(this.terminal, this.project, { commit: commit.parent }, async (runtime) => {
-      const workspace = await openWorkspace(runtime, this.project.settings, { start: commit.parent });
-      try {
-        const unfit = await this.#unfitness(runtime, workspace, commit);
-        if (unfit) return unfit;
+    const job = localJob(this.project.settings, { start: commit.parent });
+    return withScratchCopy(this.terminal, this.project, { commit: commit.parent }, (runtime) =>
+      withCleanup(async (defer) => {
+        const workspace = await openWorkspace(runtime, job, { tree: commit.parent }, defer);
+        const whyUnfair = await this.#whyUnfair(runtime.worktree.store, workspace, commit);
+        if (whyUnfair) return whyUnfair;
         const { proposal, seconds, transcript } = await this.#attempt(commit);
         return {
           commit: commit.sha,
@@ -75,26 +77,17 @@ export class Trials {
           seconds,
           transcript_path: transcript,
         };
-      } finally {
-        await workspace.close();
-      }
+      }),
+    ).catch((error: unknown) => {
+      if (error instanceof SetupFailed) return oneLine(error.message, 120);
+      throw error;
     });
   }
 
-  async #unfitness(
-    { worktree, cancelled }: Runtime,
-    workspace: Workspace,
-    { sha }: PastCommit,
-  ): Promise<string | undefined> {
+  async #whyUnfair(store: Store, workspace: Workspace, { sha }: PastCommit): Promise<string | undefined> {
     if (workspace.checks.length === 0) return 'it has no checks';
-    try {
-      await workspace.prepare();
-    } catch (error) {
-      cancelled.throwIfAborted();
-      return oneLine(messageOf(error), 120);
-    }
-    await fetchCommit(worktree.store.git, this.project, sha);
-    const verification = verificationOf(await workspace.checker.examine(await worktree.store.treeOf(sha), true));
+    await fetchCommit(store.git, this.project, sha);
+    const verification = verificationOf(await workspace.checker.examine(await store.treeOf(sha), true));
     if (verification === 'fail_then_pass') return undefined;
     return verification === 'failed' ? 'its checks fail here' : 'its tests pass without its change';
   }
@@ -109,14 +102,13 @@ export class Trials {
       this.spentUsd = spentBefore + event.totalUsd;
       this.#heldUsd = heldBefore + (event.heldUsd ?? 0);
     };
-    const task: Task = { kind: 'fix', request: 'eval', title: 'Trial', instruction: message, start: parent };
-    const briefing = { task, promptContext: NO_CONTEXT, guidance };
+    const task = { request: 'eval', title: 'Trial', instruction: message, start: parent };
 
     return withScratchCopy(this.terminal, this.project, { commit: parent, listener, keep: true }, async (runtime) => {
       const started = performance.now();
-      const capped = { ...settings, max_cost_usd: capUsd, prove: false };
+      const job = localJob({ ...settings, max_cost_usd: capUsd, prove: false }, task);
       // Only a task's `unless` can leave no proposal.
-      const proposal = (await solve(runtime, capped, briefing, this.connect)) as Proposal;
+      const proposal = (await solve(runtime, job, { promptContext: NO_CONTEXT, guidance }, this.connect)) as Proposal;
       const { stop, notes } = proposal;
       runtime.cancelled.throwIfAborted();
       if (stop.reason === 'max_cost' && capUsd < settings.max_cost_usd) {

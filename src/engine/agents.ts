@@ -1,98 +1,99 @@
 // Gives the loop its prompt and its tools.
 import { textBlock } from '../agent/history.js';
 import { Agent } from '../agent/loop.js';
-import { filesNamedIn, namedFiles } from './mentioned-files.js';
-import type { PromptContext } from './prompt-context.js';
-import { EXPLORER_PROMPT, explorerOpening, opening, systemPrompt } from './prompt.js';
 import { Stopped } from '../model/budget.js';
 import type { ModelClient } from '../model/client.js';
-import type { Task } from './task.js';
 import { keepStart } from '../text/clip.js';
-import { paragraphs } from '../text/format.js';
 import { UserError } from '../text/errors.js';
-import { approvalByComment } from '../tools/approvals.js';
+import { paragraphs } from '../text/format.js';
+import { approvalByComment, type Approver } from '../tools/approvals.js';
 import type { DispatchOptions } from '../tools/dispatch.js';
 import type { Registry } from '../tools/registry.js';
-import type { Effect } from '../tools/tool.js';
 import type { Checkpoint } from './checkpoint.js';
-import type { Runtime, Workspace } from './workspace.js';
+import type { JobKind } from './kinds/kind.js';
+import { filesNamedIn, namedFiles } from './mentioned-files.js';
+import type { PromptContext } from './prompt-context.js';
+import { EXPLORER_PROMPT, explorerMessage, firstMessage, systemPrompt } from './prompt.js';
+import type { Runtime } from './runtime.js';
+import type { Task } from './task.js';
+import type { Workspace } from './workspace.js';
 
-export interface Briefing {
-  task: Task;
+/** What a front end gives the agent, beside the task. */
+export interface AgentInput {
   promptContext: PromptContext;
   guidance?: string;
+  /** Set where there is someone to ask at once. */
+  approve?: Approver;
 }
 
-export interface Equipment {
+interface AgentOptions {
+  kind: JobKind;
   workspace: Workspace;
   registry: Registry;
   model: ModelClient;
   checkpoint: Checkpoint;
 }
 
-const ALL_EFFECTS: Effect[] = ['reads', 'notes', 'writes', 'runs'];
-const PLANNING_EFFECTS: Effect[] = ['reads', 'notes'];
-
 /** A subagent has a conversation of its own and tools that only read. It spends from the run's one budget. */
-function delegating(
-  { workspace, registry, model }: Equipment,
-  options: DispatchOptions,
+function explorer(
+  { workspace, registry, model }: AgentOptions,
+  dispatch: DispatchOptions,
   listed: string[],
 ): (question: string) => Promise<string> {
   let started = 0;
   return async (question) => {
-    const agent = `explorer ${++started}`;
+    const name = `explorer ${++started}`;
     // What it reads, the main agent has not seen, and so may not overwrite.
-    const context = { ...options.context, files: workspace.files.unseen() };
-    const toolbox = registry.materialise(workspace.directory, ['reads'], { ...options, agent, context });
-    const brief = {
-      agent,
+    const context = { ...dispatch.context, files: workspace.files.unseen() };
+    const result = await new Agent(model, context.journal, {
+      name,
       system: EXPLORER_PROMPT,
-      toolbox,
-      opening: () => [textBlock(explorerOpening(question, listed))],
-    };
-    const ending = await new Agent(model, context.journal, brief).run();
-    if (ending.reason === 'finished') return ending.answer;
-    throw ending.reason === 'error' ? new UserError(ending.detail) : new Stopped(ending.reason, ending.detail);
+      toolbox: registry.materialise(workspace.directory, ['reads'], { ...dispatch, agent: name, context }),
+      firstMessage: () => [textBlock(explorerMessage(question, listed))],
+    }).run();
+    if (result.reason === 'finished') return result.answer;
+    throw result.reason === 'error' ? new UserError(result.detail) : new Stopped(result.reason, result.detail);
   };
 }
 
 export async function createAgent(
-  runtime: Runtime,
-  equipment: Equipment,
-  { task, promptContext, guidance }: Briefing,
+  { journal, worktree }: Runtime,
+  task: Task,
+  { promptContext, guidance, approve }: AgentInput,
+  options: AgentOptions,
 ): Promise<Agent> {
-  const { journal, worktree } = runtime;
-  const { workspace, registry, model, checkpoint } = equipment;
+  const { kind, workspace, registry, model, checkpoint } = options;
   const { files, finder, shell, permissions, facts } = workspace;
-  const mayShow = (path: string): boolean => permissions.mayRead(path);
+  const mayRead = (path: string): boolean => permissions.mayRead(path);
   // An issue's author must not be able to pull in a file that an earlier step left, just by naming it.
-  const listed = (await finder.list({ path: '.' })).filter((file) => mayShow(file) && !worktree.isLeftover(file));
+  const listed = (await finder.list({ path: '.' })).filter((file) => mayRead(file) && !worktree.isLeftover(file));
   const names = filesNamedIn(`${task.instruction}\n${promptContext.mentions}`, listed);
   const sections = [namedFiles(names, files, (text) => journal.redactor.redact(text)), ...promptContext.sections];
 
-  const options: DispatchOptions = {
+  const dispatch: DispatchOptions = {
     agent: 'main',
     permissions,
-    approve: runtime.approve ?? approvalByComment(journal, task.approval),
+    approve: approve ?? approvalByComment(journal, task.approval),
     around: checkpoint.around.bind(checkpoint),
     context: { files, finder, shell, journal, signal: model.budget.signal, threads: task.threads ?? [] },
   };
-  const context = { ...options.context, delegate: delegating(equipment, options, listed) };
+  const context = { ...dispatch.context, delegate: explorer(options, dispatch, listed) };
   return new Agent(model, journal, {
-    agent: 'main',
+    name: 'main',
     system: journal.redactor.redact(systemPrompt(guidance)),
-    toolbox: registry.materialise(workspace.directory, task.kind === 'plan' ? PLANNING_EFFECTS : ALL_EFFECTS, {
-      ...options,
-      context,
-    }),
-    opening: (characters) =>
-      opening(
-        { ...task, todos: journal.summary.todos },
-        { ...promptContext, sections },
-        { files: listed, facts, mayShow },
+    toolbox: registry.materialise(workspace.directory, kind.effects, { ...dispatch, context }),
+    firstMessage: (characters) =>
+      firstMessage({
+        instruction: task.instruction,
+        kindPrompt: kind.prompt,
+        todos: journal.summary.todos,
+        sections,
+        images: promptContext.images,
+        files: listed,
+        facts,
+        mayRead,
         characters,
-      ),
+      }),
     async progress() {
       const { files: changed } = (await checkpoint.save()).proposal;
       const answered = journal.summary.replies.map(({ commentId }) => commentId);

@@ -1,14 +1,27 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
+import { EMPTY_SUMMARY } from '../journal/summary.js';
 import { describeChange } from '../proposal/change.js';
-import { loadProposal, saveProposal, type Proposal } from '../proposal/proposal.js';
+import { loadProposal, PROPOSAL_VERSION, saveProposal, type Proposal } from '../proposal/proposal.js';
 import type { Effect } from '../tools/tool.js';
+import { NO_EVIDENCE } from '../verify/evidence.js';
 import type { Worktree } from '../workspace/worktree.js';
 import type { RunFolder } from './run-folder.js';
+import type { Runtime } from './runtime.js';
+import type { Task } from './task.js';
 
 export type Draft = Omit<Proposal, 'files' | 'withheld'>;
 
 /** Long enough that saving happens while the model thinks, rather than between the calls of one turn. */
 const QUIET_MS = 200;
+
+/** What a checkpoint says until the run has ended by itself. */
+const INTERRUPTED = { reason: 'cancelled', detail: 'It was cancelled or killed before it could finish.' } as const;
+
+export function emptyDraft({ request, start, merge, title }: Task): Draft {
+  const blank = { title, summary: '', stop: INTERRUPTED, evidence: NO_EVIDENCE, notes: EMPTY_SUMMARY };
+  return { version: PROPOSAL_VERSION, id: randomUUID(), request, base: start, ...(merge && { merge }), ...blank };
+}
 
 async function withChange(draft: Draft, worktree: Worktree, tree: string): Promise<Proposal> {
   const change = await describeChange(worktree.store, worktree.baseline, tree);
@@ -24,13 +37,29 @@ export class Checkpoint {
   #timer: NodeJS.Timeout | undefined;
   #saving: Promise<unknown> = Promise.resolve();
   #edits = 0;
+  #draft: Draft;
 
   constructor(
-    private readonly folder: RunFolder,
-    private readonly worktree: Worktree,
-    private readonly draft: () => Draft,
+    private readonly runtime: Pick<Runtime, 'folder' | 'worktree' | 'journal'>,
+    draft: Draft,
   ) {
-    saveProposal(folder.checkpoint, { ...draft(), files: [], withheld: [] });
+    this.#draft = draft;
+    saveProposal(runtime.folder.checkpoint, { ...this.draft, files: [], withheld: [] });
+  }
+
+  /** The proposal so far, redacted and without its files. */
+  get draft(): Draft {
+    const { redactor, summary } = this.runtime.journal;
+    return redactor.redactData({ ...this.#draft, notes: summary });
+  }
+
+  update(changes: Partial<Draft>): void {
+    this.#draft = { ...this.#draft, ...changes };
+  }
+
+  /** The last save. A run that failed before it had the checkout has changed no file. */
+  async finish(): Promise<Proposal> {
+    return this.runtime.worktree.isBorrowed ? (await this.save()).proposal : { ...this.draft, files: [], withheld: [] };
   }
 
   async around<Result>(effect: Effect, run: () => Promise<Result>): Promise<Result> {
@@ -39,7 +68,7 @@ export class Checkpoint {
     this.#edits++;
     // A snapshot taken while a check runs would take in the files that it leaves behind.
     if (effect === 'runs') await this.#saving;
-    fs.writeFileSync(this.folder.unsaved, '');
+    fs.writeFileSync(this.runtime.folder.unsaved, '');
     try {
       return await run();
     } finally {
@@ -52,10 +81,10 @@ export class Checkpoint {
     clearTimeout(this.#timer);
     const edits = this.#edits;
     const saved = this.#saving.then(async () => {
-      const tree = await this.worktree.snapshot();
-      const proposal = await withChange(this.draft(), this.worktree, tree);
-      saveProposal(this.folder.checkpoint, proposal);
-      if (edits === this.#edits) fs.rmSync(this.folder.unsaved, { force: true });
+      const tree = await this.runtime.worktree.snapshot();
+      const proposal = await withChange(this.draft, this.runtime.worktree, tree);
+      saveProposal(this.runtime.folder.checkpoint, proposal);
+      if (edits === this.#edits) fs.rmSync(this.runtime.folder.unsaved, { force: true });
       return { tree, proposal };
     });
     this.#saving = saved.catch(() => undefined);

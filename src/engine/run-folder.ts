@@ -11,7 +11,6 @@ export class RunFolder {
   readonly patch: string;
   readonly scratch: string;
   readonly store: string;
-  readonly gitView: string;
   readonly checkpoint: string;
   /** Exists while the workspace holds edits that the checkpoint lacks. */
   readonly unsaved: string;
@@ -25,7 +24,6 @@ export class RunFolder {
     this.patch = path.join(root, 'proposal', 'change.patch');
     this.scratch = path.join(root, 'scratch');
     this.store = path.join(this.scratch, 'store');
-    this.gitView = path.join(this.scratch, 'git-view');
     this.checkpoint = path.join(this.scratch, 'checkpoint.json');
     this.unsaved = path.join(this.scratch, 'unsaved');
     this.state = path.join(this.scratch, 'state.json');

@@ -19,25 +19,26 @@ import { INSIDE, type SandboxPaths } from '../sandbox/linux/visibility.js';
 import type { Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
 import { objectFoldersOf, writeGitView } from '../workspace/git-view.js';
-import type { Runtime } from './workspace.js';
+import type { Defer } from './cleanup.js';
+import type { Runtime } from './runtime.js';
+import type { Job } from './task.js';
 
 export interface SandboxSetup {
   launcher: Launcher;
   /** What the model's git commands need in order to see the commit being worked on. */
   gitEnv: Variables;
-  /** Globs, from the root, for what must be hidden inside the workspace. */
-  hiddenGlobs: string[];
-  explain: (finished: ProcessResult) => string | undefined;
+  /** The git folder that commands see. */
+  gitView: string;
+  explain: (result: ProcessResult) => string | undefined;
   /** For the model. */
   fact: string;
-  close(): Promise<void>;
 }
 
 /** Without a network npm waits for minutes, in silence, before it fails. */
 const FAIL_FAST: Variables = { npm_config_fetch_retries: '0', PIP_RETRIES: '0', CARGO_NET_RETRY: '0' };
 
-/** A fork's code gets no door out, and must have the sandbox. */
-export function forForeignCode(settings: Settings): Settings {
+/** A fork's code gets no way out, and must have the sandbox. */
+export function settingsForFork(settings: Settings): Settings {
   if (settings.sandbox === 'none') {
     throw new UserError("A fork's code always needs the sandbox. Remove `sandbox: none`, and use a Linux runner.");
   }
@@ -49,17 +50,21 @@ function hostPaths(paths: readonly string[], home = ''): string[] {
 }
 
 /** The sandbox's view, with `.git` replaced by the harness's harmless copy. */
-export function viewOf({ worktree, folder, env, distDir, alsoAt }: Runtime, settings: Settings): SandboxPaths {
+function sandboxPathsOf(
+  { worktree, folder, env, distDir, originalRoot }: Runtime,
+  settings: Settings,
+  gitView: string,
+): SandboxPaths {
   const { root, checkout } = worktree;
   const gitFile = path.join(folder.scratch, 'git-file');
   fs.writeFileSync(gitFile, `gitdir: ${INSIDE}/git\n`);
-  const dotGit = fs.statSync(path.join(root, '.git')).isDirectory() ? folder.gitView : gitFile;
+  const dotGit = fs.statSync(path.join(root, '.git')).isDirectory() ? gitView : gitFile;
   const elsewhere = [checkout.commonDir, checkout.gitDir].filter((gitDir) => !isWithin(gitDir, root));
   return {
     env,
     workspace: root,
-    alsoAt,
-    visible: hostPaths(settings.visible_paths, env.HOME),
+    alsoAt: originalRoot,
+    visible: [...hostPaths(settings.visible_paths, env.HOME), folder.pinned],
     hidden: [
       ...hostPaths(settings.hidden_paths, env.HOME),
       ...elsewhere,
@@ -67,14 +72,15 @@ export function viewOf({ worktree, folder, env, distDir, alsoAt }: Runtime, sett
     ],
     binds: [
       { source: dotGit, at: path.join(root, '.git') },
-      { source: folder.gitView, at: `${INSIDE}/git` },
+      { source: gitView, at: `${INSIDE}/git` },
       ...objectFoldersOf(worktree).map((source, index) => ({ source, at: `${INSIDE}/objects-${index}` })),
       { source: distDir, at: DIST_INSIDE },
     ],
   };
 }
 
-function hiddenInWorkspace(runtime: Runtime, settings: Settings): string[] {
+/** Globs, from the root, for what must be hidden inside the workspace. */
+export function hiddenGlobsOf(runtime: Runtime, settings: Settings): string[] {
   const { env, worktree } = runtime;
   const hidden = hostPaths(settings.hidden_paths, env.HOME);
   const named = secretPaths({ env, hidden, workspace: worktree.root }).filter((file) => isWithin(file, worktree.root));
@@ -94,56 +100,56 @@ function npmConfig(sandbox: Sandbox, env: Runtime['env'], name: string, variable
   return { NPM_CONFIG_USERCONFIG: inside };
 }
 
-export async function contain(runtime: Runtime, settings: Settings, commit: string): Promise<SandboxSetup> {
+export async function openSandbox(runtime: Runtime, job: Job, defer: Defer): Promise<SandboxSetup> {
+  const { settings, task } = job;
   const { worktree, folder, journal, env } = runtime;
   const scrubbed = scrubbedEnvironment(env);
   const passed = passedVariables(settings.pass_env, env, journal.redactor);
-  const hiddenGlobs = hiddenInWorkspace(runtime, settings);
+  const gitView = fs.mkdtempSync(path.join(folder.scratch, 'git-view-'));
   if (settings.sandbox === 'none') {
-    writeGitView(worktree, folder.gitView, commit, objectFoldersOf(worktree));
+    writeGitView(worktree, gitView, task.start, objectFoldersOf(worktree));
     const launcher = new Launcher(
       NO_SANDBOX,
       { always: { ...scrubbed, ...networkVariables(env), ...passed } },
       folder.scratch,
     );
-    const gitEnv = { GIT_DIR: folder.gitView, GIT_WORK_TREE: worktree.root };
-    return { launcher, gitEnv, hiddenGlobs, explain: () => undefined, fact: '', close: () => launcher.close() };
+    const gitEnv = { GIT_DIR: gitView, GIT_WORK_TREE: worktree.root };
+    defer(() => launcher.close());
+    return { launcher, gitEnv, gitView, explain: () => undefined, fact: '' };
   }
 
   const { services, allowed_domains: domains } = settings;
   writeGitView(
     worktree,
-    folder.gitView,
-    commit,
+    gitView,
+    task.start,
     objectFoldersOf(worktree).map((_, index) => `${INSIDE}/objects-${index}`),
   );
-  const sandbox = await Sandbox.open(viewOf(runtime, settings));
+  const sandbox = await Sandbox.open(sandboxPathsOf(runtime, settings, gitView));
   const online = {
     ...networkVariables(env),
-    ...npmConfig(sandbox, env, 'npmrc-online', { ...passed, ...namedVariables(runtime.setupEnv, {}) }),
+    ...npmConfig(sandbox, env, 'npmrc-online', { ...passed, ...namedVariables(job.setupEnv, {}) }),
   };
   const offline = {
     ...(domains.length > 0 ? proxyVariables(domains) : FAIL_FAST),
     ...npmConfig(sandbox, env, 'npmrc', passed),
   };
   const launcher = new Launcher(sandbox, { always: { ...scrubbed, ...passed }, online, offline }, folder.scratch);
+  defer(() => launcher.close());
   const refused = new Set<string>();
   const proxy = {
     domains,
     upstreamFor: (url: string) => upstreamProxy(url, env),
     onRefusal: (host: string) => void refused.add(host),
   };
-  const closeDoors = await forwardPorts(sandbox, launcher, services, proxy).catch(async (error: unknown) => {
-    await launcher.close();
-    throw error;
-  });
+  defer(await forwardPorts(sandbox, launcher, services, proxy));
   const reachable = [...domains, ...services.map((port) => `localhost:${port}`)];
   return {
     launcher,
     gitEnv: {},
-    hiddenGlobs,
-    explain(finished) {
-      const hint = networkHint(finished, [...refused]);
+    gitView,
+    explain(result) {
+      const hint = networkHint(result, [...refused]);
       refused.clear();
       if (hint) journal.emit({ type: 'notice', text: hint });
       return hint;
@@ -152,6 +158,5 @@ export async function contain(runtime: Runtime, settings: Settings, commit: stri
       reachable.length > 0
         ? `Commands reach no network but ${reachable.join(', ')}.`
         : 'Commands have no network, so nothing can be installed.',
-    close: () => (closeDoors(), launcher.close()),
   };
 }

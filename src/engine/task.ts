@@ -1,9 +1,10 @@
 import type { Approval, OpenThread, Todo } from '../journal/events.js';
+import type { Settings } from '../settings/schema.js';
 
 /** Each has a file in kinds/. */
 export type KindName = 'fix' | 'plan' | 'merge';
 
-/** A job in plain terms, whichever event or command line it came from. */
+/** What to do, whichever event or command line it came from. */
 export interface Task {
   /** The key of the request. */
   request: string;
@@ -15,8 +16,7 @@ export interface Task {
   start: string;
   /** For a merge, the commit to merge into it. */
   merge?: string;
-  /** The code comes from a fork. */
-  isForeign?: boolean;
+  isFromFork?: boolean;
   threads?: OpenThread[];
   todos?: Todo[];
   /** `start` holds unfinished work of the agent's. */
@@ -24,4 +24,14 @@ export interface Task {
   approval?: Approval;
   /** If this command passes there is nothing to do. */
   unless?: string;
+}
+
+/** A task, and the settings that it is done under. */
+export interface Job {
+  task: Task;
+  settings: Settings;
+  /** The commit of the default branch that settings, plugins and local MCP servers come from. */
+  pinnedCommit: string;
+  /** `NAME=value` lines that only `setup` sees. */
+  setupEnv: readonly string[];
 }

@@ -14,8 +14,12 @@ import { auditRules } from '../tools/rule-audit.js';
 import { commandTool } from '../tools/sources/command.js';
 import type { Endpoint } from '../tools/sources/mcp.js';
 import type { AskHost } from '../tools/sources/plugin.js';
+import type { Defer } from './cleanup.js';
 import { pinnedRoot } from './pinned-copy.js';
-import type { Runtime, Workspace } from './workspace.js';
+import type { Runtime } from './runtime.js';
+import { openSandbox } from './sandbox-setup.js';
+import type { Job } from './task.js';
+import type { Workspace } from './workspace.js';
 
 const SECRET_NAME = /token|key|secret|pass|auth|credential|cookie|dsn/i;
 const URL_PASSWORD = /:\/\/[^/@:]*:([^/@]+)@/;
@@ -43,12 +47,14 @@ function secretsAmong(variables: Variables, { url }: ServerSettings): string[] {
 class Sources {
   constructor(
     private readonly runtime: Runtime,
+    private readonly job: Job,
     private readonly workspace: Workspace,
+    private readonly defer: Defer,
   ) {}
 
   async plugin(file: string): Promise<Registration[]> {
     const { pluginTools } = await import('../tools/sources/plugin.js');
-    const { launcher } = this.workspace;
+    const { launcher } = this.workspace.commands;
     const host = path.join(launcher.sandboxed ? DIST_INSIDE : this.runtime.distDir, 'plugin-host.js');
     const ask: AskHost = async (request, limits) =>
       (await this.#peer(launcher, { argv: [process.execPath, host] })).exchange(JSON.stringify(request), limits);
@@ -90,7 +96,7 @@ class Sources {
       this.runtime.cancelled,
       settings.start_timeout_seconds * 1000,
     );
-    this.workspace.onClose(() => connection.close());
+    this.defer(() => connection.close());
     return connection.registrations;
   }
 
@@ -108,10 +114,14 @@ class Sources {
       };
     }
     const argv = command.map((word) => word.replaceAll('{workspace}', worktree.root));
-    if (!network && pass_env.length === 0) return { peer: await this.#peer(this.workspace.launcher, { argv }) };
+    if (!network && pass_env.length === 0)
+      return { peer: await this.#peer(this.workspace.commands.launcher, { argv }) };
     // With the network or a secret, it must load nothing that the model's commands could have written.
     const hidden = [path.join(worktree.root, 'node_modules')];
-    return { peer: await this.#peer(await this.workspace.separateLauncher(), { argv, network, env: given, hidden }) };
+    // So it gets a sandbox that shares no home layer and no loopback with them.
+    const settings = { ...this.job.settings, services: [], allowed_domains: [], pass_env: [] };
+    const { launcher } = await openSandbox(this.runtime, { ...this.job, settings }, this.defer);
+    return { peer: await this.#peer(launcher, { argv, network, env: given, hidden }) };
   }
 
   async #peer(launcher: Launcher, launch: Omit<Launch, 'cwd'>): Promise<StdioProcess> {
@@ -126,13 +136,14 @@ class Sources {
   }
 }
 
-export async function loadRegistry(runtime: Runtime, workspace: Workspace, settings: Settings): Promise<Registry> {
+export async function loadRegistry(runtime: Runtime, job: Job, workspace: Workspace, defer: Defer): Promise<Registry> {
+  const { settings } = job;
   const registry = new Registry();
   for (const tool of BUILTIN_TOOLS) registry.add({ tool, source: 'Patchbay' });
   for (const tool of settings.tools)
     registry.add({ tool: commandTool(tool), source: 'the settings file', directory: tool.directory });
 
-  const sources = new Sources(runtime, workspace);
+  const sources = new Sources(runtime, job, workspace, defer);
   const loaded = await Promise.allSettled([
     ...settings.plugins.map((file) => sources.plugin(file)),
     ...sources.servers(settings.mcp_servers),

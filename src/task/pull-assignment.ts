@@ -153,7 +153,7 @@ export async function assignOnPull(situation: RequestContext, number: number): P
     request: request.key,
     ...jobFor(source, pull, words),
     start: pull.head.sha,
-    isForeign: destination.kind === 'fork',
+    isFromFork: destination.kind === 'fork',
     threads: open.map((thread) => ({
       id: threadId(thread),
       comments: thread.comments.map(({ id }) => id),

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { describeExit } from '../workspace/shell.js';
+import { describeExit } from '../workspace/command-runner.js';
 
 export const commandOutput = z.object({ exitCode: z.int().nullable(), output: z.string(), timedOut: z.boolean() });
 
-export function renderCommandOutput(finished: z.infer<typeof commandOutput>): string {
-  return `${finished.output.trimEnd()}\n[${describeExit(finished)}]`.replace(/^\n/, '');
+export function renderCommandOutput(result: z.infer<typeof commandOutput>): string {
+  return `${result.output.trimEnd()}\n[${describeExit(result)}]`.replace(/^\n/, '');
 }

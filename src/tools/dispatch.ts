@@ -3,6 +3,7 @@ import type { Call, ToolResult, Toolbox } from '../agent/loop.js';
 import { Stopped } from '../model/budget.js';
 import { clipLines, keepEnds, oneLine } from '../text/clip.js';
 import { messageOf, UserError } from '../text/errors.js';
+import { allOf } from '../text/promises.js';
 import type { Approver } from './approvals.js';
 import type { Permissions } from './permissions.js';
 import { Refusal, type Effect, type Tool, type ToolContext } from './tool.js';
@@ -111,12 +112,6 @@ export class Dispatcher implements Toolbox {
     }
     if (verdicts.includes('ask')) await approve(tool.name, input);
   }
-}
-
-/** Waits for every one even if some fail, so that nothing is still running when the run stops. */
-async function allOf<Result>(promises: Promise<Result>[]): Promise<Result[]> {
-  await Promise.allSettled(promises);
-  return Promise.all(promises);
 }
 
 function bounded(text: string): string {

@@ -1,7 +1,7 @@
 import { simpleCommandsOf } from '../sandbox/grammar.js';
 import type { Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
-import { INSPECTION_COMMANDS } from '../workspace/read-only-commands.js';
+import { READ_ONLY_COMMANDS } from '../workspace/read-only-commands.js';
 import { bash } from './builtin/bash.js';
 import { readFile } from './builtin/read-file.js';
 import { Permissions, type Policy, type Rule } from './permissions.js';
@@ -36,7 +36,7 @@ function normalised(rule: Rule): Rule {
 
 export function describeCommands({ checks, commands }: CommandSettings): string {
   const named = [...new Set([...checks, ...commands])].map((pattern) => `\`${pattern}\``);
-  return `${[...named, 'and read-only'].join(', ')} ${INSPECTION_COMMANDS.join(', ')}`;
+  return `${[...named, 'and read-only'].join(', ')} ${READ_ONLY_COMMANDS.join(', ')}`;
 }
 
 /** The defaults, then the repository's rules, then the checks, which no rule takes away while there is a shell. */
@@ -45,13 +45,13 @@ export function policyFor(
   { permissions, tools, working_directory }: RuleSettings,
   isHidden: Policy['isHidden'],
 ): Policy {
-  const inspection = INSPECTION_COMMANDS.map((name) => `${name} *`);
+  const readOnly = READ_ONLY_COMMANDS.map((name) => `${name} *`);
   const isReplaced = tools.some(
     ({ name, directory }) => name === bash.name && coversDirectory(directory, working_directory),
   );
   const allowlist: Rule[] = [
     { tool: bash.name, effect: 'deny' },
-    ...allowing(['cd *', ...inspection, ...commands.commands, ...commands.checks]),
+    ...allowing(['cd *', ...readOnly, ...commands.commands, ...commands.checks]),
   ];
   const policy: Policy = {
     rules: [

@@ -14,7 +14,8 @@ import type { Shell } from '../workspace/shell.js';
  * - `writes` changes files.
  * - `runs` starts code, which may do either.
  */
-export type Effect = 'reads' | 'notes' | 'writes' | 'runs';
+export type Effect = (typeof ALL_EFFECTS)[number];
+export const ALL_EFFECTS = ['reads', 'notes', 'writes', 'runs'] as const;
 
 /** What a call would touch. Permission rules are matched against these. */
 export interface Subject {

@@ -1,9 +1,9 @@
 import { commandEvent } from '../journal/events.js';
 import type { Journal } from '../journal/journal.js';
-import type { ProcessResult, Limits } from '../sandbox/launcher.js';
+import type { ProcessResult } from '../sandbox/launcher.js';
 import { keepEnds } from '../text/clip.js';
 import { paragraphs } from '../text/format.js';
-import { describeExit, type Shell } from '../workspace/shell.js';
+import { describeExit, type CommandRunner } from '../workspace/command-runner.js';
 import type { Worktree } from '../workspace/worktree.js';
 import { hasFailed, type CheckResult, type Evidence } from './evidence.js';
 import { isTestFile } from './file-kinds.js';
@@ -16,18 +16,17 @@ export class Checker {
 
   constructor(
     private readonly checks: readonly string[],
-    private readonly shell: Shell,
+    private readonly commands: CommandRunner,
     private readonly worktree: Worktree,
     private readonly journal: Journal,
-    private readonly limits: Limits,
   ) {}
 
   /**
    * The harness watched the model run this check, so it need not run it again. With several checks that is unsound,
    * since one may build what the next tests, and so is a run that was cut short by the model's own deadline.
    */
-  remember(command: string, tree: string, finished: ProcessResult): void {
-    if (this.checks.length === 1 && !finished.timedOut) this.#results.set(tree, [this.#resultOf(command, finished)]);
+  remember(command: string, tree: string, result: ProcessResult): void {
+    if (this.checks.length === 1 && !result.timedOut) this.#results.set(tree, [this.#resultOf(command, result)]);
   }
 
   /** For when something outside the tree that the checks may have relied on has gone. */
@@ -65,7 +64,7 @@ export class Checker {
     const results: CheckResult[] = [];
     await this.worktree.withByproducts(async () => {
       for (const command of this.checks) {
-        const result = this.#resultOf(command, await this.shell.runScript(command, this.limits));
+        const result = this.#resultOf(command, await this.commands.runScript(command));
         this.journal.emit(commandEvent(purpose, result));
         results.push(result);
       }

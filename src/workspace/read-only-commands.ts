@@ -44,7 +44,10 @@ const COMMANDS: Record<string, Dangers> = {
 const TAKES_NO_VALUE = /^[^-]|^--[\w-]+=|^-(\d+|[pnilw])$|^--(stat|oneline|cached|staged|name-only|name-status)$/;
 const TAKES_NUMBER = /^-[a-zA-Z]*[fsw]$|^--(skip-fields|skip-chars|check-chars)$/;
 
-export const INSPECTION_COMMANDS = Object.keys(COMMANDS);
+export const READ_ONLY_COMMANDS = Object.keys(COMMANDS);
+
+export const isReadOnlyCommand = (command: string): boolean =>
+  READ_ONLY_COMMANDS.some((name) => `${command} `.startsWith(`${name} `));
 
 /** Throws if one of the read-only commands is given something that makes it more than that. */
 export function refuseWritingOptions({ words }: SimpleCommand): void {

@@ -11,7 +11,7 @@ import type { Worktree } from './worktree.js';
 
 const LOG_OPTION =
   /^(-\d+|-n\d*|--(oneline|graph|decorate|reverse|no-merges|no-color|all)|--(format|pretty|date|author|since|until|grep|max-count)=.*)$/s;
-/** Not HEAD: during a merge the index differs from it in files that are concealed. */
+/** Not HEAD: during a merge the index differs from it in files that are unreadable. */
 const DIFF_OPTION = /^(-U\d+|-w|--(stat|name-only|name-status|no-color|check))$/;
 /** To these, -r and -d do not mean a walk through folders. */
 const NEVER_RECURSIVE = ['cut', 'echo', 'nl', 'sort', 'tr', 'uniq'];
@@ -32,7 +32,7 @@ export class UnreadablePaths {
     return new UnreadablePaths(root, [], false, true, () => Promise.resolve([]));
   }
 
-  /** `inAnyCommit` guards the history even if no tracked file is concealed today, as one may have been deleted. */
+  /** `inAnyCommit` guards the history even if no tracked file is unreadable today, as one may have been deleted. */
   static async of(
     worktree: Worktree,
     gitView: string,
@@ -52,7 +52,7 @@ export class UnreadablePaths {
     return new UnreadablePaths(worktree.root, paths, limitsGit, isSandboxed, findPaths);
   }
 
-  /** Code has run, and may have written a file that must be concealed too, such as a log. */
+  /** Code has run, and may have written a file that must be covered too, such as a log. */
   expire(): void {
     this.#isStale = true;
   }
@@ -63,7 +63,7 @@ export class UnreadablePaths {
     this.#isStale = false;
   }
 
-  /** Throws if the command could print something that is concealed. */
+  /** Throws if the command could print something that is unreadable. */
   check({ words }: SimpleCommand, cwd: string): void {
     const [program = '', ...args] = words.map(({ text }) => text);
     this.checkArguments(args, cwd);
@@ -73,28 +73,28 @@ export class UnreadablePaths {
       );
     }
     if (this.isSandboxed || this.paths.length === 0 || program === 'git') return;
-    const wanders =
+    const walksFolders =
       words.some(({ isGlob }) => isGlob) ||
       ['find', 'diff'].includes(program) ||
       args.some((arg) => /^--(rec|dere|dir|fil)/.test(arg)) ||
       (!NEVER_RECURSIVE.includes(program) && args.some((arg) => /^-[^-]*[rRd]/.test(arg)));
-    if (wanders) {
+    if (walksFolders) {
       throw new UserError(
         'Some files may not be read, so commands must name their files one by one. Use search or list_files.',
       );
     }
   }
 
-  /** Throws if one of them names something that is concealed, also as an option's value. */
+  /** Throws if one of them names something that is unreadable, also as an option's value. */
   checkArguments(args: readonly string[], cwd: string): void {
     if (this.paths.length === 0) return;
     const named = args
       .flatMap((arg) => [arg, arg.replace(/^-[^=]*=|^-[a-zA-Z]*?f/, '')])
-      .find((arg) => this.#isConcealed(arg, cwd));
+      .find((arg) => this.#isUnreadable(arg, cwd));
     if (named) throw new UserError(`${named} may not be read.`);
   }
 
-  #isConcealed(argument: string, cwd: string): boolean {
+  #isUnreadable(argument: string, cwd: string): boolean {
     try {
       const file = path.join(
         this.root,
@@ -111,8 +111,8 @@ export class UnreadablePaths {
 function coversFor(files: string[], mayRead: PathTest): string[] {
   const denied = new Set(files.filter((file) => !mayRead(file)));
   const open = new Set(files.filter((file) => !denied.has(file)).flatMap(foldersOf));
-  const isShut = (folder: string): boolean => !open.has(folder) && !mayRead(`${folder}/\u0001`);
-  return [...new Set([...denied].map((file) => foldersOf(file).find(isShut) ?? file))];
+  const isAllUnreadable = (folder: string): boolean => !open.has(folder) && !mayRead(`${folder}/\u0001`);
+  return [...new Set([...denied].map((file) => foldersOf(file).find(isAllUnreadable) ?? file))];
 }
 
 /** Outermost first. */

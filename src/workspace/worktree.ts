@@ -7,7 +7,7 @@ import { writeJson } from '../text/json-file.js';
 import { isBehindLink, statIfPresent } from './paths.js';
 
 /** All that another process needs to carry on with a borrowed checkout. Paths are in `raw` form. */
-interface Ledger {
+interface SavedState {
   /** The tracked files as they were found, edits by earlier steps included. */
   found: string;
   /** The files as the run began with them. The change is measured from here. */
@@ -35,7 +35,7 @@ export class Worktree {
   readonly git: Git;
   /** Folders with a repository of their own that appeared during the run. */
   readonly newRepositories = new Set<string>();
-  #ledger: Ledger;
+  #state: SavedState;
   #leftovers: Set<string>;
   #byproducts: Set<string>;
   /** The tree of the index, while it is known. */
@@ -49,15 +49,15 @@ export class Worktree {
   ) {
     this.root = checkout.root;
     this.git = store.git.with({ GIT_WORK_TREE: this.root }, this.root);
-    this.#ledger = this.isBorrowed
-      ? (JSON.parse(fs.readFileSync(this.#ledgerFile, 'utf8')) as Ledger)
+    this.#state = this.isBorrowed
+      ? (JSON.parse(fs.readFileSync(this.#stateFile, 'utf8')) as SavedState)
       : { found: checkout.head, baseline: checkout.head, leftovers: [], byproducts: [] };
-    this.#leftovers = new Set(this.#ledger.leftovers);
-    this.#byproducts = new Set(this.#ledger.byproducts);
+    this.#leftovers = new Set(this.#state.leftovers);
+    this.#byproducts = new Set(this.#state.byproducts);
   }
 
   get isBorrowed(): boolean {
-    return fs.existsSync(this.#ledgerFile);
+    return fs.existsSync(this.#stateFile);
   }
 
   /** As of the last snapshot. */
@@ -70,7 +70,7 @@ export class Worktree {
   }
 
   get baseline(): string {
-    return this.#ledger.baseline;
+    return this.#state.baseline;
   }
 
   /** Sets aside what earlier steps changed, and lays out `target`, a commit or a tree. */
@@ -135,17 +135,17 @@ export class Worktree {
   /** Makes a file part of the change even if it was a leftover, a by-product or ignored. */
   async adopt(file: string, force = false): Promise<void> {
     if ([this.#leftovers.delete(raw(file)), this.#byproducts.delete(raw(file))].includes(true)) this.#save();
-    if (force) await this.#inTurn(() => this.#updateIndex(['--add', '--replace'], [raw(file)]));
+    if (force) await this.#queued(() => this.#updateIndex(['--add', '--replace'], [raw(file)]));
   }
 
   /** The tree of the files as they are now. */
   snapshot(): Promise<string> {
-    return this.#inTurn(() => this.#snapshot());
+    return this.#queued(() => this.#snapshot());
   }
 
   /** Runs a check, and keeps the new files that it leaves out of the change. */
   withByproducts<Result>(run: (tree: string) => Promise<Result>): Promise<Result> {
-    return this.#inTurn(async () => {
+    return this.#queued(async () => {
       const tree = await this.#snapshot();
       this.#save({ isChecking: true });
       try {
@@ -159,12 +159,12 @@ export class Worktree {
   /** Tidies what a killed process left half done. */
   async recover(): Promise<void> {
     fs.rmSync(path.join(this.store.directory, 'index.lock'), { force: true });
-    if (this.#ledger.isChecking) await this.#collectByproducts();
+    if (this.#state.isChecking) await this.#collectByproducts();
   }
 
   /** Makes the files those of `tree`, with no by-products among them. */
   switchTo(tree: string): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#queued(async () => {
       await this.#snapshot();
       const prefix = Buffer.from(this.root + path.sep);
       for (const file of this.#byproducts) {
@@ -179,17 +179,17 @@ export class Worktree {
   /** Leaves the tracked files as they were found, and removes what the run added. */
   async giveBack(): Promise<void> {
     if (!this.isBorrowed) return;
-    await this.switchTo(this.#ledger.found);
-    fs.rmSync(this.#ledgerFile);
+    await this.switchTo(this.#state.found);
+    fs.rmSync(this.#stateFile);
   }
 
-  get #ledgerFile(): string {
-    return path.join(this.store.directory, 'ledger.json');
+  get #stateFile(): string {
+    return path.join(this.store.directory, 'worktree.json');
   }
 
-  #save(changes?: Partial<Ledger>): void {
-    this.#ledger = { ...this.#ledger, ...changes, leftovers: [...this.#leftovers], byproducts: [...this.#byproducts] };
-    writeJson(this.#ledgerFile, this.#ledger);
+  #save(changes?: Partial<SavedState>): void {
+    this.#state = { ...this.#state, ...changes, leftovers: [...this.#leftovers], byproducts: [...this.#byproducts] };
+    writeJson(this.#stateFile, this.#state);
   }
 
   async #collectByproducts(): Promise<void> {
@@ -197,7 +197,7 @@ export class Worktree {
     this.#save({ isChecking: false });
   }
 
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  #queued<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = this.#queue.then(work);
     this.#queue = result.catch(() => undefined);
     return result;

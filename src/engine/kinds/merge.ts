@@ -1,55 +1,59 @@
-// The harness merges. The model is needed only for what git could not settle.
+// The harness merges. The model is needed only for what git could not settle, or for checks that then fail.
 import type { Store } from '../../git/store.js';
-import { hasConflictMarkers } from '../../proposal/inspect.js';
-import type { PathTest } from '../../settings/protected-paths.js';
 import { keepsSeparator } from '../../proposal/conflict-markers.js';
-import type { Task } from '../task.js';
+import { hasConflictMarkers } from '../../proposal/inspect.js';
+import { protectedPaths } from '../../settings/protected-paths.js';
 import { UserError } from '../../text/errors.js';
+import { ALL_EFFECTS } from '../../tools/tool.js';
 import type { Files } from '../../workspace/files.js';
+import { checkChange, workUntilAccepted } from '../feedback.js';
+import type { Job } from '../task.js';
+import { FINISHED, type JobKind } from './kind.js';
 
-export interface Merging {
-  /** With conflict markers in it. */
-  tree: string;
-  /** For `setup`, which could not read a manifest with markers: the branch's own side of each conflict. */
-  readableTree: string;
-  conflicts: string[];
-  /** Each of those as git left it, one character for each byte. */
-  conflicted: Map<string, string>;
-  /** For the model. */
-  facts: string[];
+/** Each file that conflicts, as git left it, with one character for each byte. */
+type Conflicts = Map<string, string>;
+
+function promptFor(conflicts: string[], ours: string, theirs: string): string {
+  const task =
+    conflicts.length === 0
+      ? 'There was no conflict.'
+      : `These files conflict: ${conflicts.join(', ')}. Between the markers, ${ours} is this branch and ${theirs} is the base. ` +
+        'Keep what both sides meant, and remove every marker. A file without markers is binary, or was deleted or moved on one side.';
+  return `The harness has merged the base branch into these files.\n${task}`;
 }
 
-export async function startMerge(
-  store: Store,
-  { start, merge }: Pick<Task, 'start' | 'merge'>,
-  isProtected: PathTest,
-): Promise<Merging | undefined> {
-  if (!merge) return undefined;
-  const { tree, conflicts } = await store.merge(start, merge);
-  const blocked = conflicts.filter(isProtected);
+function unresolved(conflicts: Conflicts, files: Files): string[] {
+  return [...conflicts].flatMap(([file, conflicted]) => {
+    const text = files.kindOf(file) === 'file' ? files.read(file, false).toString('latin1') : '';
+    return hasConflictMarkers(text) || keepsSeparator(conflicted, text) ? file : [];
+  });
+}
+
+export async function merge({ task, settings }: Job, store: Store): Promise<JobKind> {
+  const { start, merge: base = start } = task;
+  const { tree, conflicts: paths } = await store.merge(start, base);
+  const blocked = paths.filter(protectedPaths(settings));
   if (blocked.length > 0)
     throw new UserError(`The merge conflicts in a protected file: ${blocked.join(', ')}. Merge it by hand.`);
-  const ours = (await store.differences(tree, start)).filter(({ path }) => conflicts.includes(path));
-  const conflicted = new Map<string, string>();
-  for (const path of conflicts) conflicted.set(path, (await store.fileAt(tree, path))?.toString('latin1') ?? '');
-  const resolve =
-    `These files conflict: ${conflicts.join(', ')}. Between the markers, ${start} is this branch and ${merge} is the base. ` +
-    'Keep what both sides meant, and remove every marker. A file without markers is binary, or was deleted or moved on one side.';
-  return {
-    tree,
-    readableTree: await store.treeWith(tree, ours),
-    conflicts,
-    conflicted,
-    facts: [
-      'The harness has merged the base branch into these files.',
-      conflicts.length > 0 ? resolve : 'There was no conflict.',
-    ],
-  };
-}
+  const conflicts: Conflicts = new Map();
+  for (const path of paths) conflicts.set(path, (await store.fileAt(tree, path))?.toString('latin1') ?? '');
+  const ours = (await store.differences(tree, start)).filter(({ path }) => conflicts.has(path));
 
-export function remainingConflicts({ conflicts, conflicted }: Merging, files: Files): string[] {
-  return conflicts.filter((file) => {
-    const text = files.kindOf(file) === 'file' ? files.read(file, false).toString('latin1') : '';
-    return hasConflictMarkers(text) || keepsSeparator(conflicted.get(file) ?? '', text);
-  });
+  return {
+    effects: ALL_EFFECTS,
+    prompt: promptFor(paths, start, base),
+    // `setup` could not read a manifest with markers in it, so it gets the branch's own side of each conflict.
+    startingPoint: { tree, treeForSetup: await store.treeWith(tree, ours) },
+    async work(session) {
+      const review = async (): Promise<string | undefined> => {
+        const marked = unresolved(conflicts, session.workspace.files);
+        if (marked.length > 0) return `Conflict markers remain in ${marked.join(', ')}. Resolve them.`;
+        return checkChange(session, { prove: false, evenIfUnchanged: true });
+      };
+      const feedback = conflicts.size === 0 ? await review() : undefined;
+      if (conflicts.size === 0 && !feedback) return FINISHED;
+      const result = await workUntilAccepted(session, review, feedback);
+      return result.reason === 'finished' ? FINISHED : result;
+    },
+  };
 }

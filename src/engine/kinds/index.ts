@@ -1,0 +1,8 @@
+import type { Store } from '../../git/store.js';
+import type { Job, KindName } from '../task.js';
+import { fix } from './fix.js';
+import type { JobKind } from './kind.js';
+import { merge } from './merge.js';
+import { plan } from './plan.js';
+
+export const KINDS: Record<KindName, (job: Job, store: Store) => JobKind | Promise<JobKind>> = { fix, plan, merge };

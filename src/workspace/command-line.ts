@@ -1,0 +1,36 @@
+// Reads a command line of the model's before any of it runs.
+import path from 'node:path';
+import { commandText, parseCommandLine, type SimpleCommand } from '../sandbox/grammar.js';
+import { UserError } from '../text/errors.js';
+import { confine, statIfPresent } from './paths.js';
+import { refuseWritingOptions } from './read-only-commands.js';
+import type { UnreadablePaths } from './unreadable-paths.js';
+
+export const isCd = (command: SimpleCommand | undefined): boolean => command?.words[0]?.text === 'cd';
+
+/** Where `cd name` leads, or nothing if there is no such folder. It throws if that is outside the repository. */
+export function folderAfterCd(root: string, cwd: string, name: string): string | undefined {
+  const target = path.join(root, confine(root, path.isAbsolute(name) ? name : `${cwd}/${name}`));
+  return statIfPresent(target)?.isDirectory() ? target : undefined;
+}
+
+/** The simple commands that the rules must allow. It throws for a line that no rule could make safe. */
+export function commandsIn(
+  line: string,
+  start: { root: string; cwd: string },
+  unreadable: UnreadablePaths,
+): { text: string; certain?: string }[] {
+  let { cwd } = start;
+  return parseCommandLine(line).flatMap(({ commands }) =>
+    commands.map((command) => {
+      refuseWritingOptions(command);
+      if (isCd(command) && (commands.length > 1 || command.words.length !== 2 || command.words[1]?.isGlob)) {
+        throw new UserError('cd takes the name of one folder, and cannot be piped.');
+      }
+      unreadable.check(command, cwd);
+      if (isCd(command)) cwd = folderAfterCd(start.root, cwd, command.words[1]?.text ?? '') ?? cwd;
+      const text = commandText(command);
+      return { text, certain: command.words.some(({ isGlob }) => isGlob) ? text.split(/[*?[{]/)[0] : undefined };
+    }),
+  );
+}

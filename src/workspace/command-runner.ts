@@ -1,0 +1,49 @@
+import path from 'node:path';
+import type { Launch, Launcher, Limits, ProcessResult } from '../sandbox/launcher.js';
+
+export interface CommandOptions {
+  root: string;
+  /** Where commands start, from the root. */
+  directory: string;
+  /** For the maintainer's own commands. */
+  limits: Limits;
+  /** What in the workspace is hidden from every command, as absolute paths. */
+  hidden(): Promise<string[]>;
+  /** What to add to the output of a command that the sandbox may have hindered. */
+  explain(result: ProcessResult): string | undefined;
+}
+
+export function describeExit({ exitCode, timedOut }: Pick<ProcessResult, 'exitCode' | 'timedOut'>): string {
+  if (timedOut) return 'timed out, and was ended with all its children';
+  return exitCode === null ? 'killed' : `exit code ${exitCode}`;
+}
+
+/** Runs a command in the workspace, with the hidden paths covered. */
+export class CommandRunner {
+  readonly root: string;
+  readonly cwd: string;
+
+  constructor(
+    readonly launcher: Launcher,
+    private readonly options: CommandOptions,
+  ) {
+    this.root = options.root;
+    this.cwd = path.join(options.root, options.directory);
+  }
+
+  hiddenPaths(): Promise<string[]> {
+    return this.options.hidden();
+  }
+
+  /** A command from the settings, which may use the whole shell. */
+  runScript(script: string, more?: Partial<Launch>, limits = this.options.limits): Promise<ProcessResult> {
+    return this.run(this.launcher.strictShell(script), limits, more);
+  }
+
+  async run(argv: readonly string[], limits: Limits, more?: Partial<Launch>): Promise<ProcessResult> {
+    const hidden = [...(await this.hiddenPaths()), ...(more?.hidden ?? [])];
+    const result = await this.launcher.run({ argv, cwd: this.cwd, ...more, hidden }, limits);
+    const hint = more?.network ? undefined : this.options.explain(result);
+    return hint ? { ...result, output: `${result.output.trimEnd()}\n[${hint}]\n` } : result;
+  }
+}
