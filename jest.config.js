@@ -1,4 +1,5 @@
 // Three projects, told apart by folder. The scripts in package.json choose among them.
+// There, the flag after --selectProjects ends its list, so that a path given to the script is not read as a project.
 const common = {
   testEnvironment: 'node',
   extensionsToTreatAsEsm: ['.ts'],
@@ -15,6 +16,8 @@ const wholeRuns = (folder) => ({
 });
 
 export default {
+  // More workers than cores, because a whole run often waits.
+  maxWorkers: '150%',
   testTimeout: 120_000,
   projects: [
     {
