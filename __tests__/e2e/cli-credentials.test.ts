@@ -37,14 +37,12 @@ test.each([
   const keyFile = path.join(local.home, 'key.json');
   fs.writeFileSync(keyFile, externalAccount(await new IdentityService().start(), cloudUrl));
 
-  await local.patchbay([...command, '--provider=vertex'], {
+  const { out, err } = await local.patchbay([...command, '--provider=vertex'], {
     env: { ...VERTEX.variables(cloudUrl), GOOGLE_APPLICATION_CREDENTIALS: keyFile },
   });
 
-  expect(conversationOf(model.exchanges).results[0]?.text.match(/sent \S+/g)).toEqual([
-    'sent [REDACTED]',
-    'sent [REDACTED]',
-  ]);
+  const seen = conversationOf(model.exchanges).results[0]?.text;
+  expect(seen?.match(/sent \S+/g) ?? out + err).toEqual(['sent [REDACTED]', 'sent [REDACTED]']);
 });
 
 test("a provider's missing variable shows before any work is done", async () => {

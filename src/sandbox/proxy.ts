@@ -6,6 +6,7 @@ import net from 'node:net';
 import os from 'node:os';
 import querystring from 'node:querystring';
 import { finished, type Duplex } from 'node:stream';
+import { HttpsProxyAgent } from 'https-proxy-agent';
 import { matchesWildcard } from '../text/wildcard.js';
 import { pipeBothWays } from './sockets.js';
 
@@ -39,7 +40,6 @@ export function isAllowed(domains: readonly string[], host: string, port: number
 
 /** A raw connection through the machine's own proxy, which is spoken to over TLS if its URL is https://. */
 async function tunnelThrough(upstream: URL, host: string, port: number): Promise<Duplex> {
-  const { HttpsProxyAgent } = await import('https-proxy-agent');
   // The login stays out of the URL, which the agent prints when DEBUG is set.
   const login = Buffer.from(querystring.unescape(`${upstream.username}:${upstream.password}`)).toString('base64');
   const headers = upstream.username || upstream.password ? { 'Proxy-Authorization': `Basic ${login}` } : {};
