@@ -162,7 +162,7 @@ function readGoogleKey(access: ProviderOptions): z.infer<typeof googleKeySchema>
 
 async function googleClient(access: ProviderOptions, projectId: string): Promise<AuthClient> {
   const { env, redactor } = access;
-  const { GoogleAuth, OAuth2Client } = await import('google-auth-library');
+  const { GoogleAuth, OAuth2Client } = await import('./google-auth.js');
   const token = env.CLOUDSDK_AUTH_ACCESS_TOKEN;
   if (token) return new OAuth2Client({ credentials: { access_token: token } });
 
