@@ -1,5 +1,7 @@
 // Three projects, told apart by folder. The scripts in package.json choose among them.
 // There, the flag after --selectProjects ends its list, so that a path given to the script is not read as a project.
+import { availableParallelism } from 'node:os';
+
 const common = {
   testEnvironment: 'node',
   extensionsToTreatAsEsm: ['.ts'],
@@ -17,7 +19,7 @@ const wholeRuns = (folder) => ({
 
 export default {
   // More workers than cores, because a whole run often waits.
-  maxWorkers: '150%',
+  maxWorkers: availableParallelism() + 1,
   testTimeout: 120_000,
   projects: [
     {
