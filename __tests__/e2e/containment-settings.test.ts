@@ -177,7 +177,7 @@ describeWith([SANDBOX], 'the settings that open the sandbox', () => {
 describe('where no sandbox can be built', () => {
   const MACOS = `Object.defineProperty(process, 'platform', { value: 'darwin' });`;
   const LOCKED_DOWN = `const processes = require('child_process'), { spawn } = processes;
-    processes.spawn = (program, ...rest) => ['unshare', 'sudo'].includes(program)
+    processes.spawn = (program, ...rest) => [program, rest[0]].flat().includes('unshare')
       ? spawn('sh', ['-c', 'echo unshare: Operation not permitted >&2; exit 1']) : spawn(program, ...rest);
     require('module').syncBuiltinESMExports();`;
   const machine = (preload: string): Record<string, string> => ({
