@@ -14,6 +14,17 @@ const noUndici: Plugin = {
   },
 };
 
+/**
+ * When a CommonJS package is loaded by import(), esbuild gives only its default export, while ncc and Node give the
+ * named ones too. import() resolves to whatever a module's `then` passes on, so that is where they are added.
+ */
+function withNamedExports(chunk: string): string {
+  return chunk.replace(
+    /^export default (require_\w+\(\));$/m,
+    'const commonJs = $1;\nexport const then = (resolve) => resolve({ ...commonJs, default: commonJs });',
+  );
+}
+
 const output = path.resolve(process.argv[2] ?? 'dist-quick');
 const { outputFiles } = await build({
   entryPoints: ['src/index.ts'],
@@ -35,7 +46,7 @@ const { outputFiles } = await build({
 });
 
 const files = new Map([
-  ...outputFiles.map((file): [string, string] => [path.basename(file.path), file.text]),
+  ...outputFiles.map((file): [string, string] => [path.basename(file.path), withNamedExports(file.text)]),
   ...STARTERS,
   ['package.json', '{ "type": "module" }\n'],
 ]);
