@@ -1,4 +1,4 @@
-// Three projects, told apart by folder. The scripts in package.json choose among them.
+// Projects are told apart by folder. The scripts in package.json choose among them.
 // There, the flag after --selectProjects ends its list, so that a path given to the script is not read as a project.
 import { availableParallelism } from 'node:os';
 
@@ -26,9 +26,10 @@ export default {
       ...common,
       displayName: 'unit',
       roots: ['<rootDir>/__tests__'],
-      testPathIgnorePatterns: ['<rootDir>/__tests__/(e2e|toolchains)/'],
+      testPathIgnorePatterns: ['<rootDir>/__tests__/(e2e|slow|toolchains)/'],
     },
     wholeRuns('e2e'),
+    wholeRuns('slow'),
     wholeRuns('toolchains'),
   ],
 };

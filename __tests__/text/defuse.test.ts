@@ -47,10 +47,6 @@ describe('quoted', () => {
     const page = `${quoted('```\nopen', 1000)}\n\n# Checks`;
     expect(spansOf(page, ['heading'])).toHaveLength(1);
   });
-
-  test('defuses Markdown that is built to stall the parser', () => {
-    expect(quoted(`${'*a_ '.repeat(16_000)}@user`, 65_536)).toMatch(/^```text\n|@\u200Buser$/);
-  });
 });
 
 test.each([

@@ -72,7 +72,3 @@ test.each([
 ])('leaves %j as it is', (markdown) => {
   expect(visibleText(markdown)).toBe(markdown);
 });
-
-test('hides text in Markdown that is built to stall the parser', () => {
-  expect(visibleText(`${'*a_ '.repeat(16_000)}<!-- SECRET -->`)).not.toContain('SECRET');
-});

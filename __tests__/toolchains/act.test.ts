@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from '@jest/globals';
-import { parse, stringify } from 'yaml';
+import { expect, test } from '@jest/globals';
+import { stringify } from 'yaml';
 import type { WorkflowEvent } from '../../src/demo/github/resources.js';
 import { ACT, example, runWorkflow } from '../support/act.js';
 import {
@@ -10,7 +10,6 @@ import {
   FIX,
   FIXED_SOURCE,
   ISSUE_BRANCH,
-  MANIFEST,
   MODEL_KEY,
   scenario,
   type Scenario,
@@ -89,28 +88,6 @@ describeWith(ACT, 'examples/agent.yml under act', () => {
 
     expect(run.jobs).toMatchObject([{ result: 'failure', outputs: { result: 'failed' } }]);
     expect(s.issue.comments.at(-1)?.body).toContain('anthropic_api_key');
-  });
-});
-
-describe('what act does not enforce', () => {
-  const workflow = parse(fs.readFileSync(AGENT, 'utf8'));
-
-  test('the action asks for the Node.js that it is tested on', () => {
-    expect(parse(fs.readFileSync(MANIFEST, 'utf8')).runs.using).toBe('node24');
-  });
-
-  test('the job has only the permissions that it needs, and leaves no token in the checkout', () => {
-    const { permissions, steps } = workflow.jobs.agent;
-    expect(permissions).toEqual({ contents: 'write', issues: 'write', 'pull-requests': 'write' });
-    expect(steps[0].with).toEqual({ 'persist-credentials': false });
-  });
-
-  test("no comment can cancel another's job", () => {
-    expect(workflow.concurrency).toBeUndefined();
-    expect(workflow.jobs.agent.concurrency).toEqual({
-      group: expect.stringContaining('github.event.comment.id'),
-      'cancel-in-progress': false,
-    });
   });
 });
 

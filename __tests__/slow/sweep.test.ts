@@ -1,4 +1,4 @@
-// `npm run sweep` tries every fault. `npm test` tries a seeded sample.
+// `npm run sweep` tries every fault. `npm run test:slow` tries a seeded sample.
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { scenario } from '../support/index.js';
