@@ -1,23 +1,22 @@
 import os from 'node:os';
 import * as core from '@actions/core';
 import { FOLDER_STATE, RunFolder } from './engine/run-folder.js';
-import { hasFailed } from './action/context.js';
-import { fetchFor } from './engine/proxy-fetch.js';
-import { isCertainlyNotForUs } from './action/prefilter.js';
-import { readActionContext, tellRunner } from './runner.js';
+import { hasFailed } from './action/outcome.js';
+import { canSkipEvent } from './action/prefilter.js';
+import { NO_REQUEST_IN_EVENT } from './report/requests.js';
+import { readActionContext, reportToRunner } from './runner.js';
 
 export async function main(distDir: string): Promise<number> {
-  const host = readActionContext(distDir);
-  if (await isCertainlyNotForUs(host)) {
-    await tellRunner({ outputs: { result: 'skipped' }, message: 'This event asks nothing of Patchbay.' });
+  const action = readActionContext(distDir);
+  if (await canSkipEvent(action)) {
+    await reportToRunner({ outputs: { result: 'skipped' }, message: NO_REQUEST_IN_EVENT });
     return 0;
   }
-  const [{ Run }, { runJob }] = await Promise.all([import('./action/run.js'), import('./action/job.js')]);
+  // Loaded only now, because most events are skipped.
+  const { runJob } = await import('./action/job.js');
   const folder = RunFolder.createIn(process.env.RUNNER_TEMP ?? os.tmpdir());
   core.saveState(FOLDER_STATE, folder.root);
-  const run = new Run(host, folder, await fetchFor(host.env));
-  const outcome = await runJob(run).catch((error: unknown) => run.failure(error));
-  await run.finish(outcome);
-  await tellRunner(outcome, folder.transcript);
+  const outcome = await runJob(action, folder);
+  await reportToRunner(outcome, folder.transcript);
   return hasFailed(outcome) ? 1 : 0;
 }

@@ -3,15 +3,11 @@ import { FOLDER_STATE, RunFolder } from './engine/run-folder.js';
 import { messageOf } from './text/errors.js';
 
 /** Its code is loaded only now, because after a skipped event there is nothing to do. */
-async function tidy(folder: RunFolder, distDir: string): Promise<void> {
-  const [{ readActionContext, tellRunner }, { fetchFor }, { Run }, { recover }] = await Promise.all([
-    import('./runner.js'),
-    import('./engine/proxy-fetch.js'),
-    import('./action/run.js'),
-    import('./action/recover.js'),
-  ]);
-  const outcome = await recover(new Run(readActionContext(distDir), folder, await fetchFor(process.env)));
-  if (outcome) await tellRunner(outcome, folder.transcript);
+async function cleanUp(folder: RunFolder, distDir: string): Promise<void> {
+  const { readActionContext, reportToRunner } = await import('./runner.js');
+  const { recover } = await import('./action/recover.js');
+  const outcome = await recover(readActionContext(distDir), folder);
+  if (outcome) await reportToRunner(outcome, folder.transcript);
   folder.removeScratch();
 }
 
@@ -19,10 +15,10 @@ async function tidy(folder: RunFolder, distDir: string): Promise<void> {
 export async function main(distDir: string): Promise<number> {
   const root = core.getState(FOLDER_STATE);
   try {
-    if (root) await tidy(new RunFolder(root), distDir);
+    if (root) await cleanUp(new RunFolder(root), distDir);
   } catch (error) {
-    const { inert } = await import('./action/job-log.js');
-    core.warning(inert(`Patchbay could not tidy up: ${messageOf(error)}`));
+    const { escapeCommands } = await import('./action/job-log.js');
+    core.warning(escapeCommands(`Patchbay could not tidy up: ${messageOf(error)}`));
   }
   return 0;
 }

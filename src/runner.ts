@@ -1,9 +1,10 @@
 // What the main step and the post step take from GitHub's runner, and give back to it.
 import * as core from '@actions/core';
 import { context } from '@actions/github';
-import { inert, jobLog } from './action/job-log.js';
+import { escapeCommands, jobLog } from './action/job-log.js';
 import { cancellation } from './engine/cancellation.js';
-import { hasFailed, type ActionContext, type Outcome } from './action/context.js';
+import type { ActionContext } from './action/context.js';
+import { hasFailed, type Outcome } from './action/outcome.js';
 import { INPUT_NAMES } from './settings/schema.js';
 
 export function readActionContext(distDir: string): ActionContext {
@@ -23,16 +24,16 @@ export function readActionContext(distDir: string): ActionContext {
   };
 }
 
-export async function tellRunner(outcome: Outcome, transcript?: string): Promise<void> {
+export async function reportToRunner(outcome: Outcome, transcript?: string): Promise<void> {
   const { report } = outcome;
   const outputs = { ...outcome.outputs, ...(transcript && { transcript_path: transcript }) };
   const defaults = { stop_reason: 'finished', verification: 'none', cost_usd: '0' };
   for (const [name, value] of Object.entries({ ...defaults, ...outputs })) core.setOutput(name, value ?? '');
   if (report && process.env.GITHUB_STEP_SUMMARY) await core.summary.addRaw(report, true).write();
-  const isShort =
+  const isIncomplete =
     ['refused', 'pushed'].includes(outputs.result) ||
     (outputs.result === 'proposed' && core.getInput('mode') !== 'propose') ||
     (outputs.stop_reason ?? 'finished') !== 'finished';
-  const say = hasFailed(outcome) ? core.error : isShort ? core.warning : core.info;
-  say(inert(outcome.message));
+  const say = hasFailed(outcome) ? core.error : isIncomplete ? core.warning : core.info;
+  say(escapeCommands(outcome.message));
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { diffSection, frozenReviews, reviewSection } from '../../src/context/pull-request.js';
+import { diffSection, reviewsAtRequest, reviewSection } from '../../src/context/pull-request.js';
 import type { ReviewThread } from '../../src/github/review-threads.js';
 import type { Request } from '../../src/task/request.js';
 import type { Task } from '../../src/engine/task.js';
@@ -17,7 +17,7 @@ function thread(id: number, ...comments: Partial<Comment>[]): ReviewThread {
 const fileDiff = (name: string, added: string): string =>
   `diff --git a/${name} b/${name}\n--- a/${name}\n+++ b/${name}\n@@ -0,0 +1 @@\n+${added}\n`;
 
-test("frozenReviews drops what is later, edited or hidden, but not the request's own review", () => {
+test("reviewsAtRequest drops what is later, edited or hidden, but not the request's own review", () => {
   const threads = [
     thread(1, { body: 'earlier' }, { body: 'later reply', createdAt: AFTER }),
     thread(2, { body: 'edited', editedAt: AFTER }),
@@ -26,22 +26,22 @@ test("frozenReviews drops what is later, edited or hidden, but not the request's
   ];
   const request = { at: AT, source: { kind: 'review_comment', id: 5, review: 9 } } as Request;
 
-  const frozen = frozenReviews({ threads, summaries: [] }, request);
+  const atRequest = reviewsAtRequest({ threads, summaries: [] }, request);
 
-  expect(frozen.threads.flatMap(({ comments }) => comments.flatMap(({ body }) => body || []))).toEqual([
+  expect(atRequest.threads.flatMap(({ comments }) => comments.flatMap(({ body }) => body || []))).toEqual([
     'earlier',
     'same review',
   ]);
 });
 
 test('reviewSection keeps to its budget, puts owed threads first and says what it left out', () => {
-  const threads = Array.from({ length: 300 }, (_, id) => thread(id, { body: `Remark ${id}.` }));
+  const threads = Array.from({ length: 300 }, (_, id) => thread(id, { body: `ReviewComment ${id}.` }));
   const task = { threads: [{ id: 7, comments: [7], isOwed: true }] } as Task;
 
   const text = reviewSection({ threads, summaries: [] }, task).render(10_000, always);
 
   expect(text.length).toBeLessThan(10_300);
-  expect(text.match(/Remark \d+/g)?.slice(0, 2)).toEqual(['Remark 7', 'Remark 299']);
+  expect(text.match(/ReviewComment \d+/g)?.slice(0, 2)).toEqual(['ReviewComment 7', 'ReviewComment 299']);
   expect(text).toMatch(/Left out for length: \d+ threads/);
 });
 

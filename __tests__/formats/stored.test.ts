@@ -4,7 +4,7 @@ import path from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { readMarker } from '../../src/github/markers.js';
 import { EMPTY_SUMMARY, withEvent } from '../../src/journal/summary.js';
-import { proposalOf } from '../../src/publish/branch-writer.js';
+import { proposalOf } from '../../src/report/commit-message.js';
 import { loadProposal } from '../../src/proposal/proposal.js';
 import { readTranscript } from '../../src/journal/transcript.js';
 import { loadSettings } from '../../src/settings/load.js';

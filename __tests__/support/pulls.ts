@@ -8,9 +8,9 @@ import { listComments } from '../../src/github/comments.js';
 import { reportsAmong, type RunRecord, writeMarker } from '../../src/github/markers.js';
 import { loadSettings, loadTriggerSettings } from '../../src/settings/load.js';
 import { assign } from '../../src/task/assign.js';
-import { withThread } from '../../src/task/pull-assignment.js';
+import { withIssue } from '../../src/task/pull-assignment.js';
 import { requestFrom } from '../../src/task/request.js';
-import type { Assignment } from '../../src/task/task.js';
+import type { Assignment } from '../../src/task/assignment.js';
 import { ACTIONS_BOT, ISSUE_BRANCH, type Scenario, WRITE_TOKEN } from './index.js';
 import type { Thread } from './reviews.js';
 
@@ -61,9 +61,9 @@ export async function assignmentFor(s: Scenario, event: WorkflowEvent): Promise<
   const file = s.repository.text(branch, '.github/agent.yml');
   const triggers = loadTriggerSettings(file, {});
   const asked = requestFrom(event, triggers);
-  const request = asked && (await withThread(github, asked, triggers));
-  if (!request?.thread) return undefined;
-  const reports = await reportsAmong(github, await listComments(github, request.thread.number));
+  const request = asked && (await withIssue(github, asked, triggers));
+  if (!request?.issue) return undefined;
+  const reports = await reportsAmong(github, await listComments(github, request.issue.number));
   const pinned = { branch, commit: s.repository.sha(branch) ?? '' };
   return assign({ github, settings: loadSettings(file), pinned, request, reports });
 }

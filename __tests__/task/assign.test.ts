@@ -22,7 +22,7 @@ describe('with no command', () => {
     ['a request for changes', 'work', (s) => s.events.review(ownPull(s))],
     ['an approval', 'skipped', (s) => s.events.review(ownPull(s), { state: 'APPROVED', body: 'Good.' })],
     [
-      'an approval with a remark inline',
+      'an approval with a comment inline',
       'work',
       (s) => s.events.review(ownPull(s), { state: 'APPROVED', threads: ['Nit.'] }),
     ],
@@ -90,7 +90,7 @@ describe("a command among a review's inline comments", () => {
 
 test('every page of threads, and of replies in a thread, is read', async () => {
   const s = await scenario();
-  const event = s.events.review(ownPull(s), { threads: Array.from({ length: 101 }, (_, n) => `Remark ${n}.`) });
+  const event = s.events.review(ownPull(s), { threads: Array.from({ length: 101 }, (_, n) => `ReviewComment ${n}.`) });
   for (const thread of s.reviews.threads.slice(-1)) for (let n = 0; n < 21; n++) s.reviews.reply(thread, null, 'More.');
 
   const work = await assignmentFor(s, event);
@@ -101,8 +101,8 @@ test('every page of threads, and of replies in a thread, is read', async () => {
 
 describe('commands on an issue', () => {
   test.each([
-    ['/agent help', { result: 'answered', say: expect.stringContaining('/agent approve ID') }],
-    ['/agent merge', { result: 'answered', say: expect.stringContaining('nothing to merge') }],
+    ['/agent help', { result: 'answered', comment: expect.stringContaining('/agent approve ID') }],
+    ['/agent merge', { result: 'answered', comment: expect.stringContaining('nothing to merge') }],
     ['/agent plan', { task: { kind: 'plan' } }],
   ])('%s', async (body, expected) => {
     const s = await scenario();

@@ -2,7 +2,6 @@ import type { Environment } from '../git/git.js';
 import type { Repository } from '../github/client.js';
 import type { Listener } from '../journal/journal.js';
 import type { RawInputs } from '../settings/load.js';
-import type { Outputs } from '../settings/schema.js';
 import type { Event } from '../task/request.js';
 
 /** The job that the action is a step of, as plain data. */
@@ -19,16 +18,11 @@ export interface ActionContext {
   log: Listener;
 }
 
-export interface Outcome {
-  outputs: Outputs & {
-    result: 'skipped' | 'refused' | 'answered' | 'opened' | 'updated' | 'pushed' | 'proposed' | 'failed';
-  };
-  /** A line or a few for the job log. */
-  message: string;
-  /** Markdown for the comment and the job summary. */
-  report?: string;
+/** A job that only proposes writes nothing to GitHub, whatever its token could do. */
+export function mayWrite({ inputs }: ActionContext): boolean {
+  return inputs.mode?.trim() !== 'propose';
 }
 
-export function hasFailed({ outputs }: Outcome): boolean {
-  return outputs.result === 'failed' || outputs.stop_reason === 'error';
+export function githubToken({ inputs }: ActionContext): string {
+  return inputs.github_token?.trim() ?? '';
 }

@@ -1,24 +1,30 @@
 import fs from 'node:fs';
 import { inspect, type Inspected } from '../proposal/inspect.js';
 import { saveProposal, type Proposal } from '../proposal/proposal.js';
-import { Publisher, type Delivery } from '../publish/publish.js';
-import { attempting } from '../publish/pull-request.js';
-import { answerThreads } from '../publish/replies.js';
-import { LONGEST_BODY } from '../report/wording.js';
-import { LiveComment } from './live-comment.js';
-import { finalReport } from '../report/report.js';
+import { publish, type PublishTarget } from '../publish/publish.js';
+import { finalReport } from '../report/comment.js';
+import type { PublishResult } from '../report/publish-result.js';
 import { protectedPaths } from '../settings/protected-paths.js';
 import { verificationOf } from '../verify/evidence.js';
-import type { Outcome } from './context.js';
-import type { Route, Run } from './run.js';
+import type { Connections, Repo } from './connections.js';
+import { mayWrite } from './context.js';
+import { LiveComment } from './live-comment.js';
+import type { Outcome } from './outcome.js';
+import type { RunState, SavedState } from './saved-state.js';
 
-function outcomeOf(run: Run, delivery: Delivery, change: Inspected, patch: string | undefined): Outcome {
-  const { stop, evidence, notes } = change.proposal;
-  const { pull, branch, commit } = delivery;
-  const result = stop.reason === 'error' && delivery.result === 'answered' ? 'failed' : delivery.result;
-  const room = run.state.record ? LiveComment.roomBeside(run.state.record) : LONGEST_BODY;
-  const message = [stop.detail, ...delivery.remarks, `Result: ${result}. ${pull?.url ?? branch ?? ''}`];
-  return run.journal.redactor.redactData({
+function outcomeOf(
+  { action, folder, journal }: Connections,
+  { issue, record, triggerPhrase }: RunState,
+  published: PublishResult,
+  change: Inspected,
+  patch: string | undefined,
+): Outcome {
+  const { stop, evidence, notes: summary } = change.proposal;
+  const { pull, branch, commit } = published;
+  const result = stop.reason === 'error' && published.result === 'answered' ? 'failed' : published.result;
+  const context = { triggerPhrase, hasIssue: issue !== undefined, runUrl: action.runUrl };
+  const message = [stop.detail, ...published.explanations, `Result: ${result}. ${pull?.url ?? branch ?? ''}`];
+  return journal.redactor.redactData({
     outputs: {
       result,
       stop_reason: stop.reason,
@@ -27,39 +33,37 @@ function outcomeOf(run: Run, delivery: Delivery, change: Inspected, patch: strin
       pull_request_url: pull?.url,
       branch,
       commit_sha: commit,
-      cost_usd: notes.costUsd.toFixed(4),
-      proposal_path: run.folder.proposal,
+      cost_usd: summary.costUsd.toFixed(4),
+      proposal_path: folder.proposal,
     },
     message: message.filter(Boolean).join('\n').trim(),
-    report: finalReport(delivery, change, patch, run.frame, room - 200),
+    report: finalReport(published, change, patch, context, LiveComment.roomBeside(record) - 200),
   });
 }
 
-/** The one way from a proposal to its result: for one job, for two, and for the post step. */
+/** Without write access the change stays a proposal, for another job to publish. */
+function unpublished({ files, proposal }: Inspected): PublishResult {
+  return { result: files.length > 0 || proposal.merge ? 'proposed' : 'answered', explanations: [] };
+}
+
+/** Inspects, publishes and reports a proposal: the same way for one job, for two, and for the post step. */
 export async function deliver(
-  run: Run,
+  connections: Connections,
+  state: SavedState,
+  { store, remote }: Repo,
   proposal: Proposal,
-  { settings, destination, defaultBranch, threads }: Route,
+  target: PublishTarget,
 ): Promise<Outcome> {
-  const { github, journal, folder } = run;
-  const { store, remote } = await run.repo();
-  const change = await inspect(proposal, { store, redactor: journal.redactor, isProtected: protectedPaths(settings) });
+  const { action, github, journal, folder } = connections;
+  const isProtected = protectedPaths(target.settings);
+  const change = await inspect(proposal, { store, redactor: journal.redactor, isProtected });
   saveProposal(folder.proposal, change.proposal);
-  run.addToRecord({ todos: proposal.notes.todos, approvals: proposal.notes.approvals });
+  state.updateRecord({ todos: proposal.notes.todos, approvals: proposal.notes.approvals });
 
-  const context = { github, store, remote, settings, defaultBranch, runUrl: run.host.runUrl };
-  const isChange = change.files.length > 0 || Boolean(proposal.merge);
-  const proposed: Delivery = { result: isChange ? 'proposed' : 'answered', remarks: [] };
-  const delivery = run.mayWrite ? await new Publisher(context, change).publish(destination) : proposed;
-  const { pull } = destination;
-  if (run.mayWrite && pull) {
-    await attempting('answer the review threads', delivery.remarks, () =>
-      answerThreads(github, pull, threads, change, delivery),
-    );
-  }
-  if (delivery.result !== 'proposed') return outcomeOf(run, delivery, change, undefined);
-
-  const patch = await store.patch(change.origin, change.tree, '--binary');
-  fs.writeFileSync(folder.patch, patch);
-  return outcomeOf(run, delivery, change, patch.toString());
+  const published = mayWrite(action)
+    ? await publish({ github, store, remote, runUrl: action.runUrl }, change, target)
+    : unpublished(change);
+  const patch = published.result === 'proposed' ? await store.patch(change.origin, change.tree, '--binary') : undefined;
+  if (patch) fs.writeFileSync(folder.patch, patch);
+  return outcomeOf(connections, state.current, published, change, patch?.toString());
 }

@@ -1,10 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import * as core from '@actions/core';
+import { randomUUID } from 'node:crypto';
 import type { Listener } from '../journal/journal.js';
-import { entryMaker } from '../report/entries.js';
+import { entryMaker } from '../report/log-entries.js';
 
 /** The runner obeys `##[name]` anywhere in a line, and `::name::` at its start. */
-export function inert(text: string): string {
+export function escapeCommands(text: string): string {
   return text.replaceAll('##[', '##\u200B[').replace(/^(\s*)::/gm, '$1\u200B::');
 }
 
@@ -13,9 +13,9 @@ export function jobLog(): Listener {
   return (event) => {
     const entry = entryFor(event);
     if (!entry) return;
-    if (!entry.body) return core.info(inert(entry.title));
+    if (!entry.body) return core.info(escapeCommands(entry.title));
     const token = randomUUID();
-    core.startGroup(inert(entry.title));
+    core.startGroup(escapeCommands(entry.title));
     core.info(`::stop-commands::${token}\n${entry.body}\n::${token}::`);
     core.endGroup();
   };

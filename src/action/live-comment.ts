@@ -1,7 +1,7 @@
-import { NOT_REPEATED, statusOf, type GitHub } from '../github/client.js';
-import { listComments } from '../github/comments.js';
+import { statusOf, type GitHub } from '../github/client.js';
+import { createComment, listComments, updateComment } from '../github/comments.js';
 import { readMarker, reportsAmong, writeMarker, type RunRecord } from '../github/markers.js';
-import { LONGEST_BODY } from '../report/wording.js';
+import { LONGEST_BODY } from '../report/run-status.js';
 import { keepStart } from '../text/clip.js';
 
 /** Edits slow down as a run goes on: GitHub allows 500 writes an hour, shared with every other job. */
@@ -19,7 +19,7 @@ export class LiveComment {
   /** `mayExist` is for a process that takes over from another. */
   constructor(
     private readonly github: GitHub,
-    private readonly thread: number,
+    readonly issue: number,
     private mayExist = false,
   ) {}
 
@@ -59,7 +59,7 @@ export class LiveComment {
     if (!this.#id && this.mayExist) this.#id = await this.#find(run);
     if (this.#id) {
       try {
-        await github.api.issues.updateComment({ ...github.repo, comment_id: this.#id, body });
+        await updateComment(github, this.#id, body);
         return;
       } catch (error) {
         // Someone has deleted the comment, and the run still owes its report.
@@ -67,21 +67,14 @@ export class LiveComment {
       }
     }
     this.mayExist = true;
-    const create = async (): Promise<number> => {
-      const { data } = await github.api.issues.createComment({
-        ...github.repo,
-        issue_number: this.thread,
-        body,
-        ...NOT_REPEATED,
-      });
-      if (data.user) github.learnLogin(data.user.login);
-      return data.id;
-    };
-    this.#id = await github.createOnce(create, () => this.#find(run));
+    this.#id = await github.createOnce(
+      () => createComment(github, this.issue, body),
+      () => this.#find(run),
+    );
   }
 
   async #find(run: string): Promise<number | undefined> {
-    const comments = await listComments(this.github, this.thread);
+    const comments = await listComments(this.github, this.issue);
     const candidates = comments.filter(({ body }) => {
       const marker = readMarker(body);
       return marker?.kind === 'run' && marker.run === run;

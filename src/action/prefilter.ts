@@ -25,10 +25,10 @@ async function localSettings({ event, workspace, env }: ActionContext): Promise<
  * Whether the event is certainly not for us, decided without a request. It can only turn an event away:
  * one that passes is judged again, by settings fetched from GitHub.
  */
-export async function isCertainlyNotForUs(host: ActionContext): Promise<boolean> {
-  if (host.inputs.mode === 'list') return false;
-  if (!isKnownEvent(host.event)) return true;
-  if (requestFrom(host.event, loadTriggerSettings(undefined, host.inputs))) return false;
-  const file = await localSettings(host);
-  return file !== null && !requestFrom(host.event, loadTriggerSettings(file, host.inputs));
+export async function canSkipEvent(action: ActionContext): Promise<boolean> {
+  if (action.inputs.mode === 'list') return false;
+  if (!isKnownEvent(action.event)) return true;
+  if (requestFrom(action.event, loadTriggerSettings(undefined, action.inputs))) return false;
+  const file = await localSettings(action);
+  return file !== null && !requestFrom(action.event, loadTriggerSettings(file, action.inputs));
 }

@@ -1,28 +1,45 @@
+// The post step: does whatever the main step left undone.
 import fs from 'node:fs';
+import { recoverProposal } from '../engine/checkpoint.js';
+import type { RunFolder } from '../engine/run-folder.js';
 import { EMPTY_SUMMARY, withEvent } from '../journal/summary.js';
 import { readTranscript } from '../journal/transcript.js';
 import { UserError } from '../text/errors.js';
-import { recoverProposal } from '../engine/checkpoint.js';
+import { openConnections, openRepo, type Connections, type Repo } from './connections.js';
+import type { ActionContext } from './context.js';
 import { deliver } from './deliver.js';
-import type { Outcome } from './context.js';
-import type { Run } from './run.js';
+import { failure, finish } from './finish.js';
+import { LiveComment } from './live-comment.js';
+import type { Outcome } from './outcome.js';
+import { SavedState } from './saved-state.js';
 
-async function salvage(run: Run): Promise<Outcome> {
-  const { route } = run.state;
+async function deliverCheckpoint(
+  connections: Connections,
+  state: SavedState,
+  repo: Repo | undefined,
+): Promise<Outcome> {
+  const { folder, journal } = connections;
+  const { target } = state.current;
   // The transcript is written as things happen, so it knows the cost and the to-dos better than the checkpoint does.
-  const notes = readTranscript(run.folder.transcript).events.reduce(withEvent, EMPTY_SUMMARY);
-  run.journal.summary = notes;
-  const proposal = route && (await recoverProposal(run.folder, (await run.repo()).worktree));
-  if (!route || !proposal) throw new UserError('It was cancelled or killed before any work was done. Ask again.');
-  return deliver(run, notes.model ? { ...proposal, notes } : proposal, route);
+  const summary = readTranscript(folder.transcript).events.reduce(withEvent, EMPTY_SUMMARY);
+  journal.summary = summary;
+  const proposal = target && repo && (await recoverProposal(folder, repo.worktree));
+  if (!proposal) throw new UserError('It was cancelled or killed before any work was done. Ask again.');
+  return deliver(connections, state, repo, summary.model ? { ...proposal, notes: summary } : proposal, target);
 }
 
-/** Does whatever the main step left undone. Returns the outcome if the main step never reached one. */
-export async function recover(run: Run): Promise<Outcome | undefined> {
-  const { record, outcome: known } = run.state;
-  if (fs.existsSync(run.folder.store)) await (await run.repo()).worktree?.recover();
-  if (!record) return undefined;
-  const outcome = known ?? (await salvage(run).catch((error: unknown) => run.failure(error)));
-  await run.finish(outcome);
+/** Returns the outcome if the main step never reached one. */
+export async function recover(action: ActionContext, folder: RunFolder): Promise<Outcome | undefined> {
+  const connections = await openConnections(action, folder);
+  const state = SavedState.load(connections);
+  if (!state) return undefined;
+  const repo = fs.existsSync(folder.store) ? await openRepo(connections) : undefined;
+  await repo?.worktree?.recover();
+
+  const { issue, outcome: known } = state.current;
+  const comment = issue ? new LiveComment(connections.github, issue, true) : undefined;
+  const outcome =
+    known ?? (await deliverCheckpoint(connections, state, repo).catch((error: unknown) => failure(connections, error)));
+  await finish(connections, state, comment, repo, outcome);
   return known ? undefined : outcome;
 }

@@ -1,17 +1,17 @@
 // `mode: publish`. The job that made the proposal ran the model's code, so nothing in it is taken on trust.
 import path from 'node:path';
+import type { Task } from '../engine/task.js';
 import type { Store } from '../git/store.js';
 import { applyChange } from '../proposal/change.js';
 import { loadProposal, saveProposal, type Proposal } from '../proposal/proposal.js';
-import type { Task } from '../engine/task.js';
 import { UserError } from '../text/errors.js';
-import type { Run } from './run.js';
+import type { Connections, Repo } from './connections.js';
 
 /**
  * The merge of a pull request follows renames. From an old enough base, an edit to a harmless path would pass the
  * inspection and then be merged into the protected file that it has since become.
  */
-async function straysOnRebase(store: Store, { base, merge, files }: Proposal, tip: string): Promise<boolean> {
+async function rebaseTouchesOtherFiles(store: Store, { base, merge, files }: Proposal, tip: string): Promise<boolean> {
   if (base === tip || files.length === 0) return false;
   const tree = await applyChange(store, merge ? (await store.merge(base, merge)).tree : base, files);
   const rebased = await store.replay(base, tree, tip);
@@ -20,10 +20,15 @@ async function straysOnRebase(store: Store, { base, merge, files }: Proposal, ti
   return (await store.differences(tip, rebased)).some(({ path }) => !named.has(path));
 }
 
-export async function receiveProposal(run: Run, file: string, task: Task): Promise<Proposal> {
+export async function receiveProposal(
+  { action, folder, journal }: Connections,
+  { store, remote }: Repo,
+  file: string,
+  task: Task,
+): Promise<Proposal> {
   if (!file) throw new UserError("proposal_path is empty. With `mode: publish`, set it to the propose job's file.");
-  const { files, ...story } = loadProposal(path.resolve(run.host.workspace, file));
-  const proposal = { ...run.journal.redactor.redactData(story), files };
+  const { files, ...rest } = loadProposal(path.resolve(action.workspace, file));
+  const proposal = { ...journal.redactor.redactData(rest), files };
   const refusal = (why: string): UserError =>
     new UserError(`The proposal was refused: ${why}. Run the propose job again.`);
   if (proposal.request !== task.request) throw refusal('it was made for a different event');
@@ -32,15 +37,15 @@ export async function receiveProposal(run: Run, file: string, task: Task): Promi
     throw refusal('it changes files, and only a plan was asked for');
 
   // A commit from elsewhere, such as a fork, would bring its whole history past the inspection.
-  const { remote, store } = await run.repo();
   const isIn = (tip: string, commit: string): Promise<boolean> => remote.contains(tip, commit).catch(() => false);
   await remote.ensureCommit(task.start);
   if (task.merge) await remote.mergeBase(task.start, task.merge);
   if (!(await isIn(task.start, proposal.base))) throw refusal('its base commit is not on the branch that it is for');
   if (proposal.merge && !(await isIn(task.merge ?? '', proposal.merge)))
     throw refusal('the commit that it merges is not on the base branch');
-  if (await straysOnRebase(store, proposal, task.start)) throw refusal('a file that it changes has since been moved');
+  if (await rebaseTouchesOtherFiles(store, proposal, task.start))
+    throw refusal('a file that it changes has since been moved');
   // For the post step, if this one is killed while it publishes.
-  saveProposal(run.folder.checkpoint, proposal);
+  saveProposal(folder.checkpoint, proposal);
   return proposal;
 }

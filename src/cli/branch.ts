@@ -1,7 +1,7 @@
 // The one thing that the command line writes to the user's repository: a commit, on a new branch.
 import type { Identity, Store } from '../git/store.js';
 import type { Inspected } from '../proposal/inspect.js';
-import { commitMessage } from '../publish/branch-writer.js';
+import { commitMessage } from '../report/commit-message.js';
 import { messageOf, UserError } from '../text/errors.js';
 import type { LocalProject } from './project.js';
 

@@ -1,7 +1,8 @@
 import { NO_CONTEXT } from '../engine/prompt-context.js';
 import { inspect, type Inspected } from '../proposal/inspect.js';
 import { saveProposal } from '../proposal/proposal.js';
-import { isReady, secondLook, verdict } from '../report/wording.js';
+import { reviewWarnings } from '../report/changed-files.js';
+import { isReady, verdict } from '../report/checks.js';
 import type { RunFolder } from '../engine/run-folder.js';
 import { solve } from '../engine/solve.js';
 import type { RawInputs } from '../settings/load.js';
@@ -33,7 +34,7 @@ function describe({ proposal, files }: Inspected, branch: Branch | undefined, fo
     summary,
     stop.detail && `Stopped early: ${stop.detail}`,
     branch && verdict(proposal),
-    secondLook(proposal, files, false),
+    reviewWarnings(proposal, files, false),
     branch
       ? `${count(files.length, 'file')} changed, on the new branch ${branch.name}. To see it: git show ${shortSha(branch.commit)}`
       : 'Nothing was changed.',

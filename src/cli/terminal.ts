@@ -2,7 +2,7 @@ import readline from 'node:readline';
 import type { Readable } from 'node:stream';
 import type { Environment } from '../git/git.js';
 import type { Listener } from '../journal/journal.js';
-import { entryMaker, type Entry } from '../report/entries.js';
+import { entryMaker, type Entry } from '../report/log-entries.js';
 import { plainText } from '../sandbox/capture.js';
 import { dollars } from '../text/format.js';
 import { UserError } from '../text/errors.js';

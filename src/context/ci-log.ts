@@ -36,7 +36,7 @@ class Step {
 }
 
 /** A job's log cut down to the steps that failed, without timestamps or colours. */
-export async function distil(
+export async function extractFailures(
   lines: AsyncIterable<string> | Iterable<string>,
   redact: (text: string) => string,
 ): Promise<string> {

@@ -1,31 +1,31 @@
+import { quotation, type Section } from '../engine/prompt-context.js';
 import type { Comment } from '../github/comments.js';
 import type { Report } from '../github/markers.js';
-import type { Request, Thread } from '../task/request.js';
+import type { Issue, Request } from '../task/request.js';
 import { keepEnds, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
 import { visibleText, withoutInvisibleCharacters } from '../text/visible.js';
-import { quotation, type Section } from '../engine/prompt-context.js';
 
 const LONGEST_COMMENT = 12_000;
 
 export const isAfter = (time: string, limit: string): boolean => Date.parse(time) > Date.parse(limit);
 
-export function openingPost(thread: Thread): Section {
+export function issueSection(issue: Issue): Section {
   return {
     weight: 2,
     render(characters) {
-      const body = keepEnds(visibleText(thread.body), Math.max(500, characters)) || '(No description.)';
-      const attributes = { number: thread.number, author: thread.author };
+      const body = keepEnds(visibleText(issue.body), Math.max(500, characters)) || '(No description.)';
+      const attributes = { number: issue.number, author: issue.author };
       return quotation(
-        thread.isPull ? 'pull_request' : 'issue',
+        issue.isPull ? 'pull_request' : 'issue',
         attributes,
-        `${withoutInvisibleCharacters(thread.title)}\n\n${body}`,
+        `${withoutInvisibleCharacters(issue.title)}\n\n${body}`,
       );
     },
   };
 }
 
-export interface Frozen {
+export interface CommentsAtRequest {
   comments: Comment[];
   editedSince: number;
 }
@@ -34,7 +34,12 @@ export interface Frozen {
  * The comments that the asker could have read. The harness's own reports stay even if they are newer,
  * because a request may have waited in the queue behind the run that wrote them.
  */
-export function freeze(request: Request, comments: Comment[], reports: Report[], minimized: Set<number>): Frozen {
+export function commentsAtRequest(
+  request: Request,
+  comments: Comment[],
+  reports: Report[],
+  minimized: Set<number>,
+): CommentsAtRequest {
   const finished = new Set(reports.filter(({ record }) => record.state !== 'running').map(({ comment }) => comment));
   const reported = new Set(reports.map(({ comment }) => comment));
   // Times have whole seconds, so the order of ids settles what came within the request's own second.
@@ -51,7 +56,7 @@ export function freeze(request: Request, comments: Comment[], reports: Report[],
   };
 }
 
-export function conversation({ comments, editedSince }: Frozen, reports: Report[]): Section {
+export function conversationSection({ comments, editedSince }: CommentsAtRequest, reports: Report[]): Section {
   const ours = new Set(reports.map(({ comment }) => comment));
   function* newestFirst(longest: number): Generator<string> {
     for (const comment of comments.toReversed()) {

@@ -1,20 +1,13 @@
 import readline from 'node:readline';
-import { Readable } from 'node:stream';
+import { quotation, type Section } from '../engine/prompt-context.js';
+import { checkRuns, commitStatuses, downloadJobLog, workflowJobs, type Job } from '../github/checks.js';
 import type { GitHub } from '../github/client.js';
 import type { Source } from '../task/request.js';
 import { keepEnds } from '../text/clip.js';
-import { count, paragraphs } from '../text/format.js';
 import { messageOf } from '../text/errors.js';
+import { count, paragraphs } from '../text/format.js';
 import { withoutInvisibleCharacters } from '../text/visible.js';
-import { distil } from './ci-log.js';
-import { quotation, type Section } from '../engine/prompt-context.js';
-
-interface Job {
-  id: number;
-  name: string;
-  conclusion: string | null;
-  output?: { title: string | null; summary: string | null };
-}
+import { extractFailures } from './ci-log.js';
 
 interface Failure {
   name: string;
@@ -24,33 +17,16 @@ interface Failure {
 const NO_LOG = '(No log could be read.)';
 const MOST_JOBS = 4;
 const LONGEST_LOG = 24_000;
-const DOWNLOAD_LIMIT_MS = 60_000;
 
-async function jobsOf(github: GitHub, source: Source, commit: string): Promise<Job[]> {
-  const { api, repo } = github;
-  if (source.kind !== 'ci') return api.paginate(api.checks.listForRef, { ...repo, ref: commit, per_page: 100 });
-  return api.paginate(api.actions.listJobsForWorkflowRun, { ...repo, run_id: source.id, per_page: 100 });
-}
-
-/** CI outside Actions often reports by commit status, which holds a line of text and no log. */
-async function failedStatuses({ api, repo }: GitHub, commit: string): Promise<Failure[]> {
-  const { statuses } = (await api.repos.getCombinedStatusForRef({ ...repo, ref: commit, per_page: 100 })).data;
-  return statuses
+async function failedStatuses(github: GitHub, commit: string): Promise<Failure[]> {
+  return (await commitStatuses(github, commit))
     .filter(({ state }) => state === 'failure' || state === 'error')
     .map(({ context, description }) => ({ name: context, text: description || NO_LOG }));
 }
 
-/** The log itself is at a signed address, which must not be sent the token. */
 async function logOf(github: GitHub, job: Job, redact: (text: string) => string): Promise<string> {
-  const request = { redirect: 'manual', parseSuccessResponseBody: false } as const;
-  const answer = await github.api.actions.downloadJobLogsForWorkflowRun({ ...github.repo, job_id: job.id, request });
-  const { location } = answer.headers;
-  const response = location
-    ? await github.fetch(location, { signal: AbortSignal.timeout(DOWNLOAD_LIMIT_MS) })
-    : undefined;
-  if (response && !response.ok) throw new Error(`status ${response.status}`);
-  const input = Readable.fromWeb((response?.body ?? answer.data) as Parameters<typeof Readable.fromWeb>[0]);
-  return distil(readline.createInterface({ input, crlfDelay: Infinity }), redact);
+  const input = await downloadJobLog(github, job.id);
+  return extractFailures(readline.createInterface({ input, crlfDelay: Infinity }), redact);
 }
 
 /** The token may lack `checks: read`, `actions: read` or `statuses: read`. `onMissing` hears of that, and the run goes on. */
@@ -63,7 +39,7 @@ export async function failingChecks(
 ): Promise<Section> {
   const missing = (error: unknown): undefined => void onMissing(messageOf(error));
   const [jobs = [], statuses = []] = await Promise.all([
-    jobsOf(github, source, commit).catch(missing),
+    (source.kind === 'ci' ? workflowJobs(github, source.id) : checkRuns(github, commit)).catch(missing),
     source.kind === 'ci' ? [] : failedStatuses(github, commit).catch(missing),
   ]);
   const failed = jobs.filter(({ conclusion }) => conclusion === 'failure' || conclusion === 'timed_out');

@@ -1,23 +1,26 @@
+import type { PromptContext, Section } from '../engine/prompt-context.js';
 import { minimizedComments, type Comment } from '../github/comments.js';
-import { diffOf } from '../github/pulls.js';
+import { changedPaths, diffOf } from '../github/pulls.js';
 import type { Journal } from '../journal/journal.js';
-import type { RequestContext } from '../task/assign.js';
+import { imageSkipped, logsUnreadable } from '../report/missing-context.js';
+import type { RequestContext, Work } from '../task/assignment.js';
 import type { Request } from '../task/request.js';
-import type { Work } from '../task/task.js';
 import { visibleText } from '../text/visible.js';
-import { conversation, freeze, openingPost, type Frozen } from './conversation.js';
+import { commentsAtRequest, conversationSection, issueSection, type CommentsAtRequest } from './conversation.js';
 import { failingChecks } from './failing-checks.js';
 import { imagesIn, type Post } from './images.js';
-import type { PromptContext, Section } from '../engine/prompt-context.js';
-import { diffSection, frozenReviews, reviewSection } from './pull-request.js';
+import { diffSection, reviewsAtRequest, reviewSection } from './pull-request.js';
 
 const RECENT_COMMENTS = 5;
 
-async function frozenThread({ github, request, reports }: RequestContext, comments: Comment[]): Promise<Frozen> {
-  const frozen = freeze(request, comments, reports, new Set());
-  const hasOthers = frozen.comments.some((comment) => !reports.some((report) => report.comment === comment));
-  if (!request.thread || !hasOthers) return frozen;
-  return freeze(request, comments, reports, await minimizedComments(github, request.thread.number));
+async function visibleComments(
+  { github, request, reports }: RequestContext,
+  comments: Comment[],
+): Promise<CommentsAtRequest> {
+  const atRequest = commentsAtRequest(request, comments, reports, new Set());
+  const hasOthers = atRequest.comments.some((comment) => !reports.some((report) => report.comment === comment));
+  if (!request.issue || !hasOthers) return atRequest;
+  return commentsAtRequest(request, comments, reports, await minimizedComments(github, request.issue.number));
 }
 
 async function pullSections(
@@ -28,74 +31,64 @@ async function pullSections(
   const number = destination.pull;
   if (!number) return [];
   const onMissing = (why: string): void => {
-    const text = `CI logs could not be read (${why}). The job needs the permissions actions: read, checks: read and, for CI outside Actions, statuses: read.`;
-    journal.emit({ type: request.source.kind === 'ci' ? 'notice' : 'detail', text });
+    journal.emit({ type: request.source.kind === 'ci' ? 'notice' : 'detail', text: logsUnreadable(why) });
   };
   const [diff, checks] = await Promise.all([
     diffOf(github, number),
     failingChecks(github, request.source, task.start, (text) => journal.redactor.redact(text), onMissing),
   ]);
-  const query = { ...github.repo, pull_number: number, per_page: 100 };
-  const files = diff === undefined ? await github.api.paginate(github.api.pulls.listFiles, query).catch(() => []) : [];
-  return [
-    checks,
-    diffSection(
-      diff,
-      files.map(({ filename }) => filename),
-    ),
-  ];
+  const paths = diff === undefined ? await changedPaths(github, number).catch(() => []) : [];
+  return [checks, diffSection(diff, paths)];
 }
 
-function ownPost({ source, text, thread }: Request): Post[] {
-  if (source.kind === 'comment') return [{ body: text, route: `issues/comments/${source.id}` }];
-  return source.kind === 'review' ? [{ body: text, route: `pulls/${thread?.number}/reviews/${source.id}` }] : [];
+function ownPost({ source, text, issue }: Request): Post[] {
+  if (source.kind === 'comment') return [{ body: text, apiPath: `issues/comments/${source.id}` }];
+  return source.kind === 'review' ? [{ body: text, apiPath: `pulls/${issue?.number}/reviews/${source.id}` }] : [];
 }
 
 /** What GitHub knows about a request, as it stood when the request was made. */
 export async function gather(
-  situation: RequestContext,
+  context: RequestContext,
   work: Work,
   comments: Comment[],
   journal: Journal,
 ): Promise<PromptContext> {
-  const { github, request, reports } = situation;
-  const { thread } = request;
-  const [frozen, onPull] = await Promise.all([
-    frozenThread(situation, comments),
-    pullSections(situation, work, journal),
+  const { github, request, reports } = context;
+  const { issue } = request;
+  const [atRequest, onPull] = await Promise.all([
+    visibleComments(context, comments),
+    pullSections(context, work, journal),
   ]);
-  const reviews = work.reviews && frozenReviews(work.reviews, request);
+  const reviews = work.reviews && reviewsAtRequest(work.reviews, request);
   const inline = reviews?.threads.toReversed().flatMap(({ comments }) => comments) ?? [];
   const posts: Post[] = [
     ...ownPost(request),
-    ...inline.slice(0, 50).map(({ id, body }) => ({ body, route: `pulls/comments/${id}` })),
+    ...inline.slice(0, 50).map(({ id, body }) => ({ body, apiPath: `pulls/comments/${id}` })),
     ...(reviews?.summaries ?? [])
       .toReversed()
-      .map(({ id, body }) => ({ body, route: `pulls/${thread?.number}/reviews/${id}` })),
-    ...(thread ? [{ body: thread.body, route: `issues/${thread.number}` }] : []),
-    ...frozen.comments
+      .map(({ id, body }) => ({ body, apiPath: `pulls/${issue?.number}/reviews/${id}` })),
+    ...(issue ? [{ body: issue.body, apiPath: `issues/${issue.number}` }] : []),
+    ...atRequest.comments
       .slice(-20)
       .reverse()
-      .map(({ id, body }) => ({ body: body ?? '', route: `issues/comments/${id}` })),
+      .map(({ id, body }) => ({ body: body ?? '', apiPath: `issues/comments/${id}` })),
   ];
-  const images = await imagesIn(github, posts, (why) =>
-    journal.emit({ type: 'notice', text: `An image was not shown to the model: ${why}.` }),
-  );
-  const recent = frozen.comments
+  const images = await imagesIn(github, posts, (why) => journal.emit({ type: 'notice', text: imageSkipped(why) }));
+  const recent = atRequest.comments
     .slice(-RECENT_COMMENTS)
     .reverse()
     .map(({ body }) => body ?? '');
   return {
     sections: [
-      ...(thread ? [openingPost(thread)] : []),
+      ...(issue ? [issueSection(issue)] : []),
       ...(reviews ? [reviewSection(reviews, work.task)] : []),
       ...onPull,
-      conversation(frozen, reports),
+      conversationSection(atRequest, reports),
     ],
     images,
     mentions: [
       ...(reviews?.threads.map(({ path }) => `/${path}`) ?? []),
-      ...[thread?.title ?? '', thread?.body ?? '', ...recent].map(visibleText),
+      ...[issue?.title ?? '', issue?.body ?? '', ...recent].map(visibleText),
     ].join('\n'),
   };
 }

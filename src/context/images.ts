@@ -1,18 +1,19 @@
-// Screenshots, fetched only from GitHub's own attachment addresses: any other would let an issue aim the runner.
+// Screenshots, fetched only from GitHub's own attachment addresses: any other would let an issue send the runner to any server.
 import type { Base64ImageSource, ImageBlockParam } from '@anthropic-ai/sdk/resources/messages';
 import { GIF } from 'image-size/types/gif';
 import { JPG } from 'image-size/types/jpg';
 import { PNG } from 'image-size/types/png';
 import { WEBP } from 'image-size/types/webp';
 import type { GitHub } from '../github/client.js';
+import { renderedBody } from '../github/comments.js';
 import { takeWithin } from '../text/clip.js';
-import { spansOf } from '../text/markdown-tree.js';
 import { messageOf } from '../text/errors.js';
+import { spansOf } from '../text/markdown-tree.js';
 
 export interface Post {
   body: string;
   /** The REST path, beneath the repository, whose rendered form has signed links to a private repository's images. */
-  route: string;
+  apiPath: string;
 }
 
 type Image = ImageBlockParam & { source: Base64ImageSource };
@@ -78,17 +79,11 @@ async function download(github: GitHub, address: string, redirects = 3): Promise
   return Buffer.concat(chunks);
 }
 
-/** The rendered post is read as it is now, but only for the link to an image that the frozen text named. */
+/** The rendered post is read as it is now, but only for the link to an image that the text named at the time of the request. */
 async function signedLink(github: GitHub, post: Post, address: string): Promise<string | undefined> {
   const name = new URL(address).pathname.split('/').findLast(Boolean) ?? address;
-  const headers = { accept: 'application/vnd.github.full+json' };
-  const { data } = (await github.api.request(`GET /repos/{owner}/{repo}/${post.route}`, {
-    ...github.repo,
-    headers,
-  })) as { data: { body_html?: string } };
-  const links = [...(data.body_html ?? '').matchAll(/\ssrc="([^"]+)"/g)].map(([, url = '']) =>
-    url.replaceAll('&amp;', '&'),
-  );
+  const html = await renderedBody(github, post.apiPath);
+  const links = [...html.matchAll(/\ssrc="([^"]+)"/g)].map(([, url = '']) => url.replaceAll('&amp;', '&'));
   return links.find(
     (link) => link !== address && link.includes(name) && isAttachment(link, github.repository.serverUrl),
   );

@@ -1,24 +1,24 @@
-import { threadId, type Remark, type Reviews, type ReviewThread } from '../github/review-threads.js';
-import type { Request } from '../task/request.js';
+import { element, quotation, type Section } from '../engine/prompt-context.js';
 import type { Task } from '../engine/task.js';
+import { threadId, type ReviewComment, type Reviews, type ReviewThread } from '../github/review-threads.js';
+import type { Request } from '../task/request.js';
 import { clipLines, keepEnds, keepStart, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
 import { visibleText, withoutInvisibleCharacters } from '../text/visible.js';
 import { isAfter } from './conversation.js';
-import { element, quotation, type Section } from '../engine/prompt-context.js';
 
 const HUNK_LINES = 6;
-const LONGEST_REMARK = 6000;
+const LONGEST_COMMENT = 6000;
 const GENERATED =
   /(^|\/)(package-lock\.json|[^/]*\.lock|pnpm-lock\.yaml|go\.sum|[^/]*\.min\.\w+|[^/]*\.map)$|(^|\/)dist\//;
 
 /** The comments of one review all count as written when it was submitted, whichever of its events came first. */
-export function frozenReviews({ threads, summaries }: Reviews, { at, source }: Request): Reviews {
+export function reviewsAtRequest({ threads, summaries }: Reviews, { at, source }: Request): Reviews {
   const review = source.kind === 'review' ? source.id : source.kind === 'review_comment' ? source.review : undefined;
-  const wasThere = (remark: Remark, isOfRequest: boolean): boolean =>
-    !remark.isMinimized &&
-    (isOfRequest || !isAfter(remark.createdAt, at)) &&
-    !(remark.editedAt && isAfter(remark.editedAt, at));
+  const wasThere = (comment: ReviewComment, isOfRequest: boolean): boolean =>
+    !comment.isMinimized &&
+    (isOfRequest || !isAfter(comment.createdAt, at)) &&
+    !(comment.editedAt && isAfter(comment.editedAt, at));
   const kept = threads.map((thread) => ({
     ...thread,
     comments: thread.comments.map((comment) =>
@@ -38,8 +38,8 @@ export function frozenReviews({ threads, summaries }: Reviews, { at, source }: R
 
 export function reviewSection({ threads, summaries }: Reviews, task: Task): Section {
   const owed = new Set(task.threads?.filter(({ isOwed }) => isOwed).map(({ id }) => id));
-  const remark = (tag: string, { author, body }: Remark, limit: number): string =>
-    quotation(tag, { author: author ?? 'ghost' }, keepEnds(visibleText(body), Math.min(LONGEST_REMARK, limit)));
+  const quote = (tag: string, { author, body }: ReviewComment, limit: number): string =>
+    quotation(tag, { author: author ?? 'ghost' }, keepEnds(visibleText(body), Math.min(LONGEST_COMMENT, limit)));
   return {
     weight: 6,
     render(characters, mayShow) {
@@ -47,7 +47,7 @@ export function reviewSection({ threads, summaries }: Reviews, task: Task): Sect
       const render = (thread: ReviewThread): string => {
         const [first, ...replies] = thread.comments
           .filter(({ body }) => body)
-          .map((comment) => remark('comment', comment, share));
+          .map((comment) => quote('comment', comment, share));
         const newest = takeWithin(
           replies.toReversed(),
           Math.max(share, replies.at(-1)?.length ?? 0),
@@ -76,7 +76,7 @@ export function reviewSection({ threads, summaries }: Reviews, task: Task): Sect
       const ordered = [...threads.filter(isOwed), ...threads.filter((thread) => !isOwed(thread)).reverse()];
       const texts = [
         ...ordered.map(render),
-        ...summaries.toReversed().map((summary) => remark('review', summary, share)),
+        ...summaries.toReversed().map((summary) => quote('review', summary, share)),
       ];
       const kept = takeWithin(texts, characters, (text) => text.length + 2);
       return paragraphs(

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { GitHub } from './client.js';
+import { NOT_REPEATED, type GitHub } from './client.js';
 import { userSchema } from './pulls.js';
 
 export const commentSchema = z.object({
@@ -15,6 +15,38 @@ export type Comment = z.infer<typeof commentSchema>;
 export async function listComments(github: GitHub, number: number): Promise<Comment[]> {
   const query = { ...github.repo, issue_number: number, per_page: 100 };
   return z.array(commentSchema).parse(await github.api.paginate(github.api.issues.listComments, query));
+}
+
+/** Sent once: wrap it in `GitHub.createOnce`. Returns the comment's id. */
+export async function createComment(github: GitHub, number: number, body: string): Promise<number> {
+  const { data } = await github.api.issues.createComment({
+    ...github.repo,
+    issue_number: number,
+    body,
+    ...NOT_REPEATED,
+  });
+  if (data.user) github.learnLogin(data.user.login);
+  return data.id;
+}
+
+export async function updateComment(github: GitHub, id: number, body: string): Promise<void> {
+  await github.api.issues.updateComment({ ...github.repo, comment_id: id, body });
+}
+
+/** The HTML of an issue, comment or review. `apiPath` is its REST path beneath the repository. */
+export async function renderedBody(github: GitHub, apiPath: string): Promise<string> {
+  const headers = { accept: 'application/vnd.github.full+json' };
+  const response = await github.api.request(`GET /repos/{owner}/{repo}/${apiPath}`, { ...github.repo, headers });
+  return (response.data as { body_html?: string }).body_html ?? '';
+}
+
+export type ReactionTarget = { kind: 'comment' | 'review_comment'; id: number } | { kind: 'issue'; number: number };
+
+export async function addEyesReaction({ api, repo }: GitHub, target: ReactionTarget): Promise<void> {
+  const eyes = { ...repo, content: 'eyes' } as const;
+  if (target.kind === 'issue') await api.reactions.createForIssue({ ...eyes, issue_number: target.number });
+  else if (target.kind === 'comment') await api.reactions.createForIssueComment({ ...eyes, comment_id: target.id });
+  else await api.reactions.createForPullRequestReviewComment({ ...eyes, comment_id: target.id });
 }
 
 export interface Page<Node> {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { statusOf, type GitHub } from './client.js';
+import { NOT_REPEATED, statusOf, type GitHub } from './client.js';
 
 export const userSchema = z.object({ login: z.string(), type: z.string().nullish() });
 export type User = z.infer<typeof userSchema>;
@@ -76,4 +76,38 @@ export async function setDraft(github: GitHub, pull: Pull, draft: boolean): Prom
   const mutation = draft ? 'convertPullRequestToDraft' : 'markPullRequestReadyForReview';
   const query = `mutation ($id: ID!) { ${mutation}(input: { pullRequestId: $id }) { clientMutationId } }`;
   await github.graphql(query, { id: pull.node_id });
+}
+
+export async function changedPaths(github: GitHub, number: number): Promise<string[]> {
+  const query = { ...github.repo, pull_number: number, per_page: 100 };
+  return (await github.api.paginate(github.api.pulls.listFiles, query)).map(({ filename }) => filename);
+}
+
+/** Sent once: wrap it in `GitHub.createOnce`. */
+export async function createPull(
+  github: GitHub,
+  fields: { head: string; base: string; draft: boolean; title: string; body: string },
+): Promise<Pull> {
+  return pullSchema.parse((await github.api.pulls.create({ ...github.repo, ...fields, ...NOT_REPEATED })).data);
+}
+
+export async function updatePullBody(github: GitHub, number: number, body: string): Promise<void> {
+  await github.api.pulls.update({ ...github.repo, pull_number: number, body });
+}
+
+export async function addLabels(github: GitHub, number: number, labels: string[]): Promise<void> {
+  await github.api.issues.addLabels({ ...github.repo, issue_number: number, labels });
+}
+
+/** Each reviewer is a login or `org/team`, with or without `@`. */
+export async function requestReviewers(github: GitHub, number: number, reviewers: string[]): Promise<void> {
+  const names = reviewers.map((name) => name.replace(/^@/, ''));
+  const teams = names.filter((name) => name.includes('/')).map((name) => name.replace(/^.*\//, ''));
+  const people = names.filter((name) => !name.includes('/'));
+  await github.api.pulls.requestReviewers({
+    ...github.repo,
+    pull_number: number,
+    reviewers: people,
+    team_reviewers: teams,
+  });
 }

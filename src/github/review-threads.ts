@@ -1,7 +1,8 @@
-import { statusOf, type GitHub } from './client.js';
+import { NOT_REPEATED, statusOf, type GitHub } from './client.js';
 import { allPages, type Page } from './comments.js';
 
-export interface Remark {
+/** A comment in a review thread, or the text of a review itself. */
+export interface ReviewComment {
   id: number;
   body: string;
   /** As REST spells it, with `[bot]`. */
@@ -19,16 +20,16 @@ export interface ReviewThread {
   line?: number;
   hunk: string;
   /** The first names the thread. */
-  comments: (Remark & { review?: number })[];
+  comments: (ReviewComment & { review?: number })[];
 }
 
 export interface Reviews {
   threads: ReviewThread[];
   /** The newest reviews' own texts. */
-  summaries: Remark[];
+  summaries: ReviewComment[];
 }
 
-interface RemarkNode {
+interface ReviewCommentNode {
   fullDatabaseId: string;
   body: string;
   author: { login: string; __typename: string } | null;
@@ -36,7 +37,7 @@ interface RemarkNode {
   lastEditedAt: string | null;
   isMinimized: boolean;
 }
-type CommentNode = RemarkNode & { diffHunk: string; pullRequestReview: { fullDatabaseId: string } | null };
+type CommentNode = ReviewCommentNode & { diffHunk: string; pullRequestReview: { fullDatabaseId: string } | null };
 
 interface ThreadNode {
   id: string;
@@ -49,18 +50,25 @@ interface ThreadNode {
 }
 
 const PAGE = 'pageInfo { hasNextPage endCursor }';
-const REMARK = 'fullDatabaseId body author { login __typename } createdAt lastEditedAt isMinimized';
-const COMMENTS = `nodes { ${REMARK} diffHunk pullRequestReview { fullDatabaseId } } ${PAGE}`;
+const COMMENT_FIELDS = 'fullDatabaseId body author { login __typename } createdAt lastEditedAt isMinimized';
+const COMMENTS = `nodes { ${COMMENT_FIELDS} diffHunk pullRequestReview { fullDatabaseId } } ${PAGE}`;
 const THREADS = `query ($owner: String!, $repo: String!, $number: Int!, $after: String) {
   repository(owner: $owner, name: $repo) { pullRequest(number: $number) {
-    reviews(last: 20) { nodes { ${REMARK} } }
+    reviews(last: 20) { nodes { ${COMMENT_FIELDS} } }
     reviewThreads(first: 100, after: $after) {
       nodes { id isResolved isOutdated path line originalLine comments(first: 20) { ${COMMENTS} } } ${PAGE} } } } }`;
 const MORE_COMMENTS = `query ($id: ID!, $after: String) {
   node(id: $id) { ... on PullRequestReviewThread { comments(first: 100, after: $after) { ${COMMENTS} } } } }`;
 const RESOLVE = 'mutation ($id: ID!) { resolveReviewThread(input: { threadId: $id }) { clientMutationId } }';
 
-function remarkOf({ fullDatabaseId, body, author, createdAt, lastEditedAt, isMinimized }: RemarkNode): Remark {
+function reviewCommentOf({
+  fullDatabaseId,
+  body,
+  author,
+  createdAt,
+  lastEditedAt,
+  isMinimized,
+}: ReviewCommentNode): ReviewComment {
   const login = author?.__typename === 'Bot' ? `${author.login}[bot]` : author?.login;
   return {
     id: Number(fullDatabaseId),
@@ -85,7 +93,7 @@ async function threadOf(github: GitHub, node: ThreadNode): Promise<ReviewThread>
     line: node.line ?? node.originalLine ?? undefined,
     hunk: comments[0]?.diffHunk ?? '',
     comments: comments.map((comment) => ({
-      ...remarkOf(comment),
+      ...reviewCommentOf(comment),
       review: Number(comment.pullRequestReview?.fullDatabaseId) || undefined,
     })),
   };
@@ -93,11 +101,13 @@ async function threadOf(github: GitHub, node: ThreadNode): Promise<ReviewThread>
 
 /** Only GraphQL knows which threads are resolved. A server without it is taken to have none. */
 export async function listReviews(github: GitHub, number: number): Promise<Reviews> {
-  type Data = { repository: { pullRequest: { reviews: { nodes: RemarkNode[] }; reviewThreads: Page<ThreadNode> } } };
-  let summaries: Remark[] = [];
+  type Data = {
+    repository: { pullRequest: { reviews: { nodes: ReviewCommentNode[] }; reviewThreads: Page<ThreadNode> } };
+  };
+  let summaries: ReviewComment[] = [];
   const nodes = await allPages(async (after) => {
     const { pullRequest } = (await github.graphql<Data>(THREADS, { ...github.repo, number, after })).repository;
-    summaries = pullRequest.reviews.nodes.map(remarkOf);
+    summaries = pullRequest.reviews.nodes.map(reviewCommentOf);
     return pullRequest.reviewThreads;
   }).catch((error: unknown) => {
     if (statusOf(error) === 404 || statusOf(error) === 405) return [];
@@ -111,4 +121,10 @@ export const threadId = (thread: ReviewThread): number => thread.comments[0]?.id
 
 export async function resolveThread(github: GitHub, thread: ReviewThread): Promise<void> {
   await github.graphql(RESOLVE, { id: thread.nodeId });
+}
+
+/** Sent once: wrap it in `GitHub.createOnce`. */
+export async function replyToThread(github: GitHub, pull: number, thread: ReviewThread, body: string): Promise<void> {
+  const reply = { ...github.repo, pull_number: pull, comment_id: threadId(thread), body };
+  await github.api.pulls.createReplyForReviewComment({ ...reply, ...NOT_REPEATED });
 }

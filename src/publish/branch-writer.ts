@@ -1,14 +1,9 @@
 // Puts a change on a branch. Doing so twice gives one commit.
-import { GitError } from '../git/git.js';
 import type { Remote } from '../git/remote.js';
 import type { Identity, Store } from '../git/store.js';
-import type { PathTest } from '../settings/protected-paths.js';
-import { keepStart } from '../text/clip.js';
-import { defusePlain } from '../text/defuse.js';
-import { paragraphs } from '../text/format.js';
 import { rebase, type Inspected } from '../proposal/inspect.js';
-import type { Proposal } from '../proposal/proposal.js';
-import { titleOf } from '../report/wording.js';
+import { commitMessage, proposalOf } from '../report/commit-message.js';
+import type { PathTest } from '../settings/protected-paths.js';
 
 export interface WrittenCommit {
   commit: string;
@@ -22,7 +17,7 @@ export interface NewCommit {
 }
 
 /** Moves a branch from `expected` to a new commit, and returns that commit. */
-export type Deliver = (commit: NewCommit, branch: string, expected: string | undefined) => Promise<string>;
+export type WriteCommit = (commit: NewCommit, branch: string, expected: string | undefined) => Promise<string>;
 
 const AUTHOR: Identity = {
   name: 'github-actions[bot]',
@@ -30,17 +25,7 @@ const AUTHOR: Identity = {
 };
 const MOST_ATTEMPTS = 4;
 
-export function commitMessage(proposal: Proposal): string {
-  const summary = keepStart(defusePlain(proposal.summary).trim(), 4000);
-  return `${paragraphs(titleOf(proposal), summary, `Patchbay-Proposal: 1 ${proposal.id}`)}\n`;
-}
-
-/** The id of the proposal that a commit of the harness's came from. */
-export function proposalOf(message: string): string | undefined {
-  return /^Patchbay-Proposal: 1 (\S+)$/m.exec(message)?.[1];
-}
-
-export function pushing(store: Store, remote: Remote): Deliver {
+export function commitByPush(store: Store, remote: Remote): WriteCommit {
   return async ({ tree, parents, message }, branch, expected) => {
     const commit = await store.commit(tree, parents, message, AUTHOR);
     await remote.push(commit, branch, expected);
@@ -52,7 +37,7 @@ export class BranchWriter {
   constructor(
     private readonly store: Store,
     private readonly remote: Remote,
-    private readonly deliver: Deliver,
+    private readonly writeCommit: WriteCommit,
     private readonly change: Inspected,
     private readonly isProtected: PathTest,
   ) {}
@@ -93,7 +78,7 @@ export class BranchWriter {
     const { tree, proposal } = this.change;
     const parents = proposal.merge ? [proposal.base, proposal.merge] : [proposal.base];
     return {
-      commit: await this.deliver({ tree, parents, message: commitMessage(proposal) }, branch, expected),
+      commit: await this.writeCommit({ tree, parents, message: commitMessage(proposal) }, branch, expected),
       wasRebased: false,
     };
   }
@@ -109,33 +94,8 @@ export class BranchWriter {
     if (isThere) return { commit: tip, wasRebased };
     const parents = proposal.merge ? [tip, proposal.merge] : [tip];
     return {
-      commit: await this.deliver({ tree: replayed, parents, message: commitMessage(proposal) }, branch, tip),
+      commit: await this.writeCommit({ tree: replayed, parents, message: commitMessage(proposal) }, branch, tip),
       wasRebased,
     };
   }
-}
-
-const REMEDIES: [RegExp, string][] = [
-  [/workflows?`? permission/i, 'The token may not change workflow files. Apply the patch yourself.'],
-  [
-    /GH0(06|13)|rule violation|protected branch/i,
-    "A repository rule refused the push. Exempt the agent's branches from it, or change `branch_prefix`.",
-  ],
-  [
-    /\b401\b|Authentication failed|could not read Username|Bad credentials/i,
-    'The token was not accepted. An App token expires after an hour: lower `timeout_minutes`, or publish from a second job.',
-  ],
-  [/\b403\b|denied|not accessible/i, 'The token may not write. Give the job `permissions: contents: write`.'],
-  [
-    /cannot lock ref|exists; cannot create/i,
-    'Another branch is in the way of this name. Delete it, or change `branch_prefix`.',
-  ],
-];
-
-export function pushRemedy(error: Error): string {
-  const output = error instanceof GitError ? error.output : error.message;
-  return (
-    REMEDIES.find(([pattern]) => pattern.test(output))?.[1] ??
-    'Run the job again once the cause has passed, or apply the patch yourself.'
-  );
 }

@@ -1,11 +1,18 @@
-import { NOT_REPEATED, statusOf, type GitHub } from '../github/client.js';
-import { openPullFrom, pullSchema, setDraft, type Pull } from '../github/pulls.js';
-import type { Settings } from '../settings/schema.js';
-import { oneLine } from '../text/clip.js';
-import { code } from '../text/markdown.js';
-import { messageOf } from '../text/errors.js';
+import { statusOf, type GitHub } from '../github/client.js';
+import {
+  addLabels,
+  createPull,
+  openPullFrom,
+  requestReviewers,
+  setDraft,
+  updatePullBody,
+  type Pull,
+} from '../github/pulls.js';
+import { titleOf } from '../report/commit-message.js';
 import { newPullBody, updatedPullBody, type BodyFacts } from '../report/pull-body.js';
-import { titleOf } from '../report/wording.js';
+import type { Settings } from '../settings/schema.js';
+import { messageOf } from '../text/errors.js';
+import { tryStep } from './optional-step.js';
 
 export interface NewPull {
   branch: string;
@@ -13,24 +20,11 @@ export interface NewPull {
   draft: boolean;
 }
 
-/** Collects what went wrong with the trimmings. None of it undoes the delivery. */
-export async function attempting(what: string, remarks: string[], action: () => Promise<unknown>): Promise<boolean> {
-  try {
-    await action();
-    return true;
-  } catch (error) {
-    remarks.push(`Could not ${what}: ${code(oneLine(messageOf(error), 300))}`);
-    return false;
-  }
-}
-
 async function create(github: GitHub, { branch, base, draft }: NewPull, facts: BodyFacts): Promise<Pull> {
   const fields = { head: branch, base, draft, title: titleOf(facts.proposal), body: newPullBody(facts) };
   const find = (): Promise<Pull | undefined> => openPullFrom(github, branch);
   try {
-    const send = async (): Promise<Pull> =>
-      pullSchema.parse((await github.api.pulls.create({ ...github.repo, ...fields, ...NOT_REPEATED })).data);
-    return await github.createOnce(send, find);
+    return await github.createOnce(() => createPull(github, fields), find);
   } catch (error) {
     if (draft && statusOf(error) === 422 && /draft/i.test(messageOf(error)))
       return create(github, { branch, base, draft: false }, facts);
@@ -42,24 +36,15 @@ async function create(github: GitHub, { branch, base, draft }: NewPull, facts: B
 
 export async function openPull(
   github: GitHub,
-  aim: NewPull,
+  newPull: NewPull,
   facts: BodyFacts,
   { labels, reviewers }: Pick<Settings, 'labels' | 'reviewers'>,
-  remarks: string[],
+  explanations: string[],
 ): Promise<Pull> {
-  const pull = await create(github, aim, facts);
-  if (labels.length > 0) {
-    await attempting('add the labels', remarks, () =>
-      github.api.issues.addLabels({ ...github.repo, issue_number: pull.number, labels }),
-    );
-  }
-  if (reviewers.length > 0) {
-    const names = reviewers.map((name) => name.replace(/^@/, ''));
-    const teams = names.filter((name) => name.includes('/')).map((name) => name.replace(/^.*\//, ''));
-    const people = names.filter((name) => !name.includes('/'));
-    const request = { ...github.repo, pull_number: pull.number, reviewers: people, team_reviewers: teams };
-    await attempting('request the reviewers', remarks, () => github.api.pulls.requestReviewers(request));
-  }
+  const pull = await create(github, newPull, facts);
+  if (labels.length > 0) await tryStep('labels', explanations, () => addLabels(github, pull.number, labels));
+  if (reviewers.length > 0)
+    await tryStep('reviewers', explanations, () => requestReviewers(github, pull.number, reviewers));
   return pull;
 }
 
@@ -69,23 +54,14 @@ export async function refreshPull(
   pull: Pull,
   draft: boolean,
   facts: BodyFacts,
-  remarks: string[],
+  explanations: string[],
 ): Promise<Pull> {
   const body = updatedPullBody(pull.body ?? '', facts);
   if (body && body !== pull.body) {
-    await attempting('update the description', remarks, () =>
-      github.api.pulls.update({ ...github.repo, pull_number: pull.number, body }),
-    );
+    await tryStep('description', explanations, () => updatePullBody(github, pull.number, body));
   }
-  const what = draft ? 'turn it into a draft' : 'mark it ready for review';
-  const isSet = Boolean(pull.draft) === draft || (await attempting(what, remarks, () => setDraft(github, pull, draft)));
+  const step = draft ? 'draft' : 'ready';
+  const isSet =
+    Boolean(pull.draft) === draft || (await tryStep(step, explanations, () => setDraft(github, pull, draft)));
   return isSet ? { ...pull, draft } : pull;
-}
-
-export function pullRemedy(error: unknown): string {
-  if (/not permitted to create/i.test(messageOf(error))) {
-    return 'Turn on the setting "Allow GitHub Actions to create and approve pull requests", under Settings → Actions → General.';
-  }
-  if (statusOf(error) === 403) return 'Give the job `permissions: pull-requests: write`.';
-  return `GitHub said: ${code(messageOf(error))}`;
 }

@@ -1,10 +1,12 @@
 import { readMarker, writeMarker } from '../github/markers.js';
+import type { ChangedFile } from '../proposal/inspect.js';
+import type { Proposal } from '../proposal/proposal.js';
 import { quoted } from '../text/defuse.js';
 import { paragraphs, shortSha } from '../text/format.js';
 import { details, section } from '../text/markdown.js';
-import type { ChangedFile } from '../proposal/inspect.js';
-import type { Proposal } from '../proposal/proposal.js';
-import * as wording from './wording.js';
+import { fileList, reviewWarnings } from './changed-files.js';
+import { checksTable, isReady, verdict } from './checks.js';
+import { checklist, CI_WAITS, footer, LONGEST_BODY, whyStopped } from './run-status.js';
 
 export interface BodyFacts {
   proposal: Proposal;
@@ -31,7 +33,7 @@ const blockPattern = (name: string): RegExp =>
   new RegExp(`^<!-- patchbay-${name} -->([^]*?)^<!-- /patchbay-${name} -->`, 'm');
 
 /** Passing checks stay on record, folded, when a later commit's take their place: they may be the proof of the fix. */
-function earlierProof(body: string): string | undefined {
+function earlierChecks(body: string): string | undefined {
   const hasPassed = /^✅/m.test(blockPattern('status').exec(body)?.[1] ?? '');
   const results = blockPattern('checks').exec(body)?.[1]?.replace('### Checks', '').trim();
   return hasPassed && results ? details('The checks on the commit before', results) : undefined;
@@ -47,31 +49,31 @@ function withBlock(body: string, name: string, content: string): string {
 function status({ proposal, wasRebased, ciWaits, triggerPhrase }: BodyFacts): string {
   const isUnfinished = proposal.stop.reason !== 'finished';
   return paragraphs(
-    !wording.isReady(proposal) && `**Not ready to merge.** To carry on, comment \`${triggerPhrase} continue\`.`,
-    wording.whyStopped(proposal),
-    isUnfinished && wording.checklist(proposal.notes.todos),
-    wording.verdict(proposal, wasRebased),
-    ciWaits && `ℹ️ ${wording.CI_WAITS}`,
+    !isReady(proposal) && `**Not ready to merge.** To carry on, comment \`${triggerPhrase} continue\`.`,
+    whyStopped(proposal),
+    isUnfinished && checklist(proposal.notes.todos),
+    verdict(proposal, wasRebased),
+    ciWaits && `ℹ️ ${CI_WAITS}`,
   );
 }
 
 function checks({ proposal, commit }: BodyFacts): string {
-  const results = wording.checksTable(proposal.evidence);
+  const results = checksTable(proposal.evidence);
   return section('Checks', results && `Run by the harness, for ${shortSha(commit)}.\n\n${results}`) ?? '';
 }
 
-function story({ proposal, files }: BodyFacts, limit: number): string {
+function changeDescription({ proposal, files }: BodyFacts, limit: number): string {
   const summary = quoted(proposal.summary, limit);
   return paragraphs(
     summary && `In the agent's words:\n\n${summary}`,
-    files.length > 0 && `Files changed:\n\n${wording.fileList(files)}`,
+    files.length > 0 && `Files changed:\n\n${fileList(files)}`,
   );
 }
 
-function closing({ proposal, files, wasRebased, runUrl }: BodyFacts): string {
+function warningsAndFooter({ proposal, files, wasRebased, runUrl }: BodyFacts): string {
   return paragraphs(
-    section('Worth a second look', wording.secondLook(proposal, files, wasRebased)),
-    wording.footer(proposal.notes, runUrl),
+    section('Worth a second look', reviewWarnings(proposal, files, wasRebased)),
+    footer(proposal.notes, runUrl),
   );
 }
 
@@ -82,15 +84,15 @@ export function newPullBody(facts: BodyFacts): string {
       marker,
       facts.purpose,
       block('status', status(facts)),
-      section('What changed and why', story(facts, limit)),
+      section('What changed and why', changeDescription(facts, limit)),
       block('checks', checks(facts)),
-      closing(facts),
+      warningsAndFooter(facts),
     );
   const body = bodyWith(LONGEST_SUMMARY);
-  return body.length <= wording.LONGEST_BODY ? body : bodyWith(500).slice(0, wording.LONGEST_BODY).toWellFormed();
+  return body.length <= LONGEST_BODY ? body : bodyWith(500).slice(0, LONGEST_BODY).toWellFormed();
 }
 
-/** Nothing if the body has no room left: the run's comment tells the same story. */
+/** Nothing if the body has no room left: the run's comment says the same. */
 export function updatedPullBody(existing: string, facts: BodyFacts): string | undefined {
   const earlier = readMarker(existing);
   const known = earlier?.kind === 'pull' ? earlier : { proposal: '', changes: [] };
@@ -106,7 +108,12 @@ export function updatedPullBody(existing: string, facts: BodyFacts): string | un
     !existing.includes(`### ${heading}`) &&
     !existing.includes(`for ${shortSha(facts.commit)}.`);
   const longer = isNews
-    ? paragraphs(current, section(heading, story(facts, LONGEST_SUMMARY / 2)), earlierProof(existing), closing(facts))
+    ? paragraphs(
+        current,
+        section(heading, changeDescription(facts, LONGEST_SUMMARY / 2)),
+        earlierChecks(existing),
+        warningsAndFooter(facts),
+      )
     : current;
-  return [longer, current].find((body) => body.length <= wording.LONGEST_BODY);
+  return [longer, current].find((body) => body.length <= LONGEST_BODY);
 }

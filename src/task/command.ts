@@ -11,7 +11,7 @@ export interface Command {
 const QUOTING_HTML = /<!--[^]*?(?:-->|$)|<(pre|code|blockquote)\b[^]*?(?:<\/\1>|$)/gi;
 
 /** Blanks code and comments. A quoted line needs no such care, because it begins with `>`. */
-function spokenLines(text: string): string[] {
+function linesWithoutCode(text: string): string[] {
   const blank = (source: string): string => source.replace(/[^\n]/g, '_');
   const withoutCode = !/`|~~~|\t| {4}/.test(text) ? text : rewrite(text, spansOf(text, ['code', 'inlineCode']), blank);
   return withoutCode.replace(QUOTING_HTML, blank).split('\n');
@@ -44,7 +44,7 @@ export function findCommand(body: string | null | undefined, phrase: string): Co
   if (!body?.toLowerCase().includes(wanted)) return undefined;
   const text = body.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const written = text.split('\n');
-  for (const [index, line] of spokenLines(text).entries()) {
+  for (const [index, line] of linesWithoutCode(text).entries()) {
     // The rest is read as it was written, because a task's name or an ID is often given as code.
     const rest = (written[index] ?? '').trim().slice(phrase.length);
     if (line.trim().toLowerCase().startsWith(wanted) && /^[:,]?(\s|$)/.test(rest)) {

@@ -5,10 +5,9 @@ import { getPull } from '../github/pulls.js';
 import { branchTip } from '../github/repository.js';
 import type { Approval } from '../journal/events.js';
 import { paragraphs } from '../text/format.js';
-import type { RequestContext } from './assign.js';
+import type { RequestContext, Work } from './assignment.js';
 import { findCommand } from './command.js';
 import { destinationOf, mergeInto } from './pull-assignment.js';
-import type { Work } from './task.js';
 
 const lastWork = (reports: Report[]): RunRecord | undefined =>
   reports.findLast(({ record }) => record.instruction && record.state !== 'running')?.record;
@@ -25,12 +24,12 @@ async function recordOnIssue(
 }
 
 /** Earlier work may lie elsewhere than a new request would look: beside a person's branch, or with no pull request. */
-async function whereItWasLeft(situation: RequestContext, work: Work, earlier: RunRecord): Promise<Work> {
-  const { github } = situation;
+async function whereItWasLeft(context: RequestContext, work: Work, earlier: RunRecord): Promise<Work> {
+  const { github } = context;
   const { task, destination } = work;
   if (earlier.pull && earlier.pull !== destination.pull) {
     const pull = await getPull(github, earlier.pull);
-    const there = await destinationOf(situation, pull);
+    const there = await destinationOf(context, pull);
     if (pull.state === 'open' && there.kind === 'agent') {
       return { ...work, destination: there, task: { ...task, start: pull.head.sha, threads: [] } };
     }
@@ -43,12 +42,12 @@ async function whereItWasLeft(situation: RequestContext, work: Work, earlier: Ru
 }
 
 async function resumed(
-  situation: RequestContext,
+  context: RequestContext,
   work: Work,
   earlier: RunRecord | undefined,
   lead: string,
 ): Promise<Work> {
-  const placed = earlier ? await whereItWasLeft(situation, work, earlier) : work;
+  const placed = earlier ? await whereItWasLeft(context, work, earlier) : work;
   const instruction = paragraphs(
     lead,
     earlier && `The earlier request:\n${earlier.instruction}`,
@@ -62,19 +61,19 @@ async function resumed(
   };
 }
 
-export async function continued(situation: RequestContext, work: Work): Promise<Work> {
-  const earlier = lastWork(situation.reports) ?? (await recordOnIssue(situation, work));
+export async function continued(context: RequestContext, work: Work): Promise<Work> {
+  const earlier = lastWork(context.reports) ?? (await recordOnIssue(context, work));
   const resumption = await resumed(
-    situation,
+    context,
     work,
     earlier,
     'Carry on with the earlier work. Whatever of it was pushed is in the files.',
   );
   const { pull } = work.destination;
   // A merge that was not pushed has left nothing to build on, so it starts again.
-  const wasMerge = findCommand(earlier?.instruction, situation.settings.trigger_phrase)?.verb === 'merge';
-  if (wasMerge && !earlier?.commit && pull && situation.request.thread?.isPull) {
-    const merge = await mergeInto(situation, await getPull(situation.github, pull));
+  const wasMerge = findCommand(earlier?.instruction, context.settings.trigger_phrase)?.verb === 'merge';
+  if (wasMerge && !earlier?.commit && pull && context.request.issue?.isPull) {
+    const merge = await mergeInto(context, await getPull(context.github, pull));
     return { ...work, record: resumption.record, task: { ...work.task, ...merge } };
   }
   const hasEarlierWork = resumption.destination.kind === 'agent' && resumption.destination.pull !== undefined;
@@ -89,12 +88,12 @@ export function pendingApproval(reports: Report[], id: string): { approval: Appr
 }
 
 export async function approved(
-  situation: RequestContext,
+  context: RequestContext,
   work: Work,
   { approval, record }: { approval: Approval; record: RunRecord },
 ): Promise<Work> {
   const lead = `A maintainer has approved this one call, once: ${approval.tool} with exactly the input ${approval.input}\nMake it, and carry on with the earlier work.`;
-  const resumption = await resumed(situation, work, record, lead);
+  const resumption = await resumed(context, work, record, lead);
   return {
     ...resumption,
     task: { ...resumption.task, approval },

@@ -1,19 +1,18 @@
 // Requests that concern a pull request: commands, reviews and failed CI runs.
+import type { Task } from '../engine/task.js';
 import { isHarness, readMarker, type Report } from '../github/markers.js';
 import { getPull, isBot, isFork, labellerOf, openPullFrom, type Pull } from '../github/pulls.js';
 import { branchTip } from '../github/repository.js';
-import { listReviews, threadId, type Remark, type ReviewThread } from '../github/review-threads.js';
+import { listReviews, threadId, type ReviewComment, type ReviewThread } from '../github/review-threads.js';
+import * as answers from '../report/requests.js';
 import type { TriggerSettings } from '../settings/load.js';
-import { paragraphs } from '../text/format.js';
-import { code } from '../text/markdown.js';
 import { UserError } from '../text/errors.js';
+import { paragraphs } from '../text/format.js';
 import { visibleText } from '../text/visible.js';
 import { mayAsk } from './access.js';
-import type { RequestContext } from './assign.js';
+import { decline, type Assignment, type Destination, type RequestContext } from './assignment.js';
 import { findCommand } from './command.js';
 import { hasLabel, isOnAgentBranch, type Request, type Source } from './request.js';
-import type { Task } from '../engine/task.js';
-import { decline, type Assignment, type Destination } from './task.js';
 
 const MOST_REPAIRS = 3;
 const ADDRESS_REVIEW = 'Address this review.';
@@ -25,14 +24,14 @@ export async function isOwn({ github, settings }: RequestContext, pull: Pull): P
   return isBot(pull.user) || (readMarker(pull.body)?.kind === 'pull' && (await isHarness(github, pull.user)));
 }
 
-export async function destinationOf(situation: RequestContext, pull: Pull): Promise<Destination> {
+export async function destinationOf(context: RequestContext, pull: Pull): Promise<Destination> {
   if (isFork(pull)) return { kind: 'fork', pull: pull.number };
-  const kind = (await isOwn(situation, pull)) ? 'agent' : 'person';
+  const kind = (await isOwn(context, pull)) ? 'agent' : 'person';
   return { kind, branch: pull.head.ref, base: pull.base.ref, pull: pull.number };
 }
 
 /** A failed run does not always name its pull request, so it is found by its branch. */
-export async function withThread(
+export async function withIssue(
   github: RequestContext['github'],
   request: Request,
   settings: TriggerSettings,
@@ -41,14 +40,14 @@ export async function withThread(
   const pull = await openPullFrom(github, request.source.branch);
   if (pull?.head.sha !== request.source.sha || !(isOnAgentBranch(pull, settings) || hasLabel(pull, settings)))
     return undefined;
-  const thread = {
+  const issue = {
     number: pull.number,
     title: pull.title,
     body: pull.body ?? '',
     author: pull.user?.login,
     isPull: true,
   };
-  return { ...request, thread };
+  return { ...request, issue };
 }
 
 /** Counts back from the head. Any other commit, or any other request, ends the row. */
@@ -62,22 +61,24 @@ function repairsInARow(reports: Report[], head: string): number {
   return count;
 }
 
-function exhausted({ reports, settings }: RequestContext, head: string): Assignment | undefined {
+function declineAtRepairLimit({ reports, settings }: RequestContext, head: string): Assignment | undefined {
   if (repairsInARow(reports, head) < MOST_REPAIRS) return undefined;
-  const why = `CI still fails after ${MOST_REPAIRS} repairs in a row, so Patchbay has stopped trying.`;
-  const isSaid = reports.some(({ record }) => record.repair === 'given_up' && record.start === head);
-  const say = `**${why}** Push a commit, or comment ${code(`${settings.trigger_phrase} fix`)} with a hint.`;
-  return { ...decline('skipped', why, isSaid ? undefined : say), record: { repair: 'given_up', start: head } };
+  const { message, comment } = answers.repairLimitReached(MOST_REPAIRS, settings.trigger_phrase);
+  const isReported = reports.some(({ record }) => record.repair === 'given_up' && record.start === head);
+  return {
+    ...decline('skipped', message, isReported ? undefined : comment),
+    record: { repair: 'given_up', start: head },
+  };
 }
 
 /** A failed run has no asker, so the label is the request, and someone who may only triage can add one. */
-async function unaskedRepair({ github, settings }: RequestContext, pull: Pull): Promise<Assignment | undefined> {
+async function declineUnlessLabellerMayAsk(
+  { github, settings }: RequestContext,
+  pull: Pull,
+): Promise<Assignment | undefined> {
   const labeller = await labellerOf(github, pull.number, settings.trigger_label);
   if (labeller === undefined || (labeller && (await mayAsk(github, labeller, settings.allowed_bots)))) return undefined;
-  return decline(
-    'refused',
-    `The label was added by ${labeller?.login ?? 'a deleted account'}, who may not ask for a run.`,
-  );
+  return decline('refused', answers.labellerNotPermitted(labeller?.login));
 }
 
 function belongsToRequest({ source }: Request, comment: ReviewThread['comments'][number]): boolean {
@@ -96,25 +97,26 @@ export async function mergeInto({ github }: RequestContext, pull: Pull): Promise
   const merge = await branchTip(github, pull.base.ref);
   if (!merge)
     throw new UserError(`The base branch, ${pull.base.ref}, no longer exists. Give the pull request another base.`);
-  return { kind: 'merge', merge, title: `Merge ${pull.base.ref} into ${pull.head.ref}` };
+  return { kind: 'merge', merge, title: answers.DEFAULT_TITLES.merge(pull.base.ref, pull.head.ref) };
 }
 
 /** Words that were edited in after the request are not the asker's, whoever's name is on them. */
-function isAsWritten({ at }: Request, { editedAt, isMinimized }: Remark): boolean {
+function isUnedited({ at }: Request, { editedAt, isMinimized }: ReviewComment): boolean {
   return !isMinimized && !(editedAt && Date.parse(editedAt) > Date.parse(at));
 }
 
-function jobFor({ kind }: Source, pull: Pull, words: string): Pick<Task, 'title' | 'instruction'> {
-  if (kind === 'ci') return { title: 'Repair the failing CI run', instruction: REPAIR };
-  if (kind === 'review') return { title: 'Address review comments', instruction: paragraphs(ADDRESS_REVIEW, words) };
-  return { title: `Update ${pull.head.ref}`, instruction: words };
+function titleAndInstruction({ kind }: Source, pull: Pull, words: string): Pick<Task, 'title' | 'instruction'> {
+  if (kind === 'ci') return { title: answers.DEFAULT_TITLES.repair, instruction: REPAIR };
+  if (kind === 'review')
+    return { title: answers.DEFAULT_TITLES.review, instruction: paragraphs(ADDRESS_REVIEW, words) };
+  return { title: answers.DEFAULT_TITLES.update(pull.head.ref), instruction: words };
 }
 
-export async function assignOnPull(situation: RequestContext, number: number): Promise<Assignment> {
-  const { github, settings, request } = situation;
+export async function assignOnPull(context: RequestContext, number: number): Promise<Assignment> {
+  const { github, settings, request } = context;
   const { source } = request;
   const [pull, reviews] = await Promise.all([getPull(github, number), listReviews(github, number)]);
-  const destination = await destinationOf(situation, pull);
+  const destination = await destinationOf(context, pull);
   const isWatched = destination.kind === 'agent' || hasLabel(pull, settings);
 
   // With a personal token the harness's own replies arrive as a review by someone who may ask.
@@ -122,36 +124,35 @@ export async function assignOnPull(situation: RequestContext, number: number): P
     belongsToRequest(request, comment) && !readMarker(comment.body);
   const owed = reviews.threads.filter(({ comments }) => comments.some(isAsked));
   const inline = owed.flatMap(({ comments }) => comments.filter(isAsked));
-  const spoken = inline.find(
-    (remark) => isAsWritten(request, remark) && findCommand(remark.body, settings.trigger_phrase),
+  const withCommand = inline.find(
+    (comment) => isUnedited(request, comment) && findCommand(comment.body, settings.trigger_phrase),
   );
-  const command = request.command ?? findCommand(spoken?.body, settings.trigger_phrase);
+  const command = request.command ?? findCommand(withCommand?.body, settings.trigger_phrase);
   // A task's settings are chosen before the threads are read, so it is left to the event of the comment that names it.
-  if (command?.verb === 'run') return decline('skipped', "The comment's own event runs this task.");
+  if (command?.verb === 'run') return decline('skipped', answers.TASK_RUNS_ELSEWHERE);
   const open = reviews.threads.filter((thread) => !thread.isResolved || (command && owed.includes(thread)));
   const asksForWork =
     source.kind !== 'review' || source.requestsChanges || owed.some((thread) => open.includes(thread));
-  if (!command && !(isWatched && asksForWork)) return decline('skipped', 'This asks nothing of Patchbay.');
+  if (!command && !(isWatched && asksForWork)) return decline('skipped', answers.NOTHING_ASKED);
   if (pull.state !== 'open') {
-    const why = 'This pull request is closed, so there is no branch to work on.';
-    return decline('skipped', why, command && `${why} Reopen it, or ask in an issue.`);
+    return decline('skipped', answers.PULL_IS_CLOSED, command && answers.REOPEN_PULL);
   }
   if (source.kind === 'ci') {
-    const refusal = destination.kind === 'agent' ? undefined : await unaskedRepair(situation, pull);
-    const stop = refusal ?? exhausted(situation, pull.head.sha);
+    const refusal = destination.kind === 'agent' ? undefined : await declineUnlessLabellerMayAsk(context, pull);
+    const stop = refusal ?? declineAtRepairLimit(context, pull.head.sha);
     if (stop) return stop;
   }
 
   // Whichever event of a review comes first, the request holds both the review's text and its command.
   const summary = reviews.summaries.find(
-    (remark) => source.kind === 'review_comment' && remark.id === source.review && isAsWritten(request, remark),
+    (comment) => source.kind === 'review_comment' && comment.id === source.review && isUnedited(request, comment),
   );
-  const texts = [summary?.body, request.text, !request.command && spoken?.body];
+  const texts = [summary?.body, request.text, !request.command && withCommand?.body];
   const words = paragraphs(...texts.map((text) => text && visibleText(text)));
   const task: Task = {
     kind: 'fix',
     request: request.key,
-    ...jobFor(source, pull, words),
+    ...titleAndInstruction(source, pull, words),
     start: pull.head.sha,
     isFromFork: destination.kind === 'fork',
     threads: open.map((thread) => ({
@@ -159,7 +160,7 @@ export async function assignOnPull(situation: RequestContext, number: number): P
       comments: thread.comments.map(({ id }) => id),
       isOwed: owed.includes(thread),
     })),
-    ...(command?.verb === 'merge' && (await mergeInto(situation, pull))),
+    ...(command?.verb === 'merge' && (await mergeInto(context, pull))),
   };
   const record = source.kind === 'ci' ? { repair: 'attempt' as const } : {};
   return { kind: 'work', task, destination, command, record, reviews: { ...reviews, threads: open } };

@@ -13,7 +13,7 @@ export interface Event {
 }
 
 /** An issue or pull request as it stood in the event, which no later edit can change. */
-export interface Thread {
+export interface Issue {
   number: number;
   title: string;
   body: string;
@@ -39,7 +39,7 @@ export interface Request {
   actor?: User;
   /** Nothing written after this is context. */
   at: string;
-  thread?: Thread;
+  issue?: Issue;
   command?: Command;
   /** The asker's own words. */
   text: string;
@@ -54,10 +54,7 @@ const issueSchema = z.object({
   pull_request: z.object({}).nullish(),
 });
 
-function threadOf(
-  issue: Omit<z.infer<typeof issueSchema>, 'updated_at'>,
-  isPull = Boolean(issue.pull_request),
-): Thread {
+function issueOf(issue: Omit<z.infer<typeof issueSchema>, 'updated_at'>, isPull = Boolean(issue.pull_request)): Issue {
   return { number: issue.number, title: issue.title, body: issue.body ?? '', author: issue.user?.login, isPull };
 }
 
@@ -96,7 +93,7 @@ const fromComment = reader(
       source,
       actor: comment.user,
       at: comment.created_at,
-      thread: threadOf(issue),
+      issue: issueOf(issue),
       command,
       text,
     };
@@ -119,7 +116,7 @@ const fromLabel = reader(
       source: { kind: 'label' },
       actor: sender,
       at,
-      thread: threadOf(issue),
+      issue: issueOf(issue),
       text: '',
     };
   },
@@ -153,7 +150,7 @@ const fromReview = reader(
       source,
       actor: review.user,
       at: review.submitted_at,
-      thread: threadOf(pull, true),
+      issue: issueOf(pull, true),
       command,
       text,
     };
@@ -179,7 +176,7 @@ const fromReviewComment = reader(
       source,
       actor: comment.user,
       at: comment.updated_at,
-      thread: threadOf(pull, true),
+      issue: issueOf(pull, true),
       command,
       text: comment.body ?? '',
     };

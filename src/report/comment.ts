@@ -1,33 +1,39 @@
 // The text of the run's comment, which is also its job summary.
 import type { RunSummary } from '../journal/summary.js';
 import type { Inspected } from '../proposal/inspect.js';
-import type { Delivery } from '../publish/publish.js';
-import * as wording from './wording.js';
 import { oneLine } from '../text/clip.js';
 import { defuseInline, quoted, withoutClosingKeywords } from '../text/defuse.js';
 import { count, paragraphs, shortSha } from '../text/format.js';
 import { bullets, code, details, fenced, section } from '../text/markdown.js';
+import { fileList, reviewWarnings } from './changed-files.js';
+import { checksTable, isReady, verdict } from './checks.js';
+import { outputBlock } from './output-block.js';
+import type { PublishResult } from './publish-result.js';
+import { checklist, CI_WAITS, footer, whyStopped } from './run-status.js';
 
 export interface ReportContext {
   triggerPhrase: string;
-  hasThread: boolean;
+  /** The request came from an issue or pull request, where people can answer. */
+  hasIssue: boolean;
   runUrl?: string;
 }
 
-export function progressReport(phase: string, notes: RunSummary, { runUrl }: ReportContext): string {
+export const STARTING = 'Starting.';
+
+export function progressReport(phase: string, runSummary: RunSummary, runUrl: string): string {
   return paragraphs(
     `⏳ **Working on it.** ${defuseInline(oneLine(phase, 200))}`,
-    wording.checklist(notes.todos),
-    wording.footer(notes, runUrl),
+    checklist(runSummary.todos),
+    footer(runSummary, runUrl),
   );
 }
 
-export function failureReport(message: string, notes: RunSummary, { runUrl }: ReportContext): string {
+export function failureReport(message: string, runSummary: RunSummary, runUrl: string): string {
   return paragraphs(
     '❌ **The run failed.**',
-    wording.outputBlock(message, 6000),
-    refusals(notes),
-    wording.footer(notes, runUrl),
+    outputBlock(message, 6000),
+    refusals(runSummary),
+    footer(runSummary, runUrl),
   );
 }
 
@@ -45,11 +51,11 @@ function refusals({ refused }: RunSummary): string | undefined {
   );
 }
 
-function approvals({ approvals }: RunSummary, { triggerPhrase, hasThread }: ReportContext): string | undefined {
+function approvals({ approvals }: RunSummary, { triggerPhrase, hasIssue }: ReportContext): string | undefined {
   const requests = approvals.map(({ id, tool, input }) => {
-    const how = hasThread
+    const how = hasIssue
       ? `To allow it once, comment ${code(`${triggerPhrase} approve ${id}`)}.`
-      : 'A run without a thread cannot be approved: allow the call in `permissions`.';
+      : 'A run without an issue or pull request cannot be approved: allow the call in `permissions`.';
     // Escapes show the characters that would otherwise be invisible to whoever approves.
     const shown = input.replace(
       /[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu,
@@ -60,7 +66,7 @@ function approvals({ approvals }: RunSummary, { triggerPhrase, hasThread }: Repo
   return section('Waiting for approval', paragraphs(...requests));
 }
 
-function headline({ result, pull, branch = '', commit = '' }: Delivery, { proposal }: Inspected): string {
+function headline({ result, pull, branch = '', commit = '' }: PublishResult, { proposal }: Inspected): string {
   const link = pull ? `[#${pull.number}](${pull.url})` : '';
   switch (result) {
     case 'opened':
@@ -88,39 +94,39 @@ function patchSection(patch: string | undefined, room: number): string | undefin
 
 /** `room` is how long the text may be. The model's words and the patch give way, never the harness's findings. */
 export function finalReport(
-  delivery: Delivery,
+  published: PublishResult,
   change: Inspected,
   patch: string | undefined,
-  frame: ReportContext,
+  context: ReportContext,
   room: number,
 ): string {
   const { proposal, files } = change;
-  const { notes } = proposal;
+  const runSummary = proposal.notes;
   const isJudged = files.length > 0 || proposal.evidence.after.length > 0;
-  // A pull request that this run opened shows the evidence itself. Without a thread, this is the only report.
-  const isElsewhere = delivery.result === 'opened' && frame.hasThread;
-  const canContinue = !wording.isReady(proposal) && proposal.stop.reason !== 'error';
-  const opening = paragraphs(
-    (files.length > 0 || proposal.stop.reason !== 'error') && headline(delivery, change),
-    wording.whyStopped(proposal),
-    isJudged && wording.verdict(proposal, delivery.wasRebased),
-    ...delivery.remarks,
-    (canContinue || (!wording.isReady(proposal) && files.length > 0)) &&
-      `To carry on, comment \`${frame.triggerPhrase} continue\`.`,
+  // A pull request that this run opened shows the evidence itself. Without an issue, this is the only report.
+  const isElsewhere = published.result === 'opened' && context.hasIssue;
+  const canContinue = !isReady(proposal) && proposal.stop.reason !== 'error';
+  const intro = paragraphs(
+    (files.length > 0 || proposal.stop.reason !== 'error') && headline(published, change),
+    whyStopped(proposal),
+    isJudged && verdict(proposal, published.wasRebased),
+    ...published.explanations,
+    (canContinue || (!isReady(proposal) && files.length > 0)) &&
+      `To carry on, comment \`${context.triggerPhrase} continue\`.`,
   );
   const findings = paragraphs(
-    approvals(notes, frame),
-    wording.checklist(notes.todos),
-    !isElsewhere && section('Files', wording.fileList(files)),
-    !isElsewhere && section('Checks', wording.checksTable(proposal.evidence)),
-    section('Worth a second look', wording.secondLook(proposal, files, delivery.wasRebased ?? false)),
-    refusals(notes),
-    delivery.ciWaits && `ℹ️ ${wording.CI_WAITS}`,
+    approvals(runSummary, context),
+    checklist(runSummary.todos),
+    !isElsewhere && section('Files', fileList(files)),
+    !isElsewhere && section('Checks', checksTable(proposal.evidence)),
+    section('Worth a second look', reviewWarnings(proposal, files, published.wasRebased ?? false)),
+    refusals(runSummary),
+    published.ciWaits && `ℹ️ ${CI_WAITS}`,
   );
-  const footer = wording.footer(notes, frame.runUrl);
-  const left = room - opening.length - findings.length - footer.length - 500;
+  const lastLine = footer(runSummary, context.runUrl);
+  const left = room - intro.length - findings.length - lastLine.length - 500;
   const limits = files.length > 0 ? [4000, 500] : [left - 3000, left / 3, left / 8];
   const summary =
     limits.map((limit) => quoted(proposal.summary, Math.max(0, limit))).find((text) => text.length <= left) ?? '';
-  return paragraphs(opening, summary, findings, patchSection(patch, left - summary.length), footer);
+  return paragraphs(intro, summary, findings, patchSection(patch, left - summary.length), lastLine);
 }

@@ -1,0 +1,52 @@
+// From an accepted request to a task and its destination, saved for the post step.
+import { listComments, type Comment } from '../github/comments.js';
+import { reportsAmong } from '../github/markers.js';
+import type { PublishTarget } from '../publish/publish.js';
+import { ALREADY_HANDLED } from '../report/requests.js';
+import { loadRunInputs, loadSettings } from '../settings/load.js';
+import type { RunInputs } from '../settings/schema.js';
+import { assign, isHandled } from '../task/assign.js';
+import type { RequestContext, Work } from '../task/assignment.js';
+import { configuredTaskName } from '../task/named-task.js';
+import { keepStart } from '../text/clip.js';
+import type { Accepted } from './accept.js';
+import type { Connections } from './connections.js';
+import { done, type Done } from './outcome.js';
+import type { SavedState } from './saved-state.js';
+
+const LONGEST_SAVED_INSTRUCTION = 2000;
+
+export interface Prepared {
+  kind: 'prepared';
+  inputs: RunInputs;
+  context: RequestContext;
+  comments: Comment[];
+  work: Work;
+  target: PublishTarget;
+}
+
+export async function prepareTask(
+  { action, github }: Connections,
+  state: SavedState,
+  { request, pinned, settingsFile }: Accepted,
+): Promise<Prepared | Done> {
+  const inputs = loadRunInputs(action.inputs);
+  const settings = loadSettings(settingsFile, action.inputs, configuredTaskName(request));
+  const comments = request.issue ? await listComments(github, request.issue.number) : [];
+  const reports = await reportsAmong(github, comments);
+  const context = { github, settings, pinned, request, reports, inputs: action.inputs };
+  // Publishing again is harmless, and may deliver a file that was withheld the first time.
+  if (inputs.mode !== 'publish' && isHandled(context)) return done('skipped', ALREADY_HANDLED);
+
+  const work = await assign(context);
+  if (work.kind === 'decline') {
+    state.updateRecord(work.record ?? {});
+    return done(work.result, work.message, work.comment);
+  }
+  const { task, destination } = work;
+  const instruction = keepStart(work.record?.instruction ?? task.instruction, LONGEST_SAVED_INSTRUCTION);
+  state.updateRecord({ start: task.start, isPlan: task.kind === 'plan' || undefined, ...work.record, instruction });
+  const target = { settings, destination, defaultBranch: pinned.branch, threads: task.threads ?? [] };
+  state.update({ target });
+  return { kind: 'prepared', inputs, context, comments, work, target };
+}

@@ -1,0 +1,26 @@
+import { addEyesReaction, type ReactionTarget } from '../github/comments.js';
+import { progressReport, STARTING } from '../report/comment.js';
+import type { Request } from '../task/request.js';
+import type { Connections } from './connections.js';
+import type { LiveComment } from './live-comment.js';
+import type { SavedState } from './saved-state.js';
+
+/** Shows that the request was seen, and keeps the comment up to date. The work waits for none of this. */
+export function showProgress(
+  { action, github, journal }: Connections,
+  state: SavedState,
+  comment: LiveComment,
+  { source }: Request,
+): void {
+  let phase = STARTING;
+  const render = (): string => progressReport(phase, journal.summary, action.runUrl);
+  comment.begin(state.current.record, render());
+  journal.subscribe((event) => {
+    if (event.type === 'phase') phase = event.text;
+    if (['phase', 'todos', 'spent'].includes(event.type)) comment.update(state.current.record, render);
+  });
+
+  const isComment = source.kind === 'comment' || source.kind === 'review_comment';
+  const target: ReactionTarget = isComment ? source : { kind: 'issue', number: comment.issue };
+  addEyesReaction(github, target).catch(() => undefined);
+}

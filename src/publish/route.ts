@@ -1,0 +1,127 @@
+// Where the work goes. Nothing here reads or writes anything.
+import type { Pull } from '../github/pulls.js';
+import { keepsSeparator } from '../proposal/conflict-markers.js';
+import type { Inspected } from '../proposal/inspect.js';
+import { isReady } from '../report/checks.js';
+import * as text from '../report/routing.js';
+import type { Destination } from '../task/assignment.js';
+
+/** What the route depends on, of a change. */
+export interface ChangeFacts {
+  /** The commit that the run started from. */
+  base: string;
+  hasFiles: boolean;
+  isMerge: boolean;
+  /** The files of a merge that still hold conflict markers. */
+  conflicted: string[];
+  isFinished: boolean;
+  wasChecked: boolean;
+  isReady: boolean;
+}
+
+export interface BranchRules {
+  prefix: string;
+  /** Never pushed to. */
+  baseBranches: string[];
+}
+
+/** A branch of the agent's, with a pull request that is opened if it has none. */
+export interface AgentBranchRoute {
+  kind: 'agent-branch';
+  /** A number is added if this name holds someone else's work. */
+  name: string;
+  base: string;
+  purpose?: string;
+  isDraft: boolean;
+  /** A task repeats without anyone asking, so a change that was turned down is not proposed again. */
+  skipIfRejected: boolean;
+  explanation?: string;
+}
+
+/** The branch of an open pull request. Only the agent's own has its description and draft state updated. */
+export interface PullBranchRoute {
+  kind: 'pull-branch';
+  pull: Pull;
+  branch: string;
+  isOwn: boolean;
+  isDraft: boolean;
+  onConflict: AgentBranchRoute;
+}
+
+export type Route =
+  | { kind: 'nothing'; explanation?: string }
+  | { kind: 'patch'; explanation: string }
+  /** No commit, but the checks of this run decide the state of the agent's pull request. */
+  | { kind: 'pull-status'; pull: Pull; isDraft: boolean }
+  | PullBranchRoute
+  | AgentBranchRoute;
+
+export function changeFacts({ files, proposal, unresolved }: Inspected): ChangeFacts {
+  const isMerge = Boolean(proposal.merge);
+  const halfResolved = isMerge ? files.filter(({ oldText, newText }) => keepsSeparator(oldText, newText)) : [];
+  return {
+    base: proposal.base,
+    hasFiles: files.length > 0,
+    isMerge,
+    conflicted: isMerge ? [...new Set([...unresolved, ...halfResolved.map(({ path }) => path)])] : [],
+    isFinished: proposal.stop.reason === 'finished',
+    wasChecked: proposal.evidence.after.length > 0,
+    isReady: isReady(proposal),
+  };
+}
+
+export function isEmpty({ hasFiles, isMerge }: ChangeFacts): boolean {
+  return !hasFiles && !isMerge;
+}
+
+/** A merge commit tells git that every conflict is resolved, so it cannot stand for work that was never begun. */
+function whyMergeIsRefused({ isMerge, conflicted, hasFiles, isFinished }: ChangeFacts): string | undefined {
+  if (!isMerge) return undefined;
+  if (conflicted.length > 0) return text.mergeHasConflicts(conflicted);
+  return hasFiles || isFinished ? undefined : text.MERGE_STOPPED_EARLY;
+}
+
+/** The number of the pull request that `chooseRoute` must be given, if its state matters. */
+export function pullToRead(destination: Destination, change: ChangeFacts): number | undefined {
+  if (destination.kind === 'fork' || whyMergeIsRefused(change)) return undefined;
+  return !isEmpty(change) || (destination.kind === 'agent' && change.wasChecked) ? destination.pull : undefined;
+}
+
+/** `pull` is the destination's pull request as it is now, which may differ from when the run began. */
+export function chooseRoute(
+  destination: Destination,
+  change: ChangeFacts,
+  pull: Pull | undefined,
+  rules: BranchRules,
+): Route {
+  const isDraft = !change.isReady;
+  const refusal = whyMergeIsRefused(change);
+  if (refusal) return { kind: change.hasFiles ? 'patch' : 'nothing', explanation: refusal };
+  if (isEmpty(change)) {
+    const checkedHead = change.wasChecked && pull?.state === 'open' && pull.head.sha === change.base;
+    return destination.kind === 'agent' && checkedHead ? { kind: 'pull-status', pull, isDraft } : { kind: 'nothing' };
+  }
+  if (destination.kind === 'fork') return { kind: 'patch', explanation: text.FORK_NOT_PUSHED };
+
+  const { branch, base } = destination;
+  if (!pull) {
+    const source = destination.kind === 'agent' ? destination : { task: undefined };
+    const purpose = text.purposeOf(source);
+    return { kind: 'agent-branch', name: branch, base, purpose, isDraft, skipIfRejected: Boolean(source.task) };
+  }
+  if (pull.state !== 'open') return { kind: 'patch', explanation: text.closedDuringRun(pull.number) };
+
+  const sideBranch = (reason: text.SideBranchReason): AgentBranchRoute => ({
+    kind: 'agent-branch',
+    name: `${rules.prefix}pr-${pull.number}`,
+    base: branch,
+    purpose: text.sideBranchPurpose(pull.number, reason),
+    isDraft: true,
+    skipIfRejected: false,
+    explanation: text.branchLeftAlone(branch, reason),
+  });
+  const isOwn = destination.kind === 'agent';
+  if (rules.baseBranches.includes(branch)) return sideBranch('base-branch');
+  if (!isOwn && isDraft) return sideBranch('not-ready');
+  return { kind: 'pull-branch', pull, branch, isOwn, isDraft, onConflict: sideBranch('conflict') };
+}

@@ -1,0 +1,11 @@
+/** What became of a proposal. */
+export interface PublishResult {
+  result: 'skipped' | 'answered' | 'opened' | 'updated' | 'pushed' | 'proposed';
+  branch?: string;
+  commit?: string;
+  pull?: { number: number; url: string; draft: boolean };
+  wasRebased?: boolean;
+  ciWaits?: boolean;
+  /** Markdown that says why the work went where it did, and what to do about it. */
+  explanations: string[];
+}

@@ -1,0 +1,44 @@
+// Answers to requests that start no work, and titles for those that do.
+import { code } from '../text/markdown.js';
+
+export const NO_REQUEST_IN_EVENT = 'This event asks nothing of Patchbay.';
+export const NOTHING_ASKED = 'This asks nothing of Patchbay.';
+export const ALREADY_HANDLED = 'This request has been dealt with already.';
+export const HELP_SHOWN = 'Showed the commands.';
+export const TASK_RUNS_ELSEWHERE = "The comment's own event runs this task.";
+export const MERGE_NEEDS_PULL = 'There is nothing to merge here. Use this command on a pull request.';
+export const ALREADY_MERGED = 'This branch already has every commit of its base.';
+export const PULL_IS_CLOSED = 'This pull request is closed, so there is no branch to work on.';
+export const REOPEN_PULL = `${PULL_IS_CLOSED} Reopen it, or ask in an issue.`;
+export const UNKNOWN_APPROVAL =
+  'No call with that ID is waiting here. Each approval works once, on the issue or pull request where it was asked for.';
+
+export function notPermitted(login: string): string {
+  return `${login} may not ask for a run: that takes write permission, or a place in allowed_bots.`;
+}
+
+export function labellerNotPermitted(login: string | undefined): string {
+  return `The label was added by ${login ?? 'a deleted account'}, who may not ask for a run.`;
+}
+
+export function repairLimitReached(limit: number, triggerPhrase: string): { message: string; comment: string } {
+  const message = `CI still fails after ${limit} repairs in a row, so Patchbay has stopped trying.`;
+  return { message, comment: `**${message}** Push a commit, or comment ${code(`${triggerPhrase} fix`)} with a hint.` };
+}
+
+export function nothingToDo(passingCommand: string): string {
+  return `There is nothing to do: ${code(passingCommand)} passes. No model was called.`;
+}
+
+export function taskList(names: string[]): string {
+  return `Tasks: ${names.join(', ') || 'none'}.`;
+}
+
+/** For the commit and the pull request, if the model gives no title. */
+export const DEFAULT_TITLES = {
+  repair: 'Repair the failing CI run',
+  review: 'Address review comments',
+  update: (branch: string): string => `Update ${branch}`,
+  merge: (base: string, branch: string): string => `Merge ${base} into ${branch}`,
+  task: (name: string): string => `Run the task ${name}`,
+};

@@ -1,0 +1,43 @@
+// Why the work went where it did.
+import { shortSha } from '../text/format.js';
+import { code, codeList } from '../text/markdown.js';
+
+export const FORK_NOT_PUSHED = 'Patchbay does not push to forks, or bring their code into this repository.';
+export const MERGE_STOPPED_EARLY = 'The merge was not pushed, because the run stopped early.';
+
+export function mergeHasConflicts(paths: string[]): string {
+  return `The merge was not pushed, because conflict markers remain in ${codeList(paths)}.`;
+}
+
+export function mergeByHand(commit: string): string {
+  return `To merge by hand, run ${code(`git merge ${shortSha(commit)}`)}. The patch shows only what was changed after that.`;
+}
+
+export function closedDuringRun(pull: number): string {
+  return `#${pull} was closed during the run, so nothing was pushed.`;
+}
+
+export function alreadyRejected(pull: number): string {
+  return `The same change was turned down in #${pull}, so it is not proposed again.`;
+}
+
+/** The first line of a new pull request. */
+export function purposeOf({ issue, task }: { issue?: number; task?: string }): string | undefined {
+  return issue ? `Closes #${issue}` : task && `From the task ${code(task)}.`;
+}
+
+const SIDE_BRANCH_REASONS = {
+  'base-branch': 'Patchbay never pushes to a base branch',
+  'not-ready': 'the work is unfinished or fails the checks',
+  conflict: 'it moved during the run, and the change conflicts with what was pushed',
+};
+/** Why work for a pull request is not pushed to that pull request's branch. */
+export type SideBranchReason = keyof typeof SIDE_BRANCH_REASONS;
+
+export function branchLeftAlone(branch: string, reason: SideBranchReason): string {
+  return `${code(branch)} was left as it is, because ${SIDE_BRANCH_REASONS[reason]}.`;
+}
+
+export function sideBranchPurpose(pull: number, reason: SideBranchReason): string {
+  return `For #${pull}. It is not on that branch because ${SIDE_BRANCH_REASONS[reason]}.`;
+}

@@ -1,0 +1,44 @@
+import { writeMarker } from '../github/markers.js';
+import type { Inspected } from '../proposal/inspect.js';
+import { quoted } from '../text/defuse.js';
+import { paragraphs } from '../text/format.js';
+import { verificationOf } from '../verify/evidence.js';
+import type { PublishResult } from './publish-result.js';
+
+const LONGEST_REPLY = 6000;
+
+function changeStatus(
+  { commit, pull }: PublishResult,
+  number: number,
+  { proposal, files }: Inspected,
+  isWithheld: boolean,
+): string {
+  if (isWithheld) return 'The change to this file was withheld: see the comment on the pull request.';
+  if (!commit)
+    return files.length > 0 ? 'The change was not pushed: see the comment on the pull request.' : 'No change was made.';
+  const place =
+    pull?.number === number ? commit : `${commit}, which is not on this branch${pull ? ` but in #${pull.number}` : ''}`;
+  const caveat =
+    verificationOf(proposal.evidence) === 'failed' ? ' The checks fail there, so this thread stays open.' : '';
+  return `This run's commit is ${place}.${caveat}`;
+}
+
+interface ReplyFacts {
+  /** The model's answer, if it gave one. */
+  answer: string | undefined;
+  pull: number;
+  /** The thread's file was left out of the change. */
+  isWithheld: boolean;
+}
+
+export function threadReply(
+  { answer, pull, isWithheld }: ReplyFacts,
+  change: Inspected,
+  published: PublishResult,
+): string {
+  return paragraphs(
+    writeMarker({ kind: 'reply', proposal: change.proposal.id }),
+    quoted(answer ?? '', LONGEST_REPLY) || 'The agent gave no answer to this thread, so it stays open.',
+    changeStatus(published, pull, change, isWithheld),
+  );
+}

@@ -1,0 +1,58 @@
+import type { Task } from '../engine/task.js';
+import type { GitHub } from '../github/client.js';
+import type { Report, RunRecord } from '../github/markers.js';
+import type { Reviews } from '../github/review-threads.js';
+import type { RawInputs } from '../settings/load.js';
+import type { Settings } from '../settings/schema.js';
+import type { Command } from './command.js';
+import type { Request } from './request.js';
+
+/** The default branch, at the one commit from which this run takes its settings. */
+export interface Pinned {
+  branch: string;
+  commit: string;
+}
+
+export interface RequestContext {
+  github: GitHub;
+  settings: Settings;
+  pinned: Pinned;
+  request: Request;
+  /** The harness's earlier reports on the issue or pull request. */
+  reports: Report[];
+  /** The action's inputs. A workflow may run one task side by side, in many directories or on many bases. */
+  inputs?: RawInputs;
+}
+
+/** Where the work belongs. It always comes from the event, never from the model or a proposal. */
+export type Destination =
+  /** A branch of the agent's. `pull` is its open pull request, if it had one when the run began. */
+  | { kind: 'agent'; branch: string; base: string; pull?: number; issue?: number; task?: string }
+  | { kind: 'person'; branch: string; base: string; pull: number }
+  | { kind: 'fork'; pull: number };
+
+export interface Work {
+  kind: 'work';
+  task: Task;
+  destination: Destination;
+  command?: Command;
+  /** The unresolved threads, on a pull request. */
+  reviews?: Reviews;
+  /** What the run's comment must remember. */
+  record?: Partial<RunRecord>;
+}
+
+/** A request that ends without the model. `message` is for the job log, and `comment` for the issue. */
+export interface Declined {
+  kind: 'decline';
+  result: 'skipped' | 'refused' | 'answered';
+  message: string;
+  comment?: string;
+  record?: Partial<RunRecord>;
+}
+
+export type Assignment = Work | Declined;
+
+export function decline(result: Declined['result'], message: string, comment?: string): Declined {
+  return { kind: 'decline', result, message, comment };
+}
