@@ -45,6 +45,12 @@ const OCTOKIT = {
   pattern: /^(@octokit\x2f|@actions\x2fgithub|octokit$)/,
   message: 'Calls to GitHub, and their types, belong in src/github.',
 };
+const GITHUB_CLIENT = ['api', 'graphql'].map((property) => ({ property, message: OCTOKIT.message }));
+const PROCESS_ENV = {
+  object: 'process',
+  property: 'env',
+  message: 'Only the entry points in src/ read the environment.',
+};
 const DIRECT_IO = {
   pattern: /^(node:)?(fs|child_process)(\x2f|$)/,
   message: 'A tool works through the workspace and the launcher.',
@@ -85,13 +91,10 @@ export default defineConfig(
       // The rule above does not see a type that is written as `import('…').Name`.
       '@typescript-eslint/consistent-type-imports': ['error', { fixStyle: 'inline-type-imports' }],
       ...forbidPackages(OCTOKIT),
-      'no-restricted-properties': [
-        'error',
-        { object: 'process', property: 'env', message: 'Only the entry points in src/ read the environment.' },
-      ],
+      'no-restricted-properties': ['error', PROCESS_ENV, ...GITHUB_CLIENT],
     },
   },
   { files: ['src/*.ts'], rules: { 'no-restricted-syntax': ['error', selectorFor(OCTOKIT)] } },
-  { files: ['src/github/**'], rules: forbidPackages() },
+  { files: ['src/github/**'], rules: { ...forbidPackages(), 'no-restricted-properties': ['error', PROCESS_ENV] } },
   { files: ['src/tools/**'], rules: forbidPackages(OCTOKIT, DIRECT_IO) },
 );
