@@ -91,10 +91,15 @@ export default defineConfig(
       // The rule above does not see a type that is written as `import('…').Name`.
       '@typescript-eslint/consistent-type-imports': ['error', { fixStyle: 'inline-type-imports' }],
       ...forbidPackages(OCTOKIT),
-      'no-restricted-properties': ['error', PROCESS_ENV, ...GITHUB_CLIENT],
+      'no-restricted-properties': ['error', PROCESS_ENV],
     },
   },
   { files: ['src/*.ts'], rules: { 'no-restricted-syntax': ['error', selectorFor(OCTOKIT)] } },
-  { files: ['src/github/**'], rules: { ...forbidPackages(), 'no-restricted-properties': ['error', PROCESS_ENV] } },
+  // Only the layers above src/github can hold its client.
+  {
+    files: LAYERS.slice(0, LAYERS.indexOf('github')).map((layer) => `src/${layer}/**/*.ts`),
+    rules: { 'no-restricted-properties': ['error', PROCESS_ENV, ...GITHUB_CLIENT] },
+  },
+  { files: ['src/github/**'], rules: forbidPackages() },
   { files: ['src/tools/**'], rules: forbidPackages(OCTOKIT, DIRECT_IO) },
 );
