@@ -4,7 +4,6 @@ import { parse } from 'yaml';
 import type { WorkflowEvent } from '../../src/demo/github/resources.js';
 import { example } from '../support/act.js';
 import {
-  answer,
   FINISH,
   FIX,
   FIXED_SOURCE,
