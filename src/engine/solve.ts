@@ -2,7 +2,7 @@
 import { commandEvent } from '../journal/events.js';
 import { Budget, Stopped } from '../model/budget.js';
 import { profileOf } from '../model/catalog.js';
-import { ModelClient, type Connect } from '../model/client.js';
+import { ModelClient, withProviderLimits, type Connect } from '../model/client.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { messageOf } from '../text/errors.js';
 import { allOf } from '../text/promises.js';
@@ -45,16 +45,20 @@ async function work(
   const { task, settings } = job;
 
   const budget = new Budget(settings, runtime.cancelled);
-  const profile = profileOf(settings.model, settings.model_price);
-  const model = new ModelClient(await connect(journal.redactor), profile, settings.effort, budget, journal);
+  const known = profileOf(settings.model, settings.model_price);
+  const api = await connect(journal.redactor);
   const sandboxed = settings.sandbox !== 'none';
   journal.emit({ type: 'started', request: task.request, model: settings.model, commit: task.start, sandboxed });
 
   const kind = await KINDS[task.kind](job, worktree.store);
-  const [workspace] = await allOf([openWorkspace(runtime, job, kind.startingPoint, defer), model.learnLimits()]);
+  const [workspace, profile] = await allOf([
+    openWorkspace(runtime, job, kind.startingPoint, defer),
+    withProviderLimits(api, known, budget.signal),
+  ]);
   if (task.unless && (await passes(task.unless, runtime, workspace))) return 'nothing to do';
   if (task.todos?.length) journal.emit({ type: 'todos', todos: task.todos });
 
+  const model = new ModelClient(api, profile, settings.effort, budget, journal);
   const registry = await loadRegistry(runtime, job, workspace, defer);
   const agent = await createAgent(runtime, task, input, { kind, workspace, registry, model, checkpoint });
   return kind.work({

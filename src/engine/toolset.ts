@@ -57,7 +57,7 @@ class Sources {
     const { launcher } = this.workspace.commands;
     const host = path.join(launcher.sandboxed ? DIST_INSIDE : this.runtime.distDir, 'plugin-host.js');
     const ask: AskHost = async (request, limits) =>
-      (await this.#peer(launcher, { argv: [process.execPath, host] })).exchange(JSON.stringify(request), limits);
+      (await this.#start(launcher, { argv: [process.execPath, host] })).exchange(JSON.stringify(request), limits);
     return pluginTools(file, ask);
   }
 
@@ -115,16 +115,16 @@ class Sources {
     }
     const argv = command.map((word) => word.replaceAll('{workspace}', worktree.root));
     if (!network && pass_env.length === 0)
-      return { peer: await this.#peer(this.workspace.commands.launcher, { argv }) };
+      return { child: await this.#start(this.workspace.commands.launcher, { argv }) };
     // With the network or a secret, it must load nothing that the model's commands could have written.
     const hidden = [path.join(worktree.root, 'node_modules')];
     // So it gets a sandbox that shares no home layer and no loopback with them.
     const settings = { ...this.job.settings, services: [], allowed_domains: [], pass_env: [] };
     const { launcher } = await openSandbox(this.runtime, { ...this.job, settings }, this.defer);
-    return { peer: await this.#peer(launcher, { argv, network, env: given, hidden }) };
+    return { child: await this.#start(launcher, { argv, network, env: given, hidden }) };
   }
 
-  async #peer(launcher: Launcher, launch: Omit<Launch, 'cwd'>): Promise<StdioProcess> {
+  async #start(launcher: Launcher, launch: Omit<Launch, 'cwd'>): Promise<StdioProcess> {
     const { worktree, journal } = this.runtime;
     const hidden = [...(launch.hidden ?? []), ...(await this.workspace.shell.hiddenFromModel())];
     const env = { ...launch.env, PATCHBAY_WORKSPACE: worktree.root };

@@ -57,22 +57,25 @@ function tokensOf({ usage }: Message): Tokens {
   };
 }
 
+/** The model's limits as its provider gives them. Gateways and clouds may not, and then the catalog's apply. */
+export async function withProviderLimits(
+  api: MessagesApi,
+  profile: ModelProfile,
+  signal: AbortSignal,
+): Promise<ModelProfile> {
+  const info = await api.models?.retrieve(profile.id, {}, { timeout: LOOKUP_LIMIT_MS, signal }).catch(() => undefined);
+  return info ? withModelInfo(profile, info) : profile;
+}
+
 /** The one way to the model. Every attempt, a retry too, reserves its worst case first. */
 export class ModelClient {
   constructor(
     private readonly api: MessagesApi,
-    public profile: ModelProfile,
+    readonly profile: ModelProfile,
     private readonly effort: Effort,
     readonly budget: Budget,
     private readonly journal: Journal,
   ) {}
-
-  /** Gateways and clouds may not serve this, and then the catalog's limits apply. */
-  async learnLimits(): Promise<void> {
-    const options = { timeout: LOOKUP_LIMIT_MS, signal: this.budget.signal };
-    const info = await this.api.models?.retrieve(this.profile.id, {}, options).catch(() => undefined);
-    if (info) this.profile = withModelInfo(this.profile, info);
-  }
 
   nearLimit(promptTokens: number): string | undefined {
     return this.budget.nearLimit(worstPromptCost(ratesFor(this.profile, promptTokens), promptTokens));

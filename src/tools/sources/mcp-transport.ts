@@ -27,36 +27,36 @@ export function boundedFetch(unbounded: typeof fetch): typeof fetch {
 }
 
 /** The SDK's own stdio transport starts the process itself, which would be outside the sandbox. */
-export class PeerTransport implements Transport {
+export class StdioTransport implements Transport {
   onclose?: () => void;
   onerror?: (error: Error) => void;
   onmessage?: (message: JSONRPCMessage) => void;
   readonly #buffer = new ReadBuffer({ maxBufferSize: LONGEST_MESSAGE_MB * 2 ** 20 });
   #lines = 0;
 
-  constructor(private readonly peer: StdioProcess) {}
+  constructor(private readonly child: StdioProcess) {}
 
   start(): Promise<void> {
-    this.peer.process.stdout?.on('data', (chunk: Buffer) => this.#receive(chunk));
-    void this.peer.ended.then(() => this.onclose?.());
+    this.child.process.stdout?.on('data', (chunk: Buffer) => this.#receive(chunk));
+    void this.child.ended.then(() => this.onclose?.());
     return Promise.resolve();
   }
 
   send(message: JSONRPCMessage): Promise<void> {
     this.#lines = 0;
-    this.peer.process.stdin?.write(serializeMessage(message));
+    this.child.process.stdin?.write(serializeMessage(message));
     return Promise.resolve();
   }
 
   close(): Promise<void> {
-    return this.peer.stop();
+    return this.child.stop();
   }
 
   #receive(chunk: Buffer): void {
     try {
       this.#buffer.append(chunk);
     } catch {
-      return this.peer.abandon(TOO_LONG);
+      return this.child.abandon(TOO_LONG);
     }
     for (; this.#lines < MOST_LINES; this.#lines++) {
       try {
@@ -67,6 +67,6 @@ export class PeerTransport implements Transport {
         // Many servers log to their output. Such a line is skipped.
       }
     }
-    this.peer.abandon('It flooded its output, and was stopped.');
+    this.child.abandon('It flooded its output, and was stopped.');
   }
 }

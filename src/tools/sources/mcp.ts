@@ -8,9 +8,9 @@ import { messageOf, UserError } from '../../text/errors.js';
 import type { Registration } from '../registry.js';
 import { defineTool } from '../tool.js';
 import { conformingTo, forTheModel } from './json-schema.js';
-import { boundedFetch, PeerTransport } from './mcp-transport.js';
+import { boundedFetch, StdioTransport } from './mcp-transport.js';
 
-export type Endpoint = { peer: StdioProcess } | { url: string; headers: Record<string, string>; fetch: typeof fetch };
+export type Endpoint = { child: StdioProcess } | { url: string; headers: Record<string, string>; fetch: typeof fetch };
 
 export interface Connection {
   registrations: Registration[];
@@ -89,14 +89,14 @@ export async function connectServer(
 ): Promise<Connection> {
   const client = new Client({ name: 'patchbay', version: '1' });
   const transport =
-    'peer' in endpoint
-      ? new PeerTransport(endpoint.peer)
+    'child' in endpoint
+      ? new StdioTransport(endpoint.child)
       : new StreamableHTTPClientTransport(new URL(endpoint.url), {
           requestInit: { headers: endpoint.headers },
           fetch: boundedFetch(endpoint.fetch),
         });
   const failure = (error: unknown): UserError =>
-    new UserError(`${messageOf(error)}\n${'peer' in endpoint ? endpoint.peer.stderrTail : causeOf(error)}`.trim());
+    new UserError(`${messageOf(error)}\n${'child' in endpoint ? endpoint.child.stderrTail : causeOf(error)}`.trim());
   const close = (): Promise<void> => transport.close().catch(() => undefined);
 
   // Closing also ends a request that has no deadline of its own, such as the notification that follows the handshake.
