@@ -1,0 +1,63 @@
+import type { Variables } from '../../sandbox/environment.js';
+import type { ProcessResult } from '../../sandbox/launcher.js';
+import type { CleanState } from '../../workspace/clean-state.js';
+import type { TestResult } from '../test-results.js';
+
+/** One start of a runner that was found in a check, or in the package scripts that the check runs. */
+export interface Invocation {
+  /** Up to and including the runner's own name, such as `npx jest` or `python3 -m pytest`. */
+  program: string[];
+  args: string[];
+  /** From the root of the repository. */
+  directory: string;
+}
+
+export interface WatchOptions {
+  state: CleanState;
+  /** Empty if the check does not show this runner, though `make` or a script may still start it. */
+  invocations: Invocation[];
+  /** The variables that the check would get otherwise. Append to these, and replace none. */
+  env: Variables;
+}
+
+export interface TestReport {
+  tests: TestResult[];
+  /** A failure kept other tests from running. */
+  stoppedEarly?: boolean;
+}
+
+/** Gathers the results of one run of a check. It never changes whether the check passes. */
+export interface Watcher {
+  env?: Variables;
+  /** Each line of the output as it comes, without colours. */
+  onLine?(line: string): void;
+  /** Nothing if this runner did not run. The code under test can write whatever is read here, so it is bounded. */
+  report(result: ProcessResult): TestReport | undefined | Promise<TestReport | undefined>;
+}
+
+/** Which tests to run: those in the change's test files, or those that have just failed. */
+export interface Selection {
+  /** From the root. Some may be fixtures, or belong to another runner. */
+  files: string[];
+  /** What the whole run reported for those files, or the failures. */
+  tests: TestResult[];
+}
+
+export interface Focus {
+  /** In place of the invocation's. */
+  args: string[];
+  /** The chosen tests get a process of their own in a whole run too, so no other test's state can matter to them. */
+  isIsolated: boolean;
+}
+
+/** A test runner. To add one, write a file beside this and name it in index.ts. */
+export interface Runner {
+  name: string;
+  /** How many of a command's words start this runner, or nothing if it is another program. */
+  recognise(words: readonly string[]): number | undefined;
+  watch(options: WatchOptions): Watcher;
+  /** Nothing if the runner cannot run only those, or its arguments are not understood. */
+  focus?(invocation: Invocation, selection: Selection): Focus | undefined;
+  /** Arguments with which a failure does not keep other tests from running. */
+  keepGoing?(invocation: Invocation): string[] | undefined;
+}
