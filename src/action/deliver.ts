@@ -5,7 +5,7 @@ import { publish, type PublishTarget } from '../publish/publish.js';
 import { finalReport } from '../report/comment.js';
 import type { PublishResult } from '../report/publish-result.js';
 import { protectedPaths } from '../settings/protected-paths.js';
-import { verificationOf } from '../verify/evidence.js';
+import { verdictOf } from '../verify/verdict.js';
 import type { Connections, Repo } from './connections.js';
 import { mayWrite } from './context.js';
 import { LiveComment } from './live-comment.js';
@@ -19,7 +19,7 @@ function outcomeOf(
   change: Inspected,
   patch: string | undefined,
 ): Outcome {
-  const { stop, evidence, notes: summary } = change.proposal;
+  const { stop, notes: summary } = change.proposal;
   const { pull, branch, commit } = published;
   const result = stop.reason === 'error' && published.result === 'answered' ? 'failed' : published.result;
   const context = { triggerPhrase, hasIssue: issue !== undefined, runUrl: action.runUrl };
@@ -28,7 +28,7 @@ function outcomeOf(
     outputs: {
       result,
       stop_reason: stop.reason,
-      verification: verificationOf(evidence),
+      verification: verdictOf(change.proposal).verification,
       pull_request_number: pull && String(pull.number),
       pull_request_url: pull?.url,
       branch,

@@ -7,7 +7,7 @@ import { readTextFile } from '../github/repository.js';
 import type { Connect } from '../model/client.js';
 import { ALREADY_MERGED, nothingToDo } from '../report/requests.js';
 import { GUIDANCE_FILES } from '../settings/schema.js';
-import type { RequestContext } from '../task/assignment.js';
+import type { RequestContext, Work } from '../task/assignment.js';
 import { UserError } from '../text/errors.js';
 import type { Connections, Repo } from './connections.js';
 import { done, type ProposalResult } from './outcome.js';
@@ -23,24 +23,33 @@ async function fetchCommits(remote: Remote, { settings, pinned }: RequestContext
   if (needsPinnedCopy(settings)) await remote.ensureCommit(pinned.commit);
 }
 
+/** Where the agent's own branch left its base, which for a merge is about to be the base's tip. */
+async function ownMergeBase(remote: Remote, { task, destination }: Work): Promise<string | undefined> {
+  if (destination.kind !== 'agent' || task.kind === 'plan' || !(destination.pull || task.hasEarlierWork))
+    return undefined;
+  if (task.merge) return task.merge;
+  const tip = await remote.tipOf(destination.base);
+  return tip && remote.mergeBase(task.start, tip);
+}
+
 export async function propose(
   { action, journal, folder, fetch }: Connections,
   { remote, worktree }: Repo,
   { context, work, comments, inputs }: Prepared,
 ): Promise<ProposalResult> {
   const { env, distDir, cancelled } = action;
-  const { task } = work;
+  const { start, merge, unless } = work.task;
   if (!worktree)
     throw new UserError('The workspace holds no git checkout. Run actions/checkout first, without its `path` input.');
   const [promptContext, guidance] = await Promise.all([
     gather(context, work, comments, journal),
     readGuidance(context),
-    fetchCommits(remote, context, task.start),
+    fetchCommits(remote, context, start),
   ]);
-  if (task.merge) {
-    const common = await remote.mergeBase(task.start, task.merge);
+  if (merge) {
+    const common = await remote.mergeBase(start, merge);
     if (!common) throw new UserError('This branch and its base have no history in common. Merge them by hand.');
-    if (common === task.merge) return done('answered', ALREADY_MERGED, ALREADY_MERGED);
+    if (common === merge) return done('answered', ALREADY_MERGED, ALREADY_MERGED);
   }
 
   const connect: Connect = async (redactor) => {
@@ -62,9 +71,10 @@ export async function propose(
     cancelled,
     fetch,
   };
+  const task = { ...work.task, mergeBase: await ownMergeBase(remote, work) };
   const job = { task, settings: context.settings, pinnedCommit: context.pinned.commit, setupEnv: inputs.setup_env };
   const proposal = await solve(runtime, job, { promptContext, guidance }, connect);
   if (proposal) return { kind: 'proposal', proposal };
-  const message = nothingToDo(task.unless ?? '');
+  const message = nothingToDo(unless ?? '');
   return done('skipped', message, message);
 }

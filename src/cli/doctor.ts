@@ -10,7 +10,7 @@ import type { RawInputs } from '../settings/load.js';
 import { keepEnds } from '../text/clip.js';
 import { count, duration } from '../text/format.js';
 import { messageOf, UserError } from '../text/errors.js';
-import { hasFailed, lacksDependencies } from '../verify/evidence.js';
+import { hasPassed } from '../verify/verdict.js';
 import { describeExit } from '../workspace/command-runner.js';
 import { localJob, openProject, type LocalProject } from './project.js';
 import { withScratchCopy } from './scratch-copy.js';
@@ -64,12 +64,12 @@ async function tryWorkspace(findings: Findings, runtime: Runtime, job: Job, defe
 
   if (workspace.checks.length === 0)
     findings.say('note', 'checks', 'none, so changes would go untested. Name them under `verify`.');
-  for (const result of (await workspace.checker.examine(runtime.worktree.baseline, false)).after) {
-    const outcome = hasFailed(result)
+  for (const result of await workspace.checker.runOnce(runtime.worktree.baseline)) {
+    const outcome = !hasPassed(result)
       ? `failed (${describeExit(result)})\n${keepEnds(result.output, 2000)}`
       : `passed in ${duration(result.ms)}`;
-    findings.say(hasFailed(result) ? 'FAIL' : 'ok', 'check', `${result.command} ${outcome}`);
-    if (lacksDependencies(result))
+    findings.say(!hasPassed(result) ? 'FAIL' : 'ok', 'check', `${result.command} ${outcome}`);
+    if (result.problem === 'not_started')
       findings.say('note', 'check', 'dependencies seem to be missing. Install them in `setup`.');
   }
 }

@@ -12,7 +12,7 @@ import type { Job } from '../engine/task.js';
 import { oneLine } from '../text/clip.js';
 import { count, dollars, paragraphs, shortSha } from '../text/format.js';
 import { UserError } from '../text/errors.js';
-import { verificationOf } from '../verify/evidence.js';
+import { verdictOf } from '../verify/verdict.js';
 import { leaveOnBranch, type Branch } from './branch.js';
 import { modelAccess } from './model-access.js';
 import { localJob, openProject, type LocalProject } from './project.js';
@@ -43,12 +43,12 @@ function describe({ proposal, files }: Inspected, branch: Branch | undefined, fo
 }
 
 function factsOf({ proposal, files }: Inspected, branch: Branch | undefined, folder: RunFolder): object {
-  const { title, summary, stop, notes, evidence, withheld } = proposal;
+  const { title, summary, stop, notes, withheld } = proposal;
   return {
     result: branch ? 'committed' : stop.reason === 'error' ? 'failed' : 'answered',
     stop_reason: stop.reason,
     detail: stop.detail,
-    verification: verificationOf(evidence),
+    verification: verdictOf(proposal).verification,
     title,
     summary,
     branch: branch?.name,

@@ -7,11 +7,12 @@ import { applyChange } from '../proposal/change.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { solve } from '../engine/solve.js';
 import { withCleanup } from '../engine/cleanup.js';
+import { examine } from '../engine/examine.js';
 import { SetupFailed } from '../engine/setup.js';
-import { openWorkspace, type Workspace } from '../engine/workspace.js';
+import { openWorkspace } from '../engine/workspace.js';
 import { oneLine } from '../text/clip.js';
 import { UserError } from '../text/errors.js';
-import { verificationOf } from '../verify/evidence.js';
+import { verdictOf, type Verdict } from '../verify/verdict.js';
 import { isCheckConfiguration, isTestFile } from '../verify/file-kinds.js';
 import type { Connect } from '../model/client.js';
 import type { PastCommit } from './past-commits.js';
@@ -35,15 +36,35 @@ interface Attempt {
   transcript: string;
 }
 
+interface Grader {
+  store: Store;
+  checks: readonly string[];
+  judge: (tree: string) => Promise<Verdict>;
+  /** The verdict on the real commit. What that proved, the agent's change must prove too. */
+  wanted: Verdict;
+}
+
+function whyUnfair({ verification, proof }: Verdict): string | undefined {
+  if (verification === 'failed') return 'its checks fail here';
+  if (verification === 'inconclusive') return 'its checks cannot judge it here';
+  return proof.length > 0 ? undefined : 'no test fails without its change and passes with it';
+}
+
 /** The agent's own tests are set aside, and so is any change to the checks that the real commit did not need. */
-async function grade(store: Store, workspace: Workspace, commit: PastCommit, { files }: Proposal): Promise<boolean> {
+async function grade(
+  { store, checks, judge, wanted }: Grader,
+  commit: PastCommit,
+  { files }: Proposal,
+): Promise<boolean> {
   const real = await store.differences(commit.parent, commit.sha);
   const hiddenTests = real.filter(({ path }) => isTestFile(path));
   const mayChange = (path: string): boolean =>
-    !isCheckConfiguration(path, workspace.checks) || real.some((difference) => difference.path === path);
+    !isCheckConfiguration(path, checks) || real.some((difference) => difference.path === path);
   const counted = files.filter(({ path }) => !isTestFile(path) && mayChange(path));
   const graded = await store.treeWith(await applyChange(store, commit.parent, counted), hiddenTests);
-  return verificationOf(await workspace.checker.examine(graded, false)) === 'passed';
+  const verdict = await judge(graded);
+  const proven = new Set(verdict.proof.map(({ test }) => test?.id));
+  return verdict.isReady && wanted.proof.every(({ test }) => proven.has(test?.id));
 }
 
 /** Tries commits one after another, under one budget. */
@@ -65,13 +86,20 @@ export class Trials {
     return withScratchCopy(this.terminal, this.project, { commit: commit.parent }, (runtime) =>
       withCleanup(async (defer) => {
         const workspace = await openWorkspace(runtime, job, { tree: commit.parent }, defer);
-        const whyUnfair = await this.#whyUnfair(runtime.worktree.store, workspace, commit);
-        if (whyUnfair) return whyUnfair;
+        const { worktree } = runtime;
+        const { store } = worktree;
+        if (workspace.checks.length === 0) return 'it has no checks';
+        const judge = async (tree: string): Promise<Verdict> =>
+          verdictOf({ evidence: await examine(worktree, workspace, job.task, tree, true), withheld: [] });
+        await fetchCommit(store.git, this.project, commit.sha);
+        const wanted = await judge(await store.treeOf(commit.sha));
+        const unfair = whyUnfair(wanted);
+        if (unfair) return unfair;
         const { proposal, seconds, transcript } = await this.#attempt(commit);
         return {
           commit: commit.sha,
           subject: oneLine(commit.message.split('\n')[0] ?? '', 70),
-          resolved: await grade(runtime.worktree.store, workspace, commit, proposal),
+          resolved: await grade({ store, checks: workspace.checks, judge, wanted }, commit, proposal),
           stop_reason: proposal.stop.reason,
           cost_usd: proposal.notes.costUsd,
           seconds,
@@ -82,14 +110,6 @@ export class Trials {
       if (error instanceof SetupFailed) return oneLine(error.message, 120);
       throw error;
     });
-  }
-
-  async #whyUnfair(store: Store, workspace: Workspace, { sha }: PastCommit): Promise<string | undefined> {
-    if (workspace.checks.length === 0) return 'it has no checks';
-    await fetchCommit(store.git, this.project, sha);
-    const verification = verificationOf(await workspace.checker.examine(await store.treeOf(sha), true));
-    if (verification === 'fail_then_pass') return undefined;
-    return verification === 'failed' ? 'its checks fail here' : 'its tests pass without its change';
   }
 
   /** Throws if the attempt says nothing about the agent: it was cancelled, never began, or had less than a run's cap. */

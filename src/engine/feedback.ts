@@ -1,49 +1,74 @@
 // The model works, the harness checks, and what is wrong goes back to the model.
 import type { AgentResult } from '../agent/loop.js';
-import { describeFailures } from '../verify/checker.js';
-import { NO_EVIDENCE, verificationOf } from '../verify/evidence.js';
+import { inspect } from '../proposal/inspect.js';
+import { protectedPaths } from '../settings/protected-paths.js';
+import { paragraphs } from '../text/format.js';
+import { NO_EVIDENCE } from '../verify/evidence.js';
+import { verdictOf } from '../verify/verdict.js';
 import { withAnswer } from './answer.js';
+import { examine } from './examine.js';
 import type { Session } from './kinds/kind.js';
+import { failuresForModel, remarksForModel } from './verdict-prompt.js';
 
 /** Looks at the files as the model left them, and returns what it must be told. Nothing accepts the work. */
 export type Review = () => Promise<string | undefined>;
 
 const MOST_RETRIES = 3;
 
+/** Feedback ends when the work is accepted, when the model changes nothing more, or after three tries. */
 export async function workUntilAccepted(
   session: Session,
   review: Review,
   firstFeedback?: string,
-): Promise<AgentResult & { isAccepted: boolean }> {
-  const { checkpoint } = session;
+): Promise<AgentResult> {
+  const { checkpoint, runtime } = session;
+  let reviewed = runtime.worktree.baseline;
   for (let retries = 0, feedback = firstFeedback; ; retries++) {
+    // While the model edits, a checkpoint must not carry the evidence of other files.
+    const { evidence } = checkpoint.draft;
     checkpoint.update({ evidence: NO_EVIDENCE });
     const result = await session.runAgent(feedback && `[harness] ${feedback}`);
-    if (result.reason === 'cancelled') return { ...result, isAccepted: false };
     if (result.reason === 'finished') checkpoint.update(withAnswer(checkpoint.draft, result.answer));
-    feedback = await review();
-    if (result.reason !== 'finished' || !feedback || retries === MOST_RETRIES)
-      return { ...result, isAccepted: !feedback };
+    const { tree } = await checkpoint.save();
+    if (feedback && tree === reviewed) {
+      checkpoint.update({ evidence });
+      return result;
+    }
+    if (result.reason === 'cancelled') return result;
+    [reviewed, feedback] = [tree, await review()];
+    if (result.reason !== 'finished' || !feedback || retries === MOST_RETRIES) return result;
   }
 }
 
-export async function checkChange(
-  { runtime, workspace, checkpoint }: Session,
+/** Judges the tree that will be published. New failures go back each time, and anything else is said once. */
+export function reviewByChecks(
+  { runtime, job, workspace, checkpoint }: Session,
   { prove, evenIfUnchanged }: { prove: boolean; evenIfUnchanged?: boolean },
-): ReturnType<Review> {
+): Review {
   const { journal, worktree } = runtime;
-  const { files, checker, checks } = workspace;
-  const { tree } = await checkpoint.save();
-  const ignored = await files.discardIgnored();
-  const notice =
-    ignored.length > 0 ? `Removed before the checks, because git ignores them: ${ignored.join(', ')}.` : '';
-  if (notice) {
-    journal.emit({ type: 'notice', text: notice });
-    checker.forget();
-  }
-  if (tree === worktree.baseline && !evenIfUnchanged) return undefined;
-  if (checks.length > 0) journal.emit({ type: 'phase', text: 'Running the checks.' });
-  const evidence = await checker.examine(tree, prove);
-  checkpoint.update({ evidence });
-  return verificationOf(evidence) === 'failed' ? `${describeFailures(evidence)} ${notice}`.trim() : undefined;
+  const { store } = worktree;
+  const told = new Set<string>();
+  return async () => {
+    const ignored = await workspace.files.discardIgnored();
+    const notice = ignored.length > 0 && `Removed before the checks, because git ignores them: ${ignored.join(', ')}.`;
+    if (notice) journal.emit({ type: 'notice', text: notice });
+    const saved = await checkpoint.save();
+    if (workspace.checks.length === 0 || (saved.tree === worktree.baseline && !evenIfUnchanged)) return undefined;
+
+    const isProtected = protectedPaths(job.settings);
+    const { files, proposal } = await inspect(saved.proposal, { store, redactor: journal.redactor, isProtected });
+    const { withheld } = proposal;
+    const tree = withheld.length > 0 ? await store.treeWith(worktree.baseline, files) : saved.tree;
+    journal.emit({ type: 'phase', text: 'Running the checks.' });
+    const evidence = await examine(worktree, workspace, job.task, tree, prove);
+    checkpoint.update({ evidence });
+
+    const verdict = verdictOf({ evidence, withheld });
+    const remarks = [...remarksForModel(verdict, withheld)].filter(([topic]) => !told.has(topic));
+    for (const [topic] of remarks) told.add(topic);
+    const text = paragraphs(failuresForModel(verdict), ...remarks.map(([, remark]) => remark));
+    return text
+      ? paragraphs(text, notice, 'Then give your whole answer again. If there is nothing for you to fix, say why.')
+      : undefined;
+  };
 }

@@ -63,10 +63,11 @@ async function work(
   const agent = await createAgent(runtime, task, input, { kind, workspace, registry, model, checkpoint });
   return kind.work({
     runtime,
+    job,
     workspace,
     checkpoint,
     runAgent(feedback) {
-      journal.emit({ type: 'phase', text: feedback ? 'Fixing the failed checks.' : 'Reading and editing.' });
+      journal.emit({ type: 'phase', text: feedback ? 'Working on what the checks found.' : 'Reading and editing.' });
       return budget.timed(() => agent.run(feedback));
     },
   });

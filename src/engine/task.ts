@@ -16,6 +16,10 @@ export interface Task {
   start: string;
   /** For a merge, the commit to merge into it. */
   merge?: string;
+  /** On the agent's own pull request, where it left its base. The checks then judge the whole pull request. */
+  mergeBase?: string;
+  /** A failed CI run is to be fixed. */
+  isRepair?: boolean;
   isFromFork?: boolean;
   threads?: OpenThread[];
   todos?: Todo[];

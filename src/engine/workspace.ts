@@ -1,12 +1,16 @@
 // Makes the checkout ready for one task: at the right commit and set up, with its sandbox, checks and rules.
+import fs from 'node:fs';
+import path from 'node:path';
 import { checksFor, detectProject } from '../project/detect.js';
 import { matchingGlobs, protectedPaths } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
 import { Permissions } from '../tools/permissions.js';
 import { commandsAllowedBy, describeCommands, policyFor, type CommandSettings } from '../tools/policy.js';
+import { CheckRuns } from '../verify/check-runs.js';
 import { Checker } from '../verify/checker.js';
 import { Byproducts } from '../workspace/byproducts.js';
+import type { WithCleanState } from '../workspace/clean-state.js';
 import { CommandRunner } from '../workspace/command-runner.js';
 import { Files } from '../workspace/files.js';
 import { Finder } from '../workspace/finder.js';
@@ -40,6 +44,8 @@ export interface Workspace {
   /** For the maintainer's own commands. */
   commands: CommandRunner;
   checker: Checker;
+  /** The commit or tree whose dependencies are installed. */
+  installed: string;
   /** What the model should know about all this, a line each. */
   facts: string[];
 }
@@ -81,11 +87,36 @@ export async function openWorkspace(
     restrictsReading || hidesTrackedFiles
       ? await UnreadablePaths.of(worktree, sandbox.gitView, mayRead, sandbox.launcher.sandboxed, restrictsReading)
       : UnreadablePaths.none(worktree.root);
-  const checker = new Checker(checks, commands, worktree, journal);
-  const byproducts = new Byproducts(worktree, [...checks, ...project.checks], checker.remember.bind(checker));
+  const withCleanState: WithCleanState = async (tree, use) => {
+    const before = await worktree.snapshot();
+    const outside = fs.mkdtempSync(path.join(worktree.root, '.patchbay-reports-'));
+    await worktree.switchTo(tree);
+    try {
+      return await worktree.withByproducts(() =>
+        use({ commands, writtenFiles: worktree.root, scratch: { outside, inside: outside } }),
+      );
+    } finally {
+      await worktree.switchTo(before);
+      fs.rmSync(outside, { recursive: true, force: true });
+    }
+  };
+  const checker = new Checker(checks, new CheckRuns(withCleanState, journal, { root: worktree.root, directory }, []));
+  const installed = settings.setup.length > 0 ? (treeForSetup ?? tree) : worktree.checkout.head;
+  const byproducts = new Byproducts(worktree, [...checks, ...project.checks]);
   const shell = new Shell(commands, unreadable, byproducts, { checks, gitEnv: sandbox.gitEnv });
   const facts = factsFor(settings, directory, allowed, sandbox.fact);
-  return { directory, checks, permissions, files, finder: new Finder(worktree), shell, commands, checker, facts };
+  return {
+    directory,
+    checks,
+    permissions,
+    files,
+    finder: new Finder(worktree),
+    shell,
+    commands,
+    checker,
+    installed,
+    facts,
+  };
 }
 
 function workingDirectory(files: Files, settings: Settings): string {

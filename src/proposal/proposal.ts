@@ -8,8 +8,9 @@ import { writeJson } from '../text/json-file.js';
 import { UserError } from '../text/errors.js';
 import { evidenceSchema } from '../verify/evidence.js';
 import { isGitFolder } from '../workspace/paths.js';
+import { version1Evidence } from './version-1.js';
 
-export const PROPOSAL_VERSION = 1;
+export const PROPOSAL_VERSION = 2;
 export const MOST_FILES = 10_000;
 const LARGEST_PROPOSAL_MB = 100;
 
@@ -56,6 +57,11 @@ const proposalSchema = z.object({
 });
 export type Proposal = z.infer<typeof proposalSchema>;
 
+const version1Schema = proposalSchema.extend({
+  version: z.literal(1).transform(() => PROPOSAL_VERSION as typeof PROPOSAL_VERSION),
+  evidence: version1Evidence,
+});
+
 export function saveProposal(file: string, proposal: Proposal): void {
   writeJson(file, { ...proposal, sha256: sha256(canonicalJson(proposal)) });
 }
@@ -91,7 +97,7 @@ export function loadProposal(file: string): Proposal {
     throw refusal(`its format is version ${content.version}`, 'Use the same release of Patchbay in both jobs.');
   }
   if (!isIntact) throw refusal('it was damaged or altered, and no longer matches its checksum');
-  const parsed = proposalSchema.safeParse(content);
+  const parsed = (content.version === 1 ? version1Schema : proposalSchema).safeParse(content);
   if (!parsed.success) throw refusal(`it is not valid (${keepStart(z.prettifyError(parsed.error), 500)})`);
   return parsed.data;
 }

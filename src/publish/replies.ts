@@ -6,7 +6,7 @@ import type { OpenThread, ThreadReply } from '../journal/events.js';
 import type { Inspected } from '../proposal/inspect.js';
 import type { PublishResult } from '../report/publish-result.js';
 import { threadReply } from '../report/thread-reply.js';
-import { verificationOf } from '../verify/evidence.js';
+import { verdictOf } from '../verify/verdict.js';
 import { tryStep } from './optional-step.js';
 
 async function isAnswered(github: GitHub, thread: ReviewThread | undefined, proposal: string): Promise<boolean> {
@@ -41,8 +41,7 @@ export async function answerThreads(
   const current = async (id: number): Promise<ReviewThread | undefined> =>
     (await listReviews(github, number)).threads.find((thread) => threadId(thread) === id);
   const { threads } = await listReviews(github, number);
-  const isFixed =
-    Boolean(published.commit) && published.pull?.number === number && verificationOf(proposal.evidence) !== 'failed';
+  const isFixed = Boolean(published.commit) && published.pull?.number === number && verdictOf(proposal).isReady;
 
   for (const thread of threads.filter((candidate) => due.some(({ id }) => id === threadId(candidate)))) {
     const id = threadId(thread);

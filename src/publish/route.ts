@@ -65,7 +65,7 @@ export function changeFacts({ files, proposal, unresolved }: Inspected): ChangeF
     isMerge,
     conflicted: isMerge ? [...new Set([...unresolved, ...halfResolved.map(({ path }) => path)])] : [],
     isFinished: proposal.stop.reason === 'finished',
-    wasChecked: proposal.evidence.after.length > 0,
+    wasChecked: proposal.evidence.checks.length > 0,
     isReady: isReady(proposal),
   };
 }

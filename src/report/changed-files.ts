@@ -19,7 +19,7 @@ export function fileList(files: readonly ChangedFile[]): string {
 /** What a reviewer might miss in the diff, or could not know from it. */
 export function reviewWarnings(proposal: Proposal, files: readonly ChangedFile[], wasRebased: boolean): string {
   const { evidence, withheld, notes: summary } = proposal;
-  const checks = evidence.after.map(({ command }) => command);
+  const checks = evidence.checks.map(({ head }) => head.command);
   const about = (text: string, test: (file: ChangedFile) => unknown): string[] => {
     const paths = files.filter(test).map(({ path }) => path);
     return paths.length > 0 ? [`${text}: ${codeList(paths, 6)}.`] : [];

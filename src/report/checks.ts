@@ -4,49 +4,32 @@ import { oneLine, takeWithin } from '../text/clip.js';
 import { withoutClosingKeywords } from '../text/defuse.js';
 import { duration, paragraphs } from '../text/format.js';
 import { code, details, table } from '../text/markdown.js';
-import { hasFailed, lacksDependencies, verificationOf, type CheckResult, type Evidence } from '../verify/evidence.js';
+import type { CheckRun, Evidence } from '../verify/evidence.js';
+import { hasPassed, verdictOf } from '../verify/verdict.js';
 
 import { outputBlock } from './output-block.js';
 
 const OUTPUT_BUDGET = 9000;
 
-export function isReady({ stop, evidence }: Proposal): boolean {
-  return stop.reason === 'finished' && verificationOf(evidence) !== 'failed';
+const hasFailed = (run: CheckRun): boolean => !hasPassed(run);
+
+export function isReady(proposal: Proposal): boolean {
+  return proposal.stop.reason === 'finished' && verdictOf(proposal).isReady;
 }
 
 export function verdict(proposal: Proposal, wasRebased = false): string {
-  const { evidence, withheld } = proposal;
-  const isOtherTree = evidence.after.length > 0 && (wasRebased || withheld.length > 0);
-  const neverRan = [evidence.before, evidence.after].every((results) => results.some(lacksDependencies));
-  return [
-    outcomeOfChecks(proposal),
-    isOtherTree && 'They ran on a different tree from the one published: see below.',
-    neverRan &&
-      'It looks as if dependencies are missing: install them in an earlier step of the workflow, or in `setup`.',
-  ]
-    .filter(Boolean)
-    .join(' ');
+  const words = {
+    fail_then_pass: "✅ The checks fail with only this change's tests applied, and pass with all of it.",
+    passed: '✅ The checks pass.',
+    no_new_failures: '⚠️ Some tests fail, as they do without this change.',
+    failed: '❌ The checks fail.',
+    inconclusive: '⚠️ The checks cannot tell whether this change works.',
+    none: '⚠️ No checks were run, so this change is untested.',
+  }[verdictOf(proposal).verification];
+  return wasRebased ? `${words} They ran on a different tree from the one published: see below.` : words;
 }
 
-function outcomeOfChecks({ evidence, stop }: Proposal): string {
-  const wasFailing = evidence.testFiles.length === 0 && evidence.before.some(hasFailed);
-  switch (verificationOf(evidence)) {
-    case 'fail_then_pass':
-      return wasFailing
-        ? '✅ The checks were failing before this change, and pass with it.'
-        : "✅ The checks fail with only this change's tests applied, and pass with all of it.";
-    case 'passed':
-      return evidence.before.length > 0
-        ? '✅ The checks pass. They also pass without the change, so they do not show that it fixes anything.'
-        : '✅ The checks pass.';
-    case 'failed':
-      return `❌ The checks fail.${wasFailing ? ' They were already failing before this change.' : ''}`;
-    case 'none':
-      return `⚠️ No checks were run, so this change is untested.${stop.reason === 'finished' ? ' Name them in the `verify` setting.' : ''}`;
-  }
-}
-
-function cell(result: CheckResult | undefined): string {
+function cell(result: CheckRun | undefined): string {
   if (!result) return 'not run';
   const outcome = result.timedOut
     ? '❌ timed out'
@@ -56,7 +39,9 @@ function cell(result: CheckResult | undefined): string {
   return `${outcome} in ${duration(result.ms)}`;
 }
 
-export function checksTable({ before, after, testFiles }: Evidence): string {
+export function checksTable({ checks, change: { testFiles } }: Evidence): string {
+  const after = checks.map(({ head }) => head);
+  const before = checks.flatMap(({ base, withoutFix }) => withoutFix[0] ?? base ?? []);
   if (after.length === 0) return '';
   const heading = testFiles.length > 0 ? 'Before, with only the new tests' : 'Before';
   const rows = after.map((result, index) => [

@@ -102,7 +102,7 @@ export function finalReport(
 ): string {
   const { proposal, files } = change;
   const runSummary = proposal.notes;
-  const isJudged = files.length > 0 || proposal.evidence.after.length > 0;
+  const isJudged = files.length > 0 || proposal.evidence.checks.length > 0;
   // A pull request that this run opened shows the evidence itself. Without an issue, this is the only report.
   const isElsewhere = published.result === 'opened' && context.hasIssue;
   const canContinue = !isReady(proposal) && proposal.stop.reason !== 'error';

@@ -2,7 +2,7 @@ import { writeMarker } from '../github/markers.js';
 import type { Inspected } from '../proposal/inspect.js';
 import { quoted } from '../text/defuse.js';
 import { paragraphs } from '../text/format.js';
-import { verificationOf } from '../verify/evidence.js';
+import { verdictOf } from '../verify/verdict.js';
 import type { PublishResult } from './publish-result.js';
 
 const LONGEST_REPLY = 6000;
@@ -18,8 +18,7 @@ function changeStatus(
     return files.length > 0 ? 'The change was not pushed: see the comment on the pull request.' : 'No change was made.';
   const place =
     pull?.number === number ? commit : `${commit}, which is not on this branch${pull ? ` but in #${pull.number}` : ''}`;
-  const caveat =
-    verificationOf(proposal.evidence) === 'failed' ? ' The checks fail there, so this thread stays open.' : '';
+  const caveat = !verdictOf(proposal).isReady ? ' The checks fail there, so this thread stays open.' : '';
   return `This run's commit is ${place}.${caveat}`;
 }
 

@@ -74,7 +74,7 @@ const generalFileSettings = {
       'US dollars a million tokens, for a model of unknown price: `input`, `output`, and optionally `cache_read` and `cache_write`.',
     ),
   verify_timeout_minutes: value.minutes.default(30).describe('The longest that one check or setup command may run.'),
-  prove: value.flag.default(true).describe('`false` skips the extra run of the checks behind `fail_then_pass`.'),
+  prove: value.flag.default(true).describe('`false` skips the extra runs of the tests behind `fail_then_pass`.'),
   services: z
     .union([z.array(value.port), value.port.transform((port) => [port])], {
       error: 'must be a list of ports, such as [5432]',
@@ -178,7 +178,7 @@ export const INPUT_NAMES = [...Object.keys(runInputs), ...Object.keys(sharedSett
 export const OUTPUTS = {
   result: '`skipped`, `refused`, `answered`, `opened`, `updated`, `pushed`, `proposed` or `failed`.',
   stop_reason: '`finished`, `max_turns`, `max_cost`, `timeout`, `cancelled` or `error`.',
-  verification: '`fail_then_pass`, `passed`, `failed` or `none`.',
+  verification: '`fail_then_pass`, `passed`, `no_new_failures`, `failed`, `inconclusive` or `none`.',
   pull_request_number: 'The number of the pull request that was opened or updated.',
   pull_request_url: 'Its address.',
   branch: 'The branch that was pushed.',

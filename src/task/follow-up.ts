@@ -36,7 +36,7 @@ async function whereItWasLeft(context: RequestContext, work: Work, earlier: RunR
   }
   const isUnopened = !earlier.pull && destination.kind === 'agent' && !destination.pull;
   if (isUnopened && earlier.commit && (await branchTip(github, destination.branch)) === earlier.commit) {
-    return { ...work, task: { ...task, start: earlier.commit } };
+    return { ...work, task: { ...task, start: earlier.commit, hasEarlierWork: true } };
   }
   return work;
 }
@@ -76,8 +76,9 @@ export async function continued(context: RequestContext, work: Work): Promise<Wo
     const merge = await mergeInto(context, await getPull(context.github, pull));
     return { ...work, record: resumption.record, task: { ...work.task, ...merge } };
   }
-  const hasEarlierWork = resumption.destination.kind === 'agent' && resumption.destination.pull !== undefined;
-  return { ...resumption, task: { ...resumption.task, kind: 'fix', hasEarlierWork } };
+  const { destination, task } = resumption;
+  const hasEarlierWork = task.hasEarlierWork ?? (destination.kind === 'agent' && destination.pull !== undefined);
+  return { ...resumption, task: { ...task, kind: 'fix', hasEarlierWork } };
 }
 
 export function pendingApproval(reports: Report[], id: string): { approval: Approval; record: RunRecord } | undefined {

@@ -154,6 +154,7 @@ export async function assignOnPull(context: RequestContext, number: number): Pro
     request: request.key,
     ...titleAndInstruction(source, pull, words),
     start: pull.head.sha,
+    isRepair: source.kind === 'ci',
     isFromFork: destination.kind === 'fork',
     threads: open.map((thread) => ({
       id: threadId(thread),

@@ -1,95 +1,167 @@
-import { commandEvent } from '../journal/events.js';
-import type { Journal } from '../journal/journal.js';
-import type { ProcessResult } from '../sandbox/launcher.js';
-import { keepEnds } from '../text/clip.js';
-import { paragraphs } from '../text/format.js';
-import { describeExit, type CommandRunner } from '../workspace/command-runner.js';
-import type { Worktree } from '../workspace/worktree.js';
-import { hasFailed, type CheckResult, type Evidence } from './evidence.js';
-import { isTestFile } from './file-kinds.js';
+// Decides which runs the verdict needs, and makes them.
+import type { CheckRuns, Plan } from './check-runs.js';
+import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from './evidence.js';
+import type { TestResult } from './test-results.js';
+import { trimmed } from './trim.js';
+import { hasPassed, namedFailures, oldFailureTest, proofCandidates, verdictOf, type Verdict } from './verdict.js';
 
-const LONGEST_OUTPUT = 12_000;
-
-/** Runs the checks on a tree, at most once for each tree. */
-export class Checker {
-  readonly #results = new Map<string, CheckResult[]>();
-
-  constructor(
-    private readonly checks: readonly string[],
-    private readonly commands: CommandRunner,
-    private readonly worktree: Worktree,
-    private readonly journal: Journal,
-  ) {}
-
-  /**
-   * The harness watched the model run this check, so it need not run it again. With several checks that is unsound,
-   * since one may build what the next tests, and so is a run that was cut short by the model's own deadline.
-   */
-  remember(command: string, tree: string, result: ProcessResult): void {
-    if (this.checks.length === 1 && !result.timedOut) this.#results.set(tree, [this.#resultOf(command, result)]);
-  }
-
-  /** For when something outside the tree that the checks may have relied on has gone. */
-  forget(): void {
-    this.#results.clear();
-  }
-
-  /** `prove` asks whether passing checks would have failed with only the change's tests. Leaves `tree` laid out. */
-  async examine(tree: string, prove: boolean): Promise<Evidence> {
-    const { baseline, store } = this.worktree;
-    try {
-      const after = await this.#runOn(tree, 'Check');
-      if (after.length === 0 || tree === baseline || !prove) return { after, before: [], testFiles: [] };
-      if (after.some(hasFailed))
-        return { after, before: await this.#runOn(baseline, 'Check before the change'), testFiles: [] };
-
-      const tests = (await store.differences(baseline, tree)).filter(({ path }) => isTestFile(path));
-      const unfixed = tests.length > 0 ? await store.treeWith(baseline, tests) : baseline;
-      return {
-        after,
-        before: await this.#runOn(unfixed, 'Check without the fix'),
-        testFiles: tests.map(({ path }) => path),
-      };
-    } finally {
-      await this.worktree.switchTo(tree);
-    }
-  }
-
-  async #runOn(tree: string, purpose: string): Promise<CheckResult[]> {
-    const known = this.#results.get(tree);
-    for (const result of known ?? [])
-      this.journal.emit(commandEvent(`${purpose}, as run earlier on the same files`, result));
-    if (known || this.checks.length === 0) return known ?? [];
-    await this.worktree.switchTo(tree);
-    const results: CheckResult[] = [];
-    await this.worktree.withByproducts(async () => {
-      for (const command of this.checks) {
-        const result = this.#resultOf(command, await this.commands.runScript(command));
-        this.journal.emit(commandEvent(purpose, result));
-        results.push(result);
-      }
-    });
-    this.#results.set(tree, results);
-    return results;
-  }
-
-  #resultOf(command: string, { exitCode, timedOut, output, ms }: ProcessResult): CheckResult {
-    return { command, exitCode, timedOut, ms, output: keepEnds(this.journal.redactor.redact(output), LONGEST_OUTPUT) };
-  }
+export interface Examination {
+  tree: string;
+  /** The untouched base. */
+  base: string;
+  /** The base with only the change's tests applied. No proof is tried without it. */
+  withoutFix?: string;
+  change: ChangeFacts;
+  /** In a repair: the files that were failing, and the task's `unless`. */
+  repair?: { start: string; unless?: string };
 }
 
-/** What the model is told when the checks fail. */
-export function describeFailures({ before, after }: Evidence): string {
-  const failures = after.flatMap((result, index) => {
-    const earlier = before[index];
-    const history = earlier && hasFailed(earlier) ? ' It also fails without your change.' : '';
-    return hasFailed(result)
-      ? `$ ${result.command}\n${result.output.trimEnd()}\n[${describeExit(result)}.${history}]`
-      : [];
-  });
-  return paragraphs(
-    'The checks fail on your change.',
-    ...failures,
-    'Fix the cause, then give your whole answer again. If the failure is not yours to fix, say why.',
-  );
+const filesOf = (tests: TestResult[]): string[] => [...new Set(tests.flatMap(({ file }) => file ?? []))];
+
+/** Runs `wanted` in place of those checks, after any earlier check that is no test suite and so may build for them. */
+function planFor(checks: CheckEvidence[], wanted: Plan): Plan {
+  const last = wanted.findLastIndex(Boolean);
+  return checks.map(({ head }, index) => wanted[index] ?? (index < last && !head.tests ? head.command : undefined));
+}
+
+export class Checker {
+  #commands: readonly string[];
+  /** The base is the same in every round of feedback. */
+  #onBase: { tree: string; runs: (CheckRun | undefined)[] } | undefined;
+
+  constructor(
+    commands: readonly string[],
+    private readonly runs: CheckRuns,
+  ) {
+    this.#commands = commands;
+  }
+
+  /** Each check once, and no more. */
+  async runOnce(tree: string): Promise<CheckRun[]> {
+    return (await this.runs.all(tree, this.#commands, 'Check')).flatMap((run) => run ?? []);
+  }
+
+  async examine(examination: Examination): Promise<Evidence> {
+    const { tree, base, withoutFix, change, repair } = examination;
+    const checks = (await this.runOnce(tree)).map((head): CheckEvidence => ({ head, withoutFix: [] }));
+    const evidence: Evidence = { checks, change, repair: repair && {} };
+    const verdict = (): Verdict => verdictOf({ evidence, withheld: [] });
+
+    for (const check of checks) check.retry = await this.#retry(examination, checks, check);
+    if (verdict().newFailures.length > 0) {
+      for (const [index, run] of (await this.#runOnBase(base)).entries()) if (checks[index]) checks[index].base = run;
+      if (this.#keepGoingPast(verdict())) return this.examine(examination);
+    }
+    const { newFailures, obstacles } = verdict();
+    if (withoutFix && withoutFix !== tree && newFailures.length + obstacles.length === 0)
+      await this.#prove(checks, examination, withoutFix);
+
+    if (repair && verdict().verification === 'no_new_failures') {
+      const atStart =
+        repair.start === base
+          ? await this.#runOnBase(base)
+          : await this.runs.all(repair.start, this.#commands, 'Check before the repair');
+      for (const [index, check] of checks.entries()) check.start = atStart[index];
+      const [unless] = repair.unless ? await this.runs.all(tree, [repair.unless], 'Unless') : [];
+      evidence.repair = { unlessPasses: unless && hasPassed(unless) };
+    }
+    return trimmed(evidence);
+  }
+
+  async #runOnBase(tree: string): Promise<(CheckRun | undefined)[]> {
+    if (this.#onBase?.tree !== tree)
+      this.#onBase = { tree, runs: await this.runs.all(tree, this.#commands, 'Check before the change') };
+    return this.#onBase.runs;
+  }
+
+  /** A failure may be chance. Not in the same state, where what the first run left could make the second pass. */
+  async #retry(
+    { tree, base, change }: Examination,
+    checks: CheckEvidence[],
+    check: CheckEvidence,
+  ): Promise<CheckRun | undefined> {
+    const { head } = check;
+    const index = checks.indexOf(check);
+    const failures = namedFailures(head);
+    const isOld = oldFailureTest(this.#onBase?.tree === base ? this.#onBase.runs[index] : undefined, change);
+    if (hasPassed(head) || head.timedOut || head.problem || (failures.length > 0 && failures.every(isOld)))
+      return undefined;
+    const run = async (command: string): Promise<CheckRun | undefined> => {
+      const plan = planFor(
+        checks,
+        checks.map((other) => (other === check ? command : undefined)),
+      );
+      return (await this.runs.all(tree, plan, 'Check once more'))[index];
+    };
+
+    const focus = failures.length > 0 && this.runs.focus(head.command, { files: filesOf(failures), tests: failures });
+    if (!focus) return run(head.command);
+    const alone = await run(focus.command);
+    const statuses = new Map(alone?.tests?.map(({ id, status }) => [id, status]));
+    if (failures.every(({ id, status }) => statuses.get(id) === status)) return alone;
+    // A test that passes alone may still fail every time after the others, as it then would in CI.
+    const isChance = alone && hasPassed(alone) && failures.every(({ id }) => statuses.get(id) === 'passed');
+    return isChance && focus.isIsolated && !head.stoppedEarly ? alone : run(head.command);
+  }
+
+  /** An old failure that stops a check could hide a new one. From here on, such a check is run so that it goes on. */
+  #keepGoingPast({ obstacles }: Verdict): boolean {
+    const stopped = obstacles.flatMap((obstacle) =>
+      obstacle.kind === 'stopped_early' ? obstacle.check.head.command : [],
+    );
+    const commands = this.#commands.flatMap(
+      (command) => (stopped.includes(command) && this.runs.keepGoing(command)) || command,
+    );
+    if (commands.join('\0') === this.#commands.join('\0')) return false;
+    [this.#commands, this.#onBase] = [commands, undefined];
+    return true;
+  }
+
+  /** Only the change's tests where the runners allow, and otherwise the whole checks. */
+  #proofPlan(checks: CheckEvidence[], { testFiles, writesTests }: ChangeFacts): Plan {
+    const ownTests = ({ head }: CheckEvidence): TestResult[] =>
+      head.tests?.filter(({ file }) => file && testFiles.includes(file)) ?? [];
+    const focused = checks.map((check) =>
+      writesTests && check.head.tests
+        ? this.runs.focus(check.head.command, { files: testFiles, tests: ownTests(check) })?.command
+        : undefined,
+    );
+    const isElsewhere = (check: CheckEvidence): boolean =>
+      focused.some(Boolean) && ownTests(check).length === 0 && Boolean(check.head.tests?.every(({ file }) => file));
+    return checks.map((check, index) => focused[index] ?? (isElsewhere(check) ? undefined : check.head.command));
+  }
+
+  async #prove(checks: CheckEvidence[], { tree, base, change }: Examination, withoutFix: string): Promise<void> {
+    const hasCandidates = (check: CheckEvidence): boolean => proofCandidates(check, change).length > 0;
+    if (withoutFix === base && checks.every((check) => check.base)) {
+      for (const check of checks) check.withoutFix = check.base ? [check.base] : [];
+      if (!checks.some(hasCandidates)) return;
+    }
+
+    const plan = this.#proofPlan(checks, change);
+    for (const check of checks) check.withoutFix = [];
+    await this.runs.inCleanState(withoutFix, async (run) => {
+      for (const [index, check] of checks.entries()) {
+        const command = plan[index];
+        if (!command) continue;
+        const first = await run(command, 'Check without the fix');
+        check.withoutFix.push(first);
+        // Later checks would test what an earlier build left.
+        if (first.problem) break;
+        if (!hasCandidates(check)) continue;
+        const tests = proofCandidates(check, change).flatMap(({ test }) => test ?? []);
+        const alone =
+          command === check.head.command &&
+          tests.length > 0 &&
+          this.runs.focus(command, { files: filesOf(tests), tests });
+        check.withoutFix.push(await run(alone ? alone.command : command, 'Check without the fix, once more'));
+      }
+    });
+
+    // A test can fail for being run apart from the rest. It proves the fix only if, run just so, it passes with it.
+    const upToLast = plan.slice(0, checks.findLastIndex(hasCandidates) + 1);
+    if (upToLast.every((command, index) => command === checks[index]?.head.command)) return;
+    const controls = await this.runs.all(tree, upToLast, 'The same, with the fix');
+    for (const [index, check] of checks.entries()) check.control = controls[index];
+  }
 }

@@ -1,40 +1,81 @@
+// What the harness saw when it ran the checks. These are facts; verdict.ts says what they amount to.
 import * as z from 'zod';
+import { testResultSchema } from './test-results.js';
 
-const checkResultSchema = z.object({
+const amount = z.number().nonnegative();
+const paths = z.array(z.string());
+
+const checkRunSchema = z.object({
+  /** What was run: the check itself, or a command for only some of its tests. */
   command: z.string(),
   exitCode: z.int().nullable(),
   timedOut: z.boolean(),
   output: z.string(),
-  ms: z.number().nonnegative(),
+  ms: amount,
+  /** Why it failed, if it never came to testing anything: a program or package is missing, or code did not compile. */
+  problem: z.enum(['not_started', 'not_loaded']).optional(),
+  /** Absent where the runner is unknown. Stored evidence keeps only the tests that bear on the verdict. */
+  tests: z.array(testResultSchema).optional(),
+  /** Of all the tests that the runner reported. */
+  counts: z.object({ passed: amount, failed: amount, skipped: amount }).optional(),
+  /** A failure kept other tests, or later commands of the same script, from running. */
+  stoppedEarly: z.boolean().optional(),
 });
-export type CheckResult = z.infer<typeof checkResultSchema>;
+export type CheckRun = z.infer<typeof checkRunSchema>;
 
-/** What the harness saw when it ran the checks. */
+/** Every run of one check. Each began from a clean state. */
+const checkEvidenceSchema = z.object({
+  /** With the whole change. */
+  head: checkRunSchema,
+  /** With the whole change once more, after a failure. */
+  retry: checkRunSchema.optional(),
+  /** On the untouched base, after a failure. */
+  base: checkRunSchema.optional(),
+  /** In a repair, on the commit that was to be repaired. */
+  start: checkRunSchema.optional(),
+  /** On the base with only the change's tests applied: once, and again if that failed. */
+  withoutFix: z.array(checkRunSchema).max(2).default([]),
+  /** If those ran only a part of the checks, that same part with the whole change. */
+  control: checkRunSchema.optional(),
+});
+export type CheckEvidence = z.infer<typeof checkEvidenceSchema>;
+
+/** What the change against the base consists of. */
+const changeFactsSchema = z.object({
+  /** Tests, fixtures and snapshots, and source files whose inline tests changed. */
+  testFiles: paths,
+  /** Whether anything else changed. */
+  changesSource: z.boolean(),
+  /** Whether it adds or edits a test, and not only a fixture or a helper. */
+  writesTests: z.boolean(),
+  /** The names of existing tests whose bodies it edits. */
+  editedTests: z.array(z.string()),
+  /** Files in which it alters what a check runs: a package script, a Makefile, a runner's settings. */
+  commandFiles: paths,
+  /** Manifests and lock files that name other dependencies than those that were installed. */
+  dependencyFiles: paths,
+});
+export type ChangeFacts = z.infer<typeof changeFactsSchema>;
+
 export const evidenceSchema = z.object({
-  /** With the whole change. Empty if no check ran. */
-  after: z.array(checkResultSchema).max(100),
-  /** On the starting commit, with `testFiles` of the change applied. Empty if that run was not made. */
-  before: z.array(checkResultSchema).max(100),
-  testFiles: z.array(z.string()),
+  /** Empty if no check ran. */
+  checks: z.array(checkEvidenceSchema).max(200),
+  /** The commit that the change is measured from, if that is not the proposal's own base. */
+  mergeBase: z.string().optional(),
+  change: changeFactsSchema,
+  /** Set if the run was started by a failure, of CI or of a task's `unless`, which it was to fix. */
+  repair: z.object({ unlessPasses: z.boolean().optional() }).optional(),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
-export type Verification = 'fail_then_pass' | 'passed' | 'failed' | 'none';
-
-export const NO_EVIDENCE: Evidence = { after: [], before: [], testFiles: [] };
-
-export const hasFailed = (result: CheckResult): boolean => result.exitCode !== 0;
-
-/** Going by what a check prints when the project's dependencies are not there. */
-export function lacksDependencies(result: CheckResult): boolean {
-  return (
-    hasFailed(result) &&
-    /: (command )?not found|Cannot find (module|package) '[^./]|No module named/.test(result.output)
-  );
-}
-
-export function verificationOf({ before, after }: Evidence): Verification {
-  if (after.length === 0) return 'none';
-  if (after.some(hasFailed)) return 'failed';
-  return before.some(hasFailed) ? 'fail_then_pass' : 'passed';
-}
+export const NO_EVIDENCE: Evidence = {
+  checks: [],
+  change: {
+    testFiles: [],
+    changesSource: true,
+    writesTests: false,
+    editedTests: [],
+    commandFiles: [],
+    dependencyFiles: [],
+  },
+};

@@ -9,8 +9,6 @@ export class Byproducts {
   constructor(
     private readonly worktree: Worktree,
     checks: readonly string[],
-    /** Told when the model has run a check exactly as the harness would. */
-    private readonly onCheck: (check: string, tree: string, result: ProcessResult) => void,
   ) {
     this.#checkParts = checks.flatMap((check) => simpleCommandsOf(check) ?? []);
   }
@@ -21,12 +19,7 @@ export class Byproducts {
     return isCheck ? this.worktree.withByproducts(run) : run();
   }
 
-  aroundCheck(check: string, run: () => Promise<ProcessResult>): Promise<ProcessResult> {
-    const hadByproducts = this.worktree.hasByproducts;
-    return this.worktree.withByproducts(async (tree) => {
-      const result = await run();
-      if (!hadByproducts) this.onCheck(check, tree, result);
-      return result;
-    });
+  aroundCheck(run: () => Promise<ProcessResult>): Promise<ProcessResult> {
+    return this.worktree.withByproducts(run);
   }
 }

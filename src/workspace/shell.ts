@@ -70,7 +70,7 @@ export class Shell {
 
   #runCheck(check: string, limits: Limits): Promise<ProcessResult> {
     this.unreadable.expire();
-    return this.byproducts.aroundCheck(check, () => this.runner.runScript(check, {}, limits));
+    return this.byproducts.aroundCheck(() => this.runner.runScript(check, {}, limits));
   }
 
   async #runPipeline({ commands }: Pipeline, cwd: string, limits: Limits): Promise<ProcessResult> {

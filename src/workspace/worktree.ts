@@ -10,6 +10,8 @@ import { isBehindLink, statIfPresent } from './paths.js';
 interface SavedState {
   /** The tracked files as they were found, edits by earlier steps included. */
   found: string;
+  /** The commit or tree that was laid out. */
+  target: string;
   /** The files as the run began with them. The change is measured from here. */
   baseline: string;
   /** Untracked files and ignored folders that the run did not make. */
@@ -51,7 +53,7 @@ export class Worktree {
     this.git = store.git.with({ GIT_WORK_TREE: this.root }, this.root);
     this.#state = this.isBorrowed
       ? (JSON.parse(fs.readFileSync(this.#stateFile, 'utf8')) as SavedState)
-      : { found: checkout.head, baseline: checkout.head, leftovers: [], byproducts: [] };
+      : { found: checkout.head, target: checkout.head, baseline: checkout.head, leftovers: [], byproducts: [] };
     this.#leftovers = new Set(this.#state.leftovers);
     this.#byproducts = new Set(this.#state.byproducts);
   }
@@ -63,10 +65,6 @@ export class Worktree {
   /** As of the last snapshot. */
   get isAtBaseline(): boolean {
     return this.#tree === this.baseline;
-  }
-
-  get hasByproducts(): boolean {
-    return this.#byproducts.size > 0;
   }
 
   get baseline(): string {
@@ -98,16 +96,22 @@ export class Worktree {
     const baseline = smudged.length > 0 ? await this.store.treeWith(target, smudged) : targetTree;
     this.#leftovers = new Set(status.untracked);
     for (const difference of inTheWay) this.#leftovers.delete(raw(difference.path));
-    this.#save({ found, baseline });
+    this.#save({ found, target, baseline });
     this.#tree = baseline;
     if (baseline !== found) await this.#layOut(baseline);
+  }
+
+  /** The tree of a commit as it would lie in this checkout, where filtered files differ from their blobs. */
+  async asLaidOut(commit: string): Promise<string> {
+    const { target } = this.#state;
+    return this.store.treeWith(this.baseline, await this.store.differences(target, commit));
   }
 
   /** Applies the difference between two trees to the files and to the baseline alike. */
   async moveBaseline(from: string, to: string): Promise<void> {
     const baseline = await this.store.treeWith(this.baseline, await this.store.differences(from, to));
     await this.#layOut(baseline);
-    this.#save({ baseline });
+    this.#save({ target: to, baseline });
   }
 
   /** Whatever has appeared so far is not the run's work, and tracked files go back to the baseline. */

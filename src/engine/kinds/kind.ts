@@ -3,11 +3,13 @@ import type { Proposal } from '../../proposal/proposal.js';
 import type { Effect } from '../../tools/tool.js';
 import type { Checkpoint } from '../checkpoint.js';
 import type { Runtime } from '../runtime.js';
+import type { Job } from '../task.js';
 import type { StartingPoint, Workspace } from '../workspace.js';
 
 /** A run whose workspace and model are ready. */
 export interface Session {
   runtime: Runtime;
+  job: Job;
   workspace: Workspace;
   checkpoint: Checkpoint;
   /** Lets the model work until it answers or meets a limit. `feedback` carries on the same conversation. */

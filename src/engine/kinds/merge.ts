@@ -6,7 +6,7 @@ import { protectedPaths } from '../../settings/protected-paths.js';
 import { UserError } from '../../text/errors.js';
 import { ALL_EFFECTS } from '../../tools/tool.js';
 import type { Files } from '../../workspace/files.js';
-import { checkChange, workUntilAccepted } from '../feedback.js';
+import { reviewByChecks, workUntilAccepted } from '../feedback.js';
 import type { Job } from '../task.js';
 import { FINISHED, type JobKind } from './kind.js';
 
@@ -45,10 +45,13 @@ export async function merge({ task, settings }: Job, store: Store): Promise<JobK
     // `setup` could not read a manifest with markers in it, so it gets the branch's own side of each conflict.
     startingPoint: { tree, treeForSetup: await store.treeWith(tree, ours) },
     async work(session) {
+      // Only the agent's own pull request has a fix to prove.
+      const prove = settings.prove && task.mergeBase !== undefined;
+      const check = reviewByChecks(session, { prove, evenIfUnchanged: true });
       const review = async (): Promise<string | undefined> => {
         const marked = unresolved(conflicts, session.workspace.files);
         if (marked.length > 0) return `Conflict markers remain in ${marked.join(', ')}. Resolve them.`;
-        return checkChange(session, { prove: false, evenIfUnchanged: true });
+        return check();
       };
       const feedback = conflicts.size === 0 ? await review() : undefined;
       if (conflicts.size === 0 && !feedback) return FINISHED;

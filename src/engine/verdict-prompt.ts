@@ -1,0 +1,81 @@
+// The verdict, in words for the model.
+import type { Withheld } from '../proposal/proposal.js';
+import { oneLine } from '../text/clip.js';
+import { cutOutput } from '../text/cut-output.js';
+import { count, paragraphs } from '../text/format.js';
+import { hasPassed, type Finding, type Verdict } from '../verify/verdict.js';
+import { describeExit } from '../workspace/command-runner.js';
+
+const LONGEST_FAILURE = 3000;
+const LONGEST_IN_ALL = 9000;
+const MOST_NAMES = 30;
+const MOST_MESSAGES = 6;
+
+const STATUS = { not_loaded: ' did not load', unfinished: ' did not finish', failed: '', passed: '', skipped: '' };
+
+function nameOf({ test, run }: Finding): string {
+  if (!test) return run.command;
+  const place = test.file && !test.name.includes(test.file) ? ` (${test.file})` : '';
+  return oneLine(test.name, 200) + place + STATUS[test.status];
+}
+
+function names(findings: Finding[], most = MOST_NAMES): string {
+  const rest = findings.length > most ? [`… and ${findings.length - most} more`] : [];
+  return [...findings.slice(0, most).map(nameOf), ...rest].map((name) => `- ${name}`).join('\n');
+}
+
+/** The failures of one check: each test with its own message where there is one, and otherwise the output. */
+function describeCheck(findings: Finding[], room: number): string {
+  const [{ check, run, test }] = findings as [Finding];
+  const heading = `$ ${check.head.command}`;
+  if (!test) {
+    const history = check.base && !hasPassed(check.base) ? ' It also fails without your change.' : '';
+    return `${heading}\n${cutOutput(run.output.trimEnd(), room)}\n[${describeExit(run)}.${history}]`;
+  }
+  const shown = findings.slice(0, MOST_MESSAGES);
+  if (!shown.every((finding) => finding.test?.message))
+    return `${heading}\n${names(findings)}\n${cutOutput(run.output.trimEnd(), room)}`;
+  const messages = shown.map(
+    (one) => `- ${nameOf(one)}\n${cutOutput(one.test?.message ?? '', Math.floor(room / shown.length))}`,
+  );
+  return [heading, ...messages, names(findings.slice(MOST_MESSAGES))].join('\n').trimEnd();
+}
+
+export function failuresForModel({ newFailures }: Verdict): string | undefined {
+  if (newFailures.length === 0) return undefined;
+  const checks = [...new Set(newFailures.map(({ check }) => check))];
+  const room = Math.floor(Math.min(LONGEST_IN_ALL, LONGEST_FAILURE * newFailures.length) / checks.length);
+  return paragraphs(
+    'The checks fail on your change, in a clean copy without what your own commands built or installed. Fix the cause.',
+    ...checks.map((check) =>
+      describeCheck(
+        newFailures.filter((finding) => finding.check === check),
+        room,
+      ),
+    ),
+  );
+}
+
+/** What the model may be able to do something about, by topic. Each is worth saying only once. */
+export function remarksForModel(verdict: Verdict, withheld: readonly Withheld[]): Map<string, string> {
+  const { oldFailures, lacksOwnTests, fixesNothing } = verdict;
+  const remarks = new Map<string, string>();
+  if (oldFailures.length > 0) {
+    remarks.set(
+      'old',
+      `Failing both with your change and on the untouched base (${count(oldFailures.length, 'test')}):\n${names(oldFailures, 10)}\n` +
+        'Fix those that the request is about, and leave the others.',
+    );
+  }
+  if (fixesNothing) remarks.set('nothing', 'Nothing that failed before your change passes now.');
+  if (lacksOwnTests)
+    remarks.set('own', 'None of the tests that you wrote was seen to pass. Make sure that the checks run them.');
+  if (withheld.length > 0) {
+    const files = withheld.slice(0, 10).map(({ path, reason }) => `- ${path}: ${reason}`);
+    remarks.set(
+      'withheld',
+      `These changes cannot be published, and the checks ran without them. Undo them if you can.\n${files.join('\n')}`,
+    );
+  }
+  return remarks;
+}

@@ -1,0 +1,41 @@
+// A suite may have a hundred thousand tests. The proposal keeps those that the verdict and the report can turn on.
+import { keepStart } from '../text/clip.js';
+import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from './evidence.js';
+import { isFailure } from './test-results.js';
+import { isOwnTest } from './verdict.js';
+
+const MOST_OWN_TESTS = 200;
+const MOST_MESSAGES = 50;
+const LONGEST_MESSAGE = 2000;
+
+function trimmedCheck(check: CheckEvidence, change: ChangeFacts): CheckEvidence {
+  const { head, retry, base, start, withoutFix, control } = check;
+  const all = [head, retry, base, start, ...withoutFix, control].flatMap((run) => run?.tests ?? []);
+  const own = head.tests?.filter(isOwnTest(check, change)) ?? [];
+  const some = (status: string): typeof own => own.filter((test) => test.status === status).slice(0, MOST_OWN_TESTS);
+  const kept = new Set([...all.filter(isFailure), ...some('passed'), ...some('skipped')].map(({ id }) => id));
+  const trim = (run: CheckRun): CheckRun => {
+    let messages = 0;
+    const tests = run.tests
+      ?.filter(({ id }) => kept.has(id))
+      .map(({ message, ...test }) =>
+        message && (test.isWholeFile || ++messages <= MOST_MESSAGES)
+          ? { ...test, message: keepStart(message, LONGEST_MESSAGE) }
+          : test,
+      );
+    return { ...run, tests };
+  };
+  return {
+    head: trim(head),
+    retry: retry && trim(retry),
+    base: base && trim(base),
+    start: start && trim(start),
+    withoutFix: withoutFix.map(trim),
+    control: control && trim(control),
+  };
+}
+
+/** The verdict stays the same. */
+export function trimmed(evidence: Evidence): Evidence {
+  return { ...evidence, checks: evidence.checks.map((check) => trimmedCheck(check, evidence.change)) };
+}
