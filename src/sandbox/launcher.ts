@@ -5,6 +5,7 @@ import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Capture } from './capture.js';
 import type { Variables } from './environment.js';
+import { readLines } from './lines.js';
 import { OutputPipes } from './output-pipes.js';
 import { killGroup, killTree } from './process-tree.js';
 
@@ -18,6 +19,8 @@ export interface Launch {
   /** Absolute paths in the workspace that this one process may not see. */
   hidden?: readonly string[];
   readOnlyWorkspace?: boolean;
+  /** Gets every line of a `run` as it comes, however much of the output is kept. */
+  onLine?: (line: string) => void;
 }
 
 /** What is really started for a launch. `preamble` is written to its input first. */
@@ -95,10 +98,13 @@ export class Launcher {
     return [this.#shell, '-e', ...(this.#shell === 'bash' ? ['-o', 'pipefail'] : []), '-c', script];
   }
 
+  variablesFor({ network, env }: Pick<Launch, 'network' | 'env'>): Variables {
+    return { ...(network ? this.env.online : this.env.offline), ...this.env.always, ...env };
+  }
+
   /** For a long-lived process, such as an MCP server. It lives until `stop` or `close`. */
   start(launch: Launch, stdio: StdioOptions = 'pipe'): ChildProcess {
-    const variables = { ...(launch.network ? this.env.online : this.env.offline), ...this.env.always, ...launch.env };
-    const { argv, cwd, env, preamble } = this.backend.wrap({ ...launch, env: variables });
+    const { argv, cwd, env, preamble } = this.backend.wrap({ ...launch, env: this.variablesFor(launch) });
     const [program = '', ...args] = argv;
     const child = spawn(program, args, { cwd, env, stdio, detached: process.platform !== 'win32', windowsHide: true });
     this.#running.add(child);
@@ -133,6 +139,8 @@ export class Launcher {
     child.stdin?.end();
     const capture = new Capture();
     const readers = [pipe?.reader, child.stdout, child.stderr].flatMap((reader) => reader ?? []);
+    const { onLine } = launch;
+    const lastLines = onLine ? readers.map((reader) => readLines(reader, onLine)) : [];
     const drained = Promise.allSettled(readers.map((reader) => finished(reader.on('data', capture.add.bind(capture)))));
 
     let timedOut = false;
@@ -150,6 +158,7 @@ export class Launcher {
     signal?.removeEventListener('abort', stop);
     await Promise.race([drained, sleep(DRAIN_MS, undefined, { ref: false })]);
     for (const reader of readers) reader.destroy();
+    for (const flush of lastLines) flush();
     signal?.throwIfAborted();
     return { exitCode: timedOut ? null : exitCode, output: capture.text(), timedOut, ms: performance.now() - started };
   }

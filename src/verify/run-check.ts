@@ -1,16 +1,149 @@
-import { keepEnds } from '../text/clip.js';
+// Runs one check and gathers its results test by test.
+import path from 'node:path';
+import type { Variables } from '../sandbox/environment.js';
+import type { ProcessResult } from '../sandbox/launcher.js';
+import { keepEnds, keepStart, oneLine } from '../text/clip.js';
 import type { CleanState } from '../workspace/clean-state.js';
+import { missingKeepGoingOption } from './check-commands.js';
+import { commandOf, stepsOf, type Step } from './check-steps.js';
 import type { CheckRun } from './evidence.js';
-import { problemOf } from './problems.js';
+import { isSignOfProblem, problemOf } from './problems.js';
+import { RUNNERS } from './runners/index.js';
+import type { Runner, TestReport, Watcher } from './runners/runner.js';
+import { isFailure, type TestResult } from './test-results.js';
 
-export interface RunOptions {
+const OUTPUT_CHARACTERS = 12_000;
+const NAME_CHARACTERS = 300;
+const MESSAGE_CHARACTERS = 2000;
+const MOST_SIGNS = 200;
+const SEVERAL_COMMANDS = /&&|[;\n]\s*\S/;
+
+export interface CheckOptions {
+  /** Globs, from the root, of JUnit XML files that the checks write. */
   testReports: readonly string[];
   redact: (text: string) => string;
 }
 
-const LONGEST_OUTPUT = 12_000;
+type Reports = Map<Runner, TestReport>;
 
-export async function runCheck(state: CleanState, command: string, { redact }: RunOptions): Promise<CheckRun> {
-  const result = { command, ...(await state.commands.runScript(command)) };
-  return { ...result, output: keepEnds(redact(result.output), LONGEST_OUTPUT), problem: problemOf(result) };
+interface Observation {
+  result: ProcessResult;
+  reports: Reports;
+  /** Lines that may tell of a problem, which the part of the output that is kept could lack. */
+  signs: string[];
+}
+
+async function observe(
+  state: CleanState,
+  command: string,
+  watchers: Map<Runner, Watcher>,
+  env: Variables,
+): Promise<Observation> {
+  const signs: string[] = [];
+  const listening = new Map(watchers);
+  const onLine = (line: string): void => {
+    if (signs.length < MOST_SIGNS && isSignOfProblem(line)) signs.push(line);
+    for (const [runner, watcher] of listening) {
+      try {
+        watcher.onLine?.(line);
+      } catch {
+        // Thrown from a stream's handler it would end the whole run. The exit code still serves.
+        listening.delete(runner);
+      }
+    }
+  };
+  const result = await state.commands.runScript(command, { env, onLine });
+  const reports: Reports = new Map();
+  for (const [runner, watcher] of listening) {
+    const report = await watcher.report(result);
+    if (report && report.tests.length > 0) reports.set(runner, report);
+  }
+  return { result, reports, signs };
+}
+
+/** A program that chokes on what was added for it names the variable, or a file in the scratch folder. */
+function mayBeCausedByGathering({ result, reports }: Observation, state: CleanState, added: Variables): boolean {
+  if (result.exitCode === 0 || result.timedOut || reports.size > 0) return false;
+  return [state.scratch.inside, ...Object.keys(added).filter((name) => name !== 'PATH')].some((sign) =>
+    result.output.includes(sign),
+  );
+}
+
+/** Only a report from the runner of the last step, and of no other step, shows that a failing check got that far. */
+function mayHaveSkippedSteps(command: string, steps: Step[] | undefined, reports: Reports): boolean {
+  const last = steps?.at(-1);
+  if (!steps || !last) return SEVERAL_COMMANDS.test(command);
+  if (SEVERAL_COMMANDS.test(last.unreadScript ?? '') || missingKeepGoingOption(last)) return true;
+  if (steps.length === 1) return false;
+  const runner = last.test?.runner;
+  const hasFailed = runner && reports.get(runner)?.tests.some(isFailure);
+  return !hasFailed || steps.filter(({ test }) => test?.runner === runner).length > 1;
+}
+
+function mergedTests(reports: Reports, redact: CheckOptions['redact']): TestResult[] {
+  const occurrences = new Map<string, number>();
+  return [...reports.values()]
+    .flatMap(({ tests }) => tests)
+    .map((test) => {
+      const id = redact(test.id);
+      const occurrence = (occurrences.get(id) ?? 0) + 1;
+      occurrences.set(id, occurrence);
+      return {
+        ...test,
+        id: occurrence > 1 ? `${id} (occurrence ${occurrence})` : id,
+        name: oneLine(redact(test.name), NAME_CHARACTERS),
+        ...(test.file && { file: redact(test.file) }),
+        ...(test.message && { message: keepStart(redact(test.message), MESSAGE_CHARACTERS) }),
+      };
+    });
+}
+
+function countsOf(tests: TestResult[]): CheckRun['counts'] {
+  const passed = tests.filter(({ status }) => status === 'passed').length;
+  const failed = tests.filter(isFailure).length;
+  return { passed, failed, skipped: tests.length - passed - failed };
+}
+
+export async function runCheck(
+  state: CleanState,
+  command: string,
+  { testReports, redact }: CheckOptions,
+): Promise<CheckRun> {
+  const { root, cwd, launcher } = state.commands;
+  const place = { root, directory: path.relative(root, cwd).replaceAll(path.sep, '/') };
+  const steps = stepsOf(command, place);
+  const script = steps?.map((step) => step.unreadScript ?? commandOf([step], place)).join('\n') ?? command;
+
+  // Every runner is watched for, since `make` or a script may start any of them.
+  const added: Variables = {};
+  const watchers = new Map<Runner, Watcher>();
+  for (const runner of RUNNERS) {
+    const invocations = steps?.flatMap(({ test }) => (test?.runner === runner ? test.invocation : [])) ?? [];
+    const watcher = runner.watch({
+      state,
+      invocations,
+      env: launcher.variablesFor({ env: added }),
+      script,
+      testReports,
+    });
+    watchers.set(runner, watcher);
+    Object.assign(added, watcher.env);
+  }
+  const watched = await observe(state, command, watchers, added);
+  const { result, reports, signs } = mayBeCausedByGathering(watched, state, added)
+    ? await observe(state, command, new Map(), {})
+    : watched;
+
+  const { exitCode, timedOut, ms } = result;
+  const run: CheckRun = { command, exitCode, timedOut, ms, output: keepEnds(redact(result.output), OUTPUT_CHARACTERS) };
+  const tests = mergedTests(reports, redact);
+  if (tests.length > 0) Object.assign(run, { tests, counts: countsOf(tests) });
+  if (tests.some(isFailure)) {
+    const hasStopped = [...reports.values()].some(({ stoppedEarly }) => stoppedEarly);
+    if (hasStopped || (exitCode !== 0 && mayHaveSkippedSteps(command, steps, reports))) run.stoppedEarly = true;
+  } else {
+    const problem = problemOf({ command: script, exitCode, output: [...signs, result.output].join('\n') });
+    if (problem) run.problem = problem;
+  }
+  return run;
 }

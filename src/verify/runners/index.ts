@@ -1,0 +1,3 @@
+import type { Runner } from './runner.js';
+
+export const RUNNERS: readonly Runner[] = [];
