@@ -8,6 +8,7 @@ import { proposalOf } from '../../src/report/commit-message.js';
 import { loadProposal } from '../../src/proposal/proposal.js';
 import { readTranscript } from '../../src/journal/transcript.js';
 import { loadSettings } from '../../src/settings/load.js';
+import { verdictOf } from '../../src/verify/verdict.js';
 
 describe('version 1', () => {
   const sample = (name: string): string => path.join(import.meta.dirname, 'version-1', name);
@@ -15,7 +16,15 @@ describe('version 1', () => {
   const stored = JSON.parse(textOf('proposal.json')) as Record<string, unknown>;
 
   test('a proposal', () => {
-    expect({ ...loadProposal(sample('proposal.json')), sha256: stored.sha256 }).toMatchObject(stored);
+    const { evidence, version: _, sha256: __, ...rest } = stored;
+    const { after, before } = evidence as { after: object[]; before: object[] };
+    const proposal = loadProposal(sample('proposal.json'));
+    expect(proposal).toMatchObject({
+      ...rest,
+      version: 2,
+      evidence: { checks: [{ head: after[0], withoutFix: before }] },
+    });
+    expect(verdictOf(proposal).verification).toBe('fail_then_pass');
   });
 
   test("a transcript adds up to its run's notes", () => {
