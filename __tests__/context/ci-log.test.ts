@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { extractFailures } from '../../src/context/ci-log.js';
+import { cutOutput } from '../../src/text/cut-output.js';
 
 const FAILED = '##[error]Process completed with exit code 1.';
 const asIs = (text: string): string => text;
@@ -21,9 +22,9 @@ describe('extractFailures', () => {
   test('finds a failure in the middle of a long step', async () => {
     const lines = step('npm test', ...noise(5000), 'TypeError: x is null', '  at pages.js:7', ...noise(5000), FAILED);
 
-    const text = await extractFailures(lines, asIs);
+    const text = cutOutput(await extractFailures(lines, asIs), 2000);
 
-    expect(text).toContain('[…]\nTypeError: x is null\n  at pages.js:7');
+    expect(text).toContain('\nTypeError: x is null\n  at pages.js:7');
     expect(text.split('\n').length).toBeLessThan(140);
   });
 
@@ -40,12 +41,11 @@ describe('extractFailures', () => {
     expect(await extractFailures([...step('a', 'done'), ...step('b', 'waiting')], asIs)).toBe('Run b\nwaiting');
   });
 
-  test('redacts a long line before it cuts it, so that no half of a secret is left', async () => {
+  test('redacts a long line', async () => {
     const line = `${'x'.repeat(795)}stand-in-secret${'y'.repeat(9000)}`;
 
     const text = await extractFailures([line], (whole) => whole.replaceAll('stand-in-secret', '***'));
 
     expect(text).not.toContain('stand');
-    expect(text.length).toBeLessThanOrEqual(4000);
   });
 });

@@ -7,7 +7,7 @@ import { SetupFailed } from '../engine/setup.js';
 import type { Job } from '../engine/task.js';
 import { openWorkspace } from '../engine/workspace.js';
 import type { RawInputs } from '../settings/load.js';
-import { keepEnds } from '../text/clip.js';
+import { cutOutput } from '../text/cut-output.js';
 import { count, duration } from '../text/format.js';
 import { messageOf, UserError } from '../text/errors.js';
 import { hasPassed } from '../verify/verdict.js';
@@ -37,7 +37,7 @@ class Findings {
       this.say('ok', subject, describe(result));
       return result;
     } catch (error) {
-      this.say('FAIL', subject, keepEnds(messageOf(error), 4000));
+      this.say('FAIL', subject, cutOutput(messageOf(error), 4000));
       return undefined;
     }
   }
@@ -53,7 +53,7 @@ async function gitVersion({ git }: LocalProject): Promise<string> {
 async function tryWorkspace(findings: Findings, runtime: Runtime, job: Job, defer: Defer): Promise<void> {
   const { settings, task } = job;
   const workspace = await openWorkspace(runtime, job, { tree: task.start }, defer).catch((error: unknown) => {
-    findings.say('FAIL', error instanceof SetupFailed ? 'setup' : 'sandbox', keepEnds(messageOf(error), 4000));
+    findings.say('FAIL', error instanceof SetupFailed ? 'setup' : 'sandbox', cutOutput(messageOf(error), 4000));
   });
   if (!workspace) return;
   findings.say('ok', 'sandbox', settings.sandbox === 'none' ? 'turned off by `sandbox: none`' : 'works');
@@ -66,7 +66,7 @@ async function tryWorkspace(findings: Findings, runtime: Runtime, job: Job, defe
     findings.say('note', 'checks', 'none, so changes would go untested. Name them under `verify`.');
   for (const result of await workspace.checker.runOnce(runtime.worktree.baseline)) {
     const outcome = !hasPassed(result)
-      ? `failed (${describeExit(result)})\n${keepEnds(result.output, 2000)}`
+      ? `failed (${describeExit(result)})\n${cutOutput(result.output, 2000)}`
       : `passed in ${duration(result.ms)}`;
     findings.say(!hasPassed(result) ? 'FAIL' : 'ok', 'check', `${result.command} ${outcome}`);
     if (result.problem === 'not_started')

@@ -3,7 +3,7 @@ import { quotation, type Section } from '../engine/prompt-context.js';
 import { checkRuns, commitStatuses, downloadJobLog, workflowJobs, type Job } from '../github/checks.js';
 import type { GitHub } from '../github/client.js';
 import type { Source } from '../task/request.js';
-import { keepEnds } from '../text/clip.js';
+import { cutOutput } from '../text/cut-output.js';
 import { messageOf } from '../text/errors.js';
 import { count, paragraphs } from '../text/format.js';
 import { withoutInvisibleCharacters } from '../text/visible.js';
@@ -60,7 +60,7 @@ export async function failingChecks(
       const each = Math.max(500, Math.min(LONGEST_LOG, characters / logs.length - 100));
       return paragraphs(
         ...logs.map(({ name, text }) =>
-          quotation('log', { failed_check: name }, keepEnds(withoutInvisibleCharacters(text), each)),
+          quotation('log', { failed_check: name }, cutOutput(withoutInvisibleCharacters(text), each)),
         ),
         leftOut > 0 && `[Left out: ${count(leftOut, 'more failed check')}.]`,
       );

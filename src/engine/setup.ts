@@ -1,6 +1,7 @@
 import { commandEvent } from '../journal/events.js';
 import { namedVariables } from '../sandbox/environment.js';
-import { keepEnds, oneLine } from '../text/clip.js';
+import { oneLine } from '../text/clip.js';
+import { cutOutput } from '../text/cut-output.js';
 import { UserError } from '../text/errors.js';
 import { describeExit, type CommandRunner } from '../workspace/command-runner.js';
 import type { Runtime } from './runtime.js';
@@ -20,7 +21,7 @@ export async function runSetup(
     await worktree.withByproducts(async () => {
       for (const command of setup) {
         const result = await commands.runScript(command, { network: true, env: namedVariables(setupEnv, {}) });
-        const output = keepEnds(journal.redactor.redact(result.output), 20_000);
+        const output = cutOutput(journal.redactor.redact(result.output), 20_000);
         journal.emit(commandEvent('Setup', { ...result, command, output }));
         if (result.exitCode !== 0) {
           throw new SetupFailed(

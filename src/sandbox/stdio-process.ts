@@ -1,5 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
-import { keepEnds } from '../text/clip.js';
+import { cutOutput } from '../text/cut-output.js';
 import { duration } from '../text/format.js';
 import { UserError } from '../text/errors.js';
 import { Capture } from './capture.js';
@@ -30,7 +30,7 @@ export class StdioProcess {
 
   /** Why it was abandoned, if it was, and the end of what it has written to its error stream. */
   get stderrTail(): string {
-    return `${this.#failure ?? ''}\n${keepEnds(this.redact(this.#stderr.text()).trim(), 1500)}`.trim();
+    return `${this.#failure ?? ''}\n${cutOutput(this.redact(this.#stderr.text()).trim(), 1500)}`.trim();
   }
 
   async stop(): Promise<void> {

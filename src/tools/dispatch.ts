@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { Call, ToolResult, Toolbox } from '../agent/loop.js';
 import { Stopped } from '../model/budget.js';
-import { clipLines, keepEnds, oneLine } from '../text/clip.js';
+import { oneLine } from '../text/clip.js';
+import { cutOutput } from '../text/cut-output.js';
 import { messageOf, UserError } from '../text/errors.js';
 import { allOf } from '../text/promises.js';
 import type { Approver } from './approvals.js';
@@ -63,10 +64,10 @@ export class Dispatcher implements Toolbox {
     const { journal, signal } = context;
     const started = performance.now();
     journal.emit({ type: 'tool_call', agent, id: call.id, tool: call.name, input: call.input });
-    let result: ToolResult;
+    let result: ToolResult & { isLog?: boolean };
     try {
       signal.throwIfAborted();
-      result = { text: await this.#perform(call), isError: false };
+      result = { ...(await this.#perform(call)), isError: false };
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof Stopped) throw error;
@@ -75,13 +76,13 @@ export class Dispatcher implements Toolbox {
       result = { text: messageOf(error), isError: true };
     }
     // Redaction comes first, because it would not recognise a secret that had been cut in two.
-    const text = bounded(journal.redactor.redact(result.text));
+    const text = bounded(journal.redactor.redact(result.text), result.isLog);
     const ms = performance.now() - started;
     journal.emit({ type: 'tool_result', agent, id: call.id, tool: call.name, text, isError: result.isError, ms });
     return { text, isError: result.isError };
   }
 
-  async #perform(call: Call): Promise<string> {
+  async #perform(call: Call): Promise<{ text: string; isLog: boolean }> {
     const { permissions, around = (_, run) => run() } = this.options;
     const tool = this.#tools.get(call.name);
     if (!tool)
@@ -99,7 +100,7 @@ export class Dispatcher implements Toolbox {
     const output = tool.output.safeParse(await around(tool.effect, async () => await tool.run(input.data, context)));
     if (!output.success)
       throw new UserError(`${tool.name} gave output that does not fit its schema.\n${z.prettifyError(output.error)}`);
-    return tool.render(output.data);
+    return { text: tool.render(output.data), isLog: tool.printsLog?.(input.data) ?? false };
   }
 
   async #permit(tool: Tool, input: unknown, context: ToolContext): Promise<void> {
@@ -114,7 +115,7 @@ export class Dispatcher implements Toolbox {
   }
 }
 
-function bounded(text: string): string {
-  const fitted = text.length <= LONGEST_RESULT ? text : keepEnds(clipLines(text, LONGEST_LINE), LONGEST_RESULT);
+function bounded(text: string, isLog = false): string {
+  const fitted = isLog || text.length > LONGEST_RESULT ? cutOutput(text, LONGEST_RESULT) : text;
   return fitted.trim() ? fitted.toWellFormed() : '(no output)';
 }

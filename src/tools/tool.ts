@@ -50,6 +50,8 @@ export interface ToolSpec<Input, Output> {
   inputJsonSchema?: object;
   output: z.ZodType<Output>;
   subjects?(input: Input, context: ToolContext): Subject[];
+  /** Whether the output is a log, in which passing tests may be folded although it fits. */
+  printsLog?(input: Input): boolean;
   run(input: Input, context: ToolContext): Output | Promise<Output>;
   /** The output as the model reads it. */
   render(output: Output): string;

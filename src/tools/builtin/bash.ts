@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { UserError } from '../../text/errors.js';
-import { commandOutput, renderCommandOutput } from '../command-output.js';
+import { commandOutput, printsLog, renderCommandOutput } from '../command-output.js';
 import { defineTool, Refusal } from '../tool.js';
 
 const USUAL_SECONDS = 600;
@@ -23,6 +23,7 @@ export const bash = defineTool({
       throw error instanceof UserError ? new Refusal(`${error.message} Nothing was run.`) : error;
     }
   },
+  printsLog: ({ command }) => printsLog(command),
   run: ({ command, timeout_seconds = USUAL_SECONDS }, { shell, signal }) =>
     shell.runLine(command, { timeoutMs: Math.min(timeout_seconds, MOST_SECONDS) * 1000, signal }),
   render: renderCommandOutput,

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { commandText } from '../../sandbox/grammar.js';
 import { PLACEHOLDER, type CommandToolSettings } from '../../settings/tool-settings.js';
-import { commandOutput, renderCommandOutput } from '../command-output.js';
+import { commandOutput, printsLog, renderCommandOutput } from '../command-output.js';
 import { defineTool, type Tool } from '../tool.js';
 
 type Values = Record<string, string | number | boolean | undefined>;
@@ -48,6 +48,7 @@ export function commandTool({
       const words = argumentsFor(command, values).map((text) => ({ text, source: text, isGlob: false }));
       return [{ text: commandText({ words, redirections: [] }) }];
     },
+    printsLog: () => effect !== 'reads' && printsLog(command.join(' ')),
     run: (values, { shell, signal }) =>
       shell.runArguments(
         argumentsFor(command, values),
