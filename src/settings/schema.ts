@@ -75,6 +75,10 @@ const generalFileSettings = {
     ),
   verify_timeout_minutes: value.minutes.default(30).describe('The longest that one check or setup command may run.'),
   prove: value.flag.default(true).describe('`false` skips the extra runs of the tests behind `fail_then_pass`.'),
+  test_reports: value
+    .listOf(value.repositoryPath)
+    .default([])
+    .describe('Globs, from the root, of JUnit XML files that the checks write. They give results by test.'),
   services: z
     .union([z.array(value.port), value.port.transform((port) => [port])], {
       error: 'must be a list of ports, such as [5432]',
@@ -103,7 +107,8 @@ const generalFileSettings = {
 
 const { model, effort, verify, setup, allowed_commands, working_directory, base_branch } = sharedSettings;
 const { max_turns, max_cost_usd, timeout_minutes } = sharedSettings;
-const { model_price, verify_timeout_minutes, prove, allowed_domains, labels, reviewers } = generalFileSettings;
+const { model_price, verify_timeout_minutes, prove, test_reports } = generalFileSettings;
+const { allowed_domains, labels, reviewers } = generalFileSettings;
 
 /** What a task may set for itself. */
 export const taskSettings = {
@@ -120,6 +125,7 @@ export const taskSettings = {
   timeout_minutes,
   verify_timeout_minutes,
   prove,
+  test_reports,
   allowed_domains,
   labels,
   reviewers,

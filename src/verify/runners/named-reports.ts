@@ -1,0 +1,78 @@
+// The JUnit XML files that `test_reports` names, whichever runner wrote them.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { CleanState } from '../../workspace/clean-state.js';
+import { isFailure, type TestResult } from '../test-results.js';
+import { messageOf, numberRepeats, statusOf, type JunitCase } from './junit-xml.js';
+import type { TestReport } from './runner.js';
+import { filesWrittenSince, modifiedAt, readJunitFiles } from './written-reports.js';
+
+/** Files are stamped by a coarser clock than ours, so a quick check's report can seem older than the check. */
+const CLOCK_LAG_MS = 2_000;
+
+/** Runners give a file in an attribute, as the class or as the suite: from the root, or from where they ran. */
+function fileOf({ file, className, suites }: JunitCase, { root, cwd }: CleanState['commands']): string | undefined {
+  const fromRoot = (name: string): string[] =>
+    [cwd, root]
+      .map((folder) => path.relative(root, path.resolve(folder, name)).replaceAll(path.sep, '/'))
+      .filter((relative) => !relative.startsWith('../'));
+  const names = [file ?? '', className, ...suites].filter((name) => /\.\w+$/.test(name));
+  return names.flatMap(fromRoot).find((relative) => fs.existsSync(path.join(root, relative)));
+}
+
+function resultOf(test: JunitCase, commands: CleanState['commands']): TestResult {
+  const { suites, className, name } = test;
+  const file = fileOf(test, commands);
+  const group = name.includes(className) ? '' : className;
+  return {
+    id: [...suites, className, name].join(' › '),
+    name: [group, name].filter(Boolean).join(' › ') || (suites.at(-1) ?? className),
+    file,
+    status: statusOf(test, 'unknown'),
+    message: messageOf(test),
+  };
+}
+
+const wordsOf = (name: string): string[] => name.match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** A report spells a name otherwise than the runner's own reader, but ends it alike. Each known test stands for one. */
+function unknownCases(cases: JunitCase[], known: readonly TestResult[]): JunitCase[] {
+  const byEnding = new Map<string, TestResult[]>();
+  for (const test of known) {
+    const words = wordsOf(test.name).slice(-50);
+    for (const start of words.keys()) {
+      const key = `${isFailure(test)} ${words.slice(start).join(' ')}`;
+      byEnding.set(key, byEnding.get(key) ?? []).get(key)?.push(test);
+    }
+  }
+  const taken = new Set<TestResult>();
+  const isKnown = ({ name, outcome }: JunitCase): boolean => {
+    const key = `${outcome === 'failure' || outcome === 'error'} ${wordsOf(name).slice(-50).join(' ')}`;
+    const twin = byEnding.get(key)?.find((test) => !taken.has(test));
+    if (twin) taken.add(twin);
+    return twin !== undefined;
+  };
+  // Longest first, so that `adds` does not take the twin of `never adds`.
+  const twins = new Set(cases.toSorted((a, b) => b.name.length - a.name.length).filter(isKnown));
+  return cases.filter((test) => !twins.has(test));
+}
+
+/** Call it before the check. What it returns gives the tests of the reports that the built-in runners did not see. */
+export function watchNamedReports(
+  { writtenFiles, commands }: CleanState,
+  globs: readonly string[],
+): (known: readonly TestResult[]) => Promise<TestReport | undefined> {
+  if (globs.length === 0) return () => Promise.resolve(undefined);
+  const since = Date.now() - CLOCK_LAG_MS;
+  const recent = (): string[] => filesWrittenSince(writtenFiles, globs, since);
+  const before = new Map(recent().map((file) => [file, modifiedAt(writtenFiles, file)]));
+
+  return async (known) => {
+    const files = recent().filter((file) => before.get(file) !== modifiedAt(writtenFiles, file));
+    const cases = await readJunitFiles(writtenFiles, files);
+    // The known failures may not be all of them.
+    if (!cases) return known.some(isFailure) ? { tests: [], stoppedEarly: true } : undefined;
+    const tests = numberRepeats(unknownCases(cases, known).map((test) => resultOf(test, commands)));
+    return tests.length > 0 ? { tests } : undefined;
+  };
+}
