@@ -1,0 +1,114 @@
+// CTest prints a line for each test however it is started, and keeps each test's command and output in a log.
+import path from 'node:path';
+import type { CleanState } from '../../workspace/clean-state.js';
+import { isFailure, type TestResult } from '../test-results.js';
+import { numberRepeats } from './junit-xml.js';
+import type { Runner } from './runner.js';
+import { filesWrittenSince, findFiles, readWritten } from './written-reports.js';
+
+const RESULT = /^(?: *\d+\/(\d+))? +Test +#(\d+): (.+?) \.+ *(?:\*\*\*)?([A-Z].*?) +[\d.]+ sec$/;
+const SUMMARY = /^\d+% tests passed|^No tests were found/;
+const PREFIX = 'ctest: ';
+const MAX_TESTS = 200_000;
+const MAX_MESSAGE = 2_000;
+/** Most C tests fail by assert(), which CTest cannot tell from a crash. */
+const ASSERTION = /Assertion .*failed/i;
+const NOT_LOADED = /error while loading shared libraries|symbol lookup error|\b(ModuleNotFound|Import)Error\b/;
+/** How the discovery scripts of GoogleTest and doctest make a program run one case. */
+const ONE_CASE = /^--(gtest_filter|test-case)=[^*:]+$/;
+
+interface Logged {
+  command: string[];
+  output: string;
+}
+
+function statusOf(outcome: string, output: string): TestResult['status'] {
+  if (outcome === 'Passed') return 'passed';
+  if (/^Skipped|\(Disabled\)/.test(outcome)) return 'skipped';
+  if (outcome.startsWith('Not Run') || NOT_LOADED.test(output)) return 'not_loaded';
+  return outcome.startsWith('Failed') || (/aborted/i.test(outcome) && ASSERTION.test(output)) ? 'failed' : 'unfinished';
+}
+
+function readLogs({ writtenFiles }: CleanState, since: number): Map<string, Logged> {
+  const logged = new Map<string, Logged>();
+  for (const file of filesWrittenSince(writtenFiles, ['**/Testing/Temporary/LastTest*.log'], since)) {
+    const log = readWritten(writtenFiles, file)?.replaceAll('\r\n', '\n') ?? '';
+    for (const entry of log.split(/^\d+\/\d+ Test: /m).slice(1)) {
+      const [name = '', command = ''] = entry.split('\n', 2);
+      const [, rest = ''] = entry.split(/^Output:\n-+\n/m, 2);
+      const output = rest.split('<end of output>', 1)[0] ?? '';
+      logged.set(name, { command: [...command.matchAll(/"([^"]*)"/g)].map(([, word = '']) => word), output });
+    }
+  }
+  return logged;
+}
+
+/** The script that a test runs, or the only source file that is named like its program. */
+function sourceFinder(root: string): (command: string[]) => string | undefined {
+  const sources = findFiles(root, ['**/*.{c,cc,cpp,cxx,sh,py}']).filter((file) => !file.includes('CMakeFiles/'));
+  const byPath = new Map(sources.map((file) => [path.join(root, file), file]));
+  const byName = new Map<string, string | undefined>();
+  for (const file of sources.filter((source) => /\.c\w*$/.test(source))) {
+    const { name } = path.parse(file);
+    byName.set(name, byName.has(name) ? undefined : file);
+  }
+  return ([program = '', script = '']) => byPath.get(program) ?? byName.get(path.parse(program).name) ?? byPath.get(script);
+}
+
+export const ctest: Runner = {
+  name: 'CTest',
+
+  recognise: ([program = '']) => (/(^|[\\/])ctest(\.exe)?$/.test(program) ? 1 : undefined),
+
+  watch({ state }) {
+    const since = Date.now();
+    const runs: { total: number; hasEnded: boolean; tests: Map<string, { name: string; outcome: string }> }[] = [];
+    // The output of a test that runs CTest itself is printed within the outer run.
+    let depth = 0;
+    return {
+      onLine(line) {
+        if (line.startsWith('Test project ') && depth++ === 0) runs.push({ total: 0, hasEnded: false, tests: new Map() });
+        const run = runs.at(-1);
+        if (!run || depth === 0) return;
+        if (SUMMARY.test(line)) run.hasEnded = --depth === 0;
+        const [, total, number, name = '', outcome = ''] = (depth === 1 && line.length < 2_000 && RESULT.exec(line)) || [];
+        if (!number || run.tests.size >= MAX_TESTS) return;
+        run.total = Number(total ?? run.total);
+        // With --repeat, the last attempt is the one that counts.
+        run.tests.set(number, { name, outcome });
+      },
+      report() {
+        // In parallel runs, results come in any order.
+        const seen = runs.flatMap(({ tests }) => [...tests].sort(([a], [b]) => Number(a) - Number(b)));
+        if (seen.length === 0) return undefined;
+        const logs = readLogs(state, since);
+        const sourceOf = sourceFinder(state.commands.root);
+        const tests = seen.map(([, { name, outcome }]): TestResult => {
+          const { command = [], output = '' } = logs.get(name) ?? {};
+          const test = { id: PREFIX + name, name, file: sourceOf(command), status: statusOf(outcome, output) };
+          if (!isFailure(test)) return test;
+          const message = `${outcome}\n${output.replace(/ \(\d+ ms( total)?\)/g, '').slice(-MAX_MESSAGE)}`.trim();
+          return { ...test, message, isWholeFile: !command.some((word) => ONE_CASE.test(word)) };
+        });
+        return {
+          tests: numberRepeats(tests),
+          stoppedEarly: runs.some((run) => !run.hasEnded || run.tests.size < run.total),
+        };
+      },
+    };
+  },
+
+  focus({ args }, { tests }) {
+    if (tests.length === 0 || !tests.every(({ id }) => id.startsWith(PREFIX))) return undefined;
+    // Scripts, dashboards and selections by number or by history do not combine with -R.
+    if (args.some((arg) => /^(-[SDMTIU]|--(build-and-test|script|dashboard|test-(action|model)|union|rerun-failed|tests-(information|from-file)))/.test(arg)))
+      return undefined;
+    const isSelection = (arg = ''): boolean => arg === '-R' || arg === '--tests-regex';
+    const kept = args.filter((arg, index) => !isSelection(arg) && !isSelection(args[index - 1]) && !/^(-R|--tests-regex=)/.test(arg));
+    // CMake's regular expressions allow only nine groups, and a limited length.
+    const pattern = tests.map(({ name }) => `^${name.replace(/[\\^$.|?*+()[\]]/g, '\\$&')}$`).join('|');
+    return pattern.length < 10_000 ? { args: [...kept, '-R', pattern], isIsolated: true } : undefined;
+  },
+
+  keepGoing: ({ args }) => (args.includes('--stop-on-failure') ? args.filter((arg) => arg !== '--stop-on-failure') : undefined),
+};

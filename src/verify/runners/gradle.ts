@@ -1,0 +1,105 @@
+// Gradle writes a report for each test task that runs. An up-to-date task writes none, and so names no tests.
+import path from 'node:path';
+import { isFailure, type TestResult } from '../test-results.js';
+import { placeOf, readJvmReports, type Layout } from './jvm-reports.js';
+import type { Invocation, Runner } from './runner.js';
+import { readWritten } from './written-reports.js';
+
+const LAYOUT: Layout = {
+  reports: 'build/test-results/*/TEST-*.xml',
+  parts: /^(.*)build\/test-results\/([^/]+)\/[^/]+$/,
+};
+const TAKES_VALUE =
+  /^(-[xpPDIgbc]|--(tests|exclude-task|project-dir|init-script|gradle-user-home|console|warning-mode|max-workers|include-build))$/;
+const FAILED_TASK = /^Execution failed for task '([^']+)'/;
+const FAILING_TESTS = /^> (There were failing tests|Test failed\.)/;
+const MAX_LINES = 20;
+
+const tasksOf = (args: string[]): string[] =>
+  args.filter((arg, index) => !arg.startsWith('-') && !TAKES_VALUE.test(args[index - 1] ?? ''));
+
+/** Whether a failing test task can have kept other tests from running. */
+function stopsAtFailure(root: string, { args, directory }: Invocation): boolean {
+  const script = (name: string): string =>
+    ['gradle', 'gradle.kts'].map((ending) => readWritten(root, path.join(directory, `${name}.${ending}`))).join('');
+  if (args.includes('--fail-fast') || /\bfailFast\b(?!\s*=\s*false)/.test(script('build'))) return true;
+  if (args.includes('--continue')) return false;
+  const isOneProject = script('build') !== '' && !/\binclude/.test(script('settings'));
+  return !isOneProject || args.some((arg) => /^(-p|--project-dir)/.test(arg)) || tasksOf(args).at(-1) !== 'test';
+}
+
+export const gradle: Runner = {
+  name: 'Gradle',
+
+  recognise(words) {
+    const index = /^(ba)?sh$/.test(words[0] ?? '') ? 1 : 0;
+    return /(^|[\\/])gradlew?(\.bat)?$/.test(words[index] ?? '') ? index + 1 : undefined;
+  },
+
+  watch({ state, invocations, env }) {
+    const since = Date.now();
+    const { root } = state.commands;
+    const failures: TestResult[] = [];
+    const compileErrors: string[] = [];
+    let isGradle = invocations.length > 0;
+    let failedTask: string | undefined;
+    return {
+      // A daemon would outlive the check, and carry what it knows of one tree's files over to the next.
+      env: isGradle ? { GRADLE_OPTS: `${env.GRADLE_OPTS ?? ''} -Dorg.gradle.daemon=false`.trim() } : undefined,
+      onLine(line) {
+        isGradle ||= /^(> Task :|BUILD (SUCCESSFUL|FAILED) in )/.test(line);
+        if (/^(\S+\.java:\d+: error: |e: )/.test(line) && compileErrors.length < MAX_LINES)
+          compileErrors.push(line.replace(`${root}/`, ''));
+        // The line after a failed task's name gives the reason.
+        if (failedTask && !FAILING_TESTS.test(line) && failures.length < MAX_LINES) {
+          const status = /:compile\w*$/.test(failedTask) ? 'not_loaded' : 'unfinished';
+          const message = [line.replace(/^> /, ''), ...compileErrors].join('\n');
+          failures.push({ id: `gradle: ${failedTask}`, name: `Task ${failedTask}`, status, message });
+        }
+        failedTask = FAILED_TASK.exec(line)?.[1];
+      },
+      async report({ exitCode }) {
+        if (!isGradle) return undefined;
+        const tests = await readJvmReports(state, LAYOUT, since);
+        const others = exitCode === 0 ? [] : failures;
+        if (!tests || (tests.length === 0 && !others.some(({ status }) => status === 'not_loaded'))) return undefined;
+        const stops = invocations.length === 0 || invocations.some((one) => stopsAtFailure(root, one));
+        return {
+          tests: [...tests, ...others],
+          stoppedEarly: others.length > 0 || (exitCode !== 0 && tests.some(isFailure) && stops),
+        };
+      },
+    };
+  },
+
+  // --tests fails in a project that has none of them, so each task is named with its project, taken from its folder.
+  focus({ args, directory }, { tests }) {
+    const places = tests.flatMap((test) => placeOf(test) ?? []);
+    if (places.length === 0 || places.length < tests.length) return undefined;
+    if (args.some((arg) => /^(-[pbc]|--project-dir|--include-build)/.test(arg))) return undefined;
+    const tasks = tasksOf(args);
+    if (!tasks.every((task) => /(^|:)(clean|check|build|test\w*|\w+Test)$/.test(task))) return undefined;
+
+    const filters = new Map<string, Set<string>>();
+    for (const { module, task, topClass } of places) {
+      const project = path.posix.relative(directory, module);
+      if (project.startsWith('..')) return undefined;
+      const name = path.posix.join(project, task).replaceAll('/', ':');
+      const full = directory === '.' || project ? `:${name}` : name;
+      filters.set(full, (filters.get(full) ?? new Set<string>()).add(topClass));
+    }
+    const options = args.filter(
+      (arg, index) =>
+        !/^--(tests(=|$)|fail-fast$|rerun$)/.test(arg) &&
+        args[index - 1] !== '--tests' &&
+        (arg.startsWith('-') || TAKES_VALUE.test(args[index - 1] ?? '')),
+    );
+    const selection = [...filters].flatMap(([task, classes]) => [task, ...[...classes].flatMap((name) => ['--tests', name])]);
+    return { args: [...options, ...tasks.filter((task) => task === 'clean'), ...selection], isIsolated: false };
+  },
+
+  keepGoing({ args }) {
+    if (args.includes('--continue') && !args.includes('--fail-fast')) return undefined;
+    return [...args.filter((arg) => arg !== '--fail-fast' && arg !== '--continue'), '--continue'];
+  },
+};

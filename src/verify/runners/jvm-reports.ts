@@ -1,0 +1,84 @@
+// What Maven and Gradle share: a JUnit XML file for each class, in a folder of the module's build output.
+import path from 'node:path';
+import type { CleanState } from '../../workspace/clean-state.js';
+import type { TestResult } from '../test-results.js';
+import { messageOf, numberRepeats, statusOf } from './junit-xml.js';
+import { filesWrittenSince, findFiles, readJunitFiles } from './written-reports.js';
+
+export interface Layout {
+  /** A glob, from a module's folder. */
+  reports: string;
+  /** Captures, from a report's path, the module's folder and the task or plugin that wrote it. */
+  parts: RegExp;
+}
+
+/** Where a test's id says that it belongs. */
+export interface JvmTest {
+  module: string;
+  task: string;
+  /** The outermost class, with its package. */
+  topClass: string;
+}
+
+const SEPARATOR = ' › ';
+const SOURCES = '**/*.{java,kt,groovy,scala}';
+/** A build in there is a fixture that a test ran, perhaps to see it fail. */
+const INSIDE_A_MODULE = /(^|\/)(target|build\/(tmp|resources)|src\/(it|\w*[tT]est))\//;
+
+const topClassOf = (className: string): string => className.split('$')[0] ?? '';
+
+export function placeOf({ id }: TestResult): JvmTest | undefined {
+  const [module = '', task = '', className = '', name] = id.split(SEPARATOR);
+  const topClass = topClassOf(className);
+  return name !== undefined && /^[\w.]+$/.test(topClass) ? { module, task, topClass } : undefined;
+}
+
+/** Finds a class's source by its package's folders, or else by a file name that no other has, as Kotlin needs. */
+function sourceFinder(root: string): (module: string, className: string) => string | undefined {
+  const modules = new Map<string, Map<string, string[]>>();
+  const index = (module: string): Map<string, string[]> => {
+    const byName = new Map<string, string[]>();
+    for (const file of findFiles(path.join(root, module), [SOURCES])) {
+      const { name } = path.posix.parse(file);
+      if (!/^(target|build)\/|\/resources\//.test(file)) byName.set(name, [...(byName.get(name) ?? []), file]);
+    }
+    modules.set(module, byName);
+    return byName;
+  };
+  return (module, className) => {
+    const parts = topClassOf(className).split('.');
+    const named = (modules.get(module) ?? index(module)).get(parts.at(-1) ?? '') ?? [];
+    const inPackage = named.filter((file) => `/${file}`.includes(`/${parts.join('/')}.`));
+    const choices = [inPackage, inPackage.filter((file) => file.startsWith('src/')), named];
+    const file = choices.find(({ length }) => length === 1)?.[0];
+    return file && path.posix.join(module, file);
+  };
+}
+
+/** Nothing if a report cannot be read. */
+export async function readJvmReports(state: CleanState, layout: Layout, since: number): Promise<TestResult[] | undefined> {
+  const partsOf = (report: string): string[] => layout.parts.exec(report)?.slice(1) ?? [];
+  const reports = filesWrittenSince(state.writtenFiles, [`**/${layout.reports}`], since);
+  const cases = await readJunitFiles(
+    state.writtenFiles,
+    reports.filter((report) => !INSIDE_A_MODULE.test(partsOf(report)[0] ?? '')),
+  );
+  const sourceOf = sourceFinder(state.commands.root);
+  const tests = cases?.map((test): TestResult => {
+    const [folder = '', task = ''] = partsOf(test.report);
+    const module = path.posix.join(folder, '.').replace(/\/$/, '');
+    // The class may be given by its display name, but the report is named after the real one.
+    const reported = path.posix.basename(test.report, '.xml').replace(/^TEST-/, '');
+    const className = sourceOf(module, test.className) || !sourceOf(module, reported) ? test.className : reported;
+    // An argument without toString() is shown with its address, which differs in every run.
+    const name = test.name.replace(/(\$\$Lambda[$/][\w/]+)?@[\da-f]{5,8}\b/g, '');
+    return {
+      id: [module, task, className, name].join(SEPARATOR),
+      name: [className.split('.').at(-1), name].filter(Boolean).join('.'),
+      file: sourceOf(module, className),
+      status: statusOf(test, 'jvm'),
+      message: messageOf(test),
+    };
+  });
+  return tests && numberRepeats(tests);
+}
