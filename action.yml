@@ -67,7 +67,7 @@ outputs:
   stop_reason:
     description: '`finished`, `max_turns`, `max_cost`, `timeout`, `cancelled` or `error`.'
   verification:
-    description: '`fail_then_pass`, `passed`, `failed` or `none`.'
+    description: '`fail_then_pass`, `passed`, `no_new_failures`, `failed`, `inconclusive` or `none`.'
   pull_request_number:
     description: The number of the pull request that was opened or updated.
   pull_request_url:

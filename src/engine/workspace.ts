@@ -100,7 +100,10 @@ export async function openWorkspace(
       fs.rmSync(outside, { recursive: true, force: true });
     }
   };
-  const checker = new Checker(checks, new CheckRuns(withCleanState, journal, { root: worktree.root, directory }, []));
+  const checker = new Checker(
+    checks,
+    new CheckRuns(withCleanState, journal, { root: worktree.root, directory }, settings.test_reports),
+  );
   const installed = settings.setup.length > 0 ? (treeForSetup ?? tree) : worktree.checkout.head;
   const byproducts = new Byproducts(worktree, [...checks, ...project.checks]);
   const shell = new Shell(commands, unreadable, byproducts, { checks, gitEnv: sandbox.gitEnv });

@@ -55,7 +55,10 @@ async function observe(
   const result = await state.commands.runScript(command, { env, onLine });
   const reports: Reports = new Map();
   for (const [runner, watcher] of listening) {
-    const report = await watcher.report(result);
+    const report = await watcher.report(
+      result,
+      [...reports.values()].flatMap(({ tests }) => tests),
+    );
     if (report && report.tests.length > 0) reports.set(runner, report);
   }
   return { result, reports, signs };

@@ -2,7 +2,6 @@
 import path from 'node:path';
 import type { CleanState } from '../../workspace/clean-state.js';
 import { isFailure, type TestResult } from '../test-results.js';
-import { numberRepeats } from './junit-xml.js';
 import type { Runner } from './runner.js';
 import { filesWrittenSince, findFiles, readWritten } from './written-reports.js';
 
@@ -52,7 +51,8 @@ function sourceFinder(root: string): (command: string[]) => string | undefined {
     const { name } = path.parse(file);
     byName.set(name, byName.has(name) ? undefined : file);
   }
-  return ([program = '', script = '']) => byPath.get(program) ?? byName.get(path.parse(program).name) ?? byPath.get(script);
+  return ([program = '', script = '']) =>
+    byPath.get(program) ?? byName.get(path.parse(program).name) ?? byPath.get(script);
 }
 
 export const ctest: Runner = {
@@ -67,11 +67,13 @@ export const ctest: Runner = {
     let depth = 0;
     return {
       onLine(line) {
-        if (line.startsWith('Test project ') && depth++ === 0) runs.push({ total: 0, hasEnded: false, tests: new Map() });
+        if (line.startsWith('Test project ') && depth++ === 0)
+          runs.push({ total: 0, hasEnded: false, tests: new Map() });
         const run = runs.at(-1);
         if (!run || depth === 0) return;
         if (SUMMARY.test(line)) run.hasEnded = --depth === 0;
-        const [, total, number, name = '', outcome = ''] = (depth === 1 && line.length < 2_000 && RESULT.exec(line)) || [];
+        const [, total, number, name = '', outcome = ''] =
+          (depth === 1 && line.length < 2_000 && RESULT.exec(line)) || [];
         if (!number || run.tests.size >= MAX_TESTS) return;
         run.total = Number(total ?? run.total);
         // With --repeat, the last attempt is the one that counts.
@@ -91,24 +93,34 @@ export const ctest: Runner = {
           return { ...test, message, isWholeFile: !command.some((word) => ONE_CASE.test(word)) };
         });
         return {
-          tests: numberRepeats(tests),
+          tests,
           stoppedEarly: runs.some((run) => !run.hasEnded || run.tests.size < run.total),
         };
       },
     };
   },
 
-  focus({ args }, { tests }) {
-    if (tests.length === 0 || !tests.every(({ id }) => id.startsWith(PREFIX))) return undefined;
+  focus({ args }, selection) {
+    const tests = selection.tests.filter(({ id }) => id.startsWith(PREFIX));
+    if (tests.length === 0) return undefined;
     // Scripts, dashboards and selections by number or by history do not combine with -R.
-    if (args.some((arg) => /^(-[SDMTIU]|--(build-and-test|script|dashboard|test-(action|model)|union|rerun-failed|tests-(information|from-file)))/.test(arg)))
+    if (
+      args.some((arg) =>
+        /^(-[SDMTIU]|--(build-and-test|script|dashboard|test-(action|model)|union|rerun-failed|tests-(information|from-file)))/.test(
+          arg,
+        ),
+      )
+    )
       return undefined;
     const isSelection = (arg = ''): boolean => arg === '-R' || arg === '--tests-regex';
-    const kept = args.filter((arg, index) => !isSelection(arg) && !isSelection(args[index - 1]) && !/^(-R|--tests-regex=)/.test(arg));
+    const kept = args.filter(
+      (arg, index) => !isSelection(arg) && !isSelection(args[index - 1]) && !/^(-R|--tests-regex=)/.test(arg),
+    );
     // CMake's regular expressions allow only nine groups, and a limited length.
     const pattern = tests.map(({ name }) => `^${name.replace(/[\\^$.|?*+()[\]]/g, '\\$&')}$`).join('|');
     return pattern.length < 10_000 ? { args: [...kept, '-R', pattern], isIsolated: true } : undefined;
   },
 
-  keepGoing: ({ args }) => (args.includes('--stop-on-failure') ? args.filter((arg) => arg !== '--stop-on-failure') : undefined),
+  keepGoing: ({ args }) =>
+    args.includes('--stop-on-failure') ? args.filter((arg) => arg !== '--stop-on-failure') : undefined,
 };

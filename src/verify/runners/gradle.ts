@@ -1,11 +1,12 @@
 // Gradle writes a report for each test task that runs. An up-to-date task writes none, and so names no tests.
 import path from 'node:path';
 import { isFailure, type TestResult } from '../test-results.js';
-import { placeOf, readJvmReports, type Layout } from './jvm-reports.js';
+import { placesOf, readJvmReports, type Layout } from './jvm-reports.js';
 import type { Invocation, Runner } from './runner.js';
 import { readWritten } from './written-reports.js';
 
 const LAYOUT: Layout = {
+  tool: 'gradle',
   reports: 'build/test-results/*/TEST-*.xml',
   parts: /^(.*)build\/test-results\/([^/]+)\/[^/]+$/,
 };
@@ -74,8 +75,8 @@ export const gradle: Runner = {
 
   // --tests fails in a project that has none of them, so each task is named with its project, taken from its folder.
   focus({ args, directory }, { tests }) {
-    const places = tests.flatMap((test) => placeOf(test) ?? []);
-    if (places.length === 0 || places.length < tests.length) return undefined;
+    const places = placesOf(tests, LAYOUT);
+    if (!places) return undefined;
     if (args.some((arg) => /^(-[pbc]|--project-dir|--include-build)/.test(arg))) return undefined;
     const tasks = tasksOf(args);
     if (!tasks.every((task) => /(^|:)(clean|check|build|test\w*|\w+Test)$/.test(task))) return undefined;
@@ -94,7 +95,10 @@ export const gradle: Runner = {
         args[index - 1] !== '--tests' &&
         (arg.startsWith('-') || TAKES_VALUE.test(args[index - 1] ?? '')),
     );
-    const selection = [...filters].flatMap(([task, classes]) => [task, ...[...classes].flatMap((name) => ['--tests', name])]);
+    const selection = [...filters].flatMap(([task, classes]) => [
+      task,
+      ...[...classes].flatMap((name) => ['--tests', name]),
+    ]);
     return { args: [...options, ...tasks.filter((task) => task === 'clean'), ...selection], isIsolated: false };
   },
 

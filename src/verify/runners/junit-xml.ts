@@ -96,7 +96,9 @@ function isInTestMethod({ className, name, detail }: JunitCase): boolean | undef
   const method = /^([\w$]+)($|[([{])/.exec(name)?.[1];
   if (!method) return undefined;
   if (detail.includes(`.${method}(`) || detail.includes(`$${method}$`)) return true;
-  return className && detail.includes(`${className}.`) && /^\s+at .+\(\w+\.\w+:\d+\)$/m.test(detail) ? false : undefined;
+  return className && detail.includes(`${className}.`) && /^\s+at .+\(\w+\.\w+:\d+\)$/m.test(detail)
+    ? false
+    : undefined;
 }
 
 /** `error` is an exception in the test to JVM runners, but to most others a failure around it. */
@@ -112,16 +114,8 @@ export function messageOf({ outcome, detail }: JunitCase): string | undefined {
   if (outcome === 'passed' || outcome === 'skipped') return undefined;
   const lines = detail.split('\n').filter((line) => line.trim() && !/^\s+(at |\.\.\. \d+ more)/.test(line));
   // Most reports give the message twice: as an attribute, and above the stack.
-  const distinct = lines.filter((line, index) => !lines[index + 1]?.trim() || !line.endsWith(lines[index + 1]?.trim() ?? ''));
+  const distinct = lines.filter(
+    (line, index) => !lines[index + 1]?.trim() || !line.endsWith(lines[index + 1]?.trim() ?? ''),
+  );
   return distinct.join('\n').slice(0, MAX_MESSAGE) || undefined;
-}
-
-/** Tests of one name are told apart by their order. */
-export function numberRepeats(tests: TestResult[]): TestResult[] {
-  const seen = new Map<string, number>();
-  return tests.map((test) => {
-    const count = (seen.get(test.id) ?? 0) + 1;
-    seen.set(test.id, count);
-    return count === 1 ? test : { ...test, id: `${test.id} #${count}` };
-  });
 }

@@ -2,10 +2,12 @@
 import path from 'node:path';
 import type { CleanState } from '../../workspace/clean-state.js';
 import type { TestResult } from '../test-results.js';
-import { messageOf, numberRepeats, statusOf } from './junit-xml.js';
+import { messageOf, statusOf } from './junit-xml.js';
 import { filesWrittenSince, findFiles, readJunitFiles } from './written-reports.js';
 
 export interface Layout {
+  /** How the ids of its tests begin. */
+  tool: string;
   /** A glob, from a module's folder. */
   reports: string;
   /** Captures, from a report's path, the module's folder and the task or plugin that wrote it. */
@@ -27,10 +29,15 @@ const INSIDE_A_MODULE = /(^|\/)(target|build\/(tmp|resources)|src\/(it|\w*[tT]es
 
 const topClassOf = (className: string): string => className.split('$')[0] ?? '';
 
-export function placeOf({ id }: TestResult): JvmTest | undefined {
-  const [module = '', task = '', className = '', name] = id.split(SEPARATOR);
-  const topClass = topClassOf(className);
-  return name !== undefined && /^[\w.]+$/.test(topClass) ? { module, task, topClass } : undefined;
+/** Those of the tests that this tool reported. Nothing if there are none, or one is a failure of the build itself. */
+export function placesOf(tests: TestResult[], { tool }: Layout): JvmTest[] | undefined {
+  const places = tests
+    .filter(({ id }) => id.startsWith(`${tool}: `))
+    .map(({ id }) => {
+      const [module = '', task = '', className = ''] = id.slice(`${tool}: `.length).split(SEPARATOR);
+      return { module, task, topClass: topClassOf(className) };
+    });
+  return places.length > 0 && places.every(({ topClass }) => /^[\w.]+$/.test(topClass)) ? places : undefined;
 }
 
 /** Finds a class's source by its package's folders, or else by a file name that no other has, as Kotlin needs. */
@@ -56,7 +63,11 @@ function sourceFinder(root: string): (module: string, className: string) => stri
 }
 
 /** Nothing if a report cannot be read. */
-export async function readJvmReports(state: CleanState, layout: Layout, since: number): Promise<TestResult[] | undefined> {
+export async function readJvmReports(
+  state: CleanState,
+  layout: Layout,
+  since: number,
+): Promise<TestResult[] | undefined> {
   const partsOf = (report: string): string[] => layout.parts.exec(report)?.slice(1) ?? [];
   const reports = filesWrittenSince(state.writtenFiles, [`**/${layout.reports}`], since);
   const cases = await readJunitFiles(
@@ -64,7 +75,7 @@ export async function readJvmReports(state: CleanState, layout: Layout, since: n
     reports.filter((report) => !INSIDE_A_MODULE.test(partsOf(report)[0] ?? '')),
   );
   const sourceOf = sourceFinder(state.commands.root);
-  const tests = cases?.map((test): TestResult => {
+  return cases?.map((test): TestResult => {
     const [folder = '', task = ''] = partsOf(test.report);
     const module = path.posix.join(folder, '.').replace(/\/$/, '');
     // The class may be given by its display name, but the report is named after the real one.
@@ -73,12 +84,11 @@ export async function readJvmReports(state: CleanState, layout: Layout, since: n
     // An argument without toString() is shown with its address, which differs in every run.
     const name = test.name.replace(/(\$\$Lambda[$/][\w/]+)?@[\da-f]{5,8}\b/g, '');
     return {
-      id: [module, task, className, name].join(SEPARATOR),
+      id: [`${layout.tool}: ${module}`, task, className, name].join(SEPARATOR),
       name: [className.split('.').at(-1), name].filter(Boolean).join('.'),
       file: sourceOf(module, className),
       status: statusOf(test, 'jvm'),
       message: messageOf(test),
     };
   });
-  return tests && numberRepeats(tests);
 }

@@ -3,12 +3,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CleanState } from '../../workspace/clean-state.js';
 import { isFailure, type TestResult } from '../test-results.js';
-import { messageOf, numberRepeats, statusOf, type JunitCase } from './junit-xml.js';
-import type { TestReport } from './runner.js';
+import { messageOf, statusOf, type JunitCase } from './junit-xml.js';
+import type { Runner } from './runner.js';
 import { filesWrittenSince, modifiedAt, readJunitFiles } from './written-reports.js';
 
 /** Files are stamped by a coarser clock than ours, so a quick check's report can seem older than the check. */
 const CLOCK_LAG_MS = 2_000;
+const UNREADABLE: TestResult = { id: 'test_reports', name: 'A report that could not be read', status: 'unfinished' };
 
 /** Runners give a file in an attribute, as the class or as the suite: from the root, or from where they ran. */
 function fileOf({ file, className, suites }: JunitCase, { root, cwd }: CleanState['commands']): string | undefined {
@@ -42,7 +43,10 @@ function unknownCases(cases: JunitCase[], known: readonly TestResult[]): JunitCa
     const words = wordsOf(test.name).slice(-50);
     for (const start of words.keys()) {
       const key = `${isFailure(test)} ${words.slice(start).join(' ')}`;
-      byEnding.set(key, byEnding.get(key) ?? []).get(key)?.push(test);
+      byEnding
+        .set(key, byEnding.get(key) ?? [])
+        .get(key)
+        ?.push(test);
     }
   }
   const taken = new Set<TestResult>();
@@ -57,22 +61,25 @@ function unknownCases(cases: JunitCase[], known: readonly TestResult[]): JunitCa
   return cases.filter((test) => !twins.has(test));
 }
 
-/** Call it before the check. What it returns gives the tests of the reports that the built-in runners did not see. */
-export function watchNamedReports(
-  { writtenFiles, commands }: CleanState,
-  globs: readonly string[],
-): (known: readonly TestResult[]) => Promise<TestReport | undefined> {
-  if (globs.length === 0) return () => Promise.resolve(undefined);
-  const since = Date.now() - CLOCK_LAG_MS;
-  const recent = (): string[] => filesWrittenSince(writtenFiles, globs, since);
-  const before = new Map(recent().map((file) => [file, modifiedAt(writtenFiles, file)]));
+/** It comes last among the runners, and adds only the tests that the others did not report. */
+export const namedReports: Runner = {
+  name: 'JUnit XML',
 
-  return async (known) => {
-    const files = recent().filter((file) => before.get(file) !== modifiedAt(writtenFiles, file));
-    const cases = await readJunitFiles(writtenFiles, files);
-    // The known failures may not be all of them.
-    if (!cases) return known.some(isFailure) ? { tests: [], stoppedEarly: true } : undefined;
-    const tests = numberRepeats(unknownCases(cases, known).map((test) => resultOf(test, commands)));
-    return tests.length > 0 ? { tests } : undefined;
-  };
-}
+  recognise: () => undefined,
+
+  watch({ state: { writtenFiles, commands }, testReports }) {
+    if (testReports.length === 0) return { report: () => undefined };
+    const since = Date.now() - CLOCK_LAG_MS;
+    const recent = (): string[] => filesWrittenSince(writtenFiles, testReports, since);
+    const before = new Map(recent().map((file) => [file, modifiedAt(writtenFiles, file)]));
+    return {
+      async report({ exitCode }, known) {
+        const files = recent().filter((file) => before.get(file) !== modifiedAt(writtenFiles, file));
+        const cases = await readJunitFiles(writtenFiles, files);
+        if (cases) return { tests: unknownCases(cases, known).map((test) => resultOf(test, commands)) };
+        // Another runner's old failures must not be taken for all that failed.
+        return exitCode !== 0 && known.some(isFailure) ? { tests: [UNREADABLE] } : undefined;
+      },
+    };
+  },
+};

@@ -36,7 +36,10 @@ export interface Watcher {
   /** Each line of the output as it comes, without colours. */
   onLine?(line: string): void;
   /** Nothing if this runner did not run. The code under test can write whatever is read here, so it is bounded. */
-  report(result: ProcessResult): TestReport | undefined | Promise<TestReport | undefined>;
+  report(
+    result: ProcessResult,
+    fromEarlierRunners: readonly TestResult[],
+  ): TestReport | undefined | Promise<TestReport | undefined>;
 }
 
 /** Which tests to run: those in the change's test files, or those that have just failed. */

@@ -1,18 +1,20 @@
 // Maven's Surefire and Failsafe. They write reports unasked; Maven's output tells what else went wrong.
 import path from 'node:path';
 import { isFailure, type TestResult } from '../test-results.js';
-import { placeOf, readJvmReports, type Layout } from './jvm-reports.js';
+import { placesOf, readJvmReports, type Layout } from './jvm-reports.js';
 import type { Invocation, Runner } from './runner.js';
 import { readWritten } from './written-reports.js';
 
 const LAYOUT: Layout = {
+  tool: 'maven',
   reports: 'target/{surefire,failsafe}-reports/TEST-*.xml',
   parts: /^(.*)target\/(surefire|failsafe)-reports\/[^/]+$/,
 };
 const TAKES_VALUE =
   /^(-(D|P|T|f|s|gs|t|gt|l|b|pl|rf)|--(define|activate-profiles|threads|file|(global-)?(settings|toolchains)|log-file|builder|projects|resume-from|color))$/;
 const STARTS_TESTS = /^\[INFO\] --- (maven-)?(surefire|failsafe)(-plugin)?:/;
-const FAILED_GOAL = /^\[ERROR\] Failed to execute goal (?:[\w.-]+:([\w.-]+):\S+:([\w-]+) .*?)?on project ([^\s:]+): (.*)/;
+const FAILED_GOAL =
+  /^\[ERROR\] Failed to execute goal (?:[\w.-]+:([\w.-]+):\S+:([\w-]+) .*?)?on project ([^\s:]+): (.*)/;
 const TESTS_FAILED = /There (are|were) test failures/;
 const CRASH = /^\[ERROR\] .*(The forked VM terminated|There was a timeout|There was an error in the forked process)/;
 const MAX_LINES = 20;
@@ -29,7 +31,7 @@ function endsWithItsTests(root: string, { args, directory }: Invocation): boolea
   return (
     pom !== undefined &&
     !/<(module|subproject)>/.test(pom) &&
-    (pom.split('<goal>test</goal>').length <= 1) &&
+    pom.split('<goal>test</goal>').length <= 1 &&
     !args.some((arg) => /^(-f(?!ae$|f$|n$)|--file)/.test(arg)) &&
     /^(surefire:)?test$/.test(goalsOf(args).at(-1) ?? '')
   );
@@ -87,20 +89,25 @@ export const surefire: Runner = {
         const others = exitCode !== 0 || isIgnoring ? [...failures.values()] : [];
         if (exitCode === 0 && isIgnoring && seen.failingTests && !hasFailed)
           others.push({ id: 'maven: tests', name: 'Tests without a readable report', status: 'unfinished' });
-        if (tests.length === 0 && exitCode !== 0 && !others.some(({ status }) => status === 'not_loaded')) return undefined;
+        if (tests.length === 0 && exitCode !== 0 && !others.some(({ status }) => status === 'not_loaded'))
+          return undefined;
         if (tests.length + others.length === 0) return undefined;
 
-        const ranAll = exitCode === 0 || (invocations.length > 0 && invocations.every((one) => endsWithItsTests(root, one)));
+        const ranAll =
+          exitCode === 0 || (invocations.length > 0 && invocations.every((one) => endsWithItsTests(root, one)));
         const skipsRest = invocations.some((one) => skipsAfterFailure(root, one));
-        return { tests: [...tests, ...others], stoppedEarly: others.length > 0 || (hasFailed && (!ranAll || skipsRest)) };
+        return {
+          tests: [...tests, ...others],
+          stoppedEarly: others.length > 0 || (hasFailed && (!ranAll || skipsRest)),
+        };
       },
     };
   },
 
   focus({ args }, { tests }) {
-    const places = tests.flatMap((test) => placeOf(test) ?? []);
+    const places = placesOf(tests, LAYOUT);
     const isSelection = (arg: string): boolean => /^(-D|--define=)?(it\.)?test=/.test(arg);
-    if (places.length === 0 || places.length < tests.length || args.some((arg) => /^(it\.)?test=/.test(arg))) return undefined;
+    if (!places || args.some((arg) => /^(it\.)?test=/.test(arg))) return undefined;
     const classes = (task: string): string =>
       [...new Set(places.filter((place) => place.task === task).map(({ topClass }) => topClass))]
         // Older versions leave out nested classes unless they are named.

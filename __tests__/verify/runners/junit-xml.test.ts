@@ -1,0 +1,104 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { parseJunit, statusOf } from '../../../src/verify/runners/junit-xml.js';
+import { findFiles, readWritten } from '../../../src/verify/runners/written-reports.js';
+import { projectFolder } from '../../support/project-folder.js';
+import { runCheckIn, statusesOf } from '../../support/run-check.js';
+
+const suite = (inside: string): string => `<testsuite name="s">${inside}</testsuite>`;
+const one = (inside: string, attributes = ''): string =>
+  suite(`<testcase classname="a.T" name="t" ${attributes}>${inside}</testcase>`);
+
+describe('the reader', () => {
+  test.each([
+    [one(''), 'passed'],
+    [one('<system-out>&lt;failure/></system-out><flakyFailure message="once"/>'), 'passed'],
+    [one('<failure/><rerunFailure/>'), 'failed'],
+    [one('<failure/><skipped/>'), 'failed'],
+    [one('', 'status="fail"'), 'failed'],
+    [one('<failure>\u001b[31mred&#27;[0m</failure>'), 'failed'],
+    [one('<error>boom\n\tat a.T.t(T.java:3)</error>'), 'failed'],
+    [one('<failure>boom\n\tat a.T.setUp(T.java:3)</failure>'), 'unfinished'],
+    [one('<error message="failed on setup"/>'), 'unfinished'],
+    [one('<failure message="Exceeded timeout of 5000 ms for a test."/>'), 'unfinished'],
+    [suite('<error message="crashed"/>'), 'unfinished'],
+    [one('<error message="collection failure"/>'), 'not_loaded'],
+    [one('<failure><![CDATA[E ImportError: no]]></failure>'), 'not_loaded'],
+    [one('<skipped/>'), 'skipped'],
+    [one('', 'status="notrun"'), 'skipped'],
+    ['<testsuites><testcase name="t"/></testsuites>', 'passed'],
+    [`\uFEFF<?xml version="1.0"?>\r\n<testsuites>\r\n${suite(one('<failure/>'))}</testsuites>\r\n`, 'failed'],
+  ])('%j is %s', async (xml, status) => {
+    expect((await parseJunit(xml))?.map((found) => statusOf(found, 'unknown'))).toEqual([status]);
+  });
+
+  test.each([
+    ['nothing', ''],
+    ['another format', '<coverage/>'],
+    ['a declared entity', `<!DOCTYPE testsuite [<!ENTITY a "b">]>${suite('&a;')}`],
+    ['deep nesting', '<testsuite>'.repeat(200) + '</testsuite>'.repeat(200)],
+  ])('refuses %s', async (_, xml) => {
+    expect(await parseJunit(xml)).toBeUndefined();
+  });
+
+  test('gives back any names and outcomes, and nothing from a report that is cut short', async () => {
+    const escaped = (text: string): string => text.replace(/[<&"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+    const outcome = fc.constantFrom('passed', 'failure', 'error', 'skipped');
+    const cases = fc.array(fc.record({ name: fc.string({ unit: 'grapheme' }), outcome }));
+    const property = fc.asyncProperty(cases, fc.nat(), async (expected, cut) => {
+      const xml = suite(expected.map((c) => `<testcase name="${escaped(c.name)}"><${c.outcome}/></testcase>`).join(''));
+      expect(await parseJunit(xml)).toMatchObject(expected.map((c) => ({ ...c })));
+      expect(await parseJunit(xml.slice(0, cut % xml.length))).toBeUndefined();
+    });
+    await fc.assert(property, { seed: 1 });
+  });
+});
+
+test('the search follows no link, enters node_modules only when told, and reads within a limit', () => {
+  const root = projectFolder({ 'a/r.xml': 'four', 'node_modules/x/r.xml': '' });
+  fs.symlinkSync('a', path.join(root, 'linked'));
+  fs.symlinkSync('a/r.xml', path.join(root, 'r.xml'));
+
+  expect(findFiles(root, ['**/*.xml', 'linked/r.xml'])).toEqual(['a/r.xml']);
+  expect(findFiles(root, ['node_modules/x/*.xml'])).toEqual(['node_modules/x/r.xml']);
+  expect([4, 3].map((limit) => readWritten(root, 'a/r.xml', limit))).toEqual(['four', undefined]);
+});
+
+describe('test_reports', () => {
+  const options = { testReports: ['out/*.xml'] };
+  const files = {
+    'out/old.xml': one(''),
+    'spec/a.rb': '',
+    source: one('<failure message="no"/>', 'file="./spec/a.rb"'),
+  };
+
+  test('names the tests of the reports that this run wrote', async () => {
+    const root = projectFolder(files);
+
+    expect((await runCheckIn(root, 'cp source out/new.xml', options)).tests).toEqual([
+      { id: 's › a.T › t', name: 'a.T › t', file: 'spec/a.rb', status: 'failed', message: 'no' },
+    ]);
+    expect((await runCheckIn(root, 'true', options)).tests).toBeUndefined();
+  });
+
+  test('gives no names if one report is unreadable', async () => {
+    const run = await runCheckIn(projectFolder(files), 'cp source out/a.xml; echo "<test" > out/b.xml; false', options);
+
+    expect([run.exitCode, run.tests]).toEqual([1, undefined]);
+  });
+
+  test('does not repeat what a built-in runner reported', async () => {
+    const root = projectFolder({
+      ...files,
+      log: 'Test project /p\n1/1 Test #1: cart.adds .....   Passed    0.01 sec\n100% tests passed, 0 tests failed out of 1\n',
+      source: suite('<testcase classname="cart" name="adds"/><testcase name="other"/>'),
+    });
+
+    expect(statusesOf(await runCheckIn(root, 'cat log; cp source out/a.xml', options))).toEqual({
+      'cart.adds': 'passed',
+      other: 'passed',
+    });
+  });
+});
