@@ -2,7 +2,7 @@
 import type { Word } from '../sandbox/grammar.js';
 import { commandOf, literal, stepsOf, type Place, type Step } from './check-steps.js';
 import type { Selection } from './runners/runner.js';
-import { programName } from './wrappers.js';
+import { programName } from '../workspace/wrappers.js';
 
 export type { Place };
 
