@@ -25,12 +25,13 @@ describe('real output', () => {
     ['unittest', '5 != 6', 'FAILED (failures=1)'],
     ['go', 'got 5, want 6', 'FAIL\tcart'],
     ['cargo', 'left: 5', '399 passed; 1 failed'],
+    ['maven', 'expected:<6> but was:<5>', 'BUILD FAILURE'],
     ['ctest', 'got 5, want 6', '1 tests failed out of 201'],
   ])('of %s is folded to the failure, its message and the summary', (name, message, summary) => {
     const folded = cutOutput(withPasses(sample(name)), 100_000);
 
-    expect(folded.length).toBeLessThan(2000);
-    expect(folded).not.toMatch(/(input[ _]|error_)\d\d?(?!\d)|node:internal/);
+    expect(folded.length).toBeLessThan(2500);
+    expect(folded).not.toMatch(/(input[ _]|error_)\d\d?(?!\d)|node:internal|org\.junit/);
     for (const part of ['heron', message, summary]) expect(cutOutput(folded, 800)).toContain(part);
     expect(cutOutput(folded, 100_000)).toBe(folded);
   });

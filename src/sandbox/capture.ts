@@ -12,7 +12,7 @@ const BYTES_AFTER = 3 * KIB;
 /** Each has its own room, so that a flood of logged errors cannot crowd out a failing test. */
 const ROOM = { error: 64 * KIB, failure: 256 * KIB };
 
-/** Quick signs, in UTF-8 read as Latin-1, of the few lines that are worth `kindOf`. Short ones would slow the search. */
+/** Quick signs, in UTF-8 read as Latin-1, of the few lines that are worth `kindOf`. */
 const FAILURE_SIGNS = [
   /FAIL|not ok|\*\*\*[FETN]|____ |---- |panic: |\.\. ERROR|ERROR: test|\[ERROR\] |: error|error(?:\[E| TS| {2})/,
   // The marks ✕ ✖ ✗ ✘ ● and ×, and a numbered list
@@ -20,6 +20,11 @@ const FAILURE_SIGNS = [
 ].map(({ source }) => source);
 const FAILURE_SIGN = new RegExp(FAILURE_SIGNS.join('|'), 'g');
 const ANY_SIGN = new RegExp([...FAILURE_SIGNS, 'rror|ERROR|xception|fatal|FATAL|Traceback|panicked'].join('|'), 'g');
+/** Several times quicker still, for a stretch that has none of the signs. */
+const mayHoldSign = (text: string): boolean =>
+  ['FA', 'RROR', 'Traceback', 'xception', '***', '____', '----', ') ', '\xE2', '\xC3'].some((part) =>
+    text.includes(part),
+  ) || /not ok|rror|panic|fatal/.test(text);
 /** After so many lines, the signs of a mere error are too common in this output to be worth the time. */
 const MOST_LINES_READ = 20_000;
 
@@ -81,6 +86,7 @@ export class Capture {
   #search(from: number, to: number): void {
     const base = Math.max(0, from - BYTES_BEFORE);
     const text = this.#buffer.toString('latin1', base, to + BYTES_BEFORE);
+    if (!mayHoldSign(text)) return;
     for (let at = from - base; this.#room.failure > 0;) {
       const sign = this.#room.error > 0 && this.#linesRead < MOST_LINES_READ ? ANY_SIGN : FAILURE_SIGN;
       sign.lastIndex = at;
