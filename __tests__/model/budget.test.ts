@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { Budget, Stopped, worstPromptCost } from '../../src/model/budget.js';
@@ -50,6 +51,19 @@ test('the clock runs only during timed work', async () => {
   expect(budget.remainingMs).toBeCloseTo(6);
   await budget.timed(() => once(budget.signal, 'abort'));
   await expect(budget.reserve(RATES, 0, 2000)).rejects.toMatchObject({ reason: 'timeout' });
+});
+
+test('the clock stands while any check runs, and then goes on', async () => {
+  const budget = budgetOf({ timeout_minutes: 0.0001 });
+  await budget.timed(async () => {
+    const slowCheck = budget.untimed(async () => {
+      const left = budget.remainingMs;
+      await sleep(30);
+      expect([budget.remainingMs, budget.signal.aborted]).toEqual([left, false]);
+    });
+    await Promise.all([budget.untimed(() => sleep(1)), slowCheck]);
+    await once(budget.signal, 'abort');
+  });
 });
 
 test('nothing is reserved after a cancellation', async () => {

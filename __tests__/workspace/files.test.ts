@@ -74,6 +74,12 @@ describe('Files', () => {
     expect([files.kindOf('alias'), files.kindOf('locked')]).toEqual([undefined, 'file']);
   });
 
+  test('knows what git ignores, which no tracked file is', async () => {
+    const { files } = await workspace();
+    const answers = await Promise.all(['new.log', 'kept.log', 'new.js'].map((file) => files.isIgnored(file)));
+    expect(answers).toEqual([true, false, false]);
+  });
+
   test('discards the ignored files that it made, but no tracked file moved to such a name', async () => {
     const { files } = await workspace();
     await files.write('new/:a.log', '');

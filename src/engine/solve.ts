@@ -52,7 +52,7 @@ async function work(
 
   const kind = await KINDS[task.kind](job, worktree.store);
   const [workspace, profile] = await allOf([
-    openWorkspace(runtime, job, kind.startingPoint, defer),
+    openWorkspace(runtime, job, kind.startingPoint, defer, budget),
     withProviderLimits(api, known, budget.signal),
   ]);
   if (task.unless && (await passes(task.unless, runtime, workspace))) return 'nothing to do';

@@ -1,6 +1,7 @@
 // Makes the checkout ready for one task: at the right commit and set up, with its sandbox, checks and rules.
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Budget } from '../model/budget.js';
 import { checksFor, detectProject } from '../project/detect.js';
 import { matchingGlobs, protectedPaths } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
@@ -9,7 +10,6 @@ import { Permissions } from '../tools/permissions.js';
 import { commandsAllowedBy, describeCommands, policyFor, type CommandSettings } from '../tools/policy.js';
 import { CheckRuns } from '../verify/check-runs.js';
 import { Checker } from '../verify/checker.js';
-import { Byproducts } from '../workspace/byproducts.js';
 import type { WithCleanState } from '../workspace/clean-state.js';
 import { CommandRunner } from '../workspace/command-runner.js';
 import { Files } from '../workspace/files.js';
@@ -55,6 +55,7 @@ export async function openWorkspace(
   job: Job,
   { tree, treeForSetup }: StartingPoint,
   defer: Defer,
+  budget?: Budget,
 ): Promise<Workspace> {
   const { worktree, journal } = runtime;
   const settings = job.task.isFromFork ? settingsForFork(job.settings) : job.settings;
@@ -105,8 +106,12 @@ export async function openWorkspace(
     new CheckRuns(withCleanState, journal, { root: worktree.root, directory }, settings.test_reports),
   );
   const installed = settings.setup.length > 0 ? (treeForSetup ?? tree) : worktree.checkout.head;
-  const byproducts = new Byproducts(worktree, [...checks, ...project.checks]);
-  const shell = new Shell(commands, unreadable, byproducts, { checks, gitEnv: sandbox.gitEnv });
+  const shell = new Shell(commands, unreadable, worktree, {
+    checks,
+    detectedChecks: project.checks,
+    untimed: budget?.untimed.bind(budget),
+    gitEnv: sandbox.gitEnv,
+  });
   const facts = factsFor(settings, directory, allowed, sandbox.fact);
   return {
     directory,

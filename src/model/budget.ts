@@ -40,6 +40,8 @@ export class Budget {
   #timer: NodeJS.Timeout | undefined;
   #leftMs: number;
   #since: number | undefined;
+  /** Checks that only read may run together. */
+  #pauses = 0;
 
   constructor(
     private readonly limits: RunLimits,
@@ -55,16 +57,35 @@ export class Budget {
 
   /** The clock runs only inside this, so setup and checks do not count. */
   async timed<Result>(work: () => Promise<Result>): Promise<Result> {
-    const expire = (): void => this.#deadline.abort(this.outOfTime());
-    this.#since = performance.now();
-    this.#timer = setTimeout(expire, Math.max(0, this.#leftMs));
+    this.#startClock();
     try {
       return await work();
     } finally {
-      clearTimeout(this.#timer);
-      this.#leftMs = this.remainingMs;
-      this.#since = undefined;
+      this.#stopClock();
     }
+  }
+
+  /** Stops the clock within `timed`, for a check that the model runs. */
+  async untimed<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#since === undefined && this.#pauses === 0) return work();
+    this.#pauses++;
+    this.#stopClock();
+    try {
+      return await work();
+    } finally {
+      if (--this.#pauses === 0) this.#startClock();
+    }
+  }
+
+  #startClock(): void {
+    this.#since = performance.now();
+    this.#timer = setTimeout(() => this.#deadline.abort(this.outOfTime()), Math.max(0, this.#leftMs));
+  }
+
+  #stopClock(): void {
+    clearTimeout(this.#timer);
+    this.#leftMs = this.remainingMs;
+    this.#since = undefined;
   }
 
   outOfTime(detail = ''): Stopped {

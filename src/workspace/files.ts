@@ -73,12 +73,13 @@ export class Files {
     return !existing;
   }
 
-  edit(requested: string, edit: Edit): Edited {
+  async edit(requested: string, edit: Edit): Promise<Edited> {
     const file = this.#writable(requested);
     const existing = this.read(file, false);
     this.#refuseLeftover(file);
     const edited = applyEdit(existing, edit);
     fs.writeFileSync(this.absolute(file), edited.bytes);
+    await this.worktree.adopt(file);
     return edited;
   }
 
@@ -101,15 +102,25 @@ export class Files {
     await this.worktree.adopt(target, !isNew);
   }
 
+  /** Whether git ignores this file, which is then no part of the change. A tracked file is never ignored. */
+  async isIgnored(requested: string, followLast = true): Promise<boolean> {
+    return (await this.#ignoredAmong([this.resolve(requested, followLast)])).length > 0;
+  }
+
   /** Removes and names the files that the model made and git ignores: they must not help the checks pass. */
   async discardIgnored(): Promise<string[]> {
     const present = [...this.#created].filter(
       (file) => this.kindOf(file) === 'file' && !isBehindLink(this.worktree.root, file),
     );
-    if (present.length === 0) return [];
-    const options = { input: nulSeparated(present.map((file) => `./${file}`)), env: { GIT_LITERAL_PATHSPECS: '0' } };
-    const ignored = await this.worktree.git.fields(['check-ignore', '-z', '--stdin'], { ...options, accept: [1] });
+    const ignored = await this.#ignoredAmong(present);
     for (const file of ignored) fs.unlinkSync(this.absolute(file));
+    return ignored;
+  }
+
+  async #ignoredAmong(files: string[]): Promise<string[]> {
+    if (files.length === 0) return [];
+    const options = { input: nulSeparated(files.map((file) => `./${file}`)), env: { GIT_LITERAL_PATHSPECS: '0' } };
+    const ignored = await this.worktree.git.fields(['check-ignore', '-z', '--stdin'], { ...options, accept: [1] });
     return ignored.map((file) => file.replace(/^\.\//, ''));
   }
 

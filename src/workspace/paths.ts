@@ -5,7 +5,7 @@ import { codeOf, UserError } from '../text/errors.js';
 const MOST_LINKS = 40;
 const LONGEST_NAME = 255;
 
-export function statIfPresent(file: string): fs.Stats | undefined {
+export function statIfPresent(file: string | Buffer): fs.Stats | undefined {
   try {
     return fs.lstatSync(file, { throwIfNoEntry: false });
   } catch (error) {

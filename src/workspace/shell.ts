@@ -1,17 +1,44 @@
+import path from 'node:path';
 import type { Variables } from '../sandbox/environment.js';
 import { commandSource, commandText, parseCommandLine, quote, type Pipeline } from '../sandbox/grammar.js';
 import type { Limits, ProcessResult } from '../sandbox/launcher.js';
-import type { Byproducts } from './byproducts.js';
 import { commandsIn, folderAfterCd, isCd } from './command-line.js';
+import { purposeOf, purposeOfCheck, type ProjectCommands } from './command-purpose.js';
 import type { CommandRunner } from './command-runner.js';
+import { scriptCall } from './package-scripts.js';
+import { pipelineScript } from './pipeline-script.js';
+import { strongest, type Purpose } from './programs.js';
 import { isReadOnlyCommand } from './read-only-commands.js';
 import type { UnreadablePaths } from './unreadable-paths.js';
+import type { Dropped, Worktree } from './worktree.js';
+
+type Run = () => Promise<ProcessResult>;
 
 export interface ShellOptions {
   /** The model may run these as they are written, even where they are beyond its grammar. */
   checks: readonly string[];
   /** Points the model's git commands at the commit being worked on, where no sandbox does. */
   gitEnv: Variables;
+  /** The checks that the project's files imply, whether or not the settings replace them. */
+  detectedChecks: readonly string[];
+  /** Stops the run's clock, if it has one, while a check runs. */
+  untimed?: (run: Run) => Promise<ProcessResult>;
+}
+
+const MOST_NAMED = 5;
+
+function named(files: string[]): string {
+  const more = files.length - MOST_NAMED;
+  return files.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+function describeDropped({ created, restored }: Dropped): string {
+  const sentences = [
+    created.length > 0 && `Left out of the change, as by-products: ${named(created)}.`,
+    restored.length > 0 && `Put back as before this check: ${named(restored)}.`,
+  ].filter(Boolean);
+  const remedy = 'To keep such a file, edit it, run its generator alone, or use an update option such as -u.';
+  return sentences.length > 0 ? `[${sentences.join(' ')} ${remedy}]\n` : '';
 }
 
 /** Runs the model's commands, a pipeline at a time. */
@@ -19,7 +46,7 @@ export class Shell {
   constructor(
     private readonly runner: CommandRunner,
     private readonly unreadable: UnreadablePaths,
-    private readonly byproducts: Byproducts,
+    private readonly worktree: Worktree,
     private readonly options: ShellOptions,
   ) {}
 
@@ -40,9 +67,10 @@ export class Shell {
     await unreadable.refresh();
     unreadable.checkArguments(argv.slice(1), runner.cwd);
     const run = (): Promise<ProcessResult> => runner.run(argv, limits, { hidden: unreadable.paths, readOnlyWorkspace });
-    if (readOnlyWorkspace) return run();
+    const purpose = purposeOf(argv, this.#project(runner.cwd));
+    if (readOnlyWorkspace) return purpose === 'check' ? this.#untimed(run) : run();
     unreadable.expire();
-    return this.byproducts.around([argv.join(' ')], run);
+    return this.#runFor(purpose, run);
   }
 
   /** A line of the model's, once it has been permitted. */
@@ -70,7 +98,8 @@ export class Shell {
 
   #runCheck(check: string, limits: Limits): Promise<ProcessResult> {
     this.unreadable.expire();
-    return this.byproducts.aroundCheck(() => this.runner.runScript(check, {}, limits));
+    const purpose = purposeOfCheck(check, this.#project(this.runner.cwd));
+    return this.#untimed(() => this.#runFor(purpose, () => this.runner.runScript(check, {}, limits)));
   }
 
   async #runPipeline({ commands }: Pipeline, cwd: string, limits: Limits): Promise<ProcessResult> {
@@ -84,8 +113,35 @@ export class Shell {
     const sources = commands.map(
       (command) => (command.words[0]?.text === 'git' ? gitEnv.join('') : '') + commandSource(command),
     );
-    return this.byproducts.around(texts, () =>
-      runner.run(runner.launcher.shell(sources.join(' | ')), limits, { cwd, hidden: unreadable.paths }),
-    );
+    const project = this.#project(cwd);
+    const purposes = commands.map((command) => {
+      const words = command.words.map(({ text }) => text);
+      return isReadOnlyCommand(commandText(command)) ? undefined : purposeOf(words, project);
+    });
+    const deciding = purposes.findLastIndex((purpose) => purpose && purpose !== 'edit');
+    const argv = runner.launcher.shell(pipelineScript(sources, deciding));
+    return this.#runFor(strongest(purposes), () => runner.run(argv, limits, { cwd, hidden: unreadable.paths }));
+  }
+
+  #project(cwd: string): ProjectCommands {
+    const { root } = this.runner;
+    return {
+      checks: [...this.options.checks, ...this.options.detectedChecks],
+      directory: path.relative(root, cwd).replaceAll(path.sep, '/') || '.',
+      scriptCall: (words, directory) => scriptCall(words, root, directory),
+    };
+  }
+
+  #untimed(run: Run): Promise<ProcessResult> {
+    return this.options.untimed?.(run) ?? run();
+  }
+
+  /** Keeps what the command writes by the way out of the change, and says so in its output. */
+  async #runFor(purpose: Purpose | undefined, run: Run): Promise<ProcessResult> {
+    if (!purpose || purpose === 'edit') return run();
+    const start = purpose === 'build' ? run : (): Promise<ProcessResult> => this.#untimed(run);
+    const { result, dropped } = await this.worktree.keepingWhatWasMeant(purpose, start);
+    const note = describeDropped(dropped);
+    return note ? { ...result, output: `${result.output.trimEnd()}\n${note}`.replace(/^\n/, '') } : result;
   }
 }

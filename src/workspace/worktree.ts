@@ -2,9 +2,23 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { copyIfPresent, type Checkout } from '../git/checkout.js';
 import type { Git } from '../git/git.js';
-import { SUBMODULE_MODE, type Store } from '../git/store.js';
+import type { Store } from '../git/store.js';
 import { writeJson } from '../text/json-file.js';
-import { isBehindLink, statIfPresent } from './paths.js';
+import { Byproducts, isCacheOrReport, isCommittedOutput, isSnapshot, outputFolderOf } from './byproducts.js';
+import { statIfPresent } from './paths.js';
+import type { Purpose } from './programs.js';
+import { onDisk, raw, readable, WorktreeIndex } from './worktree-index.js';
+
+/** The commands that write more than was meant. */
+type Writer = Exclude<Purpose, 'edit'>;
+
+/** What a command wrote that is not part of the change. */
+export interface Dropped {
+  /** New files, which stay on disk. */
+  created: string[];
+  /** Tracked files, which are back as they were. */
+  restored: string[];
+}
 
 /** All that another process needs to carry on with a borrowed checkout. Paths are in `raw` form. */
 interface SavedState {
@@ -16,16 +30,12 @@ interface SavedState {
   baseline: string;
   /** Untracked files and ignored folders that the run did not make. */
   leftovers: string[];
-  /** New files that a check left behind. */
-  byproducts: string[];
-  /** A check is running, so any file that is new since the last snapshot is its by-product. */
-  isChecking?: boolean;
+  /** The blobs of the exact bytes of files that were found modified, whose line ends git might convert. */
+  foundBytes: Record<string, string>;
+  byproducts: Record<string, string | undefined>;
+  /** The command that is running, and the tree that it began with. */
+  running?: { writer: Writer; tree: string };
 }
-
-// File names need not be UTF-8, so they pass through here one character for each byte.
-const raw = (file: string): string => Buffer.from(file).toString('latin1');
-const readable = (file: string): string => Buffer.from(file, 'latin1').toString();
-const LARGEST_FILTERED_COPY = 16 * 1024 * 1024;
 
 /**
  * The checkout's files, borrowed for a run. Their state is kept in the store's own index: the user's index, refs
@@ -39,9 +49,8 @@ export class Worktree {
   readonly newRepositories = new Set<string>();
   #state: SavedState;
   #leftovers: Set<string>;
-  #byproducts: Set<string>;
-  /** The tree of the index, while it is known. */
-  #tree: string | undefined;
+  readonly #byproducts: Byproducts;
+  readonly #index: WorktreeIndex;
   #queue: Promise<unknown> = Promise.resolve();
 
   /** Also picks up where a killed process left off. */
@@ -50,12 +59,20 @@ export class Worktree {
     readonly checkout: Checkout,
   ) {
     this.root = checkout.root;
-    this.git = store.git.with({ GIT_WORK_TREE: this.root }, this.root);
+    this.#index = new WorktreeIndex(store, this.root);
+    this.git = this.#index.git;
     this.#state = this.isBorrowed
       ? (JSON.parse(fs.readFileSync(this.#stateFile, 'utf8')) as SavedState)
-      : { found: checkout.head, target: checkout.head, baseline: checkout.head, leftovers: [], byproducts: [] };
+      : {
+          found: checkout.head,
+          target: checkout.head,
+          baseline: checkout.head,
+          leftovers: [],
+          foundBytes: {},
+          byproducts: {},
+        };
     this.#leftovers = new Set(this.#state.leftovers);
-    this.#byproducts = new Set(this.#state.byproducts);
+    this.#byproducts = new Byproducts(this.root, this.#state.byproducts);
   }
 
   get isBorrowed(): boolean {
@@ -64,7 +81,7 @@ export class Worktree {
 
   /** As of the last snapshot. */
   get isAtBaseline(): boolean {
-    return this.#tree === this.baseline;
+    return this.#index.knownTree === this.baseline;
   }
 
   get baseline(): string {
@@ -77,18 +94,18 @@ export class Worktree {
     const indexes = fs.readdirSync(gitDir).filter((name) => /^(index|sharedindex\.\w+)$/.test(name));
     copyIfPresent(gitDir, this.store.directory, indexes);
     const [status, filtered, targetTree, arriving] = await Promise.all([
-      this.#status(),
-      this.#filteredFiles(),
+      this.#index.status(),
+      this.#index.filteredFiles(),
       this.store.treeOf(target),
       target === head ? [] : this.store.differences(head, target),
     ]);
     const inTheWay = arriving.filter((d) => !d.before && statIfPresent(path.join(this.root, d.path))?.isFile());
     const unsaved = [...status.changed, ...filtered, ...inTheWay.map((d) => raw(d.path))];
     // A filtered file differs on disk from its blob, and no filter may run, so its bytes are stored as they are.
-    await this.#updateIndex(['--force-remove'], filtered);
-    await this.#updateIndex(['--add', '--remove', '--replace'], unsaved);
+    await this.#index.remove(filtered);
+    await this.#index.stage(unsaved, head);
     const isAsCommitted = target === head && unsaved.length === 0;
-    const found = isAsCommitted ? targetTree : await this.git.text(['write-tree', '--missing-ok']);
+    const found = isAsCommitted ? targetTree : await this.#index.tree();
 
     const unmoved = new Set(filtered.map(readable));
     for (const difference of arriving) unmoved.delete(difference.path);
@@ -96,9 +113,9 @@ export class Worktree {
     const baseline = smudged.length > 0 ? await this.store.treeWith(target, smudged) : targetTree;
     this.#leftovers = new Set(status.untracked);
     for (const difference of inTheWay) this.#leftovers.delete(raw(difference.path));
-    this.#save({ found, target, baseline });
-    this.#tree = baseline;
-    if (baseline !== found) await this.#layOut(baseline);
+    this.#save({ found, target, baseline, foundBytes: await this.#storeBytes(status.changed) });
+    this.#index.knownTree = baseline;
+    if (baseline !== found) await this.#index.layOut(baseline);
   }
 
   /** The tree of a commit as it would lie in this checkout, where filtered files differ from their blobs. */
@@ -110,15 +127,15 @@ export class Worktree {
   /** Applies the difference between two trees to the files and to the baseline alike. */
   async moveBaseline(from: string, to: string): Promise<void> {
     const baseline = await this.store.treeWith(this.baseline, await this.store.differences(from, to));
-    await this.#layOut(baseline);
+    await this.#index.layOut(baseline);
     this.#save({ target: to, baseline });
   }
 
   /** Whatever has appeared so far is not the run's work, and tracked files go back to the baseline. */
   async forgetChanges(): Promise<void> {
-    await this.#layOut(this.baseline);
-    this.#leftovers = new Set((await this.#status()).untracked);
-    this.#byproducts.clear();
+    await this.#index.layOut(this.baseline);
+    this.#leftovers = new Set((await this.#index.status()).untracked);
+    this.#byproducts.release(this.#byproducts.files);
     this.#save();
   }
 
@@ -138,8 +155,8 @@ export class Worktree {
 
   /** Makes a file part of the change even if it was a leftover, a by-product or ignored. */
   async adopt(file: string, force = false): Promise<void> {
-    if ([this.#leftovers.delete(raw(file)), this.#byproducts.delete(raw(file))].includes(true)) this.#save();
-    if (force) await this.#queued(() => this.#updateIndex(['--add', '--replace'], [raw(file)]));
+    if ([this.#leftovers.delete(raw(file)), this.#byproducts.release([raw(file)])].includes(true)) this.#save();
+    if (force) await this.#queued(() => this.#index.stage([raw(file)], this.baseline));
   }
 
   /** The tree of the files as they are now. */
@@ -147,36 +164,39 @@ export class Worktree {
     return this.#queued(() => this.#snapshot());
   }
 
-  /** Runs a check, and keeps the new files that it leaves out of the change. */
-  withByproducts<Result>(run: (tree: string) => Promise<Result>): Promise<Result> {
+  /** Runs a check. Its new files become by-products, and the tracked files that it wrote go back to what they were. */
+  async withByproducts<Result>(run: (tree: string) => Promise<Result>): Promise<Result> {
+    return (await this.keepingWhatWasMeant('check', run)).result;
+  }
+
+  /** Runs a command, and keeps out of the change what such a command writes by the way. */
+  keepingWhatWasMeant<Result>(
+    writer: Writer,
+    run: (tree: string) => Promise<Result>,
+  ): Promise<{ result: Result; dropped: Dropped }> {
     return this.#queued(async () => {
-      const tree = await this.#snapshot();
-      this.#save({ isChecking: true });
-      try {
-        return await run(tree);
-      } finally {
-        await this.#collectByproducts();
-      }
+      const running = { writer, tree: await this.#snapshot() };
+      this.#save({ running });
+      const result = await run(running.tree).catch(async (error: unknown) => {
+        await this.#sortOutput(running);
+        throw error;
+      });
+      return { result, dropped: await this.#sortOutput(running) };
     });
   }
 
   /** Tidies what a killed process left half done. */
   async recover(): Promise<void> {
     fs.rmSync(path.join(this.store.directory, 'index.lock'), { force: true });
-    if (this.#state.isChecking) await this.#collectByproducts();
+    if (this.#state.running) await this.#sortOutput(this.#state.running);
   }
 
   /** Makes the files those of `tree`, with no by-products among them. */
   switchTo(tree: string): Promise<void> {
     return this.#queued(async () => {
       await this.#snapshot();
-      const prefix = Buffer.from(this.root + path.sep);
-      for (const file of this.#byproducts) {
-        const absolute = Buffer.concat([prefix, Buffer.from(file.replace(/\/$/, ''), 'latin1')]);
-        if (!isBehindLink(this.root, readable(file))) fs.rmSync(absolute, { force: true, recursive: true });
-      }
-      this.#byproducts.clear();
-      if (tree !== this.#tree) await this.#layOut(tree);
+      this.#byproducts.removeFromDisk();
+      if (tree !== this.#index.knownTree) await this.#index.layOut(tree);
     });
   }
 
@@ -184,6 +204,13 @@ export class Worktree {
   async giveBack(): Promise<void> {
     if (!this.isBorrowed) return;
     await this.switchTo(this.#state.found);
+    const found = Object.entries(this.#state.foundBytes);
+    const blobs = await this.store.readBlobs(found.map(([, oid]) => oid));
+    for (const [index, [file]] of found.entries()) {
+      const bytes = blobs[index];
+      if (bytes && this.#index.contentOf(file)?.equals(bytes) === false)
+        fs.writeFileSync(onDisk(this.root, file), bytes);
+    }
     fs.rmSync(this.#stateFile);
   }
 
@@ -192,13 +219,49 @@ export class Worktree {
   }
 
   #save(changes?: Partial<SavedState>): void {
-    this.#state = { ...this.#state, ...changes, leftovers: [...this.#leftovers], byproducts: [...this.#byproducts] };
+    this.#state = {
+      ...this.#state,
+      ...changes,
+      leftovers: [...this.#leftovers],
+      byproducts: this.#byproducts.toJSON(),
+    };
     writeJson(this.#stateFile, this.#state);
   }
 
-  async #collectByproducts(): Promise<void> {
-    for (const file of await this.#newFiles()) this.#byproducts.add(file);
-    this.#save({ isChecking: false });
+  async #storeBytes(files: string[]): Promise<Record<string, string>> {
+    const copies = files.flatMap((file) => {
+      const bytes = this.#index.contentOf(file);
+      return bytes ? [{ file, bytes }] : [];
+    });
+    const oids = await this.store.writeBlobs(copies.map(({ bytes }) => bytes));
+    return Object.fromEntries(copies.map(({ file }, index) => [file, oids[index] ?? '']));
+  }
+
+  /** Divides what a command wrote between the change and the by-products. */
+  async #sortOutput({ writer, tree }: NonNullable<SavedState['running']>): Promise<Dropped> {
+    await this.#index.stage(await this.#index.modified(), this.baseline);
+    const now = await this.#index.tree();
+    const rewritten = now === tree ? [] : (await this.store.differences(tree, now)).map((d) => d.path);
+    if (writer === 'check' && now !== tree) await this.#index.layOut(tree);
+
+    const created = await this.#newFiles();
+    const written = [...created, ...this.#byproducts.touched()];
+    let meant: string[] = [];
+    if (writer === 'update') {
+      // A runner does not write a snapshot again if an earlier, plain run already got it right.
+      meant = [...written.filter((file) => !isCacheOrReport(file)), ...this.#byproducts.files.filter(isSnapshot)];
+    } else if (writer === 'build') {
+      const tracked = await this.#index.trackedIn([...new Set(written.flatMap((file) => outputFolderOf(file) ?? []))]);
+      const rebuilt = rewritten.map(raw);
+      meant = written.filter((file) => isCommittedOutput(file, rebuilt, tracked));
+    }
+    this.#byproducts.add(written);
+    this.#byproducts.release(meant);
+    this.#save({ running: undefined });
+    return {
+      created: created.filter((file) => this.#byproducts.has(file)).map(readable),
+      restored: writer === 'check' ? rewritten : [],
+    };
   }
 
   #queued<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -212,70 +275,18 @@ export class Worktree {
     return [file, ...folders].some((entry) => this.#leftovers.has(entry));
   }
 
-  async #names(args: string[], env = {}): Promise<string[]> {
-    return (await this.git.bytes(args, { env })).toString('latin1').split('\0').slice(0, -1);
-  }
-
-  async #updateIndex(options: string[], files: string[]): Promise<void> {
-    if (files.length === 0) return;
-    this.#tree = undefined;
-    const input = Buffer.from(`${files.join('\0')}\0`, 'latin1');
-    await this.git.text(['update-index', ...options, '-z', '--stdin'], { input });
-  }
-
-  async #layOut(tree: string): Promise<void> {
-    await this.git.text(['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
-    this.#tree = tree;
-  }
-
-  async #status(): Promise<{ changed: string[]; untracked: string[] }> {
-    const options = ['--porcelain', '-z', '-uall', '--ignored=matching', '--ignore-submodules=all', '--no-renames'];
-    const entries = await this.#names(['status', ...options]);
-    const paths = (code: RegExp): string[] => entries.filter((line) => code.test(line)).map((line) => line.slice(3));
-    return { changed: paths(/^[^?!]/), untracked: paths(/^[?!]/) };
-  }
-
-  async #filteredFiles(): Promise<string[]> {
-    const files = await this.#names(['ls-files', '-z', ':(exclude,attr:!filter)'], { GIT_LITERAL_PATHSPECS: '0' });
-    const sizeOf = (file: string): number => statIfPresent(path.join(this.root, readable(file)))?.size ?? Infinity;
-    return files.filter((file) => sizeOf(file) <= LARGEST_FILTERED_COPY);
-  }
-
   async #newFiles(): Promise<string[]> {
-    const files = await this.#names(['ls-files', '-z', '--others', '--exclude-standard']);
-    return files.filter((file) => !this.#isLeftover(file) && !this.#byproducts.has(file));
+    return (await this.#index.untracked()).filter((file) => !this.#isLeftover(file) && !this.#byproducts.has(file));
   }
 
   async #snapshot(): Promise<string> {
-    const [stale, added] = await Promise.all([this.#names(['ls-files', '-z', '--modified']), this.#newFiles()]);
-    const modified = await this.#withoutSubmodules(stale);
+    // No check or build is running, so whatever has rewritten a by-product meant to.
+    if (this.#byproducts.release(this.#byproducts.touched().filter((file) => !isCacheOrReport(file)))) this.#save();
+    const [modified, added] = await Promise.all([this.#index.modified(), this.#newFiles()]);
     for (const folder of added.filter((file) => file.endsWith('/'))) this.newRepositories.add(readable(folder));
-    const files = added.filter((file) => !file.endsWith('/'));
-    // git will not look past a link that has taken the place of a folder, so such a file is removed by force.
-    const isGone = (file: string): boolean => isBehindLink(this.root, readable(file));
-    await this.#updateIndex(['--force-remove'], modified.filter(isGone));
-    await this.#updateIndex(['--add', '--remove', '--replace'], [...modified.filter((f) => !isGone(f)), ...files]);
-    if ([...modified, ...files].some((file) => file.endsWith('.gitignore'))) await this.#dropNewlyIgnored();
-    this.#tree ??= await this.git.text(['write-tree', '--missing-ok']);
-    return this.#tree;
-  }
-
-  /** A submodule that stands at another commit than the target's is no change of the run's. */
-  async #withoutSubmodules(files: string[]): Promise<string[]> {
-    const folders = files.map(readable).filter((file) => statIfPresent(path.join(this.root, file))?.isDirectory());
-    const entries = folders.length > 0 ? await this.#names(['ls-files', '-z', '--stage', '--', ...folders]) : [];
-    return files.filter(
-      (file) => !entries.some((entry) => entry.startsWith(SUBMODULE_MODE) && entry.endsWith(`\t${file}`)),
-    );
-  }
-
-  /** An earlier snapshot may hold build output that the run has since told git to ignore. */
-  async #dropNewlyIgnored(): Promise<void> {
-    const ignored = new Set(await this.#names(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']));
-    const added = await this.#names(['diff-index', '-z', '--cached', '--name-only', '--diff-filter=A', this.baseline]);
-    await this.#updateIndex(
-      ['--force-remove'],
-      added.filter((file) => ignored.has(file)),
-    );
+    const files = [...modified, ...added.filter((file) => !file.endsWith('/'))];
+    await this.#index.stage(files, this.baseline);
+    if (files.some((file) => file.endsWith('.gitignore'))) await this.#index.dropNewlyIgnored(this.baseline);
+    return this.#index.tree();
   }
 }

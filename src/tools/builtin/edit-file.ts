@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { count } from '../../text/format.js';
+import { ignoredNote } from '../ignored-file.js';
 import { defineTool } from '../tool.js';
 
 export const editFile = defineTool({
@@ -13,12 +14,17 @@ export const editFile = defineTool({
     new_string: z.string(),
     replace_all: z.boolean().optional(),
   }),
-  output: z.object({ path: z.string(), replacements: z.int(), line: z.int() }),
+  output: z.object({ path: z.string(), replacements: z.int(), line: z.int(), ignored: z.boolean() }),
   // A miss shows the nearest lines.
   subjects: ({ path }, { files }) => [{ text: files.resolve(path), reveals: true }],
-  run({ path, old_string, new_string, replace_all = false }, { files }) {
-    const { replacements, line } = files.edit(path, { oldText: old_string, newText: new_string, all: replace_all });
-    return { path, replacements, line };
+  async run({ path, old_string, new_string, replace_all = false }, { files }) {
+    const { replacements, line } = await files.edit(path, {
+      oldText: old_string,
+      newText: new_string,
+      all: replace_all,
+    });
+    return { path, replacements, line, ignored: await files.isIgnored(path) };
   },
-  render: ({ path, replacements, line }) => `Edited ${path}: ${count(replacements, 'replacement')}, from line ${line}.`,
+  render: ({ path, replacements, line, ignored }) =>
+    `Edited ${path}: ${count(replacements, 'replacement')}, from line ${line}.${ignoredNote(ignored)}`,
 });

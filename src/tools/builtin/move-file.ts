@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { ignoredNote } from '../ignored-file.js';
 import { defineTool } from '../tool.js';
 
 const move = z.strictObject({ from: z.string().min(1), to: z.string().min(1) });
@@ -8,7 +9,7 @@ export const moveFile = defineTool({
   description: 'Move or rename one file. The new path must not exist.',
   effect: 'writes',
   input: move,
-  output: move,
+  output: move.extend({ ignored: z.boolean() }),
   // Under its new name the file could be read.
   subjects: ({ from, to }, { files }) => [
     { text: files.resolve(from, false), reveals: true },
@@ -16,7 +17,7 @@ export const moveFile = defineTool({
   ],
   async run({ from, to }, { files }) {
     await files.move(from, to);
-    return { from, to };
+    return { from, to, ignored: await files.isIgnored(to, false) };
   },
-  render: ({ from, to }) => `Moved ${from} to ${to}.`,
+  render: ({ from, to, ignored }) => `Moved ${from} to ${to}.${ignoredNote(ignored)}`,
 });
