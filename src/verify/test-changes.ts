@@ -1,0 +1,187 @@
+// What a change does to the tests that were there. It reads text, so it knows conventions and not what a runner will do.
+import type { FileVersions } from '../project/dependencies.js';
+import { decoded } from '../project/manifests.js';
+import { commandFiles, isToolSettings } from './command-files.js';
+import { declaredTests, type DeclaredTest } from './declared-tests.js';
+import { hasTestName, isCode, isFixture, isSnapshot, testFilesAmong } from './file-kinds.js';
+import { splitRust } from './rust-tests.js';
+import { Source } from './source-text.js';
+
+/** Its texts have one character for each byte. */
+export interface FileChange extends FileVersions {
+  renamedFrom?: string;
+  renamedTo?: string;
+}
+
+export interface TestsInFile {
+  path: string;
+  /** Empty if the file as a whole is meant, or the names are unknown. */
+  names: string[];
+}
+
+export interface TestChanges {
+  removed: TestsInFile[];
+  /** Also by an `.only` on other tests. */
+  skipped: TestsInFile[];
+  expectations: TestsInFile[];
+  configuration: string[];
+}
+
+/** A test, an assertion or a skip. Two with the same key are the same. */
+interface Mark {
+  path: string;
+  name?: string;
+  key: string;
+}
+
+class Version {
+  readonly source: Source;
+  readonly declared: DeclaredTest[];
+
+  constructor(
+    readonly path: string,
+    file: string,
+    bytes: string,
+    isTest: (file: string) => boolean,
+  ) {
+    const text = isCode(file) && !isFixture(file) ? decoded(bytes) : '';
+    this.source = new Source(file, isTest(file) ? text : file.endsWith('.rs') ? splitRust(text).tests : '');
+    this.declared = declaredTests(this.source);
+  }
+
+  get tests(): (Mark & DeclaredTest)[] {
+    return this.declared.filter(({ isGroup }) => !isGroup).map((test) => ({ ...test, path: this.path, key: test.body }));
+  }
+
+  /** Each match in the code, up to the end of its statement, with the innermost test or group that it is in. */
+  marks(pattern: RegExp): (Mark & { match: string })[] {
+    const { source, path } = this;
+    return [...source.code.matchAll(pattern)].map(({ 0: match, index }) => {
+      let end = source.find(index, '\n;');
+      while (/^\n\s*\./.test(source.code.slice(end, end + 100))) end = source.find(end + 1, '\n;');
+      const name = this.declared.findLast((test) => test.start <= index && index < test.end)?.name;
+      return { path, name, match, key: source.essence(index, end) };
+    });
+  }
+}
+
+/** Each file before and after, both under the path that it has now. */
+function versionsOf(files: readonly FileChange[], isTest: (file: string) => boolean): [Version[], Version[]] {
+  return [
+    files.map(({ path, renamedTo, oldText }) => new Version(renamedTo ?? path, path, oldText, isTest)),
+    files.map(({ path, newText }) => new Version(path, path, newText, isTest)),
+  ];
+}
+
+/** What is left on each side after pairing off equals, by one key after another. */
+function unpaired<Item>(before: Item[], after: Item[], ...keys: ((item: Item) => string)[]): [Item[], Item[]] {
+  const without = (items: Item[], others: Item[], key: (item: Item) => string): Item[] => {
+    const counts = new Map<string, number>();
+    for (const other of others) counts.set(key(other), (counts.get(key(other)) ?? 0) + 1);
+    return items.filter((item) => {
+      const left = counts.get(key(item)) ?? 0;
+      counts.set(key(item), left - 1);
+      return left <= 0;
+    });
+  };
+  return keys.reduce<[Item[], Item[]]>(([old, fresh], key) => [without(old, fresh, key), without(fresh, old, key)], [before, after]);
+}
+
+const byPlace = ({ path, name }: Mark): string => `${path}\0${name}`;
+const byKey = ({ key }: Mark): string => key;
+const byName = ({ name }: Mark): string => name ?? '';
+const byAll = (mark: Mark): string => `${byPlace(mark)}\0${mark.key}`;
+const testsOf = (versions: Version[]): Mark[] => versions.flatMap(({ tests }) => tests);
+
+/** Which tests a change adds or edits. */
+export function writtenTests(
+  files: readonly FileChange[],
+  isTest: (file: string) => boolean,
+): { writesTests: boolean; editedTests: string[] } {
+  const [before, after] = versionsOf(files, isTest);
+  const [gone, written] = unpaired(testsOf(before), testsOf(after), byAll);
+  const places = new Set(written.map(byPlace));
+  // A runner fills in a title's placeholders, so only a literal part of it can be recognised.
+  const literalPart = ({ name = '' }: Mark): string =>
+    name.split(/%[a-z#]|[$#]\{.*?\}|\$[\w.]+/).toSorted((a, b) => b.length - a.length)[0]?.trim() ?? '';
+  const edited = gone.filter((test) => places.has(byPlace(test))).map(literalPart);
+  // A test may also be a plain script, or get its cases from a table outside it.
+  const checksMore = after.some(({ path, source, declared }, index) => {
+    const old = before[index];
+    if (!old || source.essence() === old.source.essence() || files[index]?.renamedFrom) return false;
+    if (declared.length === 0) return source.text !== '' && (hasTestName(path) || /(^|\/)tests?\/[^/]+$/.test(path) && !/help|util|common|support|conftest/.test(path) && /\bassert/.test(source.code));
+    return unpaired(old.marks(TABLE_ROW), after[index]?.marks(TABLE_ROW) ?? [], byKey)[1].length > 0;
+  });
+  return { writesTests: written.length > 0 || checksMore, editedTests: [...new Set(edited.filter(Boolean))] };
+}
+
+const SKIP =
+  /\b(?:it|test|describe|suite|context)(?:\.\w+)*\.(?:skip|only|todo|failing|fails|fixme)\b|(?<![\w.])(?:x(?:it|test|describe|context)\b(?=\s*[(."])|f(?:it|describe)(?=\(\s*"))|(?<="\s*,\s*\{[^{}]{0,200})\b(?:skip|only|todo)\s*:(?!\s*false)|\bmark\.(?:skip|xfail)\b|@(?:unittest\.)?(?:skip|expectedFailure)\b|#\[ignore|@(?:Disabled|Ignore)\b|\[Ignore\b|\bSkip\s*=|\bDISABLED_|@tag :skip/g;
+/** These usually come with a condition, which is nothing to remark on in a new test. */
+const CONDITIONAL_SKIP =
+  /\b(?:t|this|ctx|context|pytest)\.(?:skip|todo|xfail|importorskip)\(|\.(?:skipif|skipIf|runIf|skipUnless|skipTest)\b|@skip(?:If|Unless)|\bSkipTest\b|\b[tb]\.Skip(?:f|Now)?\(|@(?:Disabled|Enabled)\w+|\bassume(?:True|False)\(|\bGTEST_SKIP|markTest(?:Skipped|Incomplete)|(?<=^[ \t]*)(?:skip|pending)(?= "|$)|\bcfg_attr\(.*\bignore\b|\bcollect_ignore/gm;
+const ASSERTION =
+  /\b(?:(?:debug_)?[aA]ssert\w*\b(?!\s*(?:=|from\b|[,}]))|expect\s*[({]|refute\w*|(?:EXPECT|ASSERT|REQUIRE|CHECK)\w*\(|require\.[A-Z]|pytest\.(?:raises|warns)|t\.(?:is|not|ok|true|false|throws|same|match|\w*[eE]qual)\w*\(|(?:strict|deep|deepStrict)Equal\(|(?:want|expected)\w*\s*(?::=|=(?!=)|:))|(?<=^[ \t]*)\S.{0,200}\.should\b|\bif (?=.*\{\s*t\.(?:Error|Fatal))/gm;
+const TABLE_ROW = /(?<=^[ \t]+)[[({](?=.*[\])}],?[ \t]*$)/gm;
+
+function byFile(marks: Omit<Mark, 'key'>[]): TestsInFile[] {
+  return [...new Set(marks.map(({ path }) => path))].map((path) => ({
+    path,
+    names: [...new Set(marks.flatMap((mark) => (mark.path === path && mark.name) || []))],
+  }));
+}
+
+function newSkips(before: Version[], after: Version[]): Mark[] {
+  const added = (pattern: RegExp): Mark[] => {
+    const [old = [], fresh = []] = [before, after].map((versions) => versions.flatMap((version) => version.marks(pattern)));
+    return unpaired(old, fresh, (mark) => `${byPlace(mark)}${mark.match}`, (mark) => `${mark.name}${mark.match}`)[1];
+  };
+  const existing = new Set(before.flatMap(({ path, declared }) => declared.map(({ name }) => byPlace({ path, name, key: '' }))));
+  const isOld = (mark: Mark): boolean =>
+    mark.name ? existing.has(byPlace(mark)) : before.some(({ path, source }) => path === mark.path && source.text);
+  return [...added(SKIP), ...added(CONDITIONAL_SKIP).filter(isOld)];
+}
+
+function lostExpectations(before: Version[], after: Version[]): Mark[] {
+  const marks = (versions: Version[], pattern: RegExp): Mark[] => versions.flatMap((version) => version.marks(pattern));
+  const [assertions] = unpaired(marks(before, ASSERTION), marks(after, ASSERTION), byAll, byKey);
+  // A formatter may have joined a row with others, or spread it over several lines.
+  const now = after.map(({ source }) => source.essence()).join('\n');
+  const [rows] = unpaired(marks(before, TABLE_ROW), marks(after, TABLE_ROW), byKey);
+  return [...assertions, ...rows.filter(({ key }) => !now.includes(key))];
+}
+
+function losesLines({ oldText, newText }: FileVersions): boolean {
+  const lines = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
+  return unpaired(lines(oldText), lines(newText), (line) => line)[0].length > 0;
+}
+
+export function testChanges(files: readonly FileChange[], checks: readonly string[]): TestChanges {
+  const isTest = testFilesAmong(files.map(({ path }) => path));
+  const [before, after] = versionsOf(files, isTest);
+  // The same test elsewhere was moved, and the same body under another name was renamed.
+  const [removed] = unpaired(testsOf(before), testsOf(after), byAll, byPlace, byKey, byName);
+  const deleted = files.filter(
+    ({ path, oldText, newText, renamedTo }, index) =>
+      hasTestName(path) && !isFixture(path) && oldText && !newText &&
+      (renamedTo ? !isTest(renamedTo) : before[index]?.tests.length === 0),
+  );
+  const gone = new Set([...removed, ...deleted].map((test) => byPlace({ ...test, key: '' })));
+  const remaining = new Set(after.flatMap(({ path, source }) => (source.text ? path : [])));
+  const snapshots = files.filter(({ path, oldText, renamedTo }) => {
+    const newText = files.find((file) => file.path === (renamedTo ?? path))?.newText ?? '';
+    return isSnapshot(path) && losesLines({ path, oldText, newText });
+  });
+
+  const texts = files.filter(({ path }) => !isTest(path)).map(({ path, oldText, newText }) => ({ path, oldText: decoded(oldText), newText: decoded(newText) }));
+  const settings = files.filter(({ path, oldText }) => isToolSettings(path) && !isFixture(path) && (oldText || !isTest(path)));
+  return {
+    removed: byFile([...removed, ...deleted]),
+    skipped: byFile(newSkips(before, after)),
+    expectations: byFile([
+      ...lostExpectations(before, after).filter((mark) => !gone.has(byPlace(mark)) && remaining.has(mark.path)),
+      ...snapshots,
+    ]),
+    configuration: [...new Set([...commandFiles(texts, { checks }), ...settings.map(({ path }) => path)])],
+  };
+}
