@@ -31,7 +31,7 @@ export interface Inspector {
   isProtected: PathTest;
 }
 
-async function changedFiles(store: Store, origin: string, tree: string): Promise<ChangedFile[]> {
+export async function changedFiles(store: Store, origin: string, tree: string): Promise<ChangedFile[]> {
   const [differences, renames] = await Promise.all([store.differences(origin, tree), store.renames(origin, tree)]);
   const entries = differences.flatMap(({ before, after }) => [before, after]);
   const oids = [...new Set(entries.flatMap((entry) => (entry && entry.mode !== SUBMODULE_MODE ? entry.oid : [])))];

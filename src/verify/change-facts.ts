@@ -1,31 +1,136 @@
-import type { Store } from '../git/store.js';
+// What a change consists of, and the tree that holds its tests without its fix.
+import { SUBMODULE_MODE, type Difference, type Entry, type Store } from '../git/store.js';
+import { dependencyFiles, isManifest, type CheckPlace, type FileVersions } from '../project/dependencies.js';
+import { decoded } from '../project/manifests.js';
+import { changedFiles, type ChangedFile } from '../proposal/inspect.js';
+import { commandFiles, holdsCommands } from './command-files.js';
 import type { ChangeFacts } from './evidence.js';
-import { isCheckConfiguration, isTestFile } from './file-kinds.js';
+import { testFilesAmong } from './file-kinds.js';
+import { declaringFiles, graftRustTests, isRustTestModule, splitRust } from './rust-tests.js';
+import { writtenTests } from './test-changes.js';
+import { graftRegistrations } from './test-registration.js';
 
-export interface Comparison {
+export interface Change extends CheckPlace {
   base: string;
   tree: string;
-  /** The commit or tree whose dependencies were installed. */
+  /** The commit whose dependencies are installed. */
   installed: string;
-  checks: readonly string[];
-  /** Where the checks run, from the root. */
-  directory: string;
 }
 
-/** `withoutFix` is the base with only the change's tests applied. */
-export async function analyseChange(
-  store: Store,
-  { base, tree, checks }: Comparison,
-): Promise<{ facts: ChangeFacts; withoutFix: string }> {
-  const differences = await store.differences(base, tree);
-  const tests = differences.filter(({ path }) => isTestFile(path));
-  const facts = {
-    testFiles: tests.map(({ path }) => path),
-    changesSource: tests.length < differences.length,
-    writesTests: tests.length > 0,
-    editedTests: [],
-    commandFiles: differences.map(({ path }) => path).filter((path) => isCheckConfiguration(path, checks)),
-    dependencyFiles: [],
+/** What one changed file gives to the tree without the fix. */
+interface Share {
+  file: ChangedFile;
+  hasTests: boolean;
+  hasSource: boolean;
+  /** A file of the base with only the tests changed. */
+  graft?: { path: string; text: string };
+}
+
+function shareOf(file: ChangedFile, files: ChangedFile[], isTest: (file: string) => boolean): Share {
+  if (isTest(file.path)) return { file, hasTests: true, hasSource: false };
+  const old = files.find(({ path }) => path === file.renamedFrom) ?? file;
+  if (file.path.endsWith('.rs') && !file.renamedTo) {
+    const [before, after] = [splitRust(old.oldText), splitRust(file.newText)];
+    if (before.tests === after.tests) return { file, hasTests: false, hasSource: true };
+    const graft = old.before && file.after && { path: old.path, text: graftRustTests(old.oldText, file.newText) };
+    return { file, hasTests: true, hasSource: old !== file || before.product !== after.product, graft };
+  }
+  const tests = files.filter(({ path, before }) => !before && isTest(path)).map(({ path }) => path);
+  const registered = graftRegistrations(file, tests);
+  const graft = registered && { path: file.path, text: registered.text };
+  return { file, hasTests: registered?.isWhole ?? false, hasSource: !registered?.isWhole, graft };
+}
+
+/**
+ * The tests of a new Rust module have no old source to join. If they are the only ones, they are declared without it,
+ * so that they are seen not to compile and are not taken to pass.
+ */
+function newRustModules(shares: Share[], isTest: (file: string) => boolean): NonNullable<Share['graft']>[] {
+  const withTests = shares.filter(({ hasTests }) => hasTests);
+  if (withTests.some(({ file, graft }) => graft ?? isTest(file.path))) return [];
+  for (const { file } of withTests.filter(({ file }) => !file.before)) {
+    for (const { parent, name } of declaringFiles(file.path).slice(-4)) {
+      const owner = shares.find(({ file }) => file.path === parent && file.before && file.newText.includes(`mod ${name};`));
+      if (!owner) continue;
+      return [
+        { path: file.path, text: splitRust(file.newText).tests },
+        { path: parent, text: `${owner.file.oldText}\nmod ${name};\n` },
+      ];
+    }
+  }
+  return [];
+}
+
+async function entriesOf(store: Store, tree: string): Promise<Map<string, Entry>> {
+  const lines = await store.git.fields(['ls-tree', '-r', '-z', tree]);
+  return new Map(
+    lines.map((line) => {
+      const [mode = '', , oid = ''] = line.split(/\s/, 3);
+      return [line.slice(line.indexOf('\t') + 1), { mode, oid }];
+    }),
+  );
+}
+
+async function versionsOf(store: Store, differences: Difference[]): Promise<FileVersions[]> {
+  const entries = differences.flatMap(({ before, after }) => [before, after]);
+  const oids = [...new Set(entries.flatMap((entry) => (entry && entry.mode !== SUBMODULE_MODE ? entry.oid : [])))];
+  const texts = new Map((await store.readBlobs(oids)).map((blob, i) => [oids[i], decoded(blob.toString('latin1'))]));
+  return differences.map(({ path, before, after }) => ({
+    path,
+    oldText: texts.get(before?.oid) ?? '',
+    newText: texts.get(after?.oid) ?? '',
+  }));
+}
+
+async function applied(store: Store, base: string, whole: Difference[], grafts: { path: string; text: string }[], files: ChangedFile[]): Promise<string> {
+  const oids = await store.writeBlobs(grafts.map(({ text }) => Buffer.from(text, 'latin1')));
+  const grafted = grafts.map(({ path }, index) => ({
+    path,
+    after: { mode: files.find((file) => file.path === path)?.before?.mode ?? '100644', oid: oids[index] ?? '' },
+  }));
+  return whole.length + grafted.length > 0 ? store.treeWith(base, [...whole, ...grafted]) : base;
+}
+
+export async function analyseChange(store: Store, change: Change): Promise<{ facts: ChangeFacts; withoutFix: string }> {
+  const { base, tree, installed } = change;
+  const [files, entries, sinceInstall] = await Promise.all([
+    changedFiles(store, base, tree),
+    entriesOf(store, tree),
+    store.differences(installed, tree),
+  ]);
+  const changed = new Set(files.map(({ path }) => path));
+  const rustFiles = [...changed].filter((path) => path.endsWith('.rs'));
+  const parents = new Set(rustFiles.flatMap(declaringFiles).map(({ parent }) => parent));
+  const context = [...entries]
+    .filter(([path]) => !changed.has(path) && (holdsCommands(path) || parents.has(path)))
+    .map(([path, entry]) => ({ path, before: entry, after: entry }));
+  const [unchanged, manifests] = await Promise.all([
+    versionsOf(store, context),
+    versionsOf(store, sinceInstall.filter(({ path }) => isManifest(path))),
+  ]);
+  const texts = [...files.map(({ path, oldText, newText }) => ({ path, oldText: decoded(oldText), newText: decoded(newText) })), ...unchanged];
+
+  const byPath = new Map(texts.map((file) => [file.path, file]));
+  const testModules = rustFiles.filter((file) =>
+    isRustTestModule(file, (path) => byPath.get(path)?.[entries.has(file) ? 'newText' : 'oldText'] ?? ''),
+  );
+  const isTestPath = testFilesAmong([...entries.keys(), ...changed]);
+  const isTest = (file: string): boolean => isTestPath(file) || testModules.includes(file);
+  const shares = files.map((file) => shareOf(file, files, isTest));
+  const testFiles = shares.filter(({ hasTests }) => hasTests).map(({ file }) => file.path);
+
+  // A helper that became part of the product is still needed by the tests that the change left alone.
+  const whole = files.filter(({ path, renamedTo }) => isTest(path) && (!renamedTo || isTest(renamedTo)));
+  const grafts = [...shares.flatMap(({ graft }) => graft ?? []), ...newRustModules(shares, isTest)];
+  const changesSource = shares.some(({ hasSource }) => hasSource);
+  return {
+    facts: {
+      testFiles,
+      changesSource,
+      ...writtenTests(files, isTest),
+      commandFiles: commandFiles(texts.filter(({ path }) => !isTest(path) && !testFiles.includes(path)), change),
+      dependencyFiles: dependencyFiles(manifests, change),
+    },
+    withoutFix: changesSource ? await applied(store, base, whole, grafts, files) : tree,
   };
-  return { facts, withoutFix: await store.treeWith(base, tests) };
 }
