@@ -1,4 +1,5 @@
-import { isCheckConfiguration, isTestFile } from '../verify/file-kinds.js';
+import { isCheckConfiguration } from '../verify/command-files.js';
+import { isTestFile } from '../verify/file-kinds.js';
 import type { LocalProject } from './project.js';
 
 export interface PastCommit {

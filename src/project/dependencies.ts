@@ -1,7 +1,17 @@
 // Whether two versions of a project name the same dependencies, whatever else differs in their manifests.
 import path from 'node:path';
 import { parse as parseYaml } from 'yaml';
-import { differIn, entriesOf, linesOf, parseIni, parseJson, parseToml, pick, valueAt, xmlElements } from './manifests.js';
+import {
+  differIn,
+  entriesOf,
+  linesOf,
+  parseIni,
+  parseJson,
+  parseToml,
+  pick,
+  valueAt,
+  xmlElements,
+} from './manifests.js';
 
 type Reader = (text: string) => unknown;
 
@@ -17,13 +27,27 @@ const CARGO =
   'dependencies dev-dependencies build-dependencies target.*.dependencies target.*.dev-dependencies ' +
   'target.*.build-dependencies workspace.dependencies patch replace';
 
-const json = (paths: string): Reader => (text) => pick(parseJson(text), paths);
-const toml = (paths: string): Reader => (text) => pick(parseToml(text), paths);
+const json =
+  (paths: string): Reader =>
+  (text) =>
+    pick(parseJson(text), paths);
+const toml =
+  (paths: string): Reader =>
+  (text) =>
+    pick(parseToml(text), paths);
 const compact = (text: string): string => text.replace(/\s+/g, '').replaceAll("'", '"');
-const lines = (pattern: RegExp): Reader => (text) => linesOf(text).filter((line) => pattern.test(line)).map(compact);
+const lines =
+  (pattern: RegExp): Reader =>
+  (text) =>
+    linesOf(text)
+      .filter((line) => pattern.test(line))
+      .map(compact);
 
 /** The result of `read`, blind to spaces inside a requirement such as `a >= 1`. */
-const unspaced = (read: Reader): Reader => (text) => JSON.parse(JSON.stringify(read(text)).replaceAll(' ', '')) as unknown;
+const unspaced =
+  (read: Reader): Reader =>
+  (text) =>
+    JSON.parse(JSON.stringify(read(text)).replaceAll(' ', '')) as unknown;
 
 function packageLock(text: string): unknown {
   const lock = parseJson(text);
@@ -53,8 +77,10 @@ function yarnLock(text: string): unknown {
 }
 
 /** The project's own packages are in its lock file too. */
-const tomlLock = (isOwn: (entry: unknown) => unknown): Reader => (text) =>
-  entriesOf(parseToml(text).package).flatMap(([, entry]) => (isOwn(entry) ? [] : pick(entry, 'name version source')));
+const tomlLock =
+  (isOwn: (entry: unknown) => unknown): Reader =>
+  (text) =>
+    entriesOf(parseToml(text).package).flatMap(([, entry]) => (isOwn(entry) ? [] : pick(entry, 'name version source')));
 
 /** A dependency on a folder of the repository repeats that crate's own version. */
 const cargoToml: Reader = (text) =>
@@ -66,7 +92,8 @@ const cargoToml: Reader = (text) =>
   ) as unknown;
 
 function setupPy(text: string): unknown {
-  const lists = /\b\w*(?:require|deps|dependencies|extras)\w*["']?\s*[=:]\s*([[{(](?:"[^"\n]*"|'[^'\n]*'|[^"'=])*[\]})])/gi;
+  const lists =
+    /\b\w*(?:require|deps|dependencies|extras)\w*["']?\s*[=:]\s*([[{(](?:"[^"\n]*"|'[^'\n]*'|[^"'=])*[\]})])/gi;
   return [...linesOf(text).join('\n').matchAll(lists)].map(([, list = '']) => compact(list).match(/"[^"]*"/g));
 }
 
@@ -76,7 +103,9 @@ function goMod(text: string): unknown {
 }
 
 function pom(text: string): unknown {
-  const group = /<groupId>.*?<\/groupId>/.exec(text.replace(/<parent>[^]*?<\/parent>/, '').split(/<dependenc|<build/)[0] ?? '')?.[0];
+  const group = /<groupId>.*?<\/groupId>/.exec(
+    text.replace(/<parent>[^]*?<\/parent>/, '').split(/<dependenc|<build/)[0] ?? '',
+  )?.[0];
   const isOwn = (parent: string): boolean => parent.startsWith('<parent') && (!group || parent.includes(group));
   const named = xmlElements(text, 'dependency|parent').filter((element) => !isOwn(element));
   const property = (reference: string, name: string): string => xmlElements(text, name)[0] ?? reference;
@@ -106,11 +135,17 @@ const READERS: [name: RegExp, read: Reader][] = [
     /^setup\.cfg$/,
     unspaced((text) => {
       const sections = parseIni(text);
-      return [pick(sections.options, 'install_requires tests_require setup_requires'), sections['options.extras_require'] ?? {}];
+      return [
+        pick(sections.options, 'install_requires tests_require setup_requires'),
+        sections['options.extras_require'] ?? {},
+      ];
     }),
   ],
   [/^setup\.py$/, setupPy],
-  [/^(uv|poetry|pdm)\.lock$/, tomlLock((entry) => valueAt(entry, 'source.editable') ?? valueAt(entry, 'source.virtual'))],
+  [
+    /^(uv|poetry|pdm)\.lock$/,
+    tomlLock((entry) => valueAt(entry, 'source.editable') ?? valueAt(entry, 'source.virtual')),
+  ],
   [/^Pipfile$/, toml('packages dev-packages')],
   [/^Pipfile\.lock$/, json('default develop')],
   [/^Cargo\.toml$/, cargoToml],
@@ -124,8 +159,17 @@ const READERS: [name: RegExp, read: Reader][] = [
   [/^Gemfile$|\.gemspec$/, lines(/^gem\b|\.add_\w*dependency/)],
   [/^Gemfile\.lock$/, gemfileLock],
   [/^composer\.json$/, json('require require-dev')],
-  [/^composer\.lock$/, (text) => ['packages', 'packages-dev'].map((key) => entriesOf(valueAt(parseJson(text), key)).map(([, entry]) => pick(entry, 'name version source.reference')))],
-  [/\.(cs|fs|vb)proj$|^Directory\..*\.props$|^packages\.config$/, (text) => xmlElements(text, 'PackageReference|PackageVersion|package')],
+  [
+    /^composer\.lock$/,
+    (text) =>
+      ['packages', 'packages-dev'].map((key) =>
+        entriesOf(valueAt(parseJson(text), key)).map(([, entry]) => pick(entry, 'name version source.reference')),
+      ),
+  ],
+  [
+    /\.(cs|fs|vb)proj$|^Directory\..*\.props$|^packages\.config$/,
+    (text) => xmlElements(text, 'PackageReference|PackageVersion|package'),
+  ],
   [/^packages\.lock\.json$/, json('dependencies.*.*.contentHash')],
   [/^mix\.exs$/, (text) => compact(linesOf(text).join('')).match(/\{:\w+,("[~>=<\d]|git|path:)[^}]*\}/g) ?? []],
 ];
@@ -149,6 +193,8 @@ export interface CheckPlace {
 /** A fixture, an example or the like with a manifest of its own, where the checks do not run. */
 export function isAside(file: string, { checks, directory }: CheckPlace): boolean {
   const inner = path.posix.relative(`/${directory}`, `/${file}`).replace(/^(\.\.\/)+/, '');
+  // In .NET every suite of tests is a project in a folder of its own.
+  if (/tests?\.\w+proj$/i.test(inner) && !/fixture|testdata/i.test(inner)) return false;
   if (!ASIDE.test(inner)) return /(^|\/)requirements[-_/]docs?\.\w+$|(^|\/)docs?-requirements\./.test(inner);
   const words = checks.flatMap((check) => check.split(/[\s'"=;&|()]+/)).map((word) => word.replace(/^\.\/|\/$/g, ''));
   return !words.some((word) => word === inner || word === path.posix.dirname(inner));

@@ -48,9 +48,11 @@ export function parseIni(text: string): Record<string, Record<string, string[]>>
 
 /** The elements with these names, without comments or white space. */
 export const xmlElements = (text: string, names: string): string[] =>
-  [...text.replace(/<!--[^]*?(-->|$)/g, '').matchAll(new RegExp(`<(${names})(?=[\\s/>])(?:[^>]*/>|[^]*?(?:</\\1>|$))`, 'g'))].map(
-    ([element]) => element.replace(/\s+/g, ''),
-  );
+  [
+    ...text
+      .replace(/<!--[^]*?(-->|$)/g, '')
+      .matchAll(new RegExp(`<(${names})(?=[\\s/>])(?:[^>]*/>|[^]*?(?:</\\1>|$))`, 'g')),
+  ].map(([element]) => element.replace(/\s+/g, ''));
 
 /** Equal for data that differs only in order or in empty members. */
 function canonical(data: unknown): string {

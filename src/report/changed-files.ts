@@ -5,7 +5,8 @@ import { oneLine } from '../text/clip.js';
 import { defuseInline, withoutClosingKeywords } from '../text/defuse.js';
 import { count } from '../text/format.js';
 import { bullets, code, codeList } from '../text/markdown.js';
-import { dropsTests, isCheckConfiguration, isTestFile } from '../verify/file-kinds.js';
+import type { Evidence } from '../verify/evidence.js';
+import { testChanges, type TestsInFile } from '../verify/test-changes.js';
 
 export function fileList(files: readonly ChangedFile[]): string {
   const describe = ({ path, before, after, renamedFrom }: ChangedFile): string => {
@@ -14,6 +15,24 @@ export function fileList(files: readonly ChangedFile[]): string {
     return code(path, 120) + (kind && ` (${kind})`);
   };
   return withoutClosingKeywords(bullets(files.filter(({ renamedTo }) => !renamedTo).map(describe), 20));
+}
+
+function testWarnings(files: readonly ChangedFile[], { checks, change }: Evidence): string[] {
+  const commands = checks.map(({ head }) => head.command);
+  const { removed, skipped, expectations, configuration } = testChanges(files, commands);
+  const describe = ({ path, names }: TestsInFile): string =>
+    (names.length > 0 ? `${codeList(names, 4)} in ` : '') + code(path, 120);
+  const about = (heading: string, found: TestsInFile[]): string[] => {
+    const more = found.length > 4 ? [`and ${count(found.length - 4, 'more file')}`] : [];
+    return found.length > 0 ? [`**${heading}**: ${[...found.slice(0, 4).map(describe), ...more].join('; ')}.`] : [];
+  };
+  const settings = [...new Set([...change.commandFiles, ...configuration])];
+  return [
+    ...about('Tests removed', removed),
+    ...about('Tests skipped or narrowed', skipped),
+    ...about('Existing expectations changed', expectations),
+    ...(settings.length > 0 ? [`**Check configuration changed**: ${codeList(settings, 6)}.`] : []),
+  ];
 }
 
 /** What a reviewer might miss in the diff, or could not know from it. */
@@ -36,12 +55,7 @@ export function reviewWarnings(proposal: Proposal, files: readonly ChangedFile[]
     ...(isDifferent
       ? [`**The tree published is not the tree checked**, because ${cause}. The checks were not run again.`]
       : []),
-    ...about('**Tests deleted**', (file) => isTestFile(file.path) && !file.after && !isTestFile(file.renamedTo ?? '')),
-    ...about(
-      '**Tests removed or skipped** in',
-      (file) => file.before && file.after && dropsTests(file.oldText, file.newText),
-    ),
-    ...about('**Check configuration changed**', (file) => isCheckConfiguration(file.path, checks)),
+    ...testWarnings(files, proposal.evidence),
     ...about('Symbolic links added or changed', (file) => file.after?.mode === '120000'),
     ...about('Binary files added or changed', (file) => file.newText.slice(0, 8000).includes('\0')),
     ...summary.notices.slice(0, 8).map((notice) => defuseInline(oneLine(notice, 400))),

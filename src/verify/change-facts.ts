@@ -50,7 +50,9 @@ function newRustModules(shares: Share[], isTest: (file: string) => boolean): Non
   if (withTests.some(({ file, graft }) => graft ?? isTest(file.path))) return [];
   for (const { file } of withTests.filter(({ file }) => !file.before)) {
     for (const { parent, name } of declaringFiles(file.path).slice(-4)) {
-      const owner = shares.find(({ file }) => file.path === parent && file.before && file.newText.includes(`mod ${name};`));
+      const owner = shares.find(
+        ({ file }) => file.path === parent && file.before && file.newText.includes(`mod ${name};`),
+      );
       if (!owner) continue;
       return [
         { path: file.path, text: splitRust(file.newText).tests },
@@ -82,7 +84,13 @@ async function versionsOf(store: Store, differences: Difference[]): Promise<File
   }));
 }
 
-async function applied(store: Store, base: string, whole: Difference[], grafts: { path: string; text: string }[], files: ChangedFile[]): Promise<string> {
+async function applied(
+  store: Store,
+  base: string,
+  whole: Difference[],
+  grafts: { path: string; text: string }[],
+  files: ChangedFile[],
+): Promise<string> {
   const oids = await store.writeBlobs(grafts.map(({ text }) => Buffer.from(text, 'latin1')));
   const grafted = grafts.map(({ path }, index) => ({
     path,
@@ -106,9 +114,15 @@ export async function analyseChange(store: Store, change: Change): Promise<{ fac
     .map(([path, entry]) => ({ path, before: entry, after: entry }));
   const [unchanged, manifests] = await Promise.all([
     versionsOf(store, context),
-    versionsOf(store, sinceInstall.filter(({ path }) => isManifest(path))),
+    versionsOf(
+      store,
+      sinceInstall.filter(({ path }) => isManifest(path)),
+    ),
   ]);
-  const texts = [...files.map(({ path, oldText, newText }) => ({ path, oldText: decoded(oldText), newText: decoded(newText) })), ...unchanged];
+  const texts = [
+    ...files.map(({ path, oldText, newText }) => ({ path, oldText: decoded(oldText), newText: decoded(newText) })),
+    ...unchanged,
+  ];
 
   const byPath = new Map(texts.map((file) => [file.path, file]));
   const testModules = rustFiles.filter((file) =>
@@ -128,7 +142,10 @@ export async function analyseChange(store: Store, change: Change): Promise<{ fac
       testFiles,
       changesSource,
       ...writtenTests(files, isTest),
-      commandFiles: commandFiles(texts.filter(({ path }) => !isTest(path) && !testFiles.includes(path)), change),
+      commandFiles: commandFiles(
+        texts.filter(({ path }) => !isTest(path) && !testFiles.includes(path)),
+        change,
+      ),
       dependencyFiles: dependencyFiles(manifests, change),
     },
     withoutFix: changesSource ? await applied(store, base, whole, grafts, files) : tree,

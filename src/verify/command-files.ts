@@ -2,7 +2,17 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { isAside, type FileVersions } from '../project/dependencies.js';
-import { differIn, entriesOf, linesOf, parseIni, parseJson, parseToml, pick, valueAt, xmlElements } from '../project/manifests.js';
+import {
+  differIn,
+  entriesOf,
+  linesOf,
+  parseIni,
+  parseJson,
+  parseToml,
+  pick,
+  valueAt,
+  xmlElements,
+} from '../project/manifests.js';
 
 const { basename, dirname, join } = path.posix;
 
@@ -31,7 +41,9 @@ const TASK_FILES: [name: RegExp, program: RegExp][] = [
 
 /** A file that holds nothing but the settings of a test runner, a linter or the like. */
 export const isToolSettings = (file: string): boolean =>
-  RUNNER_SETTINGS.test(basename(file)) || /(^|\/)\.cargo\/config(\.toml)?$/.test(file) || TOOL_SETTINGS.some(([name]) => name.test(basename(file)));
+  RUNNER_SETTINGS.test(basename(file)) ||
+  /(^|\/)\.cargo\/config(\.toml)?$/.test(file) ||
+  TOOL_SETTINGS.some(([name]) => name.test(basename(file)));
 
 /** A file whose commands lead on to others, and so is needed even if it is unchanged. */
 export const holdsCommands = (file: string): boolean =>
@@ -48,11 +60,16 @@ const simpleCommands = (text: string): string[] => linesOf(text).flatMap((line) 
 /** The files that a command executes or takes settings from. Those that it only reads, as a linter does, are not. */
 function scriptsNamedBy(command: string): string[] {
   const words = wordsOf(command.replace(/^\s*[@-]?(\w+=\S*\s+)*/, ''));
-  const interpreter = words.findIndex((word, index) => INTERPRETER.test(basename(word)) && (word !== '.' || index === 0));
+  const interpreter = words.findIndex(
+    (word, index) => INTERPRETER.test(basename(word)) && (word !== '.' || index === 0),
+  );
   const [module] = words.flatMap((word, index) => (words[index - 1] === '-m' ? `${word.replaceAll('.', '/')}.py` : []));
   const rest = interpreter < 0 || words.includes('--check') ? [] : words.slice(interpreter + 1);
-  const script = module ?? rest.find((word, index) => /^[^-].*[./]/.test(word) && !TAKES_SCRIPT.test(rest[index - 1] ?? ''));
-  return [words[0], script, ...words.filter((_, index) => TAKES_SCRIPT.test(words[index - 1] ?? ''))].flatMap((word) => word ?? []);
+  const script =
+    module ?? rest.find((word, index) => /^[^-].*[./]/.test(word) && !TAKES_SCRIPT.test(rest[index - 1] ?? ''));
+  return [words[0], script, ...words.filter((_, index) => TAKES_SCRIPT.test(words[index - 1] ?? ''))].flatMap(
+    (word) => word ?? [],
+  );
 }
 
 function scriptsIn(text: string): [name: string, command: string][] {
@@ -85,7 +102,7 @@ class Reach {
     private readonly place: Checks,
   ) {
     this.commands = new Set(place.checks.flatMap(simpleCommands));
-    for (let known = 0; known < this.commands.size; ) {
+    for (let known = 0; known < this.commands.size;) {
       known = this.commands.size;
       for (const { path: file, oldText, newText } of files.filter(({ path: file }) => holdsCommands(file)))
         for (const text of new Set([oldText, newText]))
@@ -118,13 +135,17 @@ class Reach {
   commandsIn(file: string, text: string): string[] {
     if (basename(file) === 'package.json') {
       const scripts = this.enters(file, false) ? scriptsIn(text) : [];
-      return scripts.flatMap(([name, script]) => ([...this.commands].some((command) => callsScript(command, name)) ? script : []));
+      return scripts.flatMap(([name, script]) =>
+        [...this.commands].some((command) => callsScript(command, name)) ? script : [],
+      );
     }
     return this.names(file) || this.usesTaskFile(file) ? [text] : [];
   }
 
   usesTaskFile(file: string): boolean {
-    return TASK_FILES.some(([name, program]) => name.test(basename(file)) && this.runs(program)) && this.enters(file, true);
+    return (
+      TASK_FILES.some(([name, program]) => name.test(basename(file)) && this.runs(program)) && this.enters(file, true)
+    );
   }
 }
 
@@ -132,7 +153,10 @@ class Reach {
 function settingsIn(name: string, text: string, reach: Reach): unknown {
   const isUsed = ([section]: [string, unknown]): boolean => {
     const tool = /^(?:tool:)?(\w+)/.exec(section)?.[1] ?? section;
-    return /^(pytest|coverage)$/.test(tool) || (!/^(uv|poetry|pdm|hatch)$/.test(tool) && reach.runs(new RegExp(`\\b${tool.replace(/\W/g, '')}\\b`)));
+    return (
+      /^(pytest|coverage)$/.test(tool) ||
+      (!/^(uv|poetry|pdm|hatch)$/.test(tool) && reach.runs(new RegExp(`\\b${tool.replace(/\W/g, '')}\\b`)))
+    );
   };
   if (name === 'package.json') return pick(parseJson(text), 'jest mocha ava tap c8 nyc babel vitest');
   if (name === 'pyproject.toml') {
@@ -141,7 +165,10 @@ function settingsIn(name: string, text: string, reach: Reach): unknown {
   }
   if (name === 'setup.cfg' || name === 'tox.ini') return Object.fromEntries(entriesOf(parseIni(text)).filter(isUsed));
   if (name === 'Cargo.toml')
-    return pick(parseToml(text), 'test lib.test lib.doctest lib.harness package.autotests features.default profile.test workspace.default-members workspace.exclude');
+    return pick(
+      parseToml(text),
+      'test lib.test lib.doctest lib.harness package.autotests features.default profile.test workspace.default-members workspace.exclude',
+    );
   if (name === 'composer.json') return reach.runs(/\bcomposer\b/) ? pick(parseJson(text), 'scripts') : undefined;
   if (/^deno\.jsonc?$/.test(name)) return pick(parseJson(text), 'tasks test');
   if (name === 'pom.xml') {
@@ -149,8 +176,15 @@ function settingsIn(name: string, text: string, reach: Reach): unknown {
     return [plugins, xmlElements(text, 'module|skip\\w*|maven\\.test[\\w.]*|test\\w*|argLine')];
   }
   if (/\.gradle(\.kts)?$/.test(name))
-    return linesOf(text).filter((line) => /\b(test|Test|include\w*|exclude\w*|enabled|onlyIf|ignoreFailures|useJUnit\w*)\b(?![\w:.-]*["']\)?$(?<=:.*:.*))/.test(line));
-  if (name === 'CMakeLists.txt') return text.match(/\b(add_test|set_tests_properties|enable_testing|\w+_discover_tests)\s*\([^)]*\)/gi)?.map(wordsOf);
+    return linesOf(text).filter((line) =>
+      /\b(test|Test|include\w*|exclude\w*|enabled|onlyIf|ignoreFailures|useJUnit\w*)\b(?![\w:.-]*["']\)?$(?<=:.*:.*))/.test(
+        line,
+      ),
+    );
+  if (name === 'CMakeLists.txt')
+    return text
+      .match(/\b(add_test|set_tests_properties|enable_testing|\w+_discover_tests)\s*\([^)]*\)/gi)
+      ?.map(wordsOf);
   return undefined;
 }
 
@@ -162,9 +196,13 @@ export function commandFiles(files: readonly FileVersions[], place: Checks): str
     if (oldText === newText) return false;
     const name = basename(file);
     const program = TOOL_SETTINGS.find(([pattern]) => pattern.test(name))?.[1];
-    const isSettings = isToolSettings(file) && (!program || reach.runs(program)) && reach.enters(file.replace('.cargo/', ''), true);
+    const isSettings =
+      isToolSettings(file) && (!program || reach.runs(program)) && reach.enters(file.replace('.cargo/', ''), true);
     if (isSettings || reach.usesTaskFile(file) || (name !== 'package.json' && reach.names(file))) return true;
-    const read = (text: string): unknown => [settingsIn(name, text, reach), name === 'package.json' ? reach.commandsIn(file, text) : []];
+    const read = (text: string): unknown => [
+      settingsIn(name, text, reach),
+      name === 'package.json' ? reach.commandsIn(file, text) : [],
+    ];
     return reach.enters(file, true) && differIn(read, oldText, newText);
   };
   return files.filter(altersCommand).map(({ path: file }) => file);
@@ -172,7 +210,10 @@ export function commandFiles(files: readonly FileVersions[], place: Checks): str
 
 /** Whether any edit of the file could alter what the checks do. */
 export function isCheckConfiguration(file: string, checks: readonly string[]): boolean {
-  const mixed = /^(package\.json|pyproject\.toml|setup\.cfg|Cargo\.toml|go\.mod|pom\.xml|.*\.gradle(\.kts)?|gradle\.properties|CMakeLists\.txt)$/;
+  const mixed =
+    /^(package\.json|pyproject\.toml|setup\.cfg|Cargo\.toml|go\.mod|pom\.xml|.*\.gradle(\.kts)?|gradle\.properties|CMakeLists\.txt)$/;
   const patterns = [mixed, ...TASK_FILES.map(([name]) => name)];
-  return isToolSettings(file) || patterns.some((name) => name.test(basename(file))) || new Reach([], { checks }).names(file);
+  return (
+    isToolSettings(file) || patterns.some((name) => name.test(basename(file))) || new Reach([], { checks }).names(file)
+  );
 }

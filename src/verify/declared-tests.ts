@@ -12,7 +12,8 @@ export interface DeclaredTest {
   body: string;
 }
 
-const JS_CALL = /(?<![\w$.])(?:t\.(?=test))?[xf]?(it|test|specify|describe|suite|context|Deno\.test)((?:\.\w+)*)\s*(?=[("])/g;
+const JS_CALL =
+  /(?<![\w$.])(?:t\.(?=test))?[xf]?(it|test|specify|describe|suite|context|Deno\.test)((?:\.\w+)*)\s*(?=[("])/g;
 const NO_TEST = /\.(before|after|step|use|extend|set|configure|info|slow|mock)/;
 
 function jsTests(source: Source): DeclaredTest[] {
@@ -37,9 +38,18 @@ const DECLARATIONS: [file: RegExp, declaration: string][] = [
   [/\.py$/, String.raw`\bdef (?<name>test\w*)|\bclass (?<group>\w+)`],
   [/\.go$/, String.raw`\bfunc (?:\([^)]*\) )?(?<name>(?:Test(?!Main\b)|Fuzz|Example)\w*)`],
   [/\.rs$/, String.raw`${TEST_ATTRIBUTE}[^]{0,2000}?\bfn (?<name>\w+)`],
-  [/\.(rb|exs|bats)$/, String.raw`\bdef (?<name>test_\w+)|(?<![\w.])(?:x?it|test|specify)[ (](?<title>"+)|\bx?(?:describe|context)[ (](?<group>"+)`],
-  [/\.(c|cc|cpp|cxx)$/, String.raw`\b(?:TYPED_)?TEST(?:_[FP])?\(\w+,\s*(?<name>\w+)|\b(?:TEST_CASE|SCENARIO)\((?<title>"+)|\bvoid (?<plain>test_\w+)(?=\([^)]*\)\s*\{)`],
-  [/\.(java|kt|scala|groovy|cs|php|swift)$/, String.raw`${ANNOTATED}|\b(?:public void|function|func) (?<plain>test\w+)|\bclass (?<group>\w+)`],
+  [
+    /\.(rb|exs|bats)$/,
+    String.raw`\bdef (?<name>test_\w+)|(?<![\w.])(?:x?it|test|specify)[ (](?<title>"+)|\bx?(?:describe|context)[ (](?<group>"+)`,
+  ],
+  [
+    /\.(c|cc|cpp|cxx)$/,
+    String.raw`\b(?:TYPED_)?TEST(?:_[FP])?\(\w+,\s*(?<name>\w+)|\b(?:TEST_CASE|SCENARIO)\((?<title>"+)|\bvoid (?<plain>test_\w+)(?=\([^)]*\)\s*\{)`,
+  ],
+  [
+    /\.(java|kt|scala|groovy|cs|php|swift)$/,
+    String.raw`${ANNOTATED}|\b(?:public void|function|func) (?<plain>test\w+)|\bclass (?<group>\w+)`,
+  ],
 ];
 
 /** A declaration reaches from its decorators to the end of its brackets and of what is indented under it. */
@@ -49,10 +59,11 @@ function extentOf(source: Source, from: number, nameAt: number): [start: number,
   const indentAt = (at: number): number => code.slice(at, at + 200).search(/[^ \t]|$/);
   const indent = indentAt(lineStart(nameAt));
   let start = /^[\w\s]*$/.test(code.slice(lineStart(from), from)) ? lineStart(from) : from;
-  for (let above = start; above > 0; ) {
+  for (let above = start; above > 0;) {
     const line = code.slice(lineStart(above - 1), above).trim();
     above = lineStart(above - 1);
-    if (indentAt(above) === indent && /^(@|#?\[)/.test(line) && source.find(above, '\n') < start && !/\}$/.test(line)) start = above;
+    if (indentAt(above) === indent && /^(@|#?\[)/.test(line) && source.find(above, '\n') < start && !/\}$/.test(line))
+      start = above;
     else if (!line || (indentAt(above) <= indent && !/^[)\]]/.test(line))) break;
   }
   let end = source.find(nameAt, '\n');
@@ -69,7 +80,7 @@ export function declaredTests(source: Source): DeclaredTest[] {
   if (/\.[cm]?[jt]sx?$/.test(source.path)) return jsTests(source);
   const declaration = DECLARATIONS.find(([file]) => file.test(source.path))?.[1];
   if (!declaration) return [];
-  return [...source.code.matchAll(new RegExp(declaration, 'g'))].map(({ 0: match, groups = {}, index }) => {
+  const found = [...source.code.matchAll(new RegExp(declaration, 'g'))].map(({ 0: match, groups = {}, index }) => {
     const nameEnd = index + match.length;
     const nameStart = nameEnd - (groups.name ?? groups.title ?? groups.plain ?? groups.group ?? '').length;
     const [start, end] = extentOf(source, index, source.code.lastIndexOf('\n', nameStart) < index ? index : nameStart);
@@ -80,5 +91,12 @@ export function declaredTests(source: Source): DeclaredTest[] {
       end,
       body: source.essence(start, nameStart) + source.essence(nameEnd, end),
     };
+  });
+  // No runner collects what is declared inside a test, whatever its name.
+  let testEnd = 0;
+  return found.filter(({ start, end, isGroup }) => {
+    if (end <= testEnd && start < testEnd) return false;
+    if (!isGroup) testEnd = end;
+    return true;
   });
 }

@@ -1,12 +1,16 @@
 // What a file is to the checks, going by its path.
 import path from 'node:path';
 
-const CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|scala|groovy|c|cc|cpp|cxx|h|hpp|rb|php|cs|fs|vb|exs?|swift|dart|lua|sh|bats|t)$/;
-const TEST_NAME = /(^|\/)(test[_-][^/]+|tests?\.\w+|[^/]+[._-](tests?|unittest|test-d)\.\w+|[^/]+\.(spec|cy|e2e)\.\w+|[^/]+[_-]spec\.(rb|lua|[jt]s))$/i;
-const TEST_CLASS = /(\w(Tests?|TestCase)|[a-z\d]IT)\.(java|kt|scala|groovy|cs|fs|vb|swift|php|cpp)$|\wSpec\.(scala|groovy)$/;
+const CODE =
+  /\.([cm]?[jt]sx?|py|go|rs|java|kts?|scala|groovy|c|cc|cpp|cxx|h|hpp|rb|php|cs|fs|vb|exs?|swift|dart|lua|sh|bats|t)$/;
+const TEST_NAME =
+  /(^|\/)(test[_-][^/]+|tests?\.\w+|[^/]+[._-](tests?|unittest|test-d)\.\w+|[^/]+\.(spec|cy|e2e)\.\w+|[^/]+[_-]spec\.(rb|lua|[jt]s))$/i;
+const TEST_CLASS =
+  /(\w(Tests?|TestCase)|[a-z\d]IT)\.(java|kt|scala|groovy|cs|fs|vb|swift|php|cpp)$|\wSpec\.(scala|groovy)$/;
 const RUNS_TESTS = /(^|\/)((scripts?|\.?ci|bin|tools)\/[^/]+|run[_-]?tests?\.\w+)$|(^|\/)src\/main\//;
 const HELPER = /(^|\/)(conftest\.py|setupTests\.\w+|spec_helper\.rb|test[_-]?(utils?|helpers?)\.\w+)$/i;
-const SNAPSHOT = /\.(snap|snapshot|golden|ambr|expected)$|\.(approved|verified)\.\w+$|(^|\/)(__snapshots__|goldens?|expected)\//;
+const SNAPSHOT =
+  /\.(snap|snapshot|golden|ambr|expected)$|\.(approved|verified)\.\w+$|(^|\/)(__snapshots__|goldens?|expected)\//;
 const TEST_FOLDER =
   /^(tests|test[-_]?(data|utils?|helpers?|fixtures|suite|support)|(unit|integration|e2e|functional)[-_]?tests?|__(tests?|\w*snapshots|mocks|fixtures)__|tap-snapshots|cypress)$/i;
 const PROJECT_OF_TESTS = /\.\w*(Tests?|Specs)$|^(android|common|jvm|js|native)Test$/;
@@ -33,12 +37,15 @@ export function testFilesAmong(paths: readonly string[]): (file: string) => bool
   const all = new Set(paths);
   const tests = paths.filter(hasTestName);
   const besideTests = new Set(tests.map((file) => path.posix.dirname(file)));
-  const aboveTests = new Set([...besideTests].flatMap((folder) => folder.split('/').map((_, i, parts) => parts.slice(0, i + 1).join('/'))));
+  const aboveTests = new Set(
+    [...besideTests].flatMap((folder) => folder.split('/').map((_, i, parts) => parts.slice(0, i + 1).join('/'))),
+  );
 
   const holdsTests = (parent: string, name: string, file: string): boolean => {
     if (TEST_FOLDER.test(name) || PROJECT_OF_TESTS.test(name)) return true;
     if (!DOUBTFUL_FOLDER.test(name) || /(^|\/)src\/main(\/|$)/.test(parent)) return false;
-    if (!parent || aboveTests.has(`${parent}/${name}`) || PACKAGE_ROOT.some((root) => all.has(`${parent}/${root}`))) return true;
+    if (!parent || aboveTests.has(`${parent}/${name}`) || PACKAGE_ROOT.some((root) => all.has(`${parent}/${root}`)))
+      return true;
     if (/^test$/i.test(name)) return !file.endsWith('.py');
     return !/^spec/i.test(name) && (besideTests.has(parent) || !isCode(file));
   };
@@ -46,7 +53,10 @@ export function testFilesAmong(paths: readonly string[]): (file: string) => bool
     hasTestName(file) ||
     HELPER.test(file) ||
     isSnapshot(file) ||
-    file.split('/').slice(0, -1).some((name, index, parts) => holdsTests(parts.slice(0, index).join('/'), name, file));
+    file
+      .split('/')
+      .slice(0, -1)
+      .some((name, index, parts) => holdsTests(parts.slice(0, index).join('/'), name, file));
 }
 
 /** By the path alone. */

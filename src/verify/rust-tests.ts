@@ -32,7 +32,11 @@ function itemsIn(source: Source, [from, to] = [0, source.text.length]): Item[] {
     while (code.startsWith('#[', head)) head = skipSpace(source.after(head + 1));
     const stop = source.find(head, ENDS_IN_SEMICOLON.test(code.slice(head, head + 80)) ? ';' : ';{');
     const end = Math.min(to, code[stop] === '{' ? source.after(stop) : stop + 1);
-    const header = code.slice(head, stop).trim().replace(/\s+/g, ' ').replace(/^pub(\(.*?\))? /, '');
+    const header = code
+      .slice(head, stop)
+      .trim()
+      .replace(/\s+/g, ' ')
+      .replace(/^pub(\(.*?\))? /, '');
     // A doc comment that is left without its item does not compile.
     const docs = text.slice(previous, first).search(/^[ \t]*(\/\/\/|\/\*\*)/m);
     items.push({
@@ -56,7 +60,10 @@ export function splitRust(text: string): { tests: string; product: string } {
   const rest = [...items, undefined].map((item, index) => text.slice(items[index - 1]?.end ?? 0, item?.start));
   return {
     tests: items.map(({ start, end }) => text.slice(start, end)).join('\n'),
-    product: rest.join('').replace(/\s*\n\s*/g, '\n').trim(),
+    product: rest
+      .join('')
+      .replace(/\s*\n\s*/g, '\n')
+      .trim(),
   };
 }
 
@@ -89,7 +96,10 @@ export function graftRustTests(oldText: string, newText: string): string {
 export function declaringFiles(file: string): { parent: string; name: string }[] {
   const parts = file.replace(/(\/mod)?\.rs$/, '').split('/');
   return parts.flatMap((name, index) => {
-    const folder = parts.slice(0, index).map((part) => `${part}/`).join('');
+    const folder = parts
+      .slice(0, index)
+      .map((part) => `${part}/`)
+      .join('');
     const parents = [`${folder}lib.rs`, `${folder}main.rs`, `${folder}mod.rs`, `${folder.slice(0, -1)}.rs`];
     return parents.map((parent) => ({ parent, name }));
   });
@@ -99,6 +109,8 @@ export function declaringFiles(file: string): { parent: string; name: string }[]
 export function isRustTestModule(file: string, read: (file: string) => string): boolean {
   if (new RegExp(`^#!\\[${ONLY_IN_TESTS}`, 'm').test(new Source(file, read(file)).code)) return true;
   return declaringFiles(file).some(({ parent, name }) =>
-    itemsIn(new Source(parent, read(parent))).some(({ header, isTest, inner }) => isTest && !inner && header === `mod ${name}`),
+    itemsIn(new Source(parent, read(parent))).some(
+      ({ header, isTest, inner }) => isTest && !inner && header === `mod ${name}`,
+    ),
   );
 }

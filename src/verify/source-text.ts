@@ -6,7 +6,10 @@ const TRIPLE = String.raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)`;
 const REGEX = String.raw`/(?<=[(,=:!&|?[>]\s?/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+/`;
 const SYNTAXES: [file: RegExp, literals: string][] = [
   // A quote that is not closed after one character starts a lifetime.
-  [/\.rs$/, String.raw`//.*|/\*|\b[bc]?r(#*)"[^]*?(?:"\1|$)|"(?:\\[^]|[^"\\])*"|'(?:\\.[^'\n]{0,8}|[^'\\]|[^\0-\x7f]{2,4})'`],
+  [
+    /\.rs$/,
+    String.raw`//.*|/\*|\b[bc]?r(#*)"[^]*?(?:"\1|$)|"(?:\\[^]|[^"\\])*"|'(?:\\.[^'\n]{0,8}|[^'\\]|[^\0-\x7f]{2,4})'`,
+  ],
   [/\.(py|rb|exs?|sh|bats)$/, `#.*|${TRIPLE}|${QUOTED}`],
   [/\.[cm]?[jt]sx?$/, `${SLASHES}|${QUOTED}|\`(?:\\\\[^]|[^\`\\\\])*\`|${REGEX}`],
   [/\.go$/, `${SLASHES}|${QUOTED}|\`[^\`]*\``],
@@ -31,7 +34,10 @@ export class Source {
     readonly path: string,
     readonly text: string,
   ) {
-    const literals = new RegExp(SYNTAXES.find(([file]) => file.test(path))?.[1] ?? `${SLASHES}|${TRIPLE}|${QUOTED}`, 'g');
+    const literals = new RegExp(
+      SYNTAXES.find(([file]) => file.test(path))?.[1] ?? `${SLASHES}|${TRIPLE}|${QUOTED}`,
+      'g',
+    );
     let [code, position] = ['', 0];
     for (let match = literals.exec(text); match; match = literals.exec(text)) {
       if (match[0] === '/*') literals.lastIndex = endOfNestedComment(text, match.index);

@@ -1,5 +1,5 @@
 // What a change does to the tests that were there. It reads text, so it knows conventions and not what a runner will do.
-import type { FileVersions } from '../project/dependencies.js';
+import { isAside, type FileVersions } from '../project/dependencies.js';
 import { decoded } from '../project/manifests.js';
 import { commandFiles, isToolSettings } from './command-files.js';
 import { declaredTests, type DeclaredTest } from './declared-tests.js';
@@ -50,7 +50,9 @@ class Version {
   }
 
   get tests(): (Mark & DeclaredTest)[] {
-    return this.declared.filter(({ isGroup }) => !isGroup).map((test) => ({ ...test, path: this.path, key: test.body }));
+    return this.declared
+      .filter(({ isGroup }) => !isGroup)
+      .map((test) => ({ ...test, path: this.path, key: test.body }));
   }
 
   /** Each match in the code, up to the end of its statement, with the innermost test or group that it is in. */
@@ -84,7 +86,10 @@ function unpaired<Item>(before: Item[], after: Item[], ...keys: ((item: Item) =>
       return left <= 0;
     });
   };
-  return keys.reduce<[Item[], Item[]]>(([old, fresh], key) => [without(old, fresh, key), without(fresh, old, key)], [before, after]);
+  return keys.reduce<[Item[], Item[]]>(
+    ([old, fresh], key) => [without(old, fresh, key), without(fresh, old, key)],
+    [before, after],
+  );
 }
 
 const byPlace = ({ path, name }: Mark): string => `${path}\0${name}`;
@@ -103,20 +108,30 @@ export function writtenTests(
   const places = new Set(written.map(byPlace));
   // A runner fills in a title's placeholders, so only a literal part of it can be recognised.
   const literalPart = ({ name = '' }: Mark): string =>
-    name.split(/%[a-z#]|[$#]\{.*?\}|\$[\w.]+/).toSorted((a, b) => b.length - a.length)[0]?.trim() ?? '';
+    name
+      .split(/%[a-z#]|[$#]\{.*?\}|\$[\w.]+/)
+      .toSorted((a, b) => b.length - a.length)[0]
+      ?.trim() ?? '';
   const edited = gone.filter((test) => places.has(byPlace(test))).map(literalPart);
   // A test may also be a plain script, or get its cases from a table outside it.
   const checksMore = after.some(({ path, source, declared }, index) => {
     const old = before[index];
     if (!old || source.essence() === old.source.essence() || files[index]?.renamedFrom) return false;
-    if (declared.length === 0) return source.text !== '' && (hasTestName(path) || /(^|\/)tests?\/[^/]+$/.test(path) && !/help|util|common|support|conftest/.test(path) && /\bassert/.test(source.code));
+    if (declared.length === 0)
+      return (
+        source.text !== '' &&
+        (hasTestName(path) ||
+          (/(^|\/)tests?\/[^/]+$/.test(path) &&
+            !/help|util|common|support|conftest/.test(path) &&
+            /\bassert/.test(source.code)))
+      );
     return unpaired(old.marks(TABLE_ROW), after[index]?.marks(TABLE_ROW) ?? [], byKey)[1].length > 0;
   });
   return { writesTests: written.length > 0 || checksMore, editedTests: [...new Set(edited.filter(Boolean))] };
 }
 
 const SKIP =
-  /\b(?:it|test|describe|suite|context)(?:\.\w+)*\.(?:skip|only|todo|failing|fails|fixme)\b|(?<![\w.])(?:x(?:it|test|describe|context)\b(?=\s*[(."])|f(?:it|describe)(?=\(\s*"))|(?<="\s*,\s*\{[^{}]{0,200})\b(?:skip|only|todo)\s*:(?!\s*false)|\bmark\.(?:skip|xfail)\b|@(?:unittest\.)?(?:skip|expectedFailure)\b|#\[ignore|@(?:Disabled|Ignore)\b|\[Ignore\b|\bSkip\s*=|\bDISABLED_|@tag :skip/g;
+  /\b(?:it|test|describe|suite|context)(?:\.\w+)*\.(?:skip|only|todo|failing|fails|fixme)\b|(?<![\w.])(?:x(?:it|test|describe|context)\b(?=\s*[(."])|f(?:it|describe)(?=\(\s*"))|\b(?:skip|only|todo)(?<=\b(?:it|test|describe|suite)\(\s*"+\s*,\s*\{[^{}]{0,200})\s*:(?!\s*false)|\bmark\.(?:skip|xfail)\b|@(?:unittest\.)?(?:skip|expectedFailure)\b|#\[ignore|@(?:Disabled|Ignore)\b|\[Ignore\b|\bSkip\s*=|\bDISABLED_|@tag :skip/g;
 /** These usually come with a condition, which is nothing to remark on in a new test. */
 const CONDITIONAL_SKIP =
   /\b(?:t|this|ctx|context|pytest)\.(?:skip|todo|xfail|importorskip)\(|\.(?:skipif|skipIf|runIf|skipUnless|skipTest)\b|@skip(?:If|Unless)|\bSkipTest\b|\b[tb]\.Skip(?:f|Now)?\(|@(?:Disabled|Enabled)\w+|\bassume(?:True|False)\(|\bGTEST_SKIP|markTest(?:Skipped|Incomplete)|(?<=^[ \t]*)(?:skip|pending)(?= "|$)|\bcfg_attr\(.*\bignore\b|\bcollect_ignore/gm;
@@ -133,10 +148,19 @@ function byFile(marks: Omit<Mark, 'key'>[]): TestsInFile[] {
 
 function newSkips(before: Version[], after: Version[]): Mark[] {
   const added = (pattern: RegExp): Mark[] => {
-    const [old = [], fresh = []] = [before, after].map((versions) => versions.flatMap((version) => version.marks(pattern)));
-    return unpaired(old, fresh, (mark) => `${byPlace(mark)}${mark.match}`, (mark) => `${mark.name}${mark.match}`)[1];
+    const [old = [], fresh = []] = [before, after].map((versions) =>
+      versions.flatMap((version) => version.marks(pattern)),
+    );
+    return unpaired(
+      old,
+      fresh,
+      (mark) => `${byPlace(mark)}${mark.match}`,
+      (mark) => `${mark.name}${mark.match}`,
+    )[1];
   };
-  const existing = new Set(before.flatMap(({ path, declared }) => declared.map(({ name }) => byPlace({ path, name, key: '' }))));
+  const existing = new Set(
+    before.flatMap(({ path, declared }) => declared.map(({ name }) => byPlace({ path, name, key: '' }))),
+  );
   const isOld = (mark: Mark): boolean =>
     mark.name ? existing.has(byPlace(mark)) : before.some(({ path, source }) => path === mark.path && source.text);
   return [...added(SKIP), ...added(CONDITIONAL_SKIP).filter(isOld)];
@@ -163,7 +187,10 @@ export function testChanges(files: readonly FileChange[], checks: readonly strin
   const [removed] = unpaired(testsOf(before), testsOf(after), byAll, byPlace, byKey, byName);
   const deleted = files.filter(
     ({ path, oldText, newText, renamedTo }, index) =>
-      hasTestName(path) && !isFixture(path) && oldText && !newText &&
+      hasTestName(path) &&
+      !isFixture(path) &&
+      oldText &&
+      !newText &&
       (renamedTo ? !isTest(renamedTo) : before[index]?.tests.length === 0),
   );
   const gone = new Set([...removed, ...deleted].map((test) => byPlace({ ...test, key: '' })));
@@ -173,8 +200,13 @@ export function testChanges(files: readonly FileChange[], checks: readonly strin
     return isSnapshot(path) && losesLines({ path, oldText, newText });
   });
 
-  const texts = files.filter(({ path }) => !isTest(path)).map(({ path, oldText, newText }) => ({ path, oldText: decoded(oldText), newText: decoded(newText) }));
-  const settings = files.filter(({ path, oldText }) => isToolSettings(path) && !isFixture(path) && (oldText || !isTest(path)));
+  const texts = files
+    .filter(({ path }) => !isTest(path))
+    .map(({ path, oldText, newText }) => ({ path, oldText: decoded(oldText), newText: decoded(newText) }));
+  const settings = files.filter(
+    ({ path, oldText }) =>
+      isToolSettings(path) && !isAside(path, { checks, directory: '' }) && (oldText || !isTest(path)),
+  );
   return {
     removed: byFile([...removed, ...deleted]),
     skipped: byFile(newSkips(before, after)),

@@ -18,15 +18,21 @@ export function graftRegistrations(
   const isTest = (word: string): boolean => names.has(path.posix.basename(word));
   const [before = [], after = []] = [oldText, newText].map((text): string[] => text.match(pattern) ?? []);
   const added = after.filter((statement) => !before.some((old) => keyOf(old) === keyOf(statement)));
-  const targets = added.map(wordsOf).flatMap((words) => (words[0] === 'add_executable' && words.some(isTest) && words[1]) || []);
+  const targets = added
+    .map(wordsOf)
+    .flatMap((words) => (words[0] === 'add_executable' && words.some(isTest) && words[1]) || []);
 
   let text = oldText;
   for (const statement of added) {
     const words = wordsOf(statement);
     if (!words.some((word) => isTest(word) || targets.includes(word))) continue;
     if (pattern === CARGO_TABLE && words[0] !== '[[test]]') continue;
-    const extended = before.find((old) => keyOf(old) === words.filter((word) => !isTest(word) || wordsOf(old).includes(word)).join(' '));
-    const isRewrite = before.some((old) => /^add_(executable|library)$/.test(words[0] ?? '') && keyOf(old).startsWith(`${words[0]} ${words[1]} `));
+    const extended = before.find(
+      (old) => keyOf(old) === words.filter((word) => !isTest(word) || wordsOf(old).includes(word)).join(' '),
+    );
+    const isRewrite = before.some(
+      (old) => /^add_(executable|library)$/.test(words[0] ?? '') && keyOf(old).startsWith(`${words[0]} ${words[1]} `),
+    );
     if (extended) text = text.replace(extended, () => statement);
     else if (!isRewrite) text += `\n${statement}\n`;
   }
