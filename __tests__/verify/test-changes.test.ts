@@ -38,6 +38,15 @@ test.each([
   ['src/a.rs', RUST, RUST.replace('fn a', '#[ignore]\nfn a'), 'skipped a'],
   ['ATest.java', JAVA, JAVA.replace('@Test', '@Disabled\n  @Test'), 'skipped a'],
   ['a_spec.rb', RUBY, RUBY.replace('it ', 'xit '), 'skipped a'],
+  [
+    'test_a.py',
+    '@mark.skipif(\n  # Why.\n  A\n)\ndef test_a(): f()',
+    '@mark.skipif(True)\ndef test_a(): f()',
+    'skipped test_a',
+  ],
+  ['test_a.py', 'def test_a():\n  def test_inner(): f()\n', 'def test_a():\n  f()\n', ''],
+  ['a.test.js', "it('a', () => expectError(1));", "it('a', () => expectError(2));", 'expectations a'],
+  ['ATest.java', `import static org.junit.Assert.assertTrue;\n${JAVA}`, JAVA, ''],
   ['a.snap', 'a\nb\n', 'a\nc\n', 'expectations a.snap'],
   ['a.snap', 'a\n', 'a\nc\n', ''],
 ])('%s from %j to %j: %j', (path, oldText, newText, expected) => {

@@ -64,7 +64,7 @@ function extentOf(source: Source, from: number, nameAt: number): [start: number,
     above = lineStart(above - 1);
     if (indentAt(above) === indent && /^(@|#?\[)/.test(line) && source.find(above, '\n') < start && !/\}$/.test(line))
       start = above;
-    else if (!line || (indentAt(above) <= indent && !/^[)\]]/.test(line))) break;
+    else if (line && indentAt(above) <= indent && !/^[)\]]/.test(line)) break;
   }
   let end = source.find(nameAt, '\n');
   while (code[end] === '\n') {

@@ -136,7 +136,7 @@ const SKIP =
 const CONDITIONAL_SKIP =
   /\b(?:t|this|ctx|context|pytest)\.(?:skip|todo|xfail|importorskip)\(|\.(?:skipif|skipIf|runIf|skipUnless|skipTest)\b|@skip(?:If|Unless)|\bSkipTest\b|\b[tb]\.Skip(?:f|Now)?\(|@(?:Disabled|Enabled)\w+|\bassume(?:True|False)\(|\bGTEST_SKIP|markTest(?:Skipped|Incomplete)|(?<=^[ \t]*)(?:skip|pending)(?= "|$)|\bcfg_attr\(.*\bignore\b|\bcollect_ignore/gm;
 const ASSERTION =
-  /\b(?:(?:debug_)?[aA]ssert\w*\b(?!\s*(?:=|from\b|[,}]))|expect\s*[({]|refute\w*|(?:EXPECT|ASSERT|REQUIRE|CHECK)\w*\(|require\.[A-Z]|pytest\.(?:raises|warns)|t\.(?:is|not|ok|true|false|throws|same|match|\w*[eE]qual)\w*\(|(?:strict|deep|deepStrict)Equal\(|(?:want|expected)\w*\s*(?::=|=(?!=)|:))|(?<=^[ \t]*)\S.{0,200}\.should\b|\bif (?=.*\{\s*t\.(?:Error|Fatal))/gm;
+  /\b(?:(?:debug_)?[aA]ssert\w*\b(?!\s*(?:=|from\b|[,};]))(?<!^[ \t]*(?:import|use|from) .{0,200})|expect(?:[A-Z]\w*)?\s*[({](?<!\.expect\((?="+\)))|refute\w*|(?:EXPECT|ASSERT|REQUIRE|CHECK)\w*\(|require\.[A-Z]|pytest\.(?:raises|warns)|t\.(?:is|not|ok|true|false|throws|same|match|\w*[eE]qual)\w*\(|(?:strict|deep|deepStrict)Equal\(|(?:want|expected)\w*\s*(?::=|=(?!=)|:))|(?<=^[ \t]*)\S.{0,200}\.should\b|\bif (?=.*\{\s*t\.(?:Error|Fatal))/gm;
 const TABLE_ROW = /(?<=^[ \t]+)[[({](?=.*[\])}],?[ \t]*$)/gm;
 
 function byFile(marks: Omit<Mark, 'key'>[]): TestsInFile[] {
@@ -147,6 +147,9 @@ function byFile(marks: Omit<Mark, 'key'>[]): TestsInFile[] {
 }
 
 function newSkips(before: Version[], after: Version[]): Mark[] {
+  // A decorator's statement is its condition, and a new condition may skip more. A call's would be the whole test.
+  const kindOf = ({ path, match, key }: Mark & { match: string }): string =>
+    path.endsWith('.py') && /if|unless/i.test(match) ? key : match;
   const added = (pattern: RegExp): Mark[] => {
     const [old = [], fresh = []] = [before, after].map((versions) =>
       versions.flatMap((version) => version.marks(pattern)),
@@ -154,8 +157,8 @@ function newSkips(before: Version[], after: Version[]): Mark[] {
     return unpaired(
       old,
       fresh,
-      (mark) => `${byPlace(mark)}${mark.match}`,
-      (mark) => `${mark.name}${mark.match}`,
+      (mark) => `${byPlace(mark)}${kindOf(mark)}`,
+      (mark) => `${mark.name}${kindOf(mark)}`,
     )[1];
   };
   const existing = new Set(
