@@ -18,7 +18,7 @@ const pom = (name: string, more = '', plugins = ''): string => `<project><modelV
     <groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.10.2</version>
   </dependency></dependencies>
   <build><plugins>
-    ${plugin('resources', '3.3.1')}${plugin('compiler', '3.13.0')}${plugin('surefire', '3.2.5')}${plugins}
+    ${plugin('resources', '3.3.1')}${plugin('compiler', '3.13.0')}${plugin('surefire', '3.5.3')}${plugins}
   </plugins></build></project>`;
 const java = (name: string, body: string): string => `package shop;
   import org.junit.jupiter.api.*;
@@ -92,11 +92,11 @@ describeWith([program('mvn'), program('javac')], 'Surefire', () => {
 
   test('goes on past a failing module to Failsafe, and to a JVM that crashes', async () => {
     const goals = '<goals><goal>integration-test</goal><goal>verify</goal></goals>';
-    const failsafe = plugin('failsafe', '3.2.5', `<executions><execution>${goals}</execution></executions>`);
+    const failsafe = plugin('failsafe', '3.5.3', `<executions><execution>${goals}</execution></executions>`);
     const root = projectFolder({
       'pom.xml': pom('all', '<packaging>pom</packaging><modules><module>a</module><module>b</module></modules>'),
       'a/pom.xml': pom('a', '', failsafe),
-      [`a/${CART}`]: java('CartTest', '@Test void old() { Assertions.fail(); }'),
+      [`a/${CART}`]: java('CartTest', '@Test void old() { throw new Error(); }'),
       'a/src/test/java/shop/CartIT.java': java('CartIT', '@Test void pays() {}'),
       'b/pom.xml': pom('b'),
       'b/src/test/java/shop/ExitTest.java': java('ExitTest', '@Test void exits() { System.exit(0); }'),

@@ -73,33 +73,30 @@ export const gradle: Runner = {
     };
   },
 
-  // --tests fails in a project that has none of them, so each task is named with its project, taken from its folder.
-  focus({ args, directory }, { tests }) {
-    const places = placesOf(tests, LAYOUT);
-    if (!places) return undefined;
-    if (args.some((arg) => /^(-[pbc]|--project-dir|--include-build)/.test(arg))) return undefined;
+  // --tests fails in a project that has none of them. Only the project's folder is known, and -p takes just one.
+  focus({ program, args, directory }, { tests }) {
+    const places = placesOf(tests, LAYOUT) ?? [];
+    const [module, ...otherModules] = new Set(places.map((place) => place.module));
     const tasks = tasksOf(args);
+    if (module === undefined || otherModules.length > 0) return undefined;
+    if (args.some((arg) => /^(-[pbc]|--project-dir|--include-build)/.test(arg))) return undefined;
+    // Any other task may prepare something that the tests need.
     if (!tasks.every((task) => /(^|:)(clean|check|build|test\w*|\w+Test)$/.test(task))) return undefined;
 
-    const filters = new Map<string, Set<string>>();
-    for (const { module, task, topClass } of places) {
-      const project = path.posix.relative(directory, module);
-      if (project.startsWith('..')) return undefined;
-      const name = path.posix.join(project, task).replaceAll('/', ':');
-      const full = directory === '.' || project ? `:${name}` : name;
-      filters.set(full, (filters.get(full) ?? new Set<string>()).add(topClass));
-    }
+    const folder = path.posix.relative(path.posix.join('/', directory), path.posix.join('/', module));
+    // Without the colon, the task would run in every subproject too.
+    const isRoot = !folder && (module === '.' || /^(\.\/)?gradlew/.test(program.at(-1) ?? ''));
+    const selection = [...new Set(places.map(({ task }) => task))].flatMap((task) => {
+      const classes = new Set(places.filter((place) => place.task === task).map(({ topClass }) => topClass));
+      return [isRoot ? `:${task}` : task, ...[...classes].flatMap((name) => ['--tests', name])];
+    });
     const options = args.filter(
       (arg, index) =>
-        !/^--(tests(=|$)|fail-fast$|rerun$)/.test(arg) &&
+        !/^--(tests(=|$)|fail-fast$|rerun$|continue$)/.test(arg) &&
         args[index - 1] !== '--tests' &&
         (arg.startsWith('-') || TAKES_VALUE.test(args[index - 1] ?? '')),
     );
-    const selection = [...filters].flatMap(([task, classes]) => [
-      task,
-      ...[...classes].flatMap((name) => ['--tests', name]),
-    ]);
-    return { args: [...options, ...tasks.filter((task) => task === 'clean'), ...selection], isIsolated: false };
+    return { args: [...options, '--continue', ...(folder ? ['-p', folder] : []), ...selection], isIsolated: false };
   },
 
   keepGoing({ args }) {

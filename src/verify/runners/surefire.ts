@@ -15,8 +15,10 @@ const TAKES_VALUE =
 const STARTS_TESTS = /^\[INFO\] --- (maven-)?(surefire|failsafe)(-plugin)?:/;
 const FAILED_GOAL =
   /^\[ERROR\] Failed to execute goal (?:[\w.-]+:([\w.-]+):\S+:([\w-]+) .*?)?on project ([^\s:]+): (.*)/;
-const TESTS_FAILED = /There (are|were) test failures/;
+/** From Surefire 3.5, tests that only throw give the second phrase alone. */
+const TESTS_FAILED = /There (are|were) test failures|for the individual test results/;
 const CRASH = /^\[ERROR\] .*(The forked VM terminated|There was a timeout|There was an error in the forked process)/;
+const TIMESTAMP = /^\[?\d[\d:.,TZ -]{0,30}\]? (?=\[)/;
 const MAX_LINES = 20;
 
 const goalsOf = (args: string[]): string[] =>
@@ -72,7 +74,8 @@ export const surefire: Runner = {
     const compileErrors: string[] = [];
     const seen = { maven: invocations.length > 0, failingTests: false };
     return {
-      onLine(line) {
+      onLine(printed) {
+        const line = printed.replace(TIMESTAMP, '');
         seen.maven ||= STARTS_TESTS.test(line) || FAILED_GOAL.test(line);
         seen.failingTests ||= line.startsWith('[ERROR] ') && TESTS_FAILED.test(line);
         if (/^\[ERROR\] \S+:\[\d+,\d+\] /.test(line) && compileErrors.length < MAX_LINES)
@@ -87,8 +90,13 @@ export const surefire: Runner = {
         const isIgnoring = invocations.some(ignoresFailures);
         // When the build passes, such lines come from a build that one of its tests ran.
         const others = exitCode !== 0 || isIgnoring ? [...failures.values()] : [];
-        if (exitCode === 0 && isIgnoring && seen.failingTests && !hasFailed)
-          others.push({ id: 'maven: tests', name: 'Tests without a readable report', status: 'unfinished' });
+        // The reports and the exit code disagree, so something failed that they do not show.
+        const isUnexplained =
+          exitCode === 0
+            ? isIgnoring && seen.failingTests && !hasFailed
+            : hasFailed && (isIgnoring || !seen.failingTests);
+        if (isUnexplained && others.length === 0)
+          others.push({ id: 'maven: build', name: 'The build', status: 'unfinished' });
         if (tests.length === 0 && exitCode !== 0 && !others.some(({ status }) => status === 'not_loaded'))
           return undefined;
         if (tests.length + others.length === 0) return undefined;

@@ -1,0 +1,47 @@
+import { expect, test } from '@jest/globals';
+import { focusedCommand } from '../../../src/verify/check-commands.js';
+import { projectFolder } from '../../support/project-folder.js';
+import { runCheckIn, statusesOf } from '../../support/run-check.js';
+
+const GRADLE = 'gradle: . › test › a.T$In › t';
+
+test.each([
+  ['./gradlew check --tests Old -x lint', [GRADLE], './gradlew -x lint --continue :test --tests a.T'],
+  ['sh gradlew test', ['gradle: libs/x › test › a.T › t'], 'sh gradlew --continue -p libs/x test --tests a.T'],
+  ['gradle test', [GRADLE, 'gradle: b › test › a.T › t'], undefined],
+  ['gradle seedDatabase test', [GRADLE], undefined],
+  ['gradle test', [GRADLE, 'gradle: :compileJava'], undefined],
+  ['mvn test', [GRADLE], undefined],
+  ['ctest -R old -L quick', ['ctest: one'], "ctest -L quick -R '^one$'"],
+  ['ctest --rerun-failed', ['ctest: one'], undefined],
+])('%s, focused on %j, is %s', (check, ids, expected) => {
+  const tests = ids.map((id) => ({ id, name: id.replace('ctest: ', ''), status: 'failed' as const }));
+
+  expect(focusedCommand(check, { root: projectFolder({}), directory: '' }, { files: [], tests })?.command).toBe(
+    expected,
+  );
+});
+
+const FAILED_GOAL = '[ERROR] Failed to execute goal org.apache.maven.plugins:maven';
+const TESTS_FAILED = `${FAILED_GOAL}-surefire-plugin:3.2.5:test (default-test) on project shop: There are test failures.`;
+
+test.each([
+  [TESTS_FAILED, {}],
+  [`12:00:01.123 ${TESTS_FAILED}`, {}],
+  [`${FAILED_GOAL}-pmd-plugin:3.21.0:check (default) on project shop: 1 violation`, { 'shop (check)': 'unfinished' }],
+  ['Killed', { 'The build': 'unfinished' }],
+])('a failing test does not hide what else ended Maven: %s', async (line, others) => {
+  const root = projectFolder({
+    report: '<testsuite><testcase classname="T" name="old"><failure/></testcase></testsuite>',
+    mvnw: `sleep 0.05
+      for folder in target/surefire-reports target/it/fixture/target/surefire-reports; do
+        mkdir -p $folder && cp report $folder/TEST-T.xml
+      done
+      echo '${line}'; exit 1`,
+  });
+
+  const run = await runCheckIn(root, 'sh mvnw test');
+
+  expect(statusesOf(run)).toEqual({ 'T.old': 'failed', ...others });
+  expect(run.counts?.failed).toBe(1 + Object.keys(others).length);
+});
