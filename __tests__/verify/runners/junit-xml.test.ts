@@ -2,7 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import { RUNNERS } from '../../../src/verify/runners/index.js';
 import { parseJunit, statusOf } from '../../../src/verify/runners/junit-xml.js';
+import { namedReports } from '../../../src/verify/runners/named-reports.js';
 import { findFiles, readWritten } from '../../../src/verify/runners/written-reports.js';
 import { projectFolder } from '../../support/project-folder.js';
 import { runCheckIn, statusesOf } from '../../support/run-check.js';
@@ -87,6 +89,10 @@ describe('test_reports', () => {
     const run = await runCheckIn(projectFolder(files), 'cp source out/a.xml; echo "<test" > out/b.xml; false', options);
 
     expect([run.exitCode, run.tests]).toEqual([1, undefined]);
+  });
+
+  test('is read last, when every built-in runner has reported', () => {
+    expect(RUNNERS.at(-1)).toBe(namedReports);
   });
 
   test('does not repeat what a built-in runner reported', async () => {
