@@ -49,8 +49,8 @@ const ASSERTION = /^(E +)?AssertionError\b/;
 const BUILD =
   /^(\S*\/)?((npx )?(tsc|vue-tsc|webpack|rollup|esbuild|tsup|babel|(vite|next) build)|(npm|pnpm|yarn|bun)( run)? (build|compile|typecheck)|(go|cargo|dotnet|swift|zig) (build|check|vet)|cmake|gcc|g\+\+|cc|clang|javac|rustc|make (build|all)$|mvnw? (-\S+ )*(test-)?compile$|gradlew? (assemble|classes)$)(\s|$)/;
 
-/** Only the start, which keeps the patterns quick on any output. */
-const startOf = (line: string): string => line.slice(0, 400);
+/** Only the start, which keeps the patterns quick on any output, and without what Mocha puts before an error. */
+const startOf = (line: string): string => line.slice(0, 400).replace(/^ Exception during run: /, '');
 
 export const isSignOfProblem = (line: string): boolean =>
   [NOT_STARTED, NOT_LOADED, ASSERTION].some((sign) => sign.test(startOf(line)));

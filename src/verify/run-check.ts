@@ -1,8 +1,10 @@
 // Runs one check and gathers its results test by test.
+import fs from 'node:fs';
 import path from 'node:path';
 import type { Variables } from '../sandbox/environment.js';
 import type { ProcessResult } from '../sandbox/launcher.js';
-import { keepEnds, keepStart, oneLine } from '../text/clip.js';
+import { keepStart, oneLine } from '../text/clip.js';
+import { cutOutput } from '../text/cut-output.js';
 import type { CleanState } from '../workspace/clean-state.js';
 import { missingKeepGoingOption } from './check-commands.js';
 import { commandOf, stepsOf, type Step } from './check-steps.js';
@@ -65,11 +67,9 @@ async function observe(
 }
 
 /** A program that chokes on what was added for it names the variable, or a file in the scratch folder. */
-function mayBeCausedByGathering({ result, reports }: Observation, state: CleanState, added: Variables): boolean {
+function mayBeCausedByGathering({ result, reports }: Observation, signs: string[]): boolean {
   if (result.exitCode === 0 || result.timedOut || reports.size > 0) return false;
-  return [state.scratch.inside, ...Object.keys(added).filter((name) => name !== 'PATH')].some((sign) =>
-    result.output.includes(sign),
-  );
+  return signs.some((sign) => result.output.includes(sign));
 }
 
 /** Only a report from the runner of the last step, and of no other step, shows that a failing check got that far. */
@@ -107,11 +107,19 @@ function countsOf(tests: TestResult[]): CheckRun['counts'] {
   return { passed, failed, skipped: tests.length - passed - failed };
 }
 
+/** Several checks run in one state, and none may find the reports of another. */
+function withOwnScratch(state: CleanState): CleanState {
+  const outside = fs.mkdtempSync(path.join(state.scratch.outside, 'check-'));
+  fs.chmodSync(outside, fs.statSync(state.scratch.outside).mode);
+  return { ...state, scratch: { outside, inside: path.join(state.scratch.inside, path.basename(outside)) } };
+}
+
 export async function runCheck(
-  state: CleanState,
+  cleanState: CleanState,
   command: string,
   { testReports, redact }: CheckOptions,
 ): Promise<CheckRun> {
+  const state = withOwnScratch(cleanState);
   const { root, cwd, launcher } = state.commands;
   const place = { root, directory: path.relative(root, cwd).replaceAll(path.sep, '/') };
   const steps = stepsOf(command, place);
@@ -133,12 +141,20 @@ export async function runCheck(
     Object.assign(added, watcher.env);
   }
   const watched = await observe(state, command, watchers, added);
-  const { result, reports, signs } = mayBeCausedByGathering(watched, state, added)
+  // npm prints the script, with any variables that it sets itself.
+  const names = Object.keys(added).filter((name) => name !== 'PATH' && !script.includes(name));
+  const { result, reports, signs } = mayBeCausedByGathering(watched, [state.scratch.inside, ...names])
     ? await observe(state, command, new Map(), {})
     : watched;
 
   const { exitCode, timedOut, ms } = result;
-  const run: CheckRun = { command, exitCode, timedOut, ms, output: keepEnds(redact(result.output), OUTPUT_CHARACTERS) };
+  const run: CheckRun = {
+    command,
+    exitCode,
+    timedOut,
+    ms,
+    output: cutOutput(redact(result.output), OUTPUT_CHARACTERS),
+  };
   const tests = mergedTests(reports, redact);
   if (tests.length > 0) Object.assign(run, { tests, counts: countsOf(tests) });
   if (tests.some(isFailure)) {
