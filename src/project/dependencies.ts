@@ -194,7 +194,7 @@ export interface CheckPlace {
 export function isAside(file: string, { checks, directory }: CheckPlace): boolean {
   const inner = path.posix.relative(`/${directory}`, `/${file}`).replace(/^(\.\.\/)+/, '');
   // In .NET every suite of tests is a project in a folder of its own.
-  if (/tests?\.\w+proj$/i.test(inner) && !/fixture|testdata/i.test(inner)) return false;
+  if (/(^|\/)tests?\/.*\.\w+proj$/i.test(inner) && !/fixture|testdata|example|sample/i.test(inner)) return false;
   if (!ASIDE.test(inner)) return /(^|\/)requirements[-_/]docs?\.\w+$|(^|\/)docs?-requirements\./.test(inner);
   const words = checks.flatMap((check) => check.split(/[\s'"=;&|()]+/)).map((word) => word.replace(/^\.\/|\/$/g, ''));
   return !words.some((word) => word === inner || word === path.posix.dirname(inner));

@@ -1,18 +1,11 @@
 // Decides what of a proposal may leave the runner. It reads trees and raw blobs, and runs nothing of the repository's.
+import { changedFiles, type ChangedFile } from '../git/changed-files.js';
 import { nulSeparated } from '../git/git.js';
 import { SUBMODULE_MODE, type Difference, type Store } from '../git/store.js';
 import type { Redactor } from '../redact/redactor.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import { applyChange, PART_OF_A_MOVE } from './change.js';
 import type { Proposal } from './proposal.js';
-
-export interface ChangedFile extends Difference {
-  /** The content before and after, one character for each byte. Empty where there is no file. */
-  oldText: string;
-  newText: string;
-  renamedFrom?: string;
-  renamedTo?: string;
-}
 
 export interface Inspected {
   /** Without the withheld files, and naming them. */
@@ -29,21 +22,6 @@ export interface Inspector {
   store: Store;
   redactor: Redactor;
   isProtected: PathTest;
-}
-
-export async function changedFiles(store: Store, origin: string, tree: string): Promise<ChangedFile[]> {
-  const [differences, renames] = await Promise.all([store.differences(origin, tree), store.renames(origin, tree)]);
-  const entries = differences.flatMap(({ before, after }) => [before, after]);
-  const oids = [...new Set(entries.flatMap((entry) => (entry && entry.mode !== SUBMODULE_MODE ? entry.oid : [])))];
-  const texts = new Map((await store.readBlobs(oids)).map((blob, index) => [oids[index], blob.toString('latin1')]));
-  const [targets, sources] = [new Map(renames), new Map(renames.map(([from, to]) => [to, from]))];
-  return differences.map((difference) => ({
-    ...difference,
-    oldText: texts.get(difference.before?.oid) ?? '',
-    newText: texts.get(difference.after?.oid) ?? '',
-    renamedFrom: sources.get(difference.path),
-    renamedTo: targets.get(difference.path),
-  }));
 }
 
 /** The `filter` attribute of each path, before or after the change. A filter's program is never run. */

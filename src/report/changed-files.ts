@@ -1,5 +1,5 @@
 // The files of a change, and what a reviewer should know about them.
-import type { ChangedFile } from '../proposal/inspect.js';
+import type { ChangedFile } from '../git/changed-files.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { oneLine } from '../text/clip.js';
 import { defuseInline, withoutClosingKeywords } from '../text/defuse.js';

@@ -1,5 +1,5 @@
 import { readMarker, writeMarker } from '../github/markers.js';
-import type { ChangedFile } from '../proposal/inspect.js';
+import type { ChangedFile } from '../git/changed-files.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { quoted } from '../text/defuse.js';
 import { paragraphs, shortSha } from '../text/format.js';

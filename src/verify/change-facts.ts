@@ -2,7 +2,7 @@
 import { SUBMODULE_MODE, type Difference, type Entry, type Store } from '../git/store.js';
 import { dependencyFiles, isManifest, type CheckPlace, type FileVersions } from '../project/dependencies.js';
 import { decoded } from '../project/manifests.js';
-import { changedFiles, type ChangedFile } from '../proposal/inspect.js';
+import { changedFiles, type ChangedFile } from '../git/changed-files.js';
 import { commandFiles, holdsCommands } from './command-files.js';
 import type { ChangeFacts } from './evidence.js';
 import { testFilesAmong } from './file-kinds.js';

@@ -1,5 +1,5 @@
 // Whether a change alters what the checks run, as opposed to what they test.
-import path from 'node:path';
+import { basename, dirname, join } from 'node:path/posix';
 import picomatch from 'picomatch';
 import { isAside, type FileVersions } from '../project/dependencies.js';
 import {
@@ -13,8 +13,6 @@ import {
   valueAt,
   xmlElements,
 } from '../project/manifests.js';
-
-const { basename, dirname, join } = path.posix;
 
 const MAKEFILE = /^((GNUm|M|m)akefile(\.am|\.in)?|.*\.mk)$/;
 const RUNNER_SETTINGS =

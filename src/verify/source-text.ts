@@ -1,6 +1,6 @@
 // Tells code from strings and comments, which is all the parsing that finding tests takes.
 
-const QUOTED = String.raw`"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*'`;
+const QUOTED = String.raw`"[^"\\\n]*(?:\\[^][^"\\\n]*)*"|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'`;
 const SLASHES = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
 const TRIPLE = String.raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)`;
 const REGEX = String.raw`/(?<=[(,=:!&|?[>]\s?/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+/`;
@@ -49,15 +49,15 @@ export class Source {
   }
 
   /** The position of the first of `stops` outside brackets, or of the bracket that closes what `start` is in. */
-  find(start: number, stops = ''): number {
+  find(start: number, stops = '', limit = this.code.length): number {
     let depth = 0;
-    for (let index = start; index < this.code.length; index++) {
+    for (let index = start; index < limit; index++) {
       const character = this.code.charAt(index);
       if (depth === 0 && stops.includes(character)) return index;
       if ('([{'.includes(character)) depth++;
       else if (')]}'.includes(character) && --depth < 0) return index;
     }
-    return this.code.length;
+    return limit;
   }
 
   /** The position after the bracket that closes the one at `open`. */

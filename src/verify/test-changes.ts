@@ -34,6 +34,9 @@ interface Mark {
   key: string;
 }
 
+/** In generated code a statement can be the whole file, and reading it for each match would take minutes. */
+const LONGEST_STATEMENT = 4000;
+
 class Version {
   readonly source: Source;
   readonly declared: DeclaredTest[];
@@ -59,8 +62,10 @@ class Version {
   marks(pattern: RegExp): (Mark & { match: string })[] {
     const { source, path } = this;
     return [...source.code.matchAll(pattern)].map(({ 0: match, index }) => {
-      let end = source.find(index, '\n;');
-      while (/^\n\s*\./.test(source.code.slice(end, end + 100))) end = source.find(end + 1, '\n;');
+      const limit = Math.min(source.code.length, index + LONGEST_STATEMENT);
+      let end = source.find(index, '\n;', limit);
+      while (end < limit && /^\n\s*\./.test(source.code.slice(end, end + 100)))
+        end = source.find(end + 1, '\n;', limit);
       const name = this.declared.findLast((test) => test.start <= index && index < test.end)?.name;
       return { path, name, match, key: source.essence(index, end) };
     });
