@@ -171,7 +171,7 @@ describeWith([SANDBOX], 'the layers of the sandbox', () => {
     expect(seen).toEqual({ script: 'ENOENT' });
   });
 
-  test('.git is a read-only copy that works, and no checkout shows its stored credential', async () => {
+  test('.git is a throwaway copy that works, and no checkout shows its stored credential', async () => {
     const s = await scenario();
     const stored = '[http]\n\textraheader = stored-credential\n';
     const run = await probe(
@@ -203,11 +203,13 @@ describeWith([SANDBOX], 'the layers of the sandbox', () => {
       submodule: 'ENOENT',
       nested: '',
       movesNested: 'EBUSY',
-      writesConfig: 'EROFS',
-      addsFile: 'EROFS',
+      writesConfig: 'written',
+      addsFile: 'written',
       movesGit: 'EBUSY',
       objects: 'EROFS',
     });
+    expect(fs.existsSync(path.join(run.job.workspace, '.git/added'))).toBe(false);
+    expect(run.job.git('config', 'remote.origin.url')).not.toBe('');
   });
 
   test('nothing that a command starts outlives it, and a check is confined like a command', async () => {

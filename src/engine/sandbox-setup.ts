@@ -14,21 +14,32 @@ import {
 import { Launcher, NO_SANDBOX, type ProcessResult } from '../sandbox/launcher.js';
 import { isWithin } from '../sandbox/paths.js';
 import { networkHint } from '../sandbox/network-hints.js';
-import { Sandbox } from '../sandbox/linux/sandbox.js';
+import { Sandbox, type SandboxOptions } from '../sandbox/linux/sandbox.js';
 import { INSIDE, type SandboxPaths } from '../sandbox/linux/visibility.js';
+import type { PathTest } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
-import { objectFoldersOf, writeGitView } from '../workspace/git-view.js';
+import { objectFoldersOf, skipCoveredFiles, writeGitShim, writeGitView } from '../workspace/git-view.js';
 import type { Defer } from './cleanup.js';
 import type { Runtime } from './runtime.js';
 import type { Job } from './task.js';
 
+export interface PhaseOptions extends Omit<SandboxOptions, 'scratch'> {
+  /** Where git stands, if not at the task's start. Its tree is that of the store's index. */
+  commit?: string;
+  /** The tracked files that commands will find covered. */
+  isCovered?: PathTest;
+}
+
 export interface SandboxSetup {
   launcher: Launcher;
+  /** Nothing with `sandbox: none`. */
+  sandbox?: Sandbox;
+  /** An empty folder that commands can write and the harness can read. */
+  scratch: { outside: string; inside: string };
   /** What the model's git commands need in order to see the commit being worked on. */
   gitEnv: Variables;
-  /** The git folder that commands see. */
-  gitView: string;
+  coversTrackedFiles: boolean;
   explain: (result: ProcessResult) => string | undefined;
   /** For the model. */
   fact: string;
@@ -56,14 +67,12 @@ function sandboxPathsOf(
   gitView: string,
 ): SandboxPaths {
   const { root, checkout } = worktree;
-  const gitFile = path.join(folder.scratch, 'git-file');
-  fs.writeFileSync(gitFile, `gitdir: ${INSIDE}/git\n`);
-  const dotGit = fs.statSync(path.join(root, '.git')).isDirectory() ? gitView : gitFile;
   const elsewhere = [checkout.commonDir, checkout.gitDir].filter((gitDir) => !isWithin(gitDir, root));
   return {
     env,
     workspace: root,
     alsoAt: originalRoot,
+    gitView,
     visible: [...hostPaths(settings.visible_paths, env.HOME), folder.pinned],
     hidden: [
       ...hostPaths(settings.hidden_paths, env.HOME),
@@ -71,8 +80,6 @@ function sandboxPathsOf(
       ...(isWithin(root, folder.root) ? [] : [folder.root]),
     ],
     binds: [
-      { source: dotGit, at: path.join(root, '.git') },
-      { source: gitView, at: `${INSIDE}/git` },
       ...objectFoldersOf(worktree).map((source, index) => ({ source, at: `${INSIDE}/objects-${index}` })),
       { source: distDir, at: DIST_INSIDE },
     ],
@@ -100,32 +107,36 @@ function npmConfig(sandbox: Sandbox, env: Runtime['env'], name: string, variable
   return { NPM_CONFIG_USERCONFIG: inside };
 }
 
-export async function openSandbox(runtime: Runtime, job: Job, defer: Defer): Promise<SandboxSetup> {
+export async function openSandbox(
+  runtime: Runtime,
+  job: Job,
+  defer: Defer,
+  { commit, isCovered, ...options }: PhaseOptions = {},
+): Promise<SandboxSetup> {
   const { settings, task } = job;
   const { worktree, folder, journal, env } = runtime;
   const scrubbed = scrubbedEnvironment(env);
   const passed = passedVariables(settings.pass_env, env, journal.redactor);
   const gitView = fs.mkdtempSync(path.join(folder.scratch, 'git-view-'));
-  if (settings.sandbox === 'none') {
-    writeGitView(worktree, gitView, task.start, objectFoldersOf(worktree));
-    const launcher = new Launcher(
-      NO_SANDBOX,
-      { always: { ...scrubbed, ...networkVariables(env), ...passed } },
-      folder.scratch,
-    );
+  const isSandboxed = settings.sandbox !== 'none';
+  const objects = objectFoldersOf(worktree).map((real, index) => (isSandboxed ? `${INSIDE}/objects-${index}` : real));
+  writeGitView(worktree, gitView, commit ?? task.start, objects);
+  const coversTrackedFiles = isCovered ? await skipCoveredFiles(worktree, gitView, isCovered) : false;
+  if (!isSandboxed) {
+    const always = { ...scrubbed, ...networkVariables(env), ...passed };
+    if (commit && always.PATH && process.platform !== 'win32')
+      always.PATH = writeGitShim(worktree, gitView, always.PATH);
+    const launcher = new Launcher(NO_SANDBOX, { always }, folder.scratch);
     const gitEnv = { GIT_DIR: gitView, GIT_WORK_TREE: worktree.root };
+    const outside = fs.mkdtempSync(path.join(folder.scratch, 'reports-'));
     defer(() => launcher.close());
-    return { launcher, gitEnv, gitView, explain: () => undefined, fact: '' };
+    const scratch = { outside, inside: outside };
+    return { launcher, scratch, gitEnv, coversTrackedFiles, explain: () => undefined, fact: '' };
   }
 
   const { services, allowed_domains: domains } = settings;
-  writeGitView(
-    worktree,
-    gitView,
-    task.start,
-    objectFoldersOf(worktree).map((_, index) => `${INSIDE}/objects-${index}`),
-  );
-  const sandbox = await Sandbox.open(sandboxPathsOf(runtime, settings, gitView));
+  const paths = sandboxPathsOf(runtime, settings, gitView);
+  const sandbox = await Sandbox.open(paths, { ...options, scratch: folder.scratch });
   const online = {
     ...networkVariables(env),
     ...npmConfig(sandbox, env, 'npmrc-online', { ...passed, ...namedVariables(job.setupEnv, {}) }),
@@ -146,8 +157,10 @@ export async function openSandbox(runtime: Runtime, job: Job, defer: Defer): Pro
   const reachable = [...domains, ...services.map((port) => `localhost:${port}`)];
   return {
     launcher,
+    sandbox,
+    scratch: sandbox.scratch,
     gitEnv: {},
-    gitView,
+    coversTrackedFiles,
     explain(result) {
       const hint = networkHint(result, [...refused]);
       refused.clear();

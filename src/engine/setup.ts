@@ -15,7 +15,6 @@ export async function runSetup(
   setup: readonly string[],
   setupEnv: readonly string[],
 ): Promise<void> {
-  if (setup.length === 0) return;
   journal.emit({ type: 'phase', text: 'Running setup.' });
   try {
     await worktree.withByproducts(async () => {

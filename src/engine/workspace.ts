@@ -1,6 +1,4 @@
 // Makes the checkout ready for one task: at the right commit and set up, with its sandbox, checks and rules.
-import fs from 'node:fs';
-import path from 'node:path';
 import type { Budget } from '../model/budget.js';
 import { checksFor, detectProject } from '../project/detect.js';
 import { matchingGlobs, protectedPaths } from '../settings/protected-paths.js';
@@ -11,17 +9,16 @@ import { commandsAllowedBy, describeCommands, policyFor, type CommandSettings } 
 import { CheckRuns } from '../verify/check-runs.js';
 import { Checker } from '../verify/checker.js';
 import type { WithCleanState } from '../workspace/clean-state.js';
-import { CommandRunner } from '../workspace/command-runner.js';
+import type { CommandRunner } from '../workspace/command-runner.js';
 import { Files } from '../workspace/files.js';
 import { Finder } from '../workspace/finder.js';
-import { hiddenFinder } from '../workspace/hidden.js';
 import { Shell } from '../workspace/shell.js';
 import { UnreadablePaths } from '../workspace/unreadable-paths.js';
 import type { Defer } from './cleanup.js';
+import { openPhases, setUp } from './phases.js';
 import { needsPinnedCopy, writePinnedCopy } from './pinned-copy.js';
 import type { Runtime } from './runtime.js';
-import { hiddenGlobsOf, openSandbox, settingsForFork } from './sandbox-setup.js';
-import { runSetup } from './setup.js';
+import { hiddenGlobsOf, settingsForFork } from './sandbox-setup.js';
 import type { Job } from './task.js';
 
 /** The files that a job begins with. */
@@ -43,6 +40,7 @@ export interface Workspace {
   shell: Shell;
   /** For the maintainer's own commands. */
   commands: CommandRunner;
+  withCleanState: WithCleanState;
   checker: Checker;
   /** The commit or tree whose dependencies are installed. */
   installed: string;
@@ -61,8 +59,8 @@ export async function openWorkspace(
   const settings = job.task.isFromFork ? settingsForFork(job.settings) : job.settings;
 
   await worktree.borrow(treeForSetup ?? tree);
-  const files = new Files(worktree, protectedPaths(settings));
-  const directory = workingDirectory(files, settings);
+  const isProtected = protectedPaths(settings);
+  const directory = workingDirectory(new Files(worktree, isProtected), settings);
   const project = detectProject(worktree.root, directory);
   const checks = checksFor(settings.verify, project);
   const allowed = { checks, commands: [...project.commands, ...settings.allowed_commands] };
@@ -71,36 +69,21 @@ export async function openWorkspace(
   const mayRead = (file: string): boolean => permissions.mayRead(file);
   if (needsPinnedCopy(settings)) await writePinnedCopy(runtime, job, mayRead);
 
-  const sandbox = await openSandbox(runtime, { ...job, settings }, defer);
-  const hidesTrackedFiles = settings.hidden_paths.some((file) => !/^~?\//.test(file));
-  const commands = new CommandRunner(sandbox.launcher, {
-    root: worktree.root,
-    directory,
-    limits: { timeoutMs: settings.verify_timeout_minutes * 60_000, signal: runtime.cancelled },
-    hidden: hiddenFinder(worktree, isHidden, hidesTrackedFiles),
-    explain: sandbox.explain,
-  });
-  await runSetup(runtime, commands, settings.setup, job.setupEnv);
-  if (treeForSetup) await worktree.moveBaseline(treeForSetup, tree);
-
   const { restrictsReading } = permissions;
-  const unreadable =
-    restrictsReading || hidesTrackedFiles
-      ? await UnreadablePaths.of(worktree, sandbox.gitView, mayRead, sandbox.launcher.sandboxed, restrictsReading)
-      : UnreadablePaths.none(worktree.root);
-  const withCleanState: WithCleanState = async (tree, use) => {
-    const before = await worktree.snapshot();
-    const outside = fs.mkdtempSync(path.join(worktree.root, '.patchbay-reports-'));
-    await worktree.switchTo(tree);
-    try {
-      return await worktree.withByproducts(() =>
-        use({ commands, writtenFiles: worktree.root, scratch: { outside, inside: outside } }),
-      );
-    } finally {
-      await worktree.switchTo(before);
-      fs.rmSync(outside, { recursive: true, force: true });
-    }
-  };
+  const hidesTrackedFiles = settings.hidden_paths.some((file) => !/^~?\//.test(file));
+  const isUnreadable = restrictsReading || hidesTrackedFiles ? (file: string): boolean => !mayRead(file) : undefined;
+  const access = { directory, isHidden, hidesTrackedFiles, isUnreadable };
+  const base = await setUp(runtime, { ...job, settings }, access, defer);
+  if (treeForSetup) await worktree.moveBaseline(treeForSetup, tree);
+  const phases = await openPhases(runtime, { ...job, settings }, access, base, defer);
+  const { sandbox, commands, copyOnWrite, withCleanState } = phases;
+
+  const files = new Files(worktree, isProtected, copyOnWrite?.locate.bind(copyOnWrite));
+  // A file that is unreadable today may be in the history alone.
+  const git = { isSandboxed: sandbox.launcher.sandboxed, isInHistory: restrictsReading || sandbox.coversTrackedFiles };
+  const unreadable = isUnreadable
+    ? await UnreadablePaths.of(worktree, mayRead, git, () => copyOnWrite?.files() ?? [])
+    : UnreadablePaths.none(worktree.root);
   const checker = new Checker(
     checks,
     new CheckRuns(withCleanState, journal, { root: worktree.root, directory }, settings.test_reports),
@@ -121,6 +104,7 @@ export async function openWorkspace(
     finder: new Finder(worktree),
     shell,
     commands,
+    withCleanState,
     checker,
     installed,
     facts,

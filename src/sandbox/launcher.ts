@@ -19,6 +19,8 @@ export interface Launch {
   /** Absolute paths in the workspace that this one process may not see. */
   hidden?: readonly string[];
   readOnlyWorkspace?: boolean;
+  /** It runs beside other commands and the harness's edits. */
+  isLongLived?: boolean;
   /** Gets every line of a `run` as it comes, however much of the output is kept. */
   onLine?: (line: string) => void;
 }
@@ -103,7 +105,11 @@ export class Launcher {
   }
 
   /** For a long-lived process, such as an MCP server. It lives until `stop` or `close`. */
-  start(launch: Launch, stdio: StdioOptions = 'pipe'): ChildProcess {
+  start(launch: Launch): ChildProcess {
+    return this.#spawn({ ...launch, isLongLived: true }, 'pipe');
+  }
+
+  #spawn(launch: Launch, stdio: StdioOptions): ChildProcess {
     const { argv, cwd, env, preamble } = this.backend.wrap({ ...launch, env: this.variablesFor(launch) });
     const [program = '', ...args] = argv;
     const child = spawn(program, args, { cwd, env, stdio, detached: process.platform !== 'win32', windowsHide: true });
@@ -132,7 +138,7 @@ export class Launcher {
     const pipe = await this.#pipes?.open();
     let child: ChildProcess;
     try {
-      child = this.start(launch, pipe ? ['pipe', pipe.writeEnd, pipe.writeEnd] : 'pipe');
+      child = this.#spawn(launch, pipe ? ['pipe', pipe.writeEnd, pipe.writeEnd] : 'pipe');
     } finally {
       if (pipe) fs.closeSync(pipe.writeEnd);
     }

@@ -1,8 +1,9 @@
 // By-products are the files that a check or a build made. They stay on disk for later commands, but out of the change.
 import fs from 'node:fs';
 import path from 'node:path';
+import { readable } from '../sandbox/raw-paths.js';
 import { isBehindLink, statIfPresent } from './paths.js';
-import { onDisk, readable } from './worktree-index.js';
+import { onDisk } from './worktree-index.js';
 
 const CACHE_OR_REPORT =
   /(^|\/)(__pycache__|node_modules|htmlcov|test-results|\.nyc_output|\.\w*_?cache)\/|^coverage\/|(^|\/)(\.coverage|\.eslintcache|coverage\.(txt|xml|out|json)|lcov\.info|junit\.xml)$|\.(log|pyc|tsbuildinfo)$/;

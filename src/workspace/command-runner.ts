@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Launch, Launcher, Limits, ProcessResult } from '../sandbox/launcher.js';
+import type { CopyOnWrite } from './copy-on-write.js';
 
 export interface CommandOptions {
   root: string;
@@ -11,6 +12,8 @@ export interface CommandOptions {
   hidden(): Promise<string[]>;
   /** What to add to the output of a command that the sandbox may have hindered. */
   explain(result: ProcessResult): string | undefined;
+  /** Starts each command, if the real workspace must be brought up to date after it. */
+  copyOnWrite?: CopyOnWrite;
 }
 
 export function describeExit({ exitCode, timedOut }: Pick<ProcessResult, 'exitCode' | 'timedOut'>): string {
@@ -42,7 +45,9 @@ export class CommandRunner {
 
   async run(argv: readonly string[], limits: Limits, more?: Partial<Launch>): Promise<ProcessResult> {
     const hidden = [...(await this.hiddenPaths()), ...(more?.hidden ?? [])];
-    const result = await this.launcher.run({ argv, cwd: this.cwd, ...more, hidden }, limits);
+    const launch = { argv, cwd: this.cwd, ...more, hidden };
+    const start = (ready: Launch): Promise<ProcessResult> => this.launcher.run(ready, limits);
+    const result = await (this.options.copyOnWrite?.around(launch, start) ?? start(launch));
     const hint = more?.network ? undefined : this.options.explain(result);
     return hint ? { ...result, output: `${result.output.trimEnd()}\n[${hint}]\n` } : result;
   }

@@ -19,11 +19,13 @@ export class Files {
   constructor(
     private readonly worktree: Worktree,
     private readonly isProtected: PathTest,
+    /** Where a file is as the model's commands see it, which for a leftover may be a copy of theirs. */
+    private readonly locate = (file: string): string | undefined => path.join(worktree.root, file),
   ) {}
 
   /** The same files, for a reader that has seen none of them. */
   unseen(): Files {
-    return new Files(this.worktree, this.isProtected);
+    return new Files(this.worktree, this.isProtected, this.locate);
   }
 
   resolve(requested: string, followLast = true): string {
@@ -41,24 +43,27 @@ export class Files {
   }
 
   kindOf(file: string): 'file' | 'folder' | undefined {
-    const stats = statIfPresent(this.absolute(file));
+    const found = this.locate(file);
+    const stats = found === undefined ? undefined : statIfPresent(found);
     return stats && (stats.isDirectory() ? 'folder' : 'file');
   }
 
   /** `whole` says that the model will see enough of the file to be allowed to overwrite it. */
   read(requested: string, whole = true): Buffer {
     const file = this.existing(requested);
-    const stats = fs.statSync(this.absolute(file));
+    const found = this.locate(file) ?? this.absolute(file);
+    const stats = fs.statSync(found);
     if (stats.isDirectory()) throw new UserError(`${file} is a folder. Use list_files.`);
     if (!stats.isFile()) throw new UserError(`${file} is not a regular file.`);
     if (stats.size > LARGEST_FILE) throw new UserError(`${file} is larger than 32 MB. Use search, or head and tail.`);
     if (whole) this.#seen.add(file);
-    return fs.readFileSync(this.absolute(file));
+    return fs.readFileSync(found);
   }
 
   /** Returns whether the file is new. */
   async write(requested: string, content: string): Promise<boolean> {
     const file = this.#writable(requested);
+    this.#refuseShadowed(file);
     const existing = this.kindOf(file) && this.read(file, false);
     if (existing && !this.#seen.has(file)) {
       throw new UserError(`${file} already exists. Read it before you overwrite it, or use edit_file.`);
@@ -92,6 +97,7 @@ export class Files {
   async move(from: string, to: string): Promise<void> {
     const source = this.#removable(from);
     const target = this.#writable(to, false);
+    this.#refuseShadowed(target);
     if (this.kindOf(target)) throw new UserError(`${target} already exists. Delete it first, or choose another name.`);
     fs.mkdirSync(path.dirname(this.absolute(target)), { recursive: true });
     fs.renameSync(this.absolute(source), this.absolute(target));
@@ -143,6 +149,11 @@ export class Files {
     if (kind === 'folder') throw new UserError(`${file} is a folder. Name its files one by one.`);
     this.#refuseLeftover(file);
     return file;
+  }
+
+  /** The real file is not the one that the model sees, and the checks rely on it. */
+  #refuseShadowed(file: string): void {
+    if (this.locate(file) === undefined) this.#refuseLeftover(file);
   }
 
   #refuseLeftover(file: string): void {

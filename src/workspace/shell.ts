@@ -108,7 +108,8 @@ export class Shell {
     // Only now is it known which `cd` was reached, and what the commands before this one have written.
     await unreadable.refresh();
     for (const command of commands) unreadable.check(command, cwd);
-    if (!texts.every(isReadOnlyCommand)) unreadable.expire();
+    const readOnlyWorkspace = texts.every(isReadOnlyCommand);
+    if (!readOnlyWorkspace) unreadable.expire();
     const gitEnv = Object.entries(this.options.gitEnv).map(([name, value]) => `${name}=${quote(value)} `);
     const sources = commands.map(
       (command) => (command.words[0]?.text === 'git' ? gitEnv.join('') : '') + commandSource(command),
@@ -120,7 +121,9 @@ export class Shell {
     });
     const deciding = purposes.findLastIndex((purpose) => purpose && purpose !== 'edit');
     const argv = runner.launcher.shell(pipelineScript(sources, deciding));
-    return this.#runFor(strongest(purposes), () => runner.run(argv, limits, { cwd, hidden: unreadable.paths }));
+    return this.#runFor(strongest(purposes), () =>
+      runner.run(argv, limits, { cwd, hidden: unreadable.paths, readOnlyWorkspace }),
+    );
   }
 
   #project(cwd: string): ProjectCommands {

@@ -1,8 +1,8 @@
 // Keeps paths that the model may not read out of the output of its commands. The sandbox covers the files themselves.
 // This deals with git's copies of them, and with a run that has no sandbox.
 import path from 'node:path';
-import { nulSeparated } from '../git/git.js';
 import type { SimpleCommand } from '../sandbox/grammar.js';
+import { foldersOf } from '../sandbox/raw-paths.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import { UserError } from '../text/errors.js';
 import { pathsMatching } from './hidden.js';
@@ -32,23 +32,19 @@ export class UnreadablePaths {
     return new UnreadablePaths(root, [], false, true, () => Promise.resolve([]));
   }
 
-  /** `inAnyCommit` guards the history even if no tracked file is unreadable today, as one may have been deleted. */
+  /** `inLayer` lists the files that only the model's commands see. */
   static async of(
     worktree: Worktree,
-    gitView: string,
     mayRead: PathTest,
-    isSandboxed: boolean,
-    inAnyCommit = false,
+    { isSandboxed, isInHistory }: { isSandboxed: boolean; isInHistory: boolean },
+    inLayer: () => string[],
   ): Promise<UnreadablePaths> {
-    const findPaths = async (): Promise<string[]> =>
-      coversFor(await pathsMatching(worktree, () => true), mayRead).map((file) => path.join(worktree.root, file));
-    // Otherwise git would see a covered file as emptied, and print what it held.
-    const view = worktree.git.with({ GIT_INDEX_FILE: path.join(gitView, 'index') });
-    const tracked = (await view.fields(['ls-files', '-z'])).filter((file) => !mayRead(file));
-    if (tracked.length > 0)
-      await view.text(['update-index', '--skip-worktree', '-z', '--stdin'], { input: nulSeparated(tracked) });
+    const findPaths = async (): Promise<string[]> => {
+      const files = [...(await pathsMatching(worktree, () => true)), ...inLayer()];
+      return coversFor(files, mayRead).map((file) => path.join(worktree.root, file));
+    };
     const paths = await findPaths();
-    const limitsGit = inAnyCommit || tracked.length > 0 || (!isSandboxed && paths.length > 0);
+    const limitsGit = isInHistory || (!isSandboxed && paths.length > 0);
     return new UnreadablePaths(worktree.root, paths, limitsGit, isSandboxed, findPaths);
   }
 
@@ -113,11 +109,6 @@ function coversFor(files: string[], mayRead: PathTest): string[] {
   const open = new Set(files.filter((file) => !denied.has(file)).flatMap(foldersOf));
   const isAllUnreadable = (folder: string): boolean => !open.has(folder) && !mayRead(`${folder}/\u0001`);
   return [...new Set([...denied].map((file) => foldersOf(file).find(isAllUnreadable) ?? file))];
-}
-
-/** Outermost first. */
-function foldersOf(file: string): string[] {
-  return [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index));
 }
 
 function showsNoContent([subcommand, ...args]: string[]): boolean {

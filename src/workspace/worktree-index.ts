@@ -2,13 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Git } from '../git/git.js';
 import { SUBMODULE_MODE, type Store } from '../git/store.js';
+import { below, readable } from '../sandbox/raw-paths.js';
 import { isBehindLink, statIfPresent } from './paths.js';
 
-// File names need not be UTF-8, so they pass through here one character for each byte.
-export const raw = (file: string): string => Buffer.from(file).toString('latin1');
-export const readable = (file: string): string => Buffer.from(file, 'latin1').toString();
-export const onDisk = (root: string, file: string): Buffer =>
-  Buffer.concat([Buffer.from(root + path.sep), Buffer.from(file.replace(/\/$/, ''), 'latin1')]);
+export const onDisk = (root: string, file: string): Buffer => below(root, file.replace(/\/$/, ''));
 
 const LARGEST_COPY = 16 * 1024 * 1024;
 const nulSeparated = (lines: string[]): Buffer => Buffer.from(`${lines.join('\0')}\0`, 'latin1');

@@ -3,11 +3,13 @@ import path from 'node:path';
 import { copyIfPresent, type Checkout } from '../git/checkout.js';
 import type { Git } from '../git/git.js';
 import type { Store } from '../git/store.js';
+import { raw, readable } from '../sandbox/raw-paths.js';
 import { writeJson } from '../text/json-file.js';
 import { Byproducts, isCacheOrReport, isCommittedOutput, isSnapshot, outputFolderOf } from './byproducts.js';
 import { statIfPresent } from './paths.js';
 import type { Purpose } from './programs.js';
-import { onDisk, raw, readable, WorktreeIndex } from './worktree-index.js';
+import type { Strays } from './strays.js';
+import { onDisk, WorktreeIndex } from './worktree-index.js';
 
 /** The commands that write more than was meant. */
 type Writer = Exclude<Purpose, 'edit'>;
@@ -144,6 +146,10 @@ export class Worktree {
     return [...this.#leftovers].map(readable);
   }
 
+  get rawLeftovers(): string[] {
+    return [...this.#leftovers];
+  }
+
   get leftoverCount(): number {
     return this.#leftovers.size;
   }
@@ -182,6 +188,26 @@ export class Worktree {
         throw error;
       });
       return { result, dropped: await this.#sortOutput(running) };
+    });
+  }
+
+  /** While `use` runs, the workspace holds `tree` and the leftovers, and nothing else. Then all is as it was. */
+  withTree<Result>(tree: string, strays: Strays, use: () => Promise<Result>): Promise<Result> {
+    return this.#queued(async () => {
+      const own = await this.#snapshot();
+      const arriving = tree === own ? [] : (await this.store.differences(own, tree)).filter((d) => !d.before);
+      // To `recover`, another tree's files are as those that a check wrote.
+      this.#save({ running: { writer: 'check', tree: own } });
+      const putBack = await strays.setAside(arriving.map((d) => raw(d.path)).filter((file) => this.#isLeftover(file)));
+      try {
+        if (tree !== own) await this.#index.layOut(tree);
+        return await use();
+      } finally {
+        await this.#index.layOut(own);
+        await strays.remove();
+        putBack();
+        this.#save({ running: undefined });
+      }
     });
   }
 

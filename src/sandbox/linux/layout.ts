@@ -2,11 +2,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isWithin, statOf } from '../paths.js';
+import { hostMounts, mountLine, overlayOptions, upperOptions } from './overlay.js';
+import type { Mode } from './privileged.js';
 
 export type Mount = { at: string } & (
   | { kind: 'read-only' }
-  /** The host's folder under a throwaway layer that takes all writes. */
-  | { kind: 'layer' }
+  /** The host's folder under a throwaway layer that takes all writes. `source` is the folder, if it is not `at`. */
+  | { kind: 'layer'; source?: string }
   | { kind: 'bind'; source: string; writable: boolean }
   /** A fresh, writable folder. */
   | { kind: 'empty' }
@@ -23,26 +25,24 @@ interface PlacedMount {
   backing?: string;
 }
 
-export function mountLine(source: string, target: string, type: string, options: string): string {
-  const escape = (field: string): string =>
-    field.replace(/[ \t\n\\#]/g, (c) => `\\${c.charCodeAt(0).toString(8).padStart(3, '0')}`);
-  return `${escape(source)} ${escape(target)} ${type} ${options} 0 0\n`;
+/** The folders that took one sandbox's writes, on which a later sandbox can build. */
+export interface Layers {
+  /** By the place where each is seen. */
+  folders: Map<string, string>;
+  /** The places of the hidden files whose stand-ins are in those folders. */
+  standIns: Set<string>;
 }
 
-/** The host's mount points, and whether an overlay can lie on each. */
-function hostMounts(): Map<string, boolean> {
-  const lines = fs.readFileSync('/proc/self/mounts', 'utf8').trim().split('\n');
-  const unescape = (field = ''): string =>
-    field.replace(/\\(\d{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8)));
-  const fields = lines.map((line) => line.split(' '));
-  return new Map(
-    fields.map(([, at, type = '']) => [unescape(at), !/^(fuse|autofs|nsfs|proc|sysfs|cgroup|vfat)/.test(type)]),
-  );
+export interface LayoutOptions {
+  mode: Mode;
+  /** A folder of the host's for this sandbox's layers. Without one they are in memory, where no other can use them. */
+  keepIn?: string;
+  beneath?: Layers;
 }
 
 /** An overlay shows nothing that is mounted beneath its folder, so such a folder is shown child by child. */
 function aroundSubmounts(mount: Mount, mounts: Map<string, boolean>, covered: Set<string>): Mount[] {
-  if (mount.kind !== 'read-only' && mount.kind !== 'layer') return [mount];
+  if (mount.kind !== 'read-only' && (mount.kind !== 'layer' || mount.source)) return [mount];
   const stats = statOf(mount.at);
   if (stats?.isSymbolicLink()) return [{ kind: 'link', at: mount.at, target: fs.readlinkSync(mount.at) }];
   if (!(stats?.isDirectory() || stats?.isFile()) || mounts.get(mount.at) === false) return [];
@@ -60,6 +60,7 @@ function aroundSubmounts(mount: Mount, mounts: Map<string, boolean>, covered: Se
 
 class Skeleton {
   fstab = '';
+  readonly layers: Layers = { folders: new Map(), standIns: new Set() };
   readonly #placed = new Map<string, PlacedMount>();
   readonly #skeleton: string;
   readonly #live: string;
@@ -67,7 +68,7 @@ class Skeleton {
 
   constructor(
     folder: string,
-    private readonly overlayOptions: string,
+    private readonly options: LayoutOptions,
   ) {
     this.#skeleton = path.join(folder, 'skeleton');
     this.#live = path.join(folder, 'live');
@@ -89,12 +90,15 @@ class Skeleton {
     if (isShownAlready || (mount.kind === 'hidden' && isInEmptyFolder) || (mount.kind === 'link' && !isInEmptyFolder))
       return;
 
+    // The layer beneath has the stand-in, or what was written in its place.
+    if (mount.kind === 'hidden' && this.options.beneath?.standIns.has(at)) return;
     if (inBacking && (isInEmptyFolder || (mount.kind === 'hidden' && !isFolder))) {
       fs.mkdirSync(path.dirname(inBacking), { recursive: true });
       if (mount.kind === 'link') return statOf(inBacking) ? undefined : fs.symlinkSync(mount.target, inBacking);
       if (isFolder) fs.mkdirSync(inBacking, { recursive: true });
       else fs.writeFileSync(inBacking, 'content' in mount ? (mount.content ?? '') : '');
       // In the throwaway layer a placeholder needs no mount, and can be replaced like any other file.
+      if (mount.kind === 'hidden') this.layers.standIns.add(at);
       if (mount.kind === 'file' || mount.kind === 'hidden') return;
     }
     this.#mount(mount, Boolean(isFolder));
@@ -109,22 +113,37 @@ class Skeleton {
     const { kind } = mount;
     if (kind === 'kernel') return line('patchbay', mount.type, mount.options, { kind });
     if (kind === 'bind') return line(mount.source, 'none', mount.writable ? 'rbind' : 'bind,ro', { kind });
-    if (kind === 'read-only' || kind === 'layer') {
-      if (!isFolder) return line(mount.at, 'none', 'bind,ro', { kind });
-      // An overlay also cuts off the sockets beneath it, which a read-only bind would not.
-      // The link avoids escaping the folder's name in the options.
-      fs.symlinkSync(mount.at, this.#inSkeleton(`lower-${name}`));
-      const options = `${this.overlayOptions}nosuid,nodev,lowerdir=lower-${name}`;
-      if (kind === 'read-only') return line('patchbay', 'overlay', `ro,${options}:nothing`, { kind });
-      for (const part of ['upper', 'work']) fs.mkdirSync(this.#inSkeleton(`${part}-${name}`));
-      return line('patchbay', 'overlay', `${options},upperdir=upper-${name},workdir=work-${name}`, {
-        kind,
-        backing: `upper-${name}`,
-      });
+    const isHostFolder = kind === 'read-only' || kind === 'layer';
+    if (isHostFolder && !isFolder) return line(mount.at, 'none', 'bind,ro', { kind });
+    if (!isFolder) {
+      fs.writeFileSync(this.#inSkeleton(name), 'content' in mount ? (mount.content ?? '') : '');
+      return line(path.join(this.#live, name), 'none', 'bind,ro', { kind: 'empty', backing: name });
     }
-    if (isFolder) fs.mkdirSync(this.#inSkeleton(name));
-    else fs.writeFileSync(this.#inSkeleton(name), 'content' in mount ? (mount.content ?? '') : '');
-    line(path.join(this.#live, name), 'none', isFolder ? 'bind' : 'bind,ro', { kind: 'empty', backing: name });
+
+    const { mode, keepIn, beneath } = this.options;
+    const source = kind === 'layer' ? mount.source : undefined;
+    const earlier = kind === 'read-only' || source ? undefined : beneath?.folders.get(mount.at);
+    const lowers = [earlier ?? [], isHostFolder ? (source ?? mount.at) : []].flat().map((folder, index) => {
+      // The link avoids escaping the folder's name in the options.
+      fs.symlinkSync(folder, this.#inSkeleton(`lower-${name}-${index}`));
+      return `lower-${name}-${index}`;
+    });
+    // A folder that is renamed in a kept layer would take a hidden one out from under a later sandbox's mask.
+    const options = `${overlayOptions(mode, !keepIn)},lowerdir=${lowers.join(':')}`;
+    // An overlay also cuts off the sockets beneath it, which a read-only bind would not.
+    if (kind === 'read-only') return line('patchbay', 'overlay', `ro,${options}:nothing`, { kind });
+
+    const placed: PlacedMount = { kind: kind === 'layer' ? kind : 'empty', backing: this.#writableFolder(name) };
+    if (keepIn) this.layers.folders.set(mount.at, path.join(keepIn, name));
+    if (lowers.length === 0) return line(path.join(this.#live, name), 'none', 'bind', placed);
+    line('patchbay', 'overlay', `${options},${upperOptions(name, this.#writableFolder(`work-${name}`))}`, placed);
+  }
+
+  #writableFolder(name: string): string {
+    const { keepIn } = this.options;
+    fs.mkdirSync(keepIn ? path.join(keepIn, name) : this.#inSkeleton(name));
+    if (keepIn) fs.symlinkSync(path.join(keepIn, name), this.#inSkeleton(name));
+    return name;
   }
 
   #enclosing(at: string): [string, PlacedMount] {
@@ -139,14 +158,15 @@ class Skeleton {
 }
 
 /** Where two mounts have the same place, the later one wins. A deeper one always shows through a shallower. */
-export function writeLayout(folder: string, mounts: readonly Mount[], inUserNamespace: boolean): void {
+export function writeLayout(folder: string, mounts: readonly Mount[], options: LayoutOptions): Layers {
   const hosts = hostMounts();
   const claimed = new Map(mounts.map((mount) => [mount.at, mount]));
   const covered = new Set([...claimed].filter(([, { kind }]) => kind !== 'read-only').map(([at]) => at));
   const all = new Map(
     [...claimed.values()].flatMap((mount) => aroundSubmounts(mount, hosts, covered)).map((mount) => [mount.at, mount]),
   );
-  const skeleton = new Skeleton(folder, inUserNamespace ? 'userxattr,' : '');
+  const skeleton = new Skeleton(folder, options);
   for (const mount of [...all.values()].sort((a, b) => a.at.length - b.at.length)) skeleton.add(mount);
   fs.writeFileSync(path.join(folder, 'fstab'), skeleton.fstab);
+  return skeleton.layers;
 }

@@ -26,6 +26,15 @@ mount -n -o remount,bind,ro /
 echo "ready $pid"
 read -r rest`;
 
+/**
+ * $1 and $2 are the sandbox's folders, and the rest is the holder. It removes them even if the harness was killed,
+ * and has the privilege to remove what the kernel made there.
+ */
+const TIDY_SCRIPT = `folder=$1 layers=$2
+shift 2
+"$@"
+exec rm -rf -- "$folder" "$layers"`;
+
 /** $1 is this process's own mount table, and $2 a mount to make read-only, or empty. The rest drops privilege. */
 const ENTRY_SCRIPT = `set -e
 PATH=${SYSTEM_PATH}
@@ -57,11 +66,14 @@ function dropPrivilege(mode: Mode, uid: number, gid: number): string[] {
   return ['unshare', `--map-user=${uid}`, `--map-group=${gid}`, ...setpriv];
 }
 
-export function holderCommand(mode: Mode, folder: string): string[] {
+export function holderCommand(mode: Mode, folder: string, layers: string): string[] {
   // The user namespace comes first, so that the new loopback's files in /sys belong to its root.
   const user = mode === 'user namespace' ? ['unshare', '--map-root-user'] : [];
   const namespaces = ['--mount', '--net', '--pid', '--ipc', '--fork', '--kill-child'];
-  return [...elevate(mode), ...user, 'unshare', ...namespaces, 'sh', '-c', HOLDER_SCRIPT, 'patchbay', folder];
+  return [
+    ...[...elevate(mode), ...user, 'sh', '-c', TIDY_SCRIPT, 'patchbay', folder, layers],
+    ...['unshare', ...namespaces, 'sh', '-c', HOLDER_SCRIPT, 'patchbay', folder],
+  ];
 }
 
 export interface Entry {

@@ -10,9 +10,11 @@ import type { Variables } from '../environment.js';
 import { quote } from '../grammar.js';
 import type { SandboxBackend, Launch, SpawnCommand } from '../launcher.js';
 import { isWithin, realPathOf, statOf } from '../paths.js';
-import { mountLine, writeLayout } from './layout.js';
+import { writeLayout, type Layers, type Mount } from './layout.js';
+import { mountLine, placeForLayers } from './overlay.js';
 import { entryCommand, holderCommand, SYSTEM_PATH, type Mode } from './privileged.js';
-import { INSIDE, mountsFor, type SandboxPaths } from './visibility.js';
+import { dotGitOf, INSIDE, mountsFor, PRIVATE, type SandboxPaths } from './visibility.js';
+import { WorkspaceLayer } from './workspace-layer.js';
 
 const BUILD_LIMIT_MS = 30_000;
 const SANDBOX_ENV: Variables = { TMPDIR: '/tmp', GIT_CONFIG_SYSTEM: `${INSIDE}/gitconfig` };
@@ -27,6 +29,58 @@ export class SandboxUnavailable extends UserError {
   }
 }
 
+export interface SandboxOptions {
+  /**
+   * What becomes of writes to the workspace. Without this they are real. A `plain` layer can be read as files and
+   * deletions, at the price that no folder beneath it can be renamed.
+   */
+  layer?: 'plain' | 'throwaway';
+  /** Later sandboxes will start from this one's home folder and /tmp, for as long as it is open. */
+  isBase?: boolean;
+  base?: Sandbox;
+  /** The best place for layers on disk. */
+  scratch?: string;
+  /** The mode that is known to work. */
+  mode?: Mode;
+}
+
+/** What is on the host for one sandbox. */
+interface Parts {
+  /** Holds the mount tables and sockets. */
+  folder: string;
+  /** Holds what commands write. */
+  disk: string;
+  layers: Layers;
+  layer: WorkspaceLayer | undefined;
+}
+
+const SCRATCH_INSIDE = `${INSIDE}/scratch`;
+
+function prepare(paths: SandboxPaths, options: SandboxOptions, mode: Mode, made: string[]): Parts {
+  const makeIn = (parent: string): string => {
+    made.push(fs.realpathSync(fs.mkdtempSync(path.join(parent, 'patchbay-sandbox-'))));
+    return made.at(-1) ?? '';
+  };
+  // Not under RUNNER_TEMP: the path of a socket in here must be short.
+  const folder = makeIn(os.tmpdir());
+  const mounts = mountsFor({ ...paths, hidden: [...paths.hidden, folder] });
+  const shown = mounts.filter(({ kind }) => kind === 'layer' || kind === 'read-only').map(({ at }) => at);
+  const places = [options.scratch ?? [], os.tmpdir(), '/var/tmp', '/dev/shm'].flat();
+  const disk = makeIn(placeForLayers(places, [...shown, paths.workspace]));
+  const [shared, scratch] = [path.join(folder, 'shared'), path.join(disk, 'scratch')];
+  for (const name of [path.join(shared, 'nothing'), scratch]) fs.mkdirSync(name, { recursive: true });
+  fs.writeFileSync(path.join(shared, 'nothing.txt'), '');
+  const layer = options.layer && WorkspaceLayer.create(paths.workspace, disk, mode, options.layer === 'throwaway');
+  const own: Mount[] = [
+    { kind: 'bind', source: shared, at: `${INSIDE}/shared`, writable: false },
+    { kind: 'bind', source: scratch, at: SCRATCH_INSIDE, writable: true },
+    ...(layer?.sources ?? []),
+  ];
+  const keepIn = options.isBase ? disk : undefined;
+  const layers = writeLayout(folder, [...mounts, ...own], { mode, keepIn, beneath: options.base?.layers });
+  return { folder, disk, layers, layer };
+}
+
 /** The idle process that keeps the sandbox's namespaces alive. */
 interface Holder {
   process: ChildProcess;
@@ -35,8 +89,8 @@ interface Holder {
   mode: Mode;
 }
 
-function startHolder(mode: Mode, folder: string): Promise<Holder> {
-  const [program = '', ...args] = holderCommand(mode, folder);
+function startHolder(mode: Mode, { folder, disk }: Parts): Promise<Holder> {
+  const [program = '', ...args] = holderCommand(mode, folder, disk);
   const child = spawn(program, args, { cwd: '/', env: { PATH: SYSTEM_PATH }, detached: true });
   child.stdin.on('error', () => undefined);
   let output = '';
@@ -56,41 +110,31 @@ function startHolder(mode: Mode, folder: string): Promise<Holder> {
   });
 }
 
-/** Linux namespaces and mounts, built once for a run and entered by each command. */
+/** Linux namespaces and mounts, built once for a phase of a run and entered by each command. */
 export class Sandbox implements SandboxBackend {
   readonly sandboxed = true;
 
   private constructor(
     private readonly holder: Holder,
-    private readonly folder: string,
-    private readonly workspace: string,
-    private readonly alsoAt: string | undefined,
+    private readonly parts: Parts,
+    private readonly paths: SandboxPaths,
   ) {}
 
   /** Tries each way to get the privilege to mount, the least privileged first. It never falls back to a weaker sandbox. */
-  static async open(paths: SandboxPaths): Promise<Sandbox> {
+  static async open(paths: SandboxPaths, options: SandboxOptions = {}): Promise<Sandbox> {
     if (process.platform !== 'linux') throw new SandboxUnavailable(`This machine runs ${process.platform}.`);
     const failures: string[] = [];
-    for (const mode of process.getuid?.() === 0 ? (['root'] as const) : (['user namespace', 'sudo'] as const)) {
-      // Not under RUNNER_TEMP: the path of a socket in here must be short.
-      const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'patchbay-sandbox-')));
+    const modes: Mode[] = process.getuid?.() === 0 ? ['root'] : ['user namespace', 'sudo'];
+    for (const mode of options.mode ? [options.mode] : modes) {
+      const made: string[] = [];
       try {
-        const shared = path.join(folder, 'shared');
-        fs.mkdirSync(path.join(shared, 'nothing'), { recursive: true });
-        fs.writeFileSync(path.join(shared, 'nothing.txt'), '');
-        const binds = [...paths.binds, { source: shared, at: `${INSIDE}/shared` }];
-        writeLayout(
-          folder,
-          mountsFor({ ...paths, binds, hidden: [...paths.hidden, folder] }),
-          mode === 'user namespace',
-        );
-        const holder = await startHolder(mode, folder);
-        const sandbox = new Sandbox(holder, folder, paths.workspace, paths.alsoAt);
+        const parts = prepare(paths, options, mode, made);
+        const sandbox = new Sandbox(await startHolder(mode, parts), parts, paths);
         await sandbox.#tryEntering();
         return sandbox;
       } catch (error) {
         failures.push(`With ${mode}: ${oneLine(messageOf(error), 400)}`);
-        fs.rmSync(folder, { recursive: true, force: true });
+        for (const folder of made) fs.rmSync(folder, { recursive: true, force: true });
       }
     }
     throw new SandboxUnavailable(failures.join('\n'));
@@ -100,20 +144,42 @@ export class Sandbox implements SandboxBackend {
     return this.holder.mode;
   }
 
-  /** A file that the harness can write or listen on, and its name inside, where it is read-only. */
-  sharedFile(name: string): { outside: string; inside: string } {
-    return { outside: path.join(this.folder, 'shared', name), inside: `${INSIDE}/shared/${name}` };
+  get layers(): Layers {
+    return this.parts.layers;
   }
 
-  wrap({ argv, cwd, env, network = false, hidden = [], readOnlyWorkspace }: Launch & { env: Variables }): SpawnCommand {
+  /** Nothing if commands write to the real workspace. */
+  get workspaceLayer(): WorkspaceLayer | undefined {
+    return this.parts.layer;
+  }
+
+  /** A folder that commands can write and the harness can read. */
+  get scratch(): { outside: string; inside: string } {
+    return { outside: path.join(this.parts.disk, 'scratch'), inside: SCRATCH_INSIDE };
+  }
+
+  /** A file that the harness can write or listen on, and its name inside, where it is read-only. */
+  sharedFile(name: string): { outside: string; inside: string } {
+    return { outside: path.join(this.parts.folder, 'shared', name), inside: `${INSIDE}/shared/${name}` };
+  }
+
+  wrap(launch: Launch & { env: Variables }): SpawnCommand {
+    const { argv, cwd, env, network = false, hidden = [], isLongLived } = launch;
     // Its process id could since have gone to a process outside the sandbox.
-    if (this.holder.process.exitCode !== null || this.holder.process.signalCode)
+    if (
+      this.holder.process.exitCode !== null ||
+      this.holder.process.signalCode ||
+      this.holder.process.stdin?.writableEnded
+    )
       throw new Error('The sandbox has ended.');
     const word = (text: string): string => quote(text).replaceAll('\n', `'"$newline"'`);
     const variables = Object.entries({ ...env, ...SANDBOX_ENV }).filter(([name]) => /^[A-Za-z_]\w*$/.test(name));
     const exports = variables.map(([name, value]) => `${name}=${word(value)}`).join(' ');
     if ([...argv, cwd, exports].some((text) => text.includes('\0')))
       throw new UserError('A command cannot hold a NUL character.');
+    // An overlay would not show it later edits, so it gets the real files, which it may not change.
+    const layer = isLongLived ? undefined : this.parts.layer;
+    const readOnly = Boolean(launch.readOnlyWorkspace) || layer !== this.parts.layer;
     return {
       argv: entryCommand({
         mode: this.holder.mode,
@@ -121,8 +187,8 @@ export class Sandbox implements SandboxBackend {
         uid: process.getuid?.() ?? 0,
         gid: process.getgid?.() ?? 0,
         network,
-        mountTable: this.#mountTable(hidden),
-        readOnly: readOnlyWorkspace ? this.workspace : '',
+        mountTable: this.#mountTable(hidden, layer, readOnly),
+        readOnly: readOnly && !this.parts.layer ? this.paths.workspace : '',
       }),
       cwd: '/',
       env: { PATH: SYSTEM_PATH },
@@ -134,12 +200,12 @@ export class Sandbox implements SandboxBackend {
     const { process: child } = this.holder;
     const isRunning = child.exitCode === null && !child.signalCode;
     if (isRunning) await new Promise((resolve) => child.on('exit', resolve).stdin?.end());
-    fs.rmSync(this.folder, { recursive: true, force: true });
+    for (const folder of [this.parts.folder, this.parts.disk]) fs.rmSync(folder, { recursive: true, force: true });
   }
 
   /** Entering can fail where building worked, and a failure should show now rather than in the model's first command. */
   async #tryEntering(): Promise<void> {
-    const { argv, cwd, env, preamble } = this.wrap({ argv: ['true'], cwd: this.workspace, env: {} });
+    const { argv, cwd, env, preamble } = this.wrap({ argv: ['true'], cwd: this.paths.workspace, env: {} });
     const entered = promisify(execFile)(argv[0] ?? '', argv.slice(1), { cwd, env, timeout: BUILD_LIMIT_MS });
     entered.child.stdin?.on('error', () => undefined).end(preamble);
     await entered.catch(async (error: unknown) => {
@@ -148,26 +214,32 @@ export class Sandbox implements SandboxBackend {
     });
   }
 
-  #mountTable(hidden: readonly string[]): string {
+  #mountTable(hidden: readonly string[], layer: WorkspaceLayer | undefined, readOnly: boolean): string {
+    const { workspace, alsoAt, gitView } = this.paths;
+    const statsOf = (file: string): fs.Stats | undefined => statOf((layer ? layer.locate(file) : file) ?? '');
     const real = hidden
-      .flatMap((file) => realPathOf(file) ?? [])
-      .filter((file) => isWithin(path.dirname(file), this.workspace));
+      .map((file) => realPathOf(file) ?? file)
+      .filter(statsOf)
+      .filter((file) => isWithin(path.dirname(file), workspace));
     const all = new Set(real);
     const parentsOf = (file: string): string[] =>
-      path.dirname(file) === this.workspace ? [] : [...parentsOf(path.dirname(file)), path.dirname(file)];
+      path.dirname(file) === workspace ? [] : [...parentsOf(path.dirname(file)), path.dirname(file)];
     const masked = [...all].filter((file) => !parentsOf(file).some((parent) => all.has(parent)));
     // Real root could write to kernel settings in /proc without any capability.
     const access = this.holder.mode === 'root' ? 'ro' : 'rw';
     const table = [
       mountLine('command', '/proc', 'proc', `${access},nosuid,nodev,noexec`),
+      this.parts.layer?.mountLines(!layer ? 'real' : readOnly ? 'read-only' : 'writable'),
+      this.parts.layer && mountLine(this.sharedFile('nothing').inside, PRIVATE, 'none', 'bind'),
+      gitView && mountLine(dotGitOf(workspace), path.join(workspace, '.git'), 'none', readOnly ? 'bind,ro' : 'bind'),
       // A mount point cannot be renamed, so a hidden file cannot be carried out from under its name.
       ...[...new Set(masked.flatMap(parentsOf))].map((folder) => mountLine(folder, folder, 'none', 'rbind')),
       ...masked.map((file) => {
-        const mask = this.sharedFile(statOf(file)?.isDirectory() ? 'nothing' : 'nothing.txt');
+        const mask = this.sharedFile(statsOf(file)?.isDirectory() ? 'nothing' : 'nothing.txt');
         return mountLine(mask.inside, file, 'none', 'bind');
       }),
       // Last, so that it includes the masks.
-      this.alsoAt ? mountLine(this.workspace, this.alsoAt, 'none', 'rbind') : '',
+      alsoAt ? mountLine(workspace, alsoAt, 'none', 'rbind') : '',
     ].join('');
     const { outside, inside } = this.sharedFile(`mounts-${sha256(table).slice(0, 16)}`);
     if (!fs.existsSync(outside)) fs.writeFileSync(outside, table);

@@ -8,6 +8,9 @@ import type { Mount } from './layout.js';
 
 /** The folder inside the sandbox that holds the harness's own files. */
 export const INSIDE = '/.patchbay';
+/** What a command's own mounts are made from. It is covered before the command starts. */
+export const PRIVATE = `${INSIDE}/private`;
+export const GIT_INSIDE = `${INSIDE}/git`;
 
 export interface SandboxPaths {
   /** The host's environment, which says where toolchains and credentials are. */
@@ -20,6 +23,8 @@ export interface SandboxPaths {
   hidden: readonly string[];
   /** Read-only, at a place of our choosing. */
   binds: readonly { source: string; at: string }[];
+  /** The git folder that commands see in place of the workspace's. What they write to it is thrown away. */
+  gitView?: string;
 }
 
 const SYSTEM = ['/usr', '/etc', '/opt', '/nix', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32'];
@@ -90,6 +95,19 @@ function otherHomes(env: Environment): string[] {
   return homesOf(env).filter((home) => home !== '/' && !shown.some((folder) => isWithin(home, folder)));
 }
 
+/** The workspace's `.git` is a file in a linked work tree. Returns what takes its place, by its name inside. */
+export function dotGitOf(workspace: string): string {
+  return statOf(path.join(workspace, '.git'))?.isFile() ? `${INSIDE}/git-file` : GIT_INSIDE;
+}
+
+function gitMounts(source: string, workspace: string): Mount[] {
+  return [
+    { kind: 'layer', source, at: GIT_INSIDE },
+    { kind: 'file', at: `${INSIDE}/git-file`, content: `gitdir: ${GIT_INSIDE}\n` },
+    { kind: 'hidden', at: path.join(workspace, '.git') },
+  ];
+}
+
 export function mountsFor(paths: SandboxPaths): Mount[] {
   const { env, workspace } = paths;
   const homes = homesOf(env);
@@ -127,6 +145,7 @@ export function mountsFor(paths: SandboxPaths): Mount[] {
     ...(paths.alsoAt ? [{ kind: 'empty', at: paths.alsoAt } as const] : []),
     ...linksTo(env.GITHUB_WORKSPACE ?? workspace),
     { kind: 'bind', source: workspace, at: workspace, writable: true },
+    ...(paths.gitView ? gitMounts(paths.gitView, workspace) : []),
     ...paths.binds.map(({ source, at }): Mount => ({ kind: 'bind', source, at, writable: false })),
   ];
 }

@@ -1,0 +1,124 @@
+// Setup, the model and each run of the checks get a sandbox of their own, so that none sees what a later one wrote.
+import fs from 'node:fs';
+import path from 'node:path';
+import { SUBMODULE_MODE } from '../git/store.js';
+import type { Sandbox } from '../sandbox/linux/sandbox.js';
+import type { PathTest } from '../settings/protected-paths.js';
+import { allOf } from '../text/promises.js';
+import type { WithCleanState } from '../workspace/clean-state.js';
+import { CommandRunner } from '../workspace/command-runner.js';
+import { CopyOnWrite } from '../workspace/copy-on-write.js';
+import { hiddenFinder } from '../workspace/hidden.js';
+import { Strays } from '../workspace/strays.js';
+import type { Worktree } from '../workspace/worktree.js';
+import { withCleanup, type Defer } from './cleanup.js';
+import type { Runtime } from './runtime.js';
+import { openSandbox, type SandboxSetup } from './sandbox-setup.js';
+import { runSetup } from './setup.js';
+import type { Job } from './task.js';
+
+export interface Access {
+  /** Where commands start, from the root. */
+  directory: string;
+  /** What no command may see. */
+  isHidden: PathTest;
+  hidesTrackedFiles: boolean;
+  /** What the model's commands may not see, if that is anything in git's index. */
+  isUnreadable?: PathTest;
+}
+
+export interface Phases {
+  /** The model's. */
+  sandbox: SandboxSetup;
+  commands: CommandRunner;
+  copyOnWrite: CopyOnWrite | undefined;
+  withCleanState: WithCleanState;
+}
+
+/** Runs `setup`, and returns its sandbox, which the later ones build on. */
+export async function setUp(runtime: Runtime, job: Job, access: Access, defer: Defer): Promise<Sandbox | undefined> {
+  if (job.settings.setup.length === 0) return undefined;
+  const settings = { ...job.settings, services: [], allowed_domains: [] };
+  const opened = await openSandbox(runtime, { ...job, settings }, defer, { isBase: true });
+  await runSetup(runtime, runnerIn(opened, runtime, job, access), settings.setup, job.setupEnv);
+  return opened.sandbox;
+}
+
+export async function openPhases(
+  runtime: Runtime,
+  job: Job,
+  access: Access,
+  base: Sandbox | undefined,
+  defer: Defer,
+): Promise<Phases> {
+  const { worktree, journal } = runtime;
+  const [strays, submodules, model] = await allOf([
+    Strays.from(worktree),
+    submodulesOf(worktree),
+    openSandbox(runtime, job, defer, { layer: 'plain', base, mode: base?.mode, isCovered: access.isUnreadable }),
+  ]);
+  const { sandbox, launcher } = model;
+  const layer = sandbox?.workspaceLayer;
+  const kept = { leftovers: () => worktree.rawLeftovers, submodules };
+  const copyOnWrite = sandbox && layer && new CopyOnWrite(worktree.root, sandbox, layer, launcher, kept);
+
+  // Removing what a run wrote can take seconds, and only the end of the job waits for it.
+  const closing: Promise<unknown>[] = [];
+  defer(() => Promise.allSettled(closing));
+  const withCleanState: WithCleanState = (tree, use) =>
+    worktree.withTree(tree, strays, async () => {
+      if (!layer && closing.length === 0) journal.emit({ type: 'notice', text: notReset(Boolean(sandbox)) });
+      const options = {
+        layer: 'throwaway',
+        base,
+        mode: sandbox?.mode,
+        commit: await commitOf(tree, job.task.start, worktree),
+        isCovered: access.hidesTrackedFiles ? access.isHidden : undefined,
+      } as const;
+      const closers: (() => unknown)[] = [];
+      try {
+        const clean = await openSandbox(runtime, job, (close) => closers.push(close), options);
+        const writtenFiles = clean.sandbox?.workspaceLayer?.written ?? worktree.root;
+        return await use({ commands: runnerIn(clean, runtime, job, access), writtenFiles, scratch: clean.scratch });
+      } finally {
+        closing.push(withCleanup((later) => Promise.resolve(closers.forEach(later))).catch(() => undefined));
+      }
+    });
+  return { sandbox: model, commands: runnerIn(model, runtime, job, access, copyOnWrite), copyOnWrite, withCleanState };
+}
+
+function runnerIn(
+  { launcher, explain }: SandboxSetup,
+  { worktree, cancelled }: Runtime,
+  { settings }: Job,
+  { directory, isHidden, hidesTrackedFiles }: Access,
+  copyOnWrite?: CopyOnWrite,
+): CommandRunner {
+  return new CommandRunner(launcher, {
+    root: worktree.root,
+    directory,
+    limits: { timeoutMs: settings.verify_timeout_minutes * 60_000, signal: cancelled },
+    hidden: hiddenFinder(worktree, isHidden, hidesTrackedFiles),
+    explain,
+    copyOnWrite,
+  });
+}
+
+async function commitOf(tree: string, start: string, { store }: Worktree): Promise<string> {
+  const [wanted, own] = await Promise.all([store.treeOf(tree), store.treeOf(start)]);
+  return wanted === own ? start : store.commit(wanted, [start], 'The change being checked');
+}
+
+async function submodulesOf({ root, git }: Worktree): Promise<string[]> {
+  if (!fs.existsSync(path.join(root, '.gitmodules'))) return [];
+  const entries = (await git.bytes(['ls-files', '-z', '--stage'])).toString('latin1').split('\0');
+  return entries.filter((entry) => entry.startsWith(SUBMODULE_MODE)).map((entry) => entry.replace(/^[^\t]*\t/, ''));
+}
+
+function notReset(isSandboxed: boolean): string {
+  const installed = 'changes to installed dependencies, submodules and other files that earlier steps left';
+  if (isSandboxed)
+    return `The workspace has mounts in it, so ${installed} were not reset before the checks. Run the job as root or without those mounts.`;
+  const git = process.platform === 'win32' ? ' Git showed the checks the commit that the workflow checked out.' : '';
+  return `With \`sandbox: none\`, the home folder, the temporary folder and ${installed} were not reset before the checks.${git}`;
+}

@@ -1,0 +1,74 @@
+// Strays are the files in the workspace that are neither in the store's index nor leftovers. All paths are raw.
+import fs from 'node:fs';
+import path from 'node:path';
+import { below, childrenOf, PathSet, removeBelow, statBelow, unlock } from '../sandbox/raw-paths.js';
+import { codeOf } from '../text/errors.js';
+import type { Worktree } from './worktree.js';
+
+export class Strays {
+  /** git lists no empty folder among the leftovers, but an earlier step may have made one for the checks. */
+  readonly #foldersFound = new Set<string>();
+
+  private constructor(private readonly worktree: Worktree) {}
+
+  /** To be called before the model has done anything. */
+  static async from(worktree: Worktree): Promise<Strays> {
+    const strays = new Strays(worktree);
+    await strays.#find((folder) => Boolean(strays.#foldersFound.add(folder)));
+    return strays;
+  }
+
+  async remove(): Promise<void> {
+    for (const file of await this.#find()) removeBelow(this.worktree.root, file);
+  }
+
+  /**
+   * Moves them, and the files in `also`, out of the workspace, and returns a function that puts them back.
+   * Those that cannot be moved without copying are deleted.
+   */
+  async setAside(also: readonly string[]): Promise<() => void> {
+    const { root, store } = this.worktree;
+    const strays = await this.#find();
+    const covered = new PathSet(strays);
+    const files = [...strays, ...also.filter((file) => !covered.covers(file))];
+    if (files.length === 0) return () => undefined;
+    const aside = fs.mkdtempSync(path.join(store.directory, 'aside-'));
+    const moved = [...files.entries()].filter(([index, file]) => {
+      const stats = statBelow(root, file);
+      if (!stats) return false;
+      if (stats.isDirectory()) unlock(root, file, stats);
+      try {
+        fs.renameSync(below(root, file), path.join(aside, String(index)));
+        return true;
+      } catch (error) {
+        if (codeOf(error) !== 'EXDEV') throw error;
+        if (covered.covers(file)) removeBelow(root, file);
+        return false;
+      }
+    });
+    return () => {
+      for (const [index, file] of moved) {
+        fs.mkdirSync(below(root, path.posix.dirname(file)), { recursive: true });
+        removeBelow(root, file);
+        fs.renameSync(path.join(aside, String(index)), below(root, file));
+      }
+      fs.rmdirSync(aside);
+    };
+  }
+
+  async #find(wasThere = (folder: string): boolean => this.#foldersFound.has(folder)): Promise<string[]> {
+    const { root, git, rawLeftovers } = this.worktree;
+    const leftovers = new PathSet(rawLeftovers);
+    const straysAt = (file: string): string[] => {
+      if (leftovers.covers(file)) return [];
+      const stays = statBelow(root, file)?.isDirectory() && (wasThere(file) || leftovers.hasAnyIn(file));
+      return stays ? childrenOf(root, file).flatMap(straysAt) : [file];
+    };
+    // Without the rules for ignoring, and without a walk through any folder that has no tracked file.
+    const listed = (await git.bytes(['ls-files', '-z', '--others', '--directory'])).toString('latin1');
+    return listed
+      .split('\0')
+      .slice(0, -1)
+      .flatMap((file) => straysAt(file.replace(/\/$/, '')));
+  }
+}
