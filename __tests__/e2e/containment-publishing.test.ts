@@ -71,7 +71,8 @@ describeWith([SANDBOX], 'what a command changed is inspected before it is publis
         'owners.txt',
       ].sort(),
     );
-    expect(s.pull.body).toContain('The tree published is not the tree checked');
+    expect(s.pull.body).toContain('That part was withheld');
+    expect(s.pull.body).not.toContain('The tree published is not the tree checked');
     expect(run.job.git('status', '--porcelain', '--untracked-files=no')).toBe('');
   });
 

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { inspect, type Inspected } from '../proposal/inspect.js';
 import { saveProposal, type Proposal } from '../proposal/proposal.js';
 import { publish, type PublishTarget } from '../publish/publish.js';
+import { WITHHELD_AFTER_CHECKS } from '../report/changed-files.js';
 import { finalReport } from '../report/comment.js';
 import type { PublishResult } from '../report/publish-result.js';
 import { protectedPaths } from '../settings/protected-paths.js';
@@ -46,6 +47,14 @@ function unpublished({ files, proposal }: Inspected): PublishResult {
   return { result: files.length > 0 || proposal.merge ? 'proposed' : 'answered', explanations: [] };
 }
 
+/** The checks ran without what their own job withheld, but a second job can know of more secrets or protected paths. */
+function notingWhatWasChecked(change: Inspected, received: Proposal): Inspected {
+  const { withheld, evidence, notes } = change.proposal;
+  if (evidence.checks.length === 0 || withheld.length === received.withheld.length) return change;
+  const notices = [WITHHELD_AFTER_CHECKS, ...notes.notices];
+  return { ...change, proposal: { ...change.proposal, notes: { ...notes, notices } } };
+}
+
 /** Inspects, publishes and reports a proposal: the same way for one job, for two, and for the post step. */
 export async function deliver(
   connections: Connections,
@@ -56,7 +65,8 @@ export async function deliver(
 ): Promise<Outcome> {
   const { action, github, journal, folder } = connections;
   const isProtected = protectedPaths(target.settings);
-  const change = await inspect(proposal, { store, redactor: journal.redactor, isProtected });
+  const inspected = await inspect(proposal, { store, redactor: journal.redactor, isProtected });
+  const change = action.inputs.mode?.trim() === 'publish' ? notingWhatWasChecked(inspected, proposal) : inspected;
   saveProposal(folder.proposal, change.proposal);
   state.updateRecord({ todos: proposal.notes.todos, approvals: proposal.notes.approvals });
 

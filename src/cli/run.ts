@@ -2,7 +2,7 @@ import { NO_CONTEXT } from '../engine/prompt-context.js';
 import { inspect, type Inspected } from '../proposal/inspect.js';
 import { saveProposal } from '../proposal/proposal.js';
 import { reviewWarnings } from '../report/changed-files.js';
-import { isReady, verdict } from '../report/checks.js';
+import { isReady, verdictText } from '../report/verdict-text.js';
 import type { RunFolder } from '../engine/run-folder.js';
 import { solve } from '../engine/solve.js';
 import type { RawInputs } from '../settings/load.js';
@@ -30,11 +30,11 @@ const EXIT_CANCELLED = 130;
 function describe({ proposal, files }: Inspected, branch: Branch | undefined, folder: RunFolder): string {
   const { title, summary, stop, notes } = proposal;
   return paragraphs(
+    stop.detail && `Stopped early: ${stop.detail}`,
+    (branch !== undefined || proposal.evidence.checks.length > 0) && verdictText(proposal),
+    reviewWarnings(proposal, files, false),
     branch && title,
     summary,
-    stop.detail && `Stopped early: ${stop.detail}`,
-    branch && verdict(proposal),
-    reviewWarnings(proposal, files, false),
     branch
       ? `${count(files.length, 'file')} changed, on the new branch ${branch.name}. To see it: git show ${shortSha(branch.commit)}`
       : 'Nothing was changed.',

@@ -29,9 +29,27 @@ const runRecordSchema = z.object({
 });
 export type RunRecord = z.infer<typeof runRecordSchema>;
 
+const pullRunSchema = z.object({ proposal: z.string().optional(), commit: z.string().optional(), costUsd: z.number() });
+export type PullRun = z.infer<typeof pullRunSchema>;
+
+/** The first release wrote none of the optional fields. */
+const pullRecordSchema = z.object({
+  kind: z.literal('pull'),
+  /** The proposal that opened it. */
+  proposal: z.string(),
+  changes: z.array(z.string()),
+  /** Each run that wrote the body, oldest first. */
+  runs: z.array(pullRunSchema).optional(),
+  /** What those runs warned of that the diff cannot show. */
+  warnings: z.array(z.string()).optional(),
+  /** Digests of the lines that the next run replaces. */
+  written: z.string().optional(),
+});
+export type PullRecord = z.infer<typeof pullRecordSchema>;
+
 const markerSchema = z.discriminatedUnion('kind', [
   runRecordSchema,
-  z.object({ kind: z.literal('pull'), proposal: z.string(), changes: z.array(z.string()) }),
+  pullRecordSchema,
   z.object({ kind: z.literal('reply'), proposal: z.string() }),
 ]);
 export type Marker = z.infer<typeof markerSchema>;

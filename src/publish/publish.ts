@@ -5,7 +5,7 @@ import type { GitHub } from '../github/client.js';
 import { ACTIONS_BOT, readMarker } from '../github/markers.js';
 import { getPull, type Pull } from '../github/pulls.js';
 import type { OpenThread } from '../journal/events.js';
-import type { Inspected } from '../proposal/inspect.js';
+import { changedFiles, type Inspected } from '../proposal/inspect.js';
 import { pullNotOpened, pushFailed } from '../report/publish-errors.js';
 import type { PublishResult } from '../report/publish-result.js';
 import type { BodyFacts } from '../report/pull-body.js';
@@ -97,7 +97,7 @@ async function followRoute(context: PublishContext, route: Route): Promise<Publi
     case 'patch':
       return asPatch(context, route.explanation);
     case 'pull-status': {
-      const facts = await bodyFacts(context, { commit: change.proposal.base, wasRebased: false });
+      const facts = await bodyFacts(context, { commit: change.proposal.base, wasRebased: false }, route.pull.base.ref);
       const pull = await refreshPull(github, route.pull, route.isDraft, facts, explanations);
       return { result: 'answered', pull: linkTo(pull) };
     }
@@ -118,7 +118,7 @@ async function toPullBranch(context: PublishContext, route: PullBranchRoute): Pr
   const { github, writer, explanations } = context;
   const written = await writer.append(route.branch);
   if (!written) return toAgentBranch(context, route.onConflict);
-  const facts = await bodyFacts(context, written);
+  const facts = await bodyFacts(context, written, route.isOwn ? route.pull.base.ref : undefined);
   const pull = route.isOwn ? await refreshPull(github, route.pull, route.isDraft, facts, explanations) : route.pull;
   return { result: 'updated', branch: route.branch, ...written, pull: linkTo(pull), ciWaits: facts.ciWaits };
 }
@@ -132,8 +132,10 @@ async function toAgentBranch(context: PublishContext, route: AgentBranchRoute): 
     return { result: 'skipped' };
   }
 
-  const { name: branch, open } = attempt.branch;
-  const facts = await bodyFacts(context, attempt.written, route.purpose);
+  const { name: branch, open, tip } = attempt.branch;
+  const isFirstCommit = !tip && !attempt.written.wasRebased && !context.change.proposal.merge;
+  const base = isFirstCommit ? undefined : (open?.base.ref ?? route.base);
+  const facts = { ...(await bodyFacts(context, attempt.written, base)), purpose: route.purpose };
   const pushed = { branch, ...attempt.written, ciWaits: facts.ciWaits };
   if (open) {
     const marker = readMarker(open.body);
@@ -154,14 +156,30 @@ async function toAgentBranch(context: PublishContext, route: AgentBranchRoute): 
   }
 }
 
-async function bodyFacts(context: PublishContext, written: WrittenCommit, purpose?: string): Promise<BodyFacts> {
+/** The files of a whole pull request. A proposal's word for the merge base could hide some from the reviewer. */
+async function filesSince(
+  { store, remote, change }: PublishContext,
+  base: string,
+  commit: string,
+): Promise<Pick<BodyFacts, 'files' | 'mergeBase'>> {
+  try {
+    const tip = await remote.tipOf(base);
+    const mergeBase = tip && (await remote.mergeBase(commit, tip));
+    if (mergeBase) return { mergeBase, files: await changedFiles(store, mergeBase, commit) };
+  } catch {
+    // The commit is pushed, so its verdict must still be written. The body says whose files it lists.
+  }
+  return { files: change.files };
+}
+
+/** `base` is the pull request's base branch, if the body must cover more than this run's commit. */
+async function bodyFacts(context: PublishContext, written: WrittenCommit, base: string | undefined): Promise<BodyFacts> {
   const { github, change, settings, runUrl } = context;
   return {
     ...written,
     proposal: change.proposal,
-    files: change.files,
+    ...(base ? await filesSince(context, base, written.commit) : { files: change.files, mergeBase: change.proposal.base }),
     fingerprint: await changeFingerprint(context),
-    purpose,
     ciWaits: (await github.login()) === ACTIONS_BOT,
     runUrl,
     triggerPhrase: settings.trigger_phrase,

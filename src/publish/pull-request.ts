@@ -57,7 +57,8 @@ export async function refreshPull(
   explanations: string[],
 ): Promise<Pull> {
   const body = updatedPullBody(pull.body ?? '', facts);
-  if (body && body !== pull.body) {
+  if (body === undefined) return pull;
+  if (body !== pull.body) {
     await tryStep('description', explanations, () => updatePullBody(github, pull.number, body));
   }
   const step = draft ? 'draft' : 'ready';

@@ -2,8 +2,8 @@
 import type { Pull } from '../github/pulls.js';
 import { keepsSeparator } from '../proposal/conflict-markers.js';
 import type { Inspected } from '../proposal/inspect.js';
-import { isReady } from '../report/checks.js';
 import * as text from '../report/routing.js';
+import { isReady } from '../report/verdict-text.js';
 import type { Destination } from '../task/assignment.js';
 
 /** What the route depends on, of a change. */

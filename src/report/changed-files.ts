@@ -8,6 +8,13 @@ import { bullets, code, codeList } from '../text/markdown.js';
 import type { Evidence } from '../verify/evidence.js';
 import { testChanges, type TestsInFile } from '../verify/test-changes.js';
 
+const REBASED =
+  '**The tree published is not the tree checked**, because the branch moved and the change was rebased onto it. ' +
+  'The checks were not run again.';
+
+export const WITHHELD_AFTER_CHECKS =
+  'The tree published is not the tree checked, because the publishing job withheld files that the checks ran with.';
+
 export function fileList(files: readonly ChangedFile[]): string {
   const describe = ({ path, before, after, renamedFrom }: ChangedFile): string => {
     if (renamedFrom) return `${code(path, 120)} (moved from ${code(renamedFrom, 120)})`;
@@ -35,31 +42,35 @@ function testWarnings(files: readonly ChangedFile[], { checks, change }: Evidenc
   ];
 }
 
-/** What a reviewer might miss in the diff, or could not know from it. */
-export function reviewWarnings(proposal: Proposal, files: readonly ChangedFile[], wasRebased: boolean): string {
-  const { evidence, withheld, notes: summary } = proposal;
+/** What a reviewer could not know from the diff. */
+export function runWarnings({ withheld, notes: summary }: Proposal): string[] {
+  return [
+    ...withheld
+      .slice(0, 12)
+      .map(({ path, reason }) => `**Withheld** ${code(path, 120)}: ${defuseInline(oneLine(reason, 150))}.`),
+    ...(withheld.length > 12 ? [`${count(withheld.length - 12, 'more file')} withheld.`] : []),
+    ...summary.notices.slice(0, 8).map((notice) => defuseInline(oneLine(notice, 400))),
+    ...(summary.sandboxed ? [] : ['Commands and checks ran **unsandboxed** (`sandbox: none`).']),
+  ];
+}
+
+/** Those, and what a reviewer might miss in the diff. */
+export function reviewWarnings(proposal: Proposal, files: readonly ChangedFile[], wasRebased: boolean, more: string[] = []): string {
+  const { evidence } = proposal;
   const checks = evidence.checks.map(({ head }) => head.command);
   const about = (text: string, test: (file: ChangedFile) => unknown): string[] => {
     const paths = files.filter(test).map(({ path }) => path);
     return paths.length > 0 ? [`${text}: ${codeList(paths, 6)}.`] : [];
   };
-  const cause = wasRebased
-    ? 'the branch moved and the change was rebased onto it'
-    : withheld.length > 0 && 'files were withheld';
-  const isDifferent = cause && checks.length > 0 && files.length > 0;
   const items = [
-    ...withheld
-      .slice(0, 12)
-      .map(({ path, reason }) => `**Withheld** ${code(path, 120)}: ${defuseInline(oneLine(reason, 150))}.`),
-    ...(withheld.length > 12 ? [`${count(withheld.length - 12, 'more file')} withheld.`] : []),
-    ...(isDifferent
-      ? [`**The tree published is not the tree checked**, because ${cause}. The checks were not run again.`]
+    ...runWarnings(proposal),
+    ...(wasRebased && checks.length > 0
+      ? [REBASED]
       : []),
     ...testWarnings(files, proposal.evidence),
     ...about('Symbolic links added or changed', (file) => file.after?.mode === '120000'),
     ...about('Binary files added or changed', (file) => file.newText.slice(0, 8000).includes('\0')),
-    ...summary.notices.slice(0, 8).map((notice) => defuseInline(oneLine(notice, 400))),
-    ...(summary.sandboxed ? [] : ['Commands and checks ran **unsandboxed** (`sandbox: none`).']),
+    ...more,
   ];
   return withoutClosingKeywords(bullets(items));
 }

@@ -6,10 +6,11 @@ import { defuseInline, quoted, withoutClosingKeywords } from '../text/defuse.js'
 import { count, paragraphs, shortSha } from '../text/format.js';
 import { bullets, code, details, fenced, section } from '../text/markdown.js';
 import { fileList, reviewWarnings } from './changed-files.js';
-import { checksTable, isReady, verdict } from './checks.js';
+import { checksTable } from './checks-table.js';
 import { outputBlock } from './output-block.js';
 import type { PublishResult } from './publish-result.js';
 import { checklist, CI_WAITS, footer, whyStopped } from './run-status.js';
+import { isReady, verdictText } from './verdict-text.js';
 
 export interface ReportContext {
   triggerPhrase: string;
@@ -76,7 +77,7 @@ function headline({ result, pull, branch = '', commit = '' }: PublishResult, { p
     case 'pushed':
       return `**Pushed ${shortSha(commit)} to ${code(branch)}.**`;
     case 'proposed':
-      return '**The change is ready as a patch.** Nothing was pushed.';
+      return '**The change is a patch.** Nothing was pushed.';
     case 'answered':
     case 'skipped':
       return `**No change was published.**${pull ? ` ${link} is ${pull.draft ? 'a draft' : 'ready for review'}.` : ''}`;
@@ -109,17 +110,17 @@ export function finalReport(
   const intro = paragraphs(
     (files.length > 0 || proposal.stop.reason !== 'error') && headline(published, change),
     whyStopped(proposal),
-    isJudged && verdict(proposal, published.wasRebased),
+    isJudged && verdictText(proposal, published.wasRebased),
     ...published.explanations,
     (canContinue || (!isReady(proposal) && files.length > 0)) &&
       `To carry on, comment \`${context.triggerPhrase} continue\`.`,
+    section('Worth a second look', reviewWarnings(proposal, files, published.wasRebased ?? false)),
   );
   const findings = paragraphs(
     approvals(runSummary, context),
     checklist(runSummary.todos),
     !isElsewhere && section('Files', fileList(files)),
     !isElsewhere && section('Checks', checksTable(proposal.evidence)),
-    section('Worth a second look', reviewWarnings(proposal, files, published.wasRebased ?? false)),
     refusals(runSummary),
     published.ciWaits && `ℹ️ ${CI_WAITS}`,
   );

@@ -1,16 +1,24 @@
-import { readMarker, writeMarker } from '../github/markers.js';
-import type { ChangedFile } from '../git/changed-files.js';
+// A pull request's body: one current account of all of it, however many runs have added to it.
+import { readMarker, writeMarker, type PullRecord, type PullRun } from '../github/markers.js';
+import type { ChangedFile } from '../proposal/inspect.js';
 import type { Proposal } from '../proposal/proposal.js';
+import { takeWithin } from '../text/clip.js';
 import { quoted } from '../text/defuse.js';
 import { paragraphs, shortSha } from '../text/format.js';
-import { details, section } from '../text/markdown.js';
-import { fileList, reviewWarnings } from './changed-files.js';
-import { checksTable, isReady, verdict } from './checks.js';
-import { checklist, CI_WAITS, footer, LONGEST_BODY, whyStopped } from './run-status.js';
+import { code, section } from '../text/markdown.js';
+import { block, blockPattern, digestsOf, isAmong, withEmptyBlocks, withoutDelimiters } from './body-blocks.js';
+import { upgradeBody } from './body-version-1.js';
+import { fileList, reviewWarnings, runWarnings } from './changed-files.js';
+import { checksTable } from './checks-table.js';
+import { checklist, CI_WAITS, footer, LONGEST_BODY, totalFooter, whyStopped } from './run-status.js';
+import { isReady, verdictHeadline, verdictText } from './verdict-text.js';
 
 export interface BodyFacts {
   proposal: Proposal;
+  /** Of the whole pull request if `mergeBase` is known, and otherwise of this run. */
   files: readonly ChangedFile[];
+  /** Where the branch left its base, as the publisher found it. */
+  mergeBase?: string;
   commit: string;
   /** Names the change, so that it is known again if it is turned down. */
   fingerprint: string;
@@ -22,98 +30,123 @@ export interface BodyFacts {
   runUrl?: string;
 }
 
+/** What a body holds before this run's account goes in. */
+interface Earlier {
+  /** With empty blocks. */
+  text: string;
+  record: Required<Omit<PullRecord, 'written'>>;
+}
+
 const LONGEST_SUMMARY = 8000;
+const LONGEST_LATER_SUMMARY = 1000;
 const REMEMBERED_CHANGES = 20;
+const LONGEST_REMEMBERED_WARNINGS = 3000;
 
-/** A part of the body that each run replaces. Whatever is outside these, a person's edits too, is kept. */
-const block = (name: string, content: string): string =>
-  `<!-- patchbay-${name} -->\n\n${content}\n\n<!-- /patchbay-${name} -->`;
-
-const blockPattern = (name: string): RegExp =>
-  new RegExp(`^<!-- patchbay-${name} -->([^]*?)^<!-- /patchbay-${name} -->`, 'm');
-
-/** Passing checks stay on record, folded, when a later commit's take their place: they may be the proof of the fix. */
-function earlierChecks(body: string): string | undefined {
-  const hasPassed = /^✅/m.test(blockPattern('status').exec(body)?.[1] ?? '');
-  const results = blockPattern('checks').exec(body)?.[1]?.replace('### Checks', '').trim();
-  return hasPassed && results ? details('The checks on the commit before', results) : undefined;
+function warnings(facts: BodyFacts, remembered: string[]): string {
+  const { proposal, files, wasRebased, mergeBase } = facts;
+  const compared = proposal.evidence.mergeBase ?? proposal.base;
+  const isOtherBase = mergeBase && compared !== mergeBase && proposal.evidence.checks.length > 0;
+  const own = runWarnings(proposal);
+  return reviewWarnings(proposal, files, wasRebased, [
+    ...(isOtherBase
+      ? [`For the checks, the base was ${code(shortSha(compared))}. This pull request begins at ${shortSha(mergeBase)}.`]
+      : []),
+    ...remembered.filter((warning) => !own.includes(warning)).map((warning) => `In an earlier run: ${warning}`),
+  ]);
 }
 
-function withBlock(body: string, name: string, content: string): string {
-  const pattern = blockPattern(name);
-  return pattern.test(body)
-    ? body.replace(pattern, () => block(name, content))
-    : paragraphs(body, block(name, content));
-}
-
-function status({ proposal, wasRebased, ciWaits, triggerPhrase }: BodyFacts): string {
-  const isUnfinished = proposal.stop.reason !== 'finished';
+function status(facts: BodyFacts, remembered: string[]): string {
+  const { proposal, wasRebased, ciWaits, triggerPhrase } = facts;
   return paragraphs(
-    !isReady(proposal) && `**Not ready to merge.** To carry on, comment \`${triggerPhrase} continue\`.`,
     whyStopped(proposal),
-    isUnfinished && checklist(proposal.notes.todos),
-    verdict(proposal, wasRebased),
+    verdictText(proposal, wasRebased),
+    !isReady(proposal) && `**Not ready to merge.** To carry on, comment \`${triggerPhrase} continue\`.`,
+    proposal.stop.reason !== 'finished' && checklist(proposal.notes.todos),
     ciWaits && `ℹ️ ${CI_WAITS}`,
+    section('Worth a second look', warnings(facts, remembered)),
   );
 }
 
-function checks({ proposal, commit }: BodyFacts): string {
+function filesAndChecks({ proposal, files, mergeBase, commit }: BodyFacts): string {
   const results = checksTable(proposal.evidence);
-  return section('Checks', results && `Run by the harness, for ${shortSha(commit)}.\n\n${results}`) ?? '';
-}
-
-function changeDescription({ proposal, files }: BodyFacts, limit: number): string {
-  const summary = quoted(proposal.summary, limit);
   return paragraphs(
-    summary && `In the agent's words:\n\n${summary}`,
-    files.length > 0 && `Files changed:\n\n${fileList(files)}`,
+    section(mergeBase ? 'Files changed' : 'Files changed by the latest run', fileList(files)),
+    section('Checks', results && `Run by the harness, for ${shortSha(commit)}.\n\n${results}`),
   );
 }
 
-function warningsAndFooter({ proposal, files, wasRebased, runUrl }: BodyFacts): string {
-  return paragraphs(
-    section('Worth a second look', reviewWarnings(proposal, files, wasRebased)),
-    footer(proposal.notes, runUrl),
-  );
+function summary({ proposal }: BodyFacts, heading: string, limit: number): string | undefined {
+  const words = withoutDelimiters(quoted(proposal.summary, limit));
+  return section(heading, words && `In the agent's words:\n\n${words}`);
+}
+
+function isThisRun({ proposal, commit }: BodyFacts): (run: PullRun) => boolean {
+  return (run) => (run.proposal ? run.proposal === proposal.id : run.commit === shortSha(commit) && proposal.files.length > 0);
+}
+
+function recordAfter({ record }: Earlier, facts: BodyFacts): Earlier['record'] {
+  const { proposal, files, commit, fingerprint } = facts;
+  const run = { proposal: proposal.id, commit: shortSha(commit), costUsd: proposal.notes.costUsd };
+  const isMadeGood = (warning: string): boolean => files.some(({ path }) => warning.startsWith(`**Withheld** ${code(path, 120)}:`));
+  const all = new Set([...runWarnings(proposal), ...record.warnings.filter((warning) => !isMadeGood(warning))]);
+  return {
+    ...record,
+    changes: [...new Set([...record.changes, fingerprint])].slice(-REMEMBERED_CHANGES),
+    runs: [...record.runs.filter((other) => !isThisRun(facts)(other)), run],
+    warnings: takeWithin(all, LONGEST_REMEMBERED_WARNINGS, (warning) => warning.length),
+  };
+}
+
+/** Where room is short, the agent's words give way, then the details. The verdict is always replaced. */
+function compose(earlier: Earlier, facts: BodyFacts, summaries: (string | undefined)[]): string {
+  const { proposal, wasRebased, runUrl } = facts;
+  const record = recordAfter(earlier, facts);
+  const costs = record.runs.map(({ costUsd }) => costUsd);
+  const lastLine = costs.length > 1 ? totalFooter(costs, runUrl) : footer(proposal.notes, runUrl);
+  const bodyWith = (top: string, words: string | undefined, bottom: string): string =>
+    paragraphs(
+      writeMarker({ ...record, written: digestsOf(top, bottom) }),
+      earlier.text
+        .replace(blockPattern('status'), () => block('status', top))
+        .replace(blockPattern('checks'), () => paragraphs(words, block('checks', bottom))),
+    );
+  const top = status(facts, record.warnings);
+  const bottom = paragraphs(filesAndChecks(facts), lastLine);
+  const shortened = paragraphs("There is no room for more here: see the run's report.", lastLine);
+  const bodies = [...summaries.map((words) => bodyWith(top, words, bottom)), bodyWith(top, undefined, shortened)];
+  const brief = paragraphs(!isReady(proposal) && '**Not ready to merge.**', verdictHeadline(proposal, wasRebased));
+  return bodies.find((body) => body.length <= LONGEST_BODY) ?? bodyWith(brief, undefined, shortened);
 }
 
 export function newPullBody(facts: BodyFacts): string {
-  const marker = writeMarker({ kind: 'pull', proposal: facts.proposal.id, changes: [facts.fingerprint] });
-  const bodyWith = (limit: number): string =>
-    paragraphs(
-      marker,
-      facts.purpose,
-      block('status', status(facts)),
-      section('What changed and why', changeDescription(facts, limit)),
-      block('checks', checks(facts)),
-      warningsAndFooter(facts),
-    );
-  const body = bodyWith(LONGEST_SUMMARY);
-  return body.length <= LONGEST_BODY ? body : bodyWith(500).slice(0, LONGEST_BODY).toWellFormed();
+  const earlier: Earlier = {
+    text: paragraphs(facts.purpose, block('status', ''), block('checks', '')),
+    record: { kind: 'pull', proposal: facts.proposal.id, changes: [], runs: [], warnings: [] },
+  };
+  const summaries = [LONGEST_SUMMARY, 500].map((limit) => summary(facts, 'What changed and why', limit));
+  return compose(earlier, facts, summaries);
 }
 
-/** Nothing if the body has no room left: the run's comment says the same. */
+function readBody(body: string): Earlier {
+  // GitHub's editor saves CRLF, and a person may have written above the marker.
+  const whole = body.replaceAll('\r\n', '\n');
+  const [line = ''] = /^<!-- patchbay:1 [\w-]+ -->\s*/m.exec(whole) ?? [];
+  const marker = readMarker(line);
+  const text = whole.replace(line, '');
+  const { written, ...known }: PullRecord = marker?.kind === 'pull' ? marker : { kind: 'pull', proposal: '', changes: [] };
+  if (written !== undefined)
+    return { text: withEmptyBlocks(text, isAmong(written)), record: { runs: [], warnings: [], ...known } };
+  const { text: upgraded, ...history } = upgradeBody(text, known.proposal);
+  return { text: upgraded, record: { ...known, ...history } };
+}
+
+/** Nothing if the proposal is being published again after a later one, whose account is still the current one. */
 export function updatedPullBody(existing: string, facts: BodyFacts): string | undefined {
-  const earlier = readMarker(existing);
-  const known = earlier?.kind === 'pull' ? earlier : { proposal: '', changes: [] };
-  const changes = [...new Set([...known.changes, facts.fingerprint])].slice(-REMEMBERED_CHANGES);
-  const text = earlier ? existing.replace(/^.*?-->\s*/, '') : existing;
-  const current = paragraphs(
-    writeMarker({ kind: 'pull', proposal: known.proposal, changes }),
-    withBlock(withBlock(text, 'status', status(facts)), 'checks', checks(facts)),
-  );
-  const heading = `Added in ${shortSha(facts.commit)}`;
-  const isNews =
-    facts.files.length > 0 &&
-    !existing.includes(`### ${heading}`) &&
-    !existing.includes(`for ${shortSha(facts.commit)}.`);
-  const longer = isNews
-    ? paragraphs(
-        current,
-        section(heading, changeDescription(facts, LONGEST_SUMMARY / 2)),
-        earlierChecks(existing),
-        warningsAndFooter(facts),
-      )
-    : current;
-  return [longer, current].find((body) => body.length <= LONGEST_BODY);
+  const earlier = readBody(existing);
+  const { runs } = earlier.record;
+  const index = runs.findIndex(isThisRun(facts));
+  if (index >= 0 && index < runs.length - 1 && runs.at(-1)?.commit === shortSha(facts.commit)) return undefined;
+  const isNews = index < 0 && facts.proposal.files.length > 0;
+  const words = isNews ? summary(facts, `Added in ${shortSha(facts.commit)}`, LONGEST_LATER_SUMMARY) : undefined;
+  return compose(earlier, facts, [words, undefined]);
 }

@@ -28,7 +28,7 @@ export function purposeOf({ issue, task }: { issue?: number; task?: string }): s
 
 const SIDE_BRANCH_REASONS = {
   'base-branch': 'Patchbay never pushes to a base branch',
-  'not-ready': 'the work is unfinished or fails the checks',
+  'not-ready': 'the work is unfinished, or the checks do not show that it is ready',
   conflict: 'it moved during the run, and the change conflicts with what was pushed',
 };
 /** Why work for a pull request is not pushed to that pull request's branch. */

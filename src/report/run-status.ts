@@ -36,6 +36,12 @@ export function footer({ model, costUsd, turns, tokens }: RunSummary, runUrl: st
   return `<sub>${['Patchbay', ...parts, ...(runUrl ? [`[job log](${runUrl})`] : [])].join(' · ')}</sub>`;
 }
 
+export function totalFooter(costs: number[], runUrl: string | undefined): string {
+  const total = costs.reduce((sum, cost) => sum + cost, 0);
+  const cost = `Cost: ${dollars(total)} in total, for the ${costs.length} runs that wrote this description`;
+  return `<sub>${['Patchbay', cost, ...(runUrl ? [`[latest job log](${runUrl})`] : [])].join(' · ')}</sub>`;
+}
+
 export const CI_WAITS =
   'This was pushed with `GITHUB_TOKEN`, so CI waits until someone with write access approves its runs ' +
   '(on Enterprise Server they do not start). Pass a GitHub App token as `github_token` to start CI at once.';

@@ -2,10 +2,16 @@ import { writeMarker } from '../github/markers.js';
 import type { Inspected } from '../proposal/inspect.js';
 import { quoted } from '../text/defuse.js';
 import { paragraphs } from '../text/format.js';
-import { verdictOf } from '../verify/verdict.js';
+import { verdictOf, type Verdict } from '../verify/verdict.js';
 import type { PublishResult } from './publish-result.js';
 
 const LONGEST_REPLY = 6000;
+
+function caveat({ isReady, verification, fixesNothing }: Verdict): string {
+  if (isReady) return '';
+  if (fixesNothing) return ' Nothing that was failing was seen to pass there, so this thread stays open.';
+  return ` The checks ${verification === 'failed' ? 'fail there' : 'cannot tell whether it works'}, so this thread stays open.`;
+}
 
 function changeStatus(
   { commit, pull }: PublishResult,
@@ -18,8 +24,7 @@ function changeStatus(
     return files.length > 0 ? 'The change was not pushed: see the comment on the pull request.' : 'No change was made.';
   const place =
     pull?.number === number ? commit : `${commit}, which is not on this branch${pull ? ` but in #${pull.number}` : ''}`;
-  const caveat = !verdictOf(proposal).isReady ? ' The checks fail there, so this thread stays open.' : '';
-  return `This run's commit is ${place}.${caveat}`;
+  return `This run's commit is ${place}.${caveat(verdictOf(proposal))}`;
 }
 
 interface ReplyFacts {

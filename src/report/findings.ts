@@ -1,0 +1,134 @@
+// Tests and checks by name, with what each was seen to do. Names and commands are untrusted text.
+import { takeWithin } from '../text/clip.js';
+import { withoutClosingKeywords } from '../text/defuse.js';
+import { bullets, code } from '../text/markdown.js';
+import { withoutInvisibleCharacters } from '../text/visible.js';
+import type { ChangeFacts, CheckRun } from '../verify/evidence.js';
+import { isFailure, type TestResult } from '../verify/test-results.js';
+import { hasPassed, isOwnTest, type Finding } from '../verify/verdict.js';
+
+const MOST_ITEMS = 10;
+const LONGEST_LIST = 2000;
+
+const span = (text: string): string => code(withoutInvisibleCharacters(text), 160);
+
+export const commandOf = ({ command }: CheckRun): string => span(command);
+
+export function nameOf({ name, file }: TestResult): string {
+  return file && !name.includes(file) ? `${span(name)} in ${span(file)}` : span(name);
+}
+
+/** Nothing if there are no items. */
+export function listed(heading: string, items: readonly string[]): string | undefined {
+  if (items.length === 0) return undefined;
+  const fitting = takeWithin(items.slice(0, MOST_ITEMS), LONGEST_LIST, (item) => item.length).length;
+  return withoutClosingKeywords(`${heading}\n\n${bullets(items, Math.max(1, fitting))}`);
+}
+
+/** The tree on which a proof is tried. */
+export function withoutFix({ testFiles }: ChangeFacts): string {
+  return testFiles.length > 0 ? "with only the change's tests applied" : 'without the change';
+}
+
+export function howItEnded({ timedOut, exitCode }: CheckRun): string {
+  return timedOut ? 'timed out' : exitCode === null ? 'was killed' : `exited with ${exitCode}`;
+}
+
+const STATUS_WORDS: Record<TestResult['status'], string> = {
+  passed: 'passed',
+  failed: 'failed',
+  skipped: 'was skipped',
+  not_loaded: 'did not load or compile',
+  unfinished: 'did not finish',
+};
+
+export const testOutcome = (test: TestResult): string => `${nameOf(test)} ${STATUS_WORDS[test.status]}`;
+
+function testOnBase(test: TestResult, before: TestResult | undefined): string {
+  if (!before) return 'It has no result on the base.';
+  if (!isFailure(before) || before.status !== test.status) return `On the base it ${STATUS_WORDS[before.status]}.`;
+  return test.isWholeFile && before.message !== test.message
+    ? 'It fails on the base too, with another message.'
+    : 'It fails on the base too, but the change edits it.';
+}
+
+function checkOnBase(base: CheckRun): string {
+  if (hasPassed(base)) return 'It passes on the base.';
+  return base.exitCode === null
+    ? `On the base it ${howItEnded(base)}.`
+    : 'It was already failing on the base, and an exit code cannot tell old failures from new ones.';
+}
+
+export function newFailures(findings: Finding[]): string | undefined {
+  const bases = new Set(findings.map(({ check }) => check.base));
+  const results = new Map([...bases].map((base) => [base, new Map(base?.tests?.map((test) => [test.id, test]))]));
+  const describe = ({ check: { head, base }, test, run }: Finding): string => {
+    const second = run === head ? '' : ` failed, and a second run (${commandOf(run)})`;
+    const what = test ? testOutcome(test) : `${commandOf(head)}${second} ${howItEnded(run)}`;
+    if (!base) return `${what}.`;
+    return `${what}. ${test ? testOnBase(test, results.get(base)?.get(test.id)) : checkOnBase(base)}`;
+  };
+  return listed('With this change:', findings.map(describe));
+}
+
+export function oldFailures(findings: Finding[]): string | undefined {
+  return listed(
+    'Failing both on the base and with this change:',
+    findings.flatMap(({ test }) => (test ? (test.status === 'failed' ? nameOf(test) : testOutcome(test)) : [])),
+  );
+}
+
+export function flakyResults(findings: Finding[], change: ChangeFacts): string | undefined {
+  const describe = ({ check, test, run }: Finding): string =>
+    (test ? nameOf(test) : commandOf(run)) + (check.withoutFix.includes(run) ? `, ${withoutFix(change)}` : '');
+  return listed('Flaky, having both failed and passed on the same files:', findings.map(describe));
+}
+
+/** A runner that names no file leaves open whose test it is, and a new fixture can add a case to old test code. */
+function whoseTests({ file }: TestResult, { testFiles }: ChangeFacts): string {
+  if (testFiles.length === 0) return 'Existing tests';
+  if (!file) return 'Tests';
+  return testFiles.includes(file)
+    ? "Tests in the change's own test files"
+    : 'Existing tests, whose code the change leaves alone,';
+}
+
+export function proofs(findings: Finding[], change: ChangeFacts): (string | undefined)[] {
+  const tests = findings.flatMap(({ test }) => test ?? []);
+  const owners = new Set(tests.map((test) => whoseTests(test, change)));
+  const withFix = change.testFiles.length > 0 ? 'with all of it' : 'with it';
+  return [
+    ...[...owners].map((owner) =>
+      listed(
+        `${owner} that fail ${withoutFix(change)}, and pass ${withFix}:`,
+        tests.filter((test) => whoseTests(test, change) === owner).map(nameOf),
+      ),
+    ),
+    listed(
+      'No test was named here, so the evidence is an exit code alone:',
+      findings
+        .filter(({ test }) => !test)
+        .map(({ run }) => `${commandOf(run)} ${howItEnded(run)} ${withoutFix(change)}, and with 0 ${withFix}.`),
+    ),
+  ];
+}
+
+/** What a passing exit code hides. */
+export function notRun(checks: Finding['check'][], change: ChangeFacts): (string | undefined)[] {
+  const empty = checks
+    .map(({ head }) => head)
+    .filter((head) => hasPassed(head) && head.counts?.passed === 0)
+    .map((head) => commandOf(head) + (head.counts?.skipped ? ` (${head.counts.skipped} skipped)` : ''));
+  const ran = new Set(
+    checks.flatMap(({ head }) => head.tests ?? []).flatMap(({ id, status }) => (status === 'skipped' ? [] : id)),
+  );
+  const skipped = checks.flatMap((check) => {
+    // The runs without the fix hold old tests too, so they cannot show that a test is the change's.
+    const isOwn = isOwnTest({ ...check, withoutFix: [] }, change);
+    return check.head.tests?.filter((test) => test.status === 'skipped' && !ran.has(test.id) && isOwn(test)) ?? [];
+  });
+  return [
+    listed('⚠️ These checks reported no test that ran:', empty),
+    listed("⚠️ Tests in the change's own test files were skipped, among them:", [...new Set(skipped.map(nameOf))].slice(0, MOST_ITEMS)),
+  ];
+}

@@ -1,0 +1,97 @@
+// The verdict and the tests behind it, in words. Every sentence must be true of a run that was made.
+import type { Proposal } from '../proposal/proposal.js';
+import { withoutClosingKeywords } from '../text/defuse.js';
+import { count, paragraphs } from '../text/format.js';
+import { codeList } from '../text/markdown.js';
+import { verdictOf, type Obstacle, type Verdict } from '../verify/verdict.js';
+import { commandOf, flakyResults, listed, newFailures, notRun, oldFailures, proofs } from './findings.js';
+import { whyNoProof } from './no-proof.js';
+
+type Judged = Pick<Proposal, 'evidence' | 'withheld' | 'stop'>;
+
+export function isReady(proposal: Judged): boolean {
+  return proposal.stop.reason === 'finished' && verdictOf(proposal).isReady;
+}
+
+function headline(verdict: Verdict, { stop }: Judged): string {
+  const wasFlaky = verdict.flaky.some(({ check, run }) => !check.withoutFix.includes(run));
+  const aside = wasFlaky ? ', flaky results aside' : '';
+  const tests = verdict.proof.filter(({ test }) => test).length;
+  switch (verdict.verification) {
+    case 'fail_then_pass': {
+      const proof = tests > 0 ? count(tests, 'test fails', 'tests fail') : count(verdict.proof.length, 'check fails', 'checks fail');
+      return `✅ The checks pass${aside}, and ${proof} without the fix.`;
+    }
+    case 'passed':
+      return `✅ The checks pass${aside}.`;
+    case 'no_new_failures':
+      return `⚠️ The checks fail, but only in tests that fail on the base too${aside}.`;
+    case 'failed':
+      return '❌ The checks fail.';
+    case 'inconclusive':
+      return '⚠️ The checks cannot tell whether this change works.';
+    case 'none':
+      return stop.reason === 'finished'
+        ? '⚠️ No checks were run, so this change is untested. Name them in the `verify` setting.'
+        : '⚠️ No checks were run to the end on the files as they now are, so this change is untested.';
+  }
+}
+
+function remedy(obstacle: Obstacle): string {
+  switch (obstacle.kind) {
+    case 'not_started':
+      return (
+        `Install what ${commandOf(obstacle.check.head)} needs, in an earlier step of the workflow or in \`setup\`, or ` +
+        'correct the command in `verify`. It could not start, or load its tests, either with this change or on the base.'
+      );
+    case 'timed_out':
+      return (
+        `Raise \`verify_timeout_minutes\`, or name a faster check in \`verify\`: ${commandOf(obstacle.check.head)} ` +
+        'timed out both with this change and on the base.'
+      );
+    case 'stopped_early':
+      return (
+        `Fix the tests that fail, or make ${commandOf(obstacle.check.head)} go on after a failure. It stopped early, ` +
+        'so a new failure could hide in what never ran.'
+      );
+    case 'withheld':
+      return `Make the change to ${codeList(obstacle.files, 5)} by hand, if it is needed. That part was withheld, so the change is not whole.`;
+    case 'dependencies':
+      return (
+        `Install the dependencies named in ${codeList(obstacle.files, 5)} and run the checks, in CI or by hand. ` +
+        'The checks here ran without installing what changed there.'
+      );
+  }
+}
+
+/** The verdict in one line. */
+export function verdictHeadline(proposal: Judged, wasRebased = false): string {
+  const remark = wasRebased && proposal.evidence.checks.length > 0;
+  return headline(verdictOf(proposal), proposal) + (remark ? ' They ran on a different tree from the one published: see below.' : '');
+}
+
+export function verdictText(proposal: Judged, wasRebased = false): string {
+  const { evidence } = proposal;
+  const { checks, change } = evidence;
+  const verdict = verdictOf(proposal);
+  const { verification, whyUnproven } = verdict;
+  const isAccepted = ['fail_then_pass', 'passed', 'no_new_failures'].includes(verification);
+  return withoutClosingKeywords(
+    paragraphs(
+      verdictHeadline(proposal, wasRebased),
+      verification === 'inconclusive' && listed('To get a verdict:', verdict.obstacles.map(remedy)),
+      verdict.fixesNothing &&
+        'The change is not ready: this run was to repair a failure, and nothing that failed before it was seen to pass.',
+      verification === 'failed' &&
+        verdict.lacksOwnTests &&
+        "The change is not ready: some tests fail on the base too, and none of the change's own tests was seen to pass.",
+      newFailures(verdict.newFailures),
+      verification === 'failed' && listed('Also:', verdict.obstacles.map(remedy)),
+      ...(isAccepted ? proofs(verdict.proof, change) : []),
+      oldFailures(verdict.oldFailures),
+      isAccepted && whyUnproven && whyNoProof(whyUnproven, evidence),
+      flakyResults(verdict.flaky, change),
+      ...notRun(checks, change),
+    ),
+  );
+}
