@@ -65,7 +65,13 @@ test.each<[string, Destination, Partial<ChangeFacts>, Pull | undefined, Record<s
     MOVED,
     { kind: 'pull-branch', branch: 'topic', isOwn: false, onConflict: sideBranch('topic', 'conflicts') },
   ],
-  ["failing work on a person's pull request", PERSON, FAILING, OPEN, sideBranch('topic', 'do not show that it is ready')],
+  [
+    "failing work on a person's pull request",
+    PERSON,
+    FAILING,
+    OPEN,
+    sideBranch('topic', 'do not show that it is ready'),
+  ],
   [
     'a pull request from a base branch',
     { ...PERSON, branch: 'develop' },

@@ -1,11 +1,12 @@
 // route → branch → pull request → replies. It never reads the workspace, and a second call changes nothing.
+import { changedFiles } from '../git/changed-files.js';
 import type { Remote } from '../git/remote.js';
 import type { Store } from '../git/store.js';
 import type { GitHub } from '../github/client.js';
 import { ACTIONS_BOT, readMarker } from '../github/markers.js';
 import { getPull, type Pull } from '../github/pulls.js';
 import type { OpenThread } from '../journal/events.js';
-import { changedFiles, type Inspected } from '../proposal/inspect.js';
+import type { Inspected } from '../proposal/inspect.js';
 import { pullNotOpened, pushFailed } from '../report/publish-errors.js';
 import type { PublishResult } from '../report/publish-result.js';
 import type { BodyFacts } from '../report/pull-body.js';
@@ -173,12 +174,18 @@ async function filesSince(
 }
 
 /** `base` is the pull request's base branch, if the body must cover more than this run's commit. */
-async function bodyFacts(context: PublishContext, written: WrittenCommit, base: string | undefined): Promise<BodyFacts> {
+async function bodyFacts(
+  context: PublishContext,
+  written: WrittenCommit,
+  base: string | undefined,
+): Promise<BodyFacts> {
   const { github, change, settings, runUrl } = context;
   return {
     ...written,
     proposal: change.proposal,
-    ...(base ? await filesSince(context, base, written.commit) : { files: change.files, mergeBase: change.proposal.base }),
+    ...(base
+      ? await filesSince(context, base, written.commit)
+      : { files: change.files, mergeBase: change.proposal.base }),
     fingerprint: await changeFingerprint(context),
     ciWaits: (await github.login()) === ACTIONS_BOT,
     runUrl,

@@ -23,7 +23,9 @@ const digestOf = (piece: string): string =>
 
 /** Stored in the marker, so that the next run can tell what the harness wrote in a block from what was added to it. */
 export function digestsOf(...contents: string[]): string {
-  return [...new Set(contents.flatMap((content) => withoutDelimiters(content).match(PIECE) ?? []).map(digestOf))].join('');
+  return [...new Set(contents.flatMap((content) => withoutDelimiters(content).match(PIECE) ?? []).map(digestOf))].join(
+    '',
+  );
 }
 
 export function isAmong(digests: string): (piece: string) => boolean {
@@ -43,12 +45,16 @@ export function withEmptyBlocks(body: string, isOurs: (piece: string) => boolean
   let text = body;
   for (const name of ['status', 'checks'] as const) {
     if (blockPattern(name).test(text)) {
-      text = text.replace(blockPattern(name), (_, content: string) => paragraphs(block(name, ''), without(content, isOurs)));
+      text = text.replace(blockPattern(name), (_, content: string) =>
+        paragraphs(block(name, ''), without(content, isOurs)),
+      );
       continue;
     }
     const stray = new RegExp(`^<!-- /?patchbay-${name} -->\\n*`, 'gm');
     // Someone deleted a delimiter. The verdict that it enclosed must go all the same.
-    const rest = text.replace(stray, '').replace(PIECE, (piece) => (/^(✅|❌|⚠️)/u.test(piece) && isOurs(piece) ? '' : piece));
+    const rest = text
+      .replace(stray, '')
+      .replace(PIECE, (piece) => (/^(✅|❌|⚠️)/u.test(piece) && isOurs(piece) ? '' : piece));
     text = name === 'status' ? paragraphs(block(name, ''), rest) : paragraphs(rest.trimEnd(), block(name, ''));
   }
   return text;

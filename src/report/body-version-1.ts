@@ -4,12 +4,14 @@ import { paragraphs } from '../text/format.js';
 import { block, blockPattern, withEmptyBlocks } from './body-blocks.js';
 
 const IN_A_BLOCK =
-  /^(✅|❌|⚠️|ℹ️|\*\*Not ready to merge|>|- \[[ x]] |- … and \d|```|### Checks$|Run by the harness|\||<\/?details>)/u;
-const EARLIER_CHECKS = /^<details><summary>The checks on the commit before<\/summary>[^]*?^<\/details>\n*(?=### Worth|<sub>Patchbay)/gm;
+  /^(✅|❌|⚠️|ℹ️|\*\*Not ready to merge|>|- \[[ x]\] |- … and \d|```|### Checks$|Run by the harness|\||<\/?details>)/u;
+const EARLIER_CHECKS =
+  /^<details><summary>The checks on the commit before<\/summary>[^]*?^<\/details>\n*(?=### Worth|<sub>Patchbay)/gm;
 const FILES = /^Files changed:\n\n(- (`.*`( \((new|deleted|mode changed|moved from .*)\))?|… and \d+ more)$\n*)+/gm;
 const WARNINGS = /^### Worth a second look\n\n((?:- .*\n?)+)\n*/gm;
 const FOOTER = /^<sub>Patchbay · Cost: \$(\d+(?:\.\d+)?).*<\/sub>\n*/gm;
-const WORKED_OUT_AGAIN = /^- (\*\*(The tree published|Tests deleted|Tests removed|Check configuration)|(Symbolic links|Binary files) added)/;
+const WORKED_OUT_AGAIN =
+  /^- (\*\*(The tree published|Tests deleted|Tests removed|Check configuration)|(Symbolic links|Binary files) added)/;
 const ABOUT_A_RUN = /^- (\*\*Withheld\*\*|\d+ more files? withheld|Commands and checks ran)/;
 
 export interface UpgradedBody {

@@ -55,7 +55,12 @@ export function runWarnings({ withheld, notes: summary }: Proposal): string[] {
 }
 
 /** Those, and what a reviewer might miss in the diff. */
-export function reviewWarnings(proposal: Proposal, files: readonly ChangedFile[], wasRebased: boolean, more: string[] = []): string {
+export function reviewWarnings(
+  proposal: Proposal,
+  files: readonly ChangedFile[],
+  wasRebased: boolean,
+  more: string[] = [],
+): string {
   const { evidence } = proposal;
   const checks = evidence.checks.map(({ head }) => head.command);
   const about = (text: string, test: (file: ChangedFile) => unknown): string[] => {
@@ -64,9 +69,7 @@ export function reviewWarnings(proposal: Proposal, files: readonly ChangedFile[]
   };
   const items = [
     ...runWarnings(proposal),
-    ...(wasRebased && checks.length > 0
-      ? [REBASED]
-      : []),
+    ...(wasRebased && checks.length > 0 ? [REBASED] : []),
     ...testWarnings(files, proposal.evidence),
     ...about('Symbolic links added or changed', (file) => file.after?.mode === '120000'),
     ...about('Binary files added or changed', (file) => file.newText.slice(0, 8000).includes('\0')),

@@ -55,7 +55,11 @@ export function checksTable(evidence: Evidence): string {
   const { checks, change } = evidence;
   if (checks.length === 0) return '';
   const base: Column = { heading: 'On the base', where: 'on the base', runOf: (check) => check.base };
-  const proof: Column = { heading: 'Without the fix', where: withoutFix(change), runOf: (check) => check.withoutFix[0] };
+  const proof: Column = {
+    heading: 'Without the fix',
+    where: withoutFix(change),
+    runOf: (check) => check.withoutFix[0],
+  };
   const head: Column = { heading: 'With the change', where: 'with the change', runOf: (check) => check.head };
   const retry: Column = { heading: 'Once more', where: 'of the second run', runOf: (check) => check.retry };
   const columns = [base, proof, head, retry].filter(({ runOf }) => checks.some(runOf));

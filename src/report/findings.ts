@@ -129,6 +129,9 @@ export function notRun(checks: Finding['check'][], change: ChangeFacts): (string
   });
   return [
     listed('⚠️ These checks reported no test that ran:', empty),
-    listed("⚠️ Tests in the change's own test files were skipped, among them:", [...new Set(skipped.map(nameOf))].slice(0, MOST_ITEMS)),
+    listed(
+      "⚠️ Tests in the change's own test files were skipped, among them:",
+      [...new Set(skipped.map(nameOf))].slice(0, MOST_ITEMS),
+    ),
   ];
 }

@@ -17,7 +17,10 @@ function troubleWithoutFix({ head, withoutFix: [run] }: CheckEvidence): string[]
 function whatPassedAnyway({ checks, change }: Evidence): string {
   const runs = checks.flatMap(({ withoutFix: [run] }) => run ?? []);
   const focused = runs.filter((run) => !checks.some(({ head }) => head.command === run.command));
-  const commands = codeList((focused.length > 0 ? focused : runs).map(({ command }) => command), 3);
+  const commands = codeList(
+    (focused.length > 0 ? focused : runs).map(({ command }) => command),
+    3,
+  );
   const where = withoutFix(change);
   if (!runs.every(hasPassed)) return `Each test that failed ${where} (${commands}) also fails with the whole change`;
   if (focused.length === 0)

@@ -1,6 +1,6 @@
 // A pull request's body: one current account of all of it, however many runs have added to it.
+import type { ChangedFile } from '../git/changed-files.js';
 import { readMarker, writeMarker, type PullRecord, type PullRun } from '../github/markers.js';
-import type { ChangedFile } from '../proposal/inspect.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { takeWithin } from '../text/clip.js';
 import { quoted } from '../text/defuse.js';
@@ -49,7 +49,9 @@ function warnings(facts: BodyFacts, remembered: string[]): string {
   const own = runWarnings(proposal);
   return reviewWarnings(proposal, files, wasRebased, [
     ...(isOtherBase
-      ? [`For the checks, the base was ${code(shortSha(compared))}. This pull request begins at ${shortSha(mergeBase)}.`]
+      ? [
+          `For the checks, the base was ${code(shortSha(compared))}. This pull request begins at ${shortSha(mergeBase)}.`,
+        ]
       : []),
     ...remembered.filter((warning) => !own.includes(warning)).map((warning) => `In an earlier run: ${warning}`),
   ]);
@@ -81,16 +83,19 @@ function summary({ proposal }: BodyFacts, heading: string, limit: number): strin
 }
 
 function isThisRun({ proposal, commit }: BodyFacts): (run: PullRun) => boolean {
-  return (run) => (run.proposal ? run.proposal === proposal.id : run.commit === shortSha(commit) && proposal.files.length > 0);
+  return (run) =>
+    run.proposal ? run.proposal === proposal.id : run.commit === shortSha(commit) && proposal.files.length > 0;
 }
 
 function recordAfter({ record }: Earlier, facts: BodyFacts): Earlier['record'] {
-  const { proposal, files, commit, fingerprint } = facts;
+  const { proposal, commit, fingerprint } = facts;
   const run = { proposal: proposal.id, commit: shortSha(commit), costUsd: proposal.notes.costUsd };
-  const isMadeGood = (warning: string): boolean => files.some(({ path }) => warning.startsWith(`**Withheld** ${code(path, 120)}:`));
+  const isMadeGood = (warning: string): boolean =>
+    proposal.files.some(({ path }) => warning.startsWith(`**Withheld** ${code(path, 120)}:`));
   const all = new Set([...runWarnings(proposal), ...record.warnings.filter((warning) => !isMadeGood(warning))]);
   return {
-    ...record,
+    kind: 'pull',
+    proposal: record.proposal,
     changes: [...new Set([...record.changes, fingerprint])].slice(-REMEMBERED_CHANGES),
     runs: [...record.runs.filter((other) => !isThisRun(facts)(other)), run],
     warnings: takeWithin(all, LONGEST_REMEMBERED_WARNINGS, (warning) => warning.length),
@@ -133,7 +138,8 @@ function readBody(body: string): Earlier {
   const [line = ''] = /^<!-- patchbay:1 [\w-]+ -->\s*/m.exec(whole) ?? [];
   const marker = readMarker(line);
   const text = whole.replace(line, '');
-  const { written, ...known }: PullRecord = marker?.kind === 'pull' ? marker : { kind: 'pull', proposal: '', changes: [] };
+  const { written, ...known }: PullRecord =
+    marker?.kind === 'pull' ? marker : { kind: 'pull', proposal: '', changes: [] };
   if (written !== undefined)
     return { text: withEmptyBlocks(text, isAmong(written)), record: { runs: [], warnings: [], ...known } };
   const { text: upgraded, ...history } = upgradeBody(text, known.proposal);

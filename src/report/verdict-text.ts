@@ -19,7 +19,10 @@ function headline(verdict: Verdict, { stop }: Judged): string {
   const tests = verdict.proof.filter(({ test }) => test).length;
   switch (verdict.verification) {
     case 'fail_then_pass': {
-      const proof = tests > 0 ? count(tests, 'test fails', 'tests fail') : count(verdict.proof.length, 'check fails', 'checks fail');
+      const proof =
+        tests > 0
+          ? count(tests, 'test fails', 'tests fail')
+          : count(verdict.proof.length, 'check fails', 'checks fail');
       return `✅ The checks pass${aside}, and ${proof} without the fix.`;
     }
     case 'passed':
@@ -67,7 +70,10 @@ function remedy(obstacle: Obstacle): string {
 /** The verdict in one line. */
 export function verdictHeadline(proposal: Judged, wasRebased = false): string {
   const remark = wasRebased && proposal.evidence.checks.length > 0;
-  return headline(verdictOf(proposal), proposal) + (remark ? ' They ran on a different tree from the one published: see below.' : '');
+  return (
+    headline(verdictOf(proposal), proposal) +
+    (remark ? ' They ran on a different tree from the one published: see below.' : '')
+  );
 }
 
 export function verdictText(proposal: Judged, wasRebased = false): string {
