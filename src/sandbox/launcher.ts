@@ -90,14 +90,19 @@ export class Launcher {
     return this.backend.sandboxed;
   }
 
+  /** Node's pipes are sockets, so bash would take itself for a remote shell and let ~/.bashrc rearrange PATH. */
+  get #shellWithoutRc(): string[] {
+    return this.#shell === 'bash' ? ['bash', '--norc'] : ['sh'];
+  }
+
   /** The arguments that run a pipeline of the model's. */
   shell(script: string): string[] {
-    return [this.#shell, '-c', script];
+    return [...this.#shellWithoutRc, '-c', script];
   }
 
   /** The arguments that run a maintainer's script, in which a failure anywhere fails the whole. */
   strictShell(script: string): string[] {
-    return [this.#shell, '-e', ...(this.#shell === 'bash' ? ['-o', 'pipefail'] : []), '-c', script];
+    return [...this.#shellWithoutRc, '-e', ...(this.#shell === 'bash' ? ['-o', 'pipefail'] : []), '-c', script];
   }
 
   variablesFor({ network, env }: Pick<Launch, 'network' | 'env'>): Variables {
