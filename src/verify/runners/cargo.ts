@@ -1,0 +1,193 @@
+import path from 'node:path';
+import { isFailure, type TestResult } from '../test-results.js';
+import { CargoOutput, type Binary, type CargoTest } from './cargo-output.js';
+import type { Runner } from './runner.js';
+import { CLAIM_LOG, fromRoot, installShim, logsOf } from './shim.js';
+import { optionName, splitArguments, type OptionTable } from './split-arguments.js';
+
+/**
+ * Drops -q, which hides the names. Afterwards it logs the workspace's root and, for each executable, rustc's list of its
+ * sources: Cargo's own output does not say which package a `tests/it.rs` belongs to.
+ */
+const SHIM = `
+for word; do case $word in test | t) break ;; +* | -*) ;; *) exec cargo "$@" ;; esac; done
+case $word in test | t) ;; *) exec cargo "$@" ;; esac
+${CLAIM_LOG}
+toolchain= manifest= target= previous=
+for word; do
+  shift
+  case $previous=$word in
+    =+*) toolchain=$word ;;
+    --manifest-path=* | *=--manifest-path=*) manifest=\${word#--manifest-path=} ;;
+    --target-dir=* | *=--target-dir=*) target=\${word#--target-dir=} ;;
+  esac
+  previous=$word
+  case $word in -q | --quiet) ;; *) set -- "$@" "$word" ;; esac
+done
+PATCHBAY_IN_TEST=1 CARGO_TERM_QUIET=false cargo "$@"
+status=$?
+{
+  metadata=$(cargo $toolchain metadata --no-deps --offline --format-version 1 \${manifest:+--manifest-path "$manifest"})
+  field() { printf '%s\\n' "$metadata" | sed -n 's/.*"'"$1"'":"\\([^"]*\\)".*/\\1/p'; }
+  printf '%s\\n' "$(field workspace_root)"
+  [ -n "$target" ] || target=$(field build_directory)
+  [ -n "$target" ] || target=$(field target_directory)
+  for list in "$target"/*/deps/*.d "$target"/*/*/deps/*.d "$target"/*/examples/*.d; do
+    [ -x "\${list%.d}" ] && read -r line <"$list" && printf '%s\\n' "$line"
+  done
+} >"$log" 2>/dev/null
+exit $status`;
+
+const TARGETS = /^--(lib|bins?|tests?|examples?|bench(es)?|all-targets|doc)$/;
+const OPTIONS: OptionTable = {
+  withValue:
+    /^(-[pjFZ]|--(package|exclude|features|jobs|profile|target(-dir)?|manifest-path|config|color|bin|test|example|bench|skip|test-threads|format))$/,
+  withoutValue:
+    /^(-[qvr]+|--(quiet|verbose|release|workspace|all|all-features|no-default-features|locked|frozen|offline|no-fail-fast|lib|bins|tests|examples|benches|all-targets|doc|no-?capture|exact|(include-)?ignored|show-output))$/,
+};
+const MOST_NAMES = 300;
+
+/** Each executable's source files, from the repository's root. The crate's root file is first. */
+function sourcesByExecutable(logs: string[], root: string): Map<string, string[]> {
+  const sources = new Map<string, string[]>();
+  for (const [workspace = '', ...lines] of logs.map((log) => log.split('\n'))) {
+    for (const line of lines) {
+      const end = line.indexOf('.d: ');
+      const files = line.slice(end + '.d: '.length).split(/(?<!\\) /);
+      const inRepository = (file: string): string | [] =>
+        fromRoot(root, path.resolve(workspace, file.replaceAll('\\ ', ' '))) ?? [];
+      if (end > 0) sources.set(path.basename(line.slice(0, end)), files.flatMap(inRepository));
+    }
+  }
+  return sources;
+}
+
+/** The file of the innermost module that has one. */
+function fileOf(name: string, sources: string[]): string | undefined {
+  const [crate] = sources;
+  if (!crate) return undefined;
+  for (const modules = name.split('::').slice(0, -1); modules.length > 0; modules.pop()) {
+    const stem = path.posix.join(path.posix.dirname(crate), ...modules).replaceAll('r#', '');
+    const file = [`${stem}.rs`, `${stem}/mod.rs`].find((candidate) => sources.includes(candidate));
+    if (file) return file;
+  }
+  return crate;
+}
+
+function outcomeOf({ status, output }: CargoTest): Pick<TestResult, 'status' | 'message'> {
+  return { status, message: status === 'passed' ? undefined : output.trim() || undefined };
+}
+
+function binaryResults(binary: Binary, sources: string[] = []): TestResult[] {
+  const crate = sources[0] ?? binary.source ?? '';
+  const id = `${crate} (${binary.name.replace(/-[0-9a-f]{16}$/, '')})`;
+  const results = binary.tests.map((test): TestResult => ({
+    id: `${id} ${test.name}`,
+    name: test.name,
+    file: fileOf(test.name, sources),
+    ...outcomeOf(test),
+  }));
+  if (!binary.crash) return results;
+  return [...results, { id, name: id.trim(), file: sources[0], status: 'unfinished', message: binary.crash }];
+}
+
+/** Their names hold a line number, which any edit above changes. An item's examples are counted instead. */
+function docResults(binary: Binary, inWorkspace: (file: string) => string | undefined): TestResult[] {
+  const lineOf = ({ name }: CargoTest): number => Number(/\(line (\d+)\)$/.exec(name)?.[1] ?? 0);
+  const counts = new Map<string, number>();
+  const results = binary.tests
+    .toSorted((a, b) => lineOf(a) - lineOf(b))
+    .map((test): TestResult => {
+      const item = test.name.replace(/ ?\(line \d+\)$/, '');
+      counts.set(item, (counts.get(item) ?? 0) + 1);
+      const name = `${item} (example ${counts.get(item)})`;
+      return {
+        id: `doc (${binary.name}) ${name}`,
+        name,
+        file: inWorkspace(item.replace(/ -( .*)?$/, '')),
+        ...outcomeOf(test),
+      };
+    });
+  const id = `doc (${binary.name})`;
+  return binary.crash ? [...results, { id, name: id, status: 'unfinished', message: binary.crash }] : results;
+}
+
+/** The options that select a test's binary, told from its id. */
+function targetOf({ id }: TestResult): string | undefined {
+  const [, crate = '', executable] = /^(doc|.*?\.rs) \(([\w-]+)\)/.exec(id) ?? [];
+  const name = /(?:^|\/)tests\/([^/]+?)(?:\/main)?\.rs$/.exec(crate)?.[1];
+  if (crate === 'doc') return '--doc';
+  if (name && name.replaceAll('-', '_') === executable) return `--test=${name}`;
+  if (/(^|\/)src\/(main\.rs$|bin\/)/.test(crate)) return '--bins';
+  return /(^|\/)src\/lib\.rs$/.test(crate) ? '--lib' : executable && '--tests';
+}
+
+function atSeparator(args: string[]): [string[], string[]] {
+  const index = args.indexOf('--');
+  return index < 0 ? [args, []] : [args.slice(0, index), args.slice(index + 1)];
+}
+
+export const cargo: Runner = {
+  name: 'cargo test',
+
+  recognise(words) {
+    const length = words.findIndex((word, index) => index > 0 && !/^[+-]/.test(word)) + 1;
+    return path.posix.basename(words[0] ?? '') === 'cargo' && /^t(est)?$/.test(words[length - 1] ?? '')
+      ? length
+      : undefined;
+  },
+
+  watch(options) {
+    const shim = installShim(options, ['cargo'], SHIM);
+    const output = new CargoOutput();
+    const { root } = options.state.commands;
+    return {
+      env: shim.env,
+      onLine: (line) => output.read(line),
+      report() {
+        const logs = logsOf(shim);
+        // Otherwise the lines are those of a build, or of a Cargo that another runner's test started.
+        if (logs.length + options.invocations.length === 0 || !output.isWhole) return undefined;
+        const sources = sourcesByExecutable(logs, root);
+        const [workspace, another] = new Set(logs.map((log) => log.split('\n', 1)[0]));
+        const inWorkspace = (file: string | undefined): string | undefined =>
+          file && workspace && !another ? fromRoot(root, path.resolve(workspace, file)) : undefined;
+        const ran = output.binaries.flatMap((binary) =>
+          binary.isDoc ? docResults(binary, inWorkspace) : binaryResults(binary, sources.get(binary.name)),
+        );
+        const notCompiled = output.compileErrors.map(({ target, file, message }): TestResult => ({
+          id: target,
+          name: target.replaceAll('`', ''),
+          file: inWorkspace(file),
+          status: 'not_loaded',
+          message,
+        }));
+        return { tests: [...ran, ...notCompiled], stoppedEarly: output.stoppedEarly };
+      },
+    };
+  },
+
+  /** The choice of packages stays, since it decides their features, and other features mean compiling again. */
+  focus({ args }, selection) {
+    const [own, harness] = atSeparator(args).map((part) => splitArguments(part, OPTIONS));
+    const all = selection.tests.flatMap((test) => {
+      const target = targetOf(test);
+      return target ? { ...test, target } : [];
+    });
+    // Cargo cannot run documentation tests together with chosen others.
+    const tests = all.every(({ target }) => target === '--doc') ? all : all.filter(({ target }) => target !== '--doc');
+    if (!own || !harness || tests.length === 0) return undefined;
+
+    const targets = new Set(tests.map(({ target }) => target));
+    const kept = own.options.filter((option) => !TARGETS.test(optionName(option)) && option[0] !== '--no-fail-fast');
+    const isIsolated = tests.every(isFailure) || targets.has('--doc') || tests.length > MOST_NAMES;
+    const harnessOptions = harness.options.flat();
+    const filters = isIsolated
+      ? [...own.operands, ...harness.operands, ...harnessOptions]
+      : [...new Set(tests.map(({ name }) => name)), '--exact', ...harnessOptions.filter((word) => word !== '--exact')];
+    const rest = filters.length > 0 ? ['--', ...filters] : [];
+    return { args: [...kept.flat(), ...targets, '--no-fail-fast', ...rest], isIsolated };
+  },
+
+  keepGoing: ({ args }) => (args.includes('--no-fail-fast') ? args : ['--no-fail-fast', ...args]),
+};

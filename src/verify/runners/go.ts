@@ -1,0 +1,138 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { isFailure, type TestResult } from '../test-results.js';
+import { BuildErrors, parseGoOutput, type GoPackage } from './go-output.js';
+import type { Runner, TestReport } from './runner.js';
+import { CLAIM_LOG, fromRoot, installShim, logsOf, readPlainFile } from './shim.js';
+import { optionName, splitArguments, type OptionTable } from './split-arguments.js';
+
+/**
+ * Adds -v to `go test` alone, and copies its output to a log, after a line for its arguments and one for each module.
+ * GOFLAGS would hide what `go env -w` stored, and reach every `go` that a test or a Makefile starts.
+ */
+const SHIM = String.raw`
+folder=.
+if [ "$1" = -C ] && [ "$3" = test ]; then folder=$2; skip=3
+elif [ "$1" = test ] && [ "$2" = -C ] && [ $# -gt 2 ]; then folder=$3; skip=3
+elif [ "$1" = test ]; then skip=1
+else exec go "$@"; fi
+for word; do case $word in -c | -n | -h | -C=* | -list | -list=* | -bench | -bench=*) exec go "$@" ;; esac; done
+${CLAIM_LOG}
+shift $skip
+{ printf '%s\n' "arguments $*"; (cd "$folder" && go list -m -f 'module {{.Path}} {{.Dir}}'); echo; } >"$log" 2>/dev/null
+[ "$folder" = . ] && set -- test -v "$@" || set -- test -C "$folder" -v "$@"
+export PATCHBAY_IN_TEST=1
+{ status=$({ { go "$@" 3>&- 4>&-; echo $? >&4; } | tee -a "$log" >&3; } 4>&1); } 3>&1
+[ -n "$status" ] || status=1
+exit "$status"`;
+
+const MOST_SOURCE_BYTES = 4 * 1024 * 1024;
+
+const OPTIONS: OptionTable = {
+  withValue:
+    /^--?(run|skip|count|cpu|parallel|p|timeout|tags|vet|shuffle|cover(mode|pkg|profile)|(ld|gc|asm)flags|mod|modfile|exec)$/,
+  withoutValue: /^--?(v|race|short|cover|failfast|json|trimpath|fullpath|msan|asan|a|x|benchmem)$/,
+};
+
+/** The file that declares each test function of a package, unless build tags choose between several. */
+function filesByTest(root: string, folder: string): Map<string, string | undefined> {
+  const files = new Map<string, string | undefined>();
+  const absolute = path.join(root, folder);
+  if (!fs.statSync(absolute, { throwIfNoEntry: false })?.isDirectory()) return files;
+  if (fromRoot(fs.realpathSync(root), fs.realpathSync(absolute)) === undefined) return files;
+  for (const name of fs.readdirSync(absolute).filter((entry) => entry.endsWith('_test.go'))) {
+    const source = readPlainFile(path.join(absolute, name), MOST_SOURCE_BYTES) ?? '';
+    const file = path.posix.join(folder, name);
+    for (const [, test = ''] of source.matchAll(/^func ((?:Test|Example|Fuzz)[^\s(]*)\(/gm))
+      files.set(test, files.has(test) && files.get(test) !== file ? undefined : file);
+    // testify runs a suite's methods as subtests, and they may be in other files than the function that starts it.
+    for (const [, method = ''] of source.matchAll(/^func \([^)]*\) (Test[^\s(]*)\(\)/gm))
+      files.set(`/${method}`, files.has(`/${method}`) && files.get(`/${method}`) !== file ? undefined : file);
+  }
+  return files;
+}
+
+function resultsOf(pkg: GoPackage, root: string, folder: string | undefined, errors: BuildErrors): TestResult[] {
+  const whole = { id: pkg.path, name: pkg.path };
+  if (pkg.outcome === 'not_built') {
+    const message = errors.of(pkg.path);
+    const name = /([^\s/]+_test\.go):\d/.exec(message ?? '')?.[1];
+    const file = name && folder !== undefined ? path.posix.join(folder, name) : undefined;
+    return [{ ...whole, file, status: 'not_loaded', message }];
+  }
+  const files = folder === undefined ? undefined : filesByTest(root, folder);
+  const results = pkg.tests.map(({ name, status, output }): TestResult => {
+    const [top = '', subtest] = name.split('/');
+    const file = files?.get(`/${subtest}`) ?? files?.get(top);
+    const result = { id: `${pkg.path} ${name}`, name, file, status };
+    return isFailure(result) ? { ...result, message: output.trim() } : result;
+  });
+  // In a package that passed, a failure is only something that a test printed.
+  if (pkg.outcome === 'passed') return results.filter((result) => !isFailure(result));
+  return results.some(isFailure)
+    ? results
+    : [...results, { ...whole, status: 'unfinished', message: pkg.output.trim() }];
+}
+
+function reportOf(log: string, root: string, errors: BuildErrors): TestReport {
+  const heading = log.slice(0, log.indexOf('\n\n'));
+  const modules = [...heading.matchAll(/^module (\S+) (.+)$/gm)]
+    .map(([, name = '', folder = '']) => ({ name, folder }))
+    .sort((a, b) => b.name.length - a.name.length);
+  const folderOf = (pkg: string): string | undefined => {
+    const module = modules.find(({ name }) => `${pkg}/`.startsWith(`${name}/`));
+    return module && fromRoot(root, module.folder + pkg.slice(module.name.length));
+  };
+  const isOwn = (pkg: string): boolean =>
+    modules.length === 0 || !pkg.includes('/testdata/') || heading.includes('testdata');
+  const packages = parseGoOutput(log.slice(heading.length), isOwn).sort((a, b) => (a.path < b.path ? -1 : 1));
+  const failsFast = /^arguments.* --?failfast/.test(heading);
+  // Before Go 1.24, a package that cannot be set up keeps all from running.
+  const ranNothing = packages.every(({ outcome }) => outcome === 'not_built');
+  return {
+    tests: packages.flatMap((pkg) => resultsOf(pkg, root, folderOf(pkg.path), errors)),
+    stoppedEarly: packages.some(({ outcome, isComplete }) =>
+      outcome === 'not_built' ? ranNothing || failsFast : outcome === 'failed' && (failsFast || !isComplete),
+    ),
+  };
+}
+
+export const go: Runner = {
+  name: 'go test',
+
+  recognise: ([program = '', command]) => (path.posix.basename(program) === 'go' && command === 'test' ? 2 : undefined),
+
+  watch(options) {
+    const shim = installShim(options, ['go'], SHIM);
+    const errors = new BuildErrors();
+    return {
+      env: shim.env,
+      onLine: (line) => errors.read(line),
+      report() {
+        const reports = logsOf(shim).map((log) => reportOf(log, options.state.commands.root, errors));
+        return { tests: reports.flatMap(({ tests }) => tests), stoppedEarly: reports.some((run) => run.stoppedEarly) };
+      },
+    };
+  },
+
+  focus({ args, directory }, selection) {
+    const split = splitArguments(args, OPTIONS);
+    if (!split || args.some((arg) => /^--?(C|args)\b|\.go$/.test(arg))) return undefined;
+    const tests = selection.tests.flatMap(({ file, ...test }) => {
+      const folder = file?.endsWith('_test.go') ? path.posix.relative(directory, path.posix.dirname(file)) : '..';
+      return folder.startsWith('..') ? [] : { ...test, folder };
+    });
+    if (tests.length === 0) return undefined;
+    const packages = new Set(tests.map(({ folder }) => (folder ? `./${folder}` : '.')));
+    // Flags that go does not know are the test binary's, and must follow the packages.
+    if (tests.every(isFailure)) return { args: [...packages, ...split.options.flat()], isIsolated: true };
+
+    const names = new Set(
+      tests.flatMap(({ name, status }) => (status === 'not_loaded' ? [] : name.replace(/\/.*/, ''))),
+    );
+    const options = split.options.filter((option) => !/^--?run$/.test(optionName(option)));
+    return { args: [...packages, '-run', `^(${[...names].join('|')})$`, ...options.flat()], isIsolated: false };
+  },
+
+  keepGoing: ({ args }) => args.filter((arg) => !/^--?failfast(=true)?$/.test(arg)),
+};
