@@ -16,7 +16,7 @@ const folder = scratchFolders();
 describe('focus', () => {
   const root = folder();
   const PYTEST = { id: 'tests/test_a.py::A::test_x[a b]', name: '', file: 'tests/test_a.py' };
-  const UNITTEST = { id: '', name: 'app.tests.A.test_x', file: 'app/tests.py' };
+  const UNITTEST = { id: '', name: 'app.tests.A.tests', file: 'app/tests.py' };
   const GO = { id: 'm/a TestX/y', name: 'TestX/y', file: 'a/a_test.go' };
   const UNIT = { id: 'src/lib.rs (m) a::x', name: 'a::x', file: 'src/a.rs' };
   const INTEGRATION = { id: 'tests/my-it.rs (my_it) x', name: 'x', file: 'tests/my-it.rs' };
@@ -33,7 +33,7 @@ describe('focus', () => {
     ['go test -race ./...', GO, 'failed', 'go test ./a -race'],
     ['go test ./... -args x', GO, 'passed', undefined],
     ['cargo test -p m --all-targets', UNIT, 'passed', 'cargo test -p m --lib --no-fail-fast -- a::x --exact'],
-    ['cargo +nightly test', INTEGRATION, 'failed', "cargo +nightly test '--test=my-it' --no-fail-fast"],
+    ['cargo +nightly test', INTEGRATION, 'failed', 'cargo +nightly test --test=my-it --no-fail-fast'],
   ])('%s, for %j that %s', (check, result, status, expected) => {
     const selection = { files: [result.file ?? ''], tests: [{ ...result, status }] };
     expect(focusedCommand(check, { root, directory: '' }, selection)?.command).toBe(expected);

@@ -83,9 +83,13 @@ function reportOf(log: string, root: string, errors: BuildErrors): TestReport {
     const module = modules.find(({ name }) => `${pkg}/`.startsWith(`${name}/`));
     return module && fromRoot(root, module.folder + pkg.slice(module.name.length));
   };
-  const isOwn = (pkg: string): boolean =>
-    modules.length === 0 || !pkg.includes('/testdata/') || heading.includes('testdata');
-  const packages = parseGoOutput(log.slice(heading.length), isOwn).sort((a, b) => (a.path < b.path ? -1 : 1));
+  const asked = heading.split('\n', 1)[0] ?? '';
+  const isOwn = (pkg: string): boolean => {
+    if (modules.length === 0 || / (all|std|\S+\.go)( |$)/.test(asked)) return true;
+    if (pkg.includes('/testdata/')) return asked.includes('testdata');
+    return folderOf(pkg) !== undefined || asked.includes(` ${pkg.split('/', 1)[0]}`);
+  };
+  const packages = parseGoOutput(log.slice(heading.length), isOwn, errors).sort((a, b) => (a.path < b.path ? -1 : 1));
   const failsFast = /^arguments.* --?failfast/.test(heading);
   // Before Go 1.24, a package that cannot be set up keeps all from running.
   const ranNothing = packages.every(({ outcome }) => outcome === 'not_built');

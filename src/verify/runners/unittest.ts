@@ -123,9 +123,9 @@ PATCHES["unittest.runner"] = patch_unittest
 function moduleOf({ name, file = '' }: TestResult): string | undefined {
   const stem = /([^/]+?)(\/__init__)?\.py$/.exec(file)?.[1];
   const parts = name.replace(/ .*/s, '').split('.');
-  const index = stem
-    ? parts.slice(0, parts.length > 2 && parts.at(-1) !== stem ? -2 : undefined).lastIndexOf(stem)
-    : -1;
+  if (!stem) return undefined;
+  // A class or a method may be named like its module. One that did not load has neither in its name.
+  const index = parts.slice(0, -2).includes(stem) ? parts.lastIndexOf(stem, -3) : parts.lastIndexOf(stem);
   return index < 0 ? undefined : parts.slice(0, index + 1).join('.');
 }
 
