@@ -10,7 +10,7 @@ const SHARED = '(not isolated)';
 // It reads Vitest's own state at the end, since `--reporter` would replace the project's reporters. The class is not
 // public, so it is looked for in the part of the package that the command line loads. Failing that, there are no names.
 const SCRIPT = String.raw`
-if (!/[\\/]vitest[\\/]vitest\.mjs$/.test(entry)) return;
+if (!/[\\/]node_modules[\\/][^\\/]+[\\/]vitest\.mjs$/.test(entry)) return;
 hideFromChildren();
 const write = openReport('${NAME}');
 let vitest;

@@ -1,0 +1,60 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from '@jest/globals';
+import { keepGoingCommands } from '../../src/verify/check-commands.js';
+import { describeWith, program, TOOLS } from '../support/requires.js';
+import { runCheckIn, runFocusedIn, statusesOf } from '../support/run-check.js';
+import { scratchFolders } from '../support/scratch.js';
+
+const folder = scratchFolders();
+const MIXED = `test('good', () => {}); test('bad', () => expect(1).toBe(2));`;
+const config = (test: object) => ({ 'vitest.config.mjs': `export default ${JSON.stringify({ test: { globals: true, ...test } })}` });
+const node = program('node', [path.join(TOOLS, 'node24/bin')]);
+
+for (const name of ['vitest3', 'vitest']) {
+  const vitest = program('vitest', [path.join(TOOLS, name, 'bin')]);
+  const env = { PATH: [path.dirname(vitest.path), path.dirname(node.path), process.env.PATH].join(':') };
+
+  describeWith([vitest, node], name, () => {
+    test('tells a failure from a test that did not load or finish, and keeps the reporters of the project', async () => {
+      const root = folder({
+        ...config({ reporters: ['junit'], outputFile: 'own.xml' }),
+        'a.test.js': `
+          describe('sum', () => { ${MIXED} test.todo('later'); });
+          describe('db', () => { beforeEach(() => { throw new Error('down'); }); test('reads', () => {}); });
+          describe('net', () => { beforeAll(() => { throw new Error('down'); }); test('sends', () => {}); });
+          test('slow', () => new Promise(() => {}), 5);
+          test('lazy', () => import('./missing' + '.js'));`,
+        'b.test.js': `import './missing.js';`,
+        'c.test.js': `test('leaks', async () => { Promise.reject(new Error('late')); await new Promise((r) => setTimeout(r, 20)); });`,
+      });
+      const whole = await runCheckIn(root, 'vitest run', { env });
+      expect(statusesOf(whole)).toEqual({
+        'sum > good': 'passed',
+        'sum > bad': 'failed',
+        'sum > later': 'skipped',
+        'db > reads': 'unfinished',
+        net: 'unfinished',
+        'net > sends': 'skipped',
+        slow: 'unfinished',
+        lazy: 'not_loaded',
+        'b.test.js': 'not_loaded',
+        leaks: 'passed',
+        'unhandled error': 'unfinished',
+      });
+      expect(whole.stoppedEarly).toBeUndefined();
+      expect(fs.readFileSync(path.join(root, 'own.xml'), 'utf8')).toContain('<testcase');
+
+      const focused = await runFocusedIn(root, whole, ['b.test.js'], { env });
+      expect(focused.tests).toEqual(whole.tests?.filter(({ file }) => file === 'b.test.js'));
+    });
+
+    test('goes on past a bail', async () => {
+      const root = folder({ ...config({ bail: 1 }), 'a.test.js': `${MIXED} test('last', () => {});` });
+      expect(await runCheckIn(root, 'vitest', { env })).toMatchObject({ stoppedEarly: true });
+      const [command = ''] = keepGoingCommands('vitest', { root, directory: '' }) ?? [];
+      const run = await runCheckIn(root, command, { env });
+      expect([run.stoppedEarly, run.counts?.passed]).toEqual([undefined, 2]);
+    });
+  });
+}

@@ -1,0 +1,85 @@
+import { execFileSync } from 'node:child_process';
+import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { quote } from '../../src/sandbox/grammar.js';
+import { focusedCommand, keepGoingCommands } from '../../src/verify/check-commands.js';
+import { commandOf, stepsOf } from '../../src/verify/check-steps.js';
+import { scratchFolders } from '../support/scratch.js';
+
+const folder = scratchFolders();
+const BIN = 'export PATH="$PWD/node_modules/.bin:$PATH"';
+const JEST = '--coverage=false --passWithNoTests --runTestsByPath';
+
+function placeWith(scripts: Record<string, string>, manifest = 'package.json') {
+  return { root: folder({ [manifest]: `\uFEFF${JSON.stringify({ scripts })}` }), directory: '' };
+}
+
+function selecting(file: string) {
+  const tests = ['jest', 'node-test'].map((runner) => ({ id: `${runner}::::${file}::t`, name: 't', file, status: 'passed' as const }));
+  return { files: [file], tests };
+}
+
+describe('a focused command', () => {
+  test.each<[string, Record<string, string>, string]>([
+    ['node --test', {}, 'node --test a.js'],
+    ['CI=1 npx c8 --lines 90 node --test --import tsx "*.js"', {}, 'CI=1 npx node --test --import tsx a.js'],
+    ['npm test', { pretest: 'tsc', test: 'eslint . && node --test && echo done', posttest: 'x' }, `${BIN} && tsc && node --test a.js`],
+    ['npm run -s unit -- --ci', { unit: 'cross-env TZ=UTC jest --coverage src' }, `${BIN} && cross-env TZ=UTC jest --ci ${JEST} a.js`],
+    ['A="b c" yarn test -i', { test: 'pnpm run unit', unit: 'jest' }, `${BIN} && A='b c' jest -i ${JEST} a.js`],
+    ['bun run test', { test: 'run-s lint build unit', lint: 'tsc --noEmit', build: 'make', unit: 'jest' }, `${BIN} && make && jest ${JEST} a.js`],
+    ['npm test 2>&1 | tee log', { test: 'react-scripts test --env=jsdom' }, `${BIN} && react-scripts test --env=jsdom ${JEST} a.js`],
+    ['node --test other/ && node --test', {}, 'node --test a.js'],
+  ])('of `%s` with %j', (check, scripts, command) => {
+    expect(focusedCommand(check, placeWith(scripts), selecting('a.js'))).toEqual({ command, isIsolated: true });
+  });
+
+  test.each<[string, Record<string, string>]>([
+    ['make test', {}],
+    ['jest $FLAGS', {}],
+    ['jest || true', {}],
+    ['source env.sh && jest', {}],
+    ['cd .. && jest', {}],
+    ['jest --config ~/jest.js', {}],
+    ['jest --unknown word', {}],
+    ['npm test --workspaces', { test: 'jest' }],
+    ['npm test', { test: 'npm test' }],
+    ['npm test', { pretest: 'export A=$(pwd)', test: 'jest' }],
+    ['bun test', { test: 'jest' }],
+  ])('is not guessed for `%s` with %j', (check, scripts) => {
+    expect(focusedCommand(check, placeWith(scripts), selecting('a.js'))).toBeUndefined();
+  });
+
+  test('starts in the package, names a file as a file, and can itself be focused', () => {
+    const place = placeWith({ test: 'jest' }, 'web/package.json');
+    const selection = selecting('web/-x $y.js');
+    const command = focusedCommand('npm --prefix web test', place, selection)?.command ?? '';
+    expect(command).toBe(
+      `cd ./web && export PATH="$PWD/node_modules/.bin:$PWD/../node_modules/.bin:$PATH" && jest ${JEST} './-x $y.js'`,
+    );
+    expect(focusedCommand(command, place, selection)?.command).toBe(command);
+  });
+});
+
+test.each<[string, Record<string, string>, string[] | undefined]>([
+  ['node --test', {}, undefined],
+  ['a $B && c', {}, undefined],
+  ['cd a && b && cd ../c && d *.js', {}, ['cd ./a && b', 'cd ./c && d *.js']],
+  ['npm test', { test: 'nyc mocha -b', posttest: 'eslint .' }, [`${BIN} && nyc mocha --no-bail`, `${BIN} && eslint .`]],
+  ['jest --bail 2 src', {}, ['jest src --bail=0']],
+  ['jest src --bail=0', {}, undefined],
+  ['pnpm -r test', {}, ['pnpm --no-bail -r test']],
+])('`%s` with %j goes on as %j', (check, scripts, commands) => {
+  expect(keepGoingCommands(check, placeWith(scripts))).toEqual(commands);
+});
+
+test('a step that is written out again gives its program the same words', () => {
+  const place = placeWith({});
+  const printed = (script: string): string => execFileSync('sh', ['-c', script], { encoding: 'utf8' });
+  fc.assert(
+    fc.property(fc.array(fc.string({ unit: fc.constantFrom(...'a=-$*\'" \\;#\n') })), (words) => {
+      const check = `printf '<%s>' ${words.map(quote).join(' ')}`;
+      expect(printed(commandOf(stepsOf(check, place) ?? [], place))).toBe(printed(check));
+    }),
+    { seed: 1, numRuns: 30 },
+  );
+});
