@@ -9,7 +9,10 @@ const folder = scratchFolders();
 const MIXED = `test('good', () => {}); test('bad', () => expect(1).toBe(2));`;
 
 function project(script: string, files: Tree, jest: object = {}): string {
-  const root = folder({ 'package.json': JSON.stringify({ scripts: { test: script }, jest: { transform: {}, ...jest } }), ...files });
+  const root = folder({
+    'package.json': JSON.stringify({ scripts: { test: script }, jest: { transform: {}, ...jest } }),
+    ...files,
+  });
   fs.symlinkSync(path.resolve('node_modules'), path.join(root, 'node_modules'));
   return root;
 }
@@ -45,14 +48,22 @@ test('tells a failure from a test that did not load or finish, and leaves the re
 test('keeps projects apart, and runs one file without the coverage threshold', async () => {
   const root = project(
     'node --no-warnings node_modules/jest/bin/jest.js --coverage --selectProjects one two',
-    { '[id].test.js': `require('./lib'); ${MIXED}`, 'i.test.js': `test('other', () => {});`, 'lib.js': 'exports.f = () => 1;' },
+    {
+      '[id].test.js': `require('./lib'); ${MIXED}`,
+      'i.test.js': `test('other', () => {});`,
+      'lib.js': 'exports.f = () => 1;',
+    },
     { projects: [{ displayName: 'one' }, { displayName: 'two' }], coverageThreshold: { global: { functions: 100 } } },
   );
   const whole = await runCheckIn(root, 'npm test');
-  expect(whole.tests).toContainEqual(expect.objectContaining({ name: expect.stringContaining('coverage threshold'), status: 'unfinished' }));
+  expect(whole.tests).toContainEqual(
+    expect.objectContaining({ name: expect.stringContaining('coverage threshold'), status: 'unfinished' }),
+  );
   const focused = await runFocusedIn(root, whole, ['[id].test.js']);
   expect(focused.tests?.map(({ id }) => id).sort()).toEqual(
-    ['one::[id].test.js::bad', 'one::[id].test.js::good', 'two::[id].test.js::bad', 'two::[id].test.js::good'].map((id) => `jest::${id}`),
+    ['one::[id].test.js::bad', 'one::[id].test.js::good', 'two::[id].test.js::bad', 'two::[id].test.js::good'].map(
+      (id) => `jest::${id}`,
+    ),
   );
 });
 

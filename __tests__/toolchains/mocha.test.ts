@@ -11,28 +11,31 @@ const env = { PATH: `${path.dirname(mocha.path)}:${process.env.PATH}` };
 const MIXED = `describe('sum (a::b)', () => { it('bad', () => require('assert').equal(1, 2)); it('good', () => {}); });`;
 
 describeWith([mocha], 'mocha', () => {
-  test.each(['mocha -R tap', 'mocha --parallel --jobs 2', 'mocha --no-warnings'])('`%s` tells a failure from a test that did not load or finish', async (command) => {
-    const root = folder({
-      'test/a.js': `${MIXED}
+  test.each(['mocha -R tap', 'mocha --parallel --jobs 2', 'mocha --no-warnings'])(
+    '`%s` tells a failure from a test that did not load or finish',
+    async (command) => {
+      const root = folder({
+        'test/a.js': `${MIXED}
         describe('db', () => { before(() => { throw new Error('down'); }); it('reads', () => {}); });
         describe('more', () => {
           it('later');
           it('slow', (done) => {}).timeout(5);
           it('lazy', () => require('./missing'));
         });`,
-    });
-    const run = await runCheckIn(root, command, { env });
-    expect(statusesOf(run)).toEqual({
-      'sum (a::b) > good': 'passed',
-      'sum (a::b) > bad': 'failed',
-      'db > "before all" hook for "reads"': 'unfinished',
-      'more > later': 'skipped',
-      'more > slow': 'unfinished',
-      'more > lazy': 'not_loaded',
-    });
-    expect(new Set(run.tests?.map(({ file }) => file))).toEqual(new Set(['test/a.js']));
-    expect(run.stoppedEarly).toBeUndefined();
-  });
+      });
+      const run = await runCheckIn(root, command, { env });
+      expect(statusesOf(run)).toEqual({
+        'sum (a::b) > good': 'passed',
+        'sum (a::b) > bad': 'failed',
+        'db > "before all" hook for "reads"': 'unfinished',
+        'more > later': 'skipped',
+        'more > slow': 'unfinished',
+        'more > lazy': 'not_loaded',
+      });
+      expect(new Set(run.tests?.map(({ file }) => file))).toEqual(new Set(['test/a.js']));
+      expect(run.stoppedEarly).toBeUndefined();
+    },
+  );
 
   test('a file that does not load is a problem, and no test', async () => {
     const run = await runCheckIn(folder({ 'test/a.js': `require('./missing');` }), 'mocha', { env });
@@ -40,7 +43,11 @@ describeWith([mocha], 'mocha', () => {
   });
 
   test('goes on past a bail, and runs one file though .mocharc names all', async () => {
-    const root = folder({ '.mocharc.json': '{ "spec": "spec/*.js", "bail": true }', 'spec/a.js': MIXED, 'spec/b.js': `it('other', () => {});` });
+    const root = folder({
+      '.mocharc.json': '{ "spec": "spec/*.js", "bail": true }',
+      'spec/a.js': MIXED,
+      'spec/b.js': `it('other', () => {});`,
+    });
     expect(await runCheckIn(root, 'mocha', { env })).toMatchObject({ stoppedEarly: true });
     const [command = ''] = keepGoingCommands('mocha', { root, directory: '' }) ?? [];
     const whole = await runCheckIn(root, command, { env });

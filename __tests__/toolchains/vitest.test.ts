@@ -8,7 +8,9 @@ import { scratchFolders } from '../support/scratch.js';
 
 const folder = scratchFolders();
 const MIXED = `test('good', () => {}); test('bad', () => expect(1).toBe(2));`;
-const config = (test: object) => ({ 'vitest.config.mjs': `export default ${JSON.stringify({ test: { globals: true, ...test } })}` });
+const config = (test: object) => ({
+  'vitest.config.mjs': `export default ${JSON.stringify({ test: { globals: true, ...test } })}`,
+});
 const node = program('node', [path.join(TOOLS, 'node24/bin')]);
 
 for (const name of ['vitest3', 'vitest']) {

@@ -15,7 +15,12 @@ function placeWith(scripts: Record<string, string>, manifest = 'package.json') {
 }
 
 function selecting(file: string) {
-  const tests = ['jest', 'node-test'].map((runner) => ({ id: `${runner}::::${file}::t`, name: 't', file, status: 'passed' as const }));
+  const tests = ['jest', 'node-test'].map((runner) => ({
+    id: `${runner}::::${file}::t`,
+    name: 't',
+    file,
+    status: 'passed' as const,
+  }));
   return { files: [file], tests };
 }
 
@@ -23,11 +28,27 @@ describe('a focused command', () => {
   test.each<[string, Record<string, string>, string]>([
     ['node --test', {}, 'node --test a.js'],
     ['CI=1 npx c8 --lines 90 node --test --import tsx "*.js"', {}, 'CI=1 npx node --test --import tsx a.js'],
-    ['npm test', { pretest: 'tsc', test: 'eslint . && node --test && echo done', posttest: 'x' }, `${BIN} && tsc && node --test a.js`],
-    ['npm run -s unit -- --ci', { unit: 'cross-env TZ=UTC jest --coverage src' }, `${BIN} && cross-env TZ=UTC jest --ci ${JEST} a.js`],
+    [
+      'npm test',
+      { pretest: 'tsc', test: 'eslint . && node --test && echo done', posttest: 'x' },
+      `${BIN} && tsc && node --test a.js`,
+    ],
+    [
+      'npm run -s unit -- --ci',
+      { unit: 'cross-env TZ=UTC jest --coverage src' },
+      `${BIN} && cross-env TZ=UTC jest --ci ${JEST} a.js`,
+    ],
     ['A="b c" yarn test -i', { test: 'pnpm run unit', unit: 'jest' }, `${BIN} && A='b c' jest -i ${JEST} a.js`],
-    ['bun run test', { test: 'run-s lint build unit', lint: 'tsc --noEmit', build: 'make', unit: 'jest' }, `${BIN} && make && jest ${JEST} a.js`],
-    ['npm test 2>&1 | tee log', { test: 'react-scripts test --env=jsdom' }, `${BIN} && react-scripts test --env=jsdom ${JEST} a.js`],
+    [
+      'bun run test',
+      { test: 'run-s lint build unit', lint: 'tsc --noEmit', build: 'make', unit: 'jest' },
+      `${BIN} && make && jest ${JEST} a.js`,
+    ],
+    [
+      'npm test 2>&1 | tee log',
+      { test: 'react-scripts test --env=jsdom' },
+      `${BIN} && react-scripts test --env=jsdom ${JEST} a.js`,
+    ],
     ['node --test other/ && node --test', {}, 'node --test a.js'],
   ])('of `%s` with %j', (check, scripts, command) => {
     expect(focusedCommand(check, placeWith(scripts), selecting('a.js'))).toEqual({ command, isIsolated: true });

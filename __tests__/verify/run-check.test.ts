@@ -39,3 +39,11 @@ test('a report that has become a pipe or a link is not read', async () => {
   expect(run.output).toContain('preload.cjs');
   expect(run.tests).toBeUndefined();
 });
+
+test('a missed coverage threshold does not hide behind a failing test', async () => {
+  const missed = `echo 'ERROR: Coverage for lines (91.3%) does not meet global threshold (100%)'`;
+  expect((await runCheckIn(root, `cat a.tap; ${missed}`)).tests?.at(-1)).toMatchObject({
+    name: 'coverage threshold for lines',
+    status: 'unfinished',
+  });
+});

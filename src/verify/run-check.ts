@@ -9,6 +9,7 @@ import type { CleanState } from '../workspace/clean-state.js';
 import { missingKeepGoingOption } from './check-commands.js';
 import { commandOf, stepsOf, type Step } from './check-steps.js';
 import type { CheckRun } from './evidence.js';
+import { makeStoppedEarly } from './make.js';
 import { isSignOfProblem, problemOf } from './problems.js';
 import { RUNNERS } from './runners/index.js';
 import type { Runner, TestReport, Watcher } from './runners/runner.js';
@@ -159,7 +160,9 @@ export async function runCheck(
   if (tests.length > 0) Object.assign(run, { tests, counts: countsOf(tests) });
   if (tests.some(isFailure)) {
     const hasStopped = [...reports.values()].some(({ stoppedEarly }) => stoppedEarly);
-    if (hasStopped || (exitCode !== 0 && mayHaveSkippedSteps(command, steps, reports))) run.stoppedEarly = true;
+    const hasSkipped =
+      mayHaveSkippedSteps(command, steps, reports) || makeStoppedEarly(root, steps?.at(-1), result.output);
+    if (hasStopped || (exitCode !== 0 && hasSkipped)) run.stoppedEarly = true;
   } else {
     const problem = problemOf({ command: script, exitCode, output: [...signs, result.output].join('\n') });
     if (problem) run.problem = problem;

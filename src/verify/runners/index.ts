@@ -1,4 +1,5 @@
 import { cargo } from './cargo.js';
+import { coverageThresholds } from './coverage-thresholds.js';
 import { ctest } from './ctest.js';
 import { go } from './go.js';
 import { gradle } from './gradle.js';
@@ -27,4 +28,5 @@ export const RUNNERS: readonly Runner[] = [
   ctest,
   tap,
   namedReports,
+  coverageThresholds,
 ];

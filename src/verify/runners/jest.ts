@@ -62,8 +62,6 @@ const OPTIONS: OptionKinds = {
 };
 const REPLACED =
   /^(-o|--((no-|collect)?[cC]overage.*|testPathPatterns?|onlyChanged|changedSince|lastCommit|findRelatedTests|runTestsByPath|shard|passWithNoTests))$/;
-const COVERAGE_FAILURE =
-  /^Jest: (?:"(.*)" coverage threshold for (\w+)|Uncovered count for (\w+)|Coverage (?:for (\w+)|data for))/;
 
 export const jest: Runner = {
   name: NAME,
@@ -71,18 +69,7 @@ export const jest: Runner = {
     const wrapper = wordsThatStart(words, /^(react-scripts|craco|react-app-rewired)$/);
     return wrapper && words[wrapper] === 'test' ? wrapper + 1 : wordsThatStart(words, /^jest$/);
   },
-
-  watch(options) {
-    const thresholds = new Set<string>();
-    return {
-      env: preload(options, SCRIPT),
-      onLine(line) {
-        const about = COVERAGE_FAILURE.exec(line)?.slice(1).filter(Boolean);
-        if (about && thresholds.size < 100) thresholds.add([...about, 'coverage threshold'].join(' '));
-      },
-      report: () => readReports(NAME, options.state, thresholds),
-    };
-  },
+  watch: (options) => ({ env: preload(options, SCRIPT), report: () => readReports(NAME, options.state) }),
 
   focus(invocation, selection) {
     const split = splitArguments(invocation.args, OPTIONS);

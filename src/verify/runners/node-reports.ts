@@ -79,12 +79,7 @@ function resultOf(
 const recordOf = <Kind extends Records[number]['kind']>(records: Records, kind: Kind) =>
   records.find((record): record is Extract<Records[number], { kind: Kind }> => record.kind === kind);
 
-/** `otherFailures` names what failed the runner and is no test, such as a coverage threshold. */
-export function readReports(
-  runner: string,
-  state: CleanState,
-  otherFailures: Iterable<string> = [],
-): TestReport | undefined {
+export function readReports(runner: string, state: CleanState): TestReport | undefined {
   const { root } = state.commands;
   const folder = path.dirname(state.scratch.outside);
   let room = MAX_BYTES;
@@ -97,11 +92,7 @@ export function readReports(
   const parents = new Set(processes.map((records) => recordOf(records, 'start')?.parent));
 
   const tests: TestResult[] = [];
-  const unexplained = [...otherFailures].map((title): TestRecord => ({
-    kind: 'test',
-    titles: [title],
-    status: 'unfinished',
-  }));
+  const unexplained: TestRecord[] = [];
   let stoppedEarly = false;
   for (const records of processes) {
     const [start, end, file] = [recordOf(records, 'start'), recordOf(records, 'end'), recordOf(records, 'file')?.file];

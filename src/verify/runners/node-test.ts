@@ -88,24 +88,12 @@ const OPTIONS: OptionKinds = {
   valued:
     /^(-r|-C|--(require|import|(experimental-)?(loader|test-isolation)|conditions|env-file|tsconfig|disable-warning|test-(reporter(-destination)?|concurrency|timeout|(name|skip)-pattern|shard|global-setup|coverage-\w+)))$/,
 };
-const COVERAGE_FAILURE = /^[#ℹ] Error: [\d.]+% (\w+) coverage does not meet threshold/;
 
 export const nodeTest: Runner = {
   name: NAME,
   recognise: (words) =>
     /^(node|tsx)$/.test(path.posix.basename(words[0] ?? '')) && words.includes('--test') ? 1 : undefined,
-
-  watch(options) {
-    const thresholds = new Set<string>();
-    return {
-      env: preload(options, SCRIPT),
-      onLine(line) {
-        const kind = COVERAGE_FAILURE.exec(line)?.[1];
-        if (kind && thresholds.size < 10) thresholds.add(`${kind} coverage threshold`);
-      },
-      report: () => readReports(NAME, options.state, thresholds),
-    };
-  },
+  watch: (options) => ({ env: preload(options, SCRIPT), report: () => readReports(NAME, options.state) }),
 
   focus(invocation, selection) {
     const split = splitArguments(invocation.args, OPTIONS);

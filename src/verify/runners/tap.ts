@@ -124,7 +124,8 @@ export class TapReader {
 
     if (point) return this.#addPoint(stream, point);
     if (file) this.#next({ file });
-    else if (/^TAP version \d+$/.test(line)) (stream.file && topOf(stream).length === 0 ? stream : this.#next()).hasVersion = true;
+    else if (/^TAP version \d+$/.test(line))
+      (stream.file && topOf(stream).length === 0 ? stream : this.#next()).hasVersion = true;
     else if (/^(Dubious, test returned|No subtests run)/.test(line)) stream.isDubious = true;
     else if (planned) (stream.planned === undefined ? stream : this.#next()).planned = Number(planned);
     else if (line.startsWith('Bail out!')) stream.hasBailed = true;
@@ -161,7 +162,8 @@ export class TapReader {
     const streams = this.#streams.filter(
       (stream) => !stream.isNodeTest && (stream.hasVersion ?? stream.planned !== undefined) && topOf(stream).length > 0,
     );
-    const isCutShort = (stream: Stream): boolean => stream.hasBailed ?? (stream.planned ?? Infinity) > topOf(stream).length;
+    const isCutShort = (stream: Stream): boolean =>
+      stream.hasBailed ?? (stream.planned ?? Infinity) > topOf(stream).length;
     // Without its totals, a stream of tape's would name its tests in another way than when it is whole.
     const tests = streams.flatMap((stream) =>
       testsOf(
@@ -172,7 +174,12 @@ export class TapReader {
     for (const stream of this.#streams) {
       if (!stream.file || !stream.isDubious || topOf(stream).some(({ status }) => status === 'failed')) continue;
       const file = path.posix.join(directory, stream.file);
-      tests.push({ id: `tap::${file}`, name: file, file, status: topOf(stream).length > 0 ? 'unfinished' : 'not_loaded' });
+      tests.push({
+        id: `tap::${file}`,
+        name: file,
+        file,
+        status: topOf(stream).length > 0 ? 'unfinished' : 'not_loaded',
+      });
     }
     const stoppedEarly = streams.some(isCutShort);
     if (stoppedEarly) tests.push({ id: 'tap::plan', name: 'the tests stopped before their end', status: 'unfinished' });

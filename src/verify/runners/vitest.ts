@@ -70,7 +70,6 @@ const OPTIONS: OptionKinds = {
   valued:
     /^(-[crt]|--(config|root|dir|project|reporter|outputFile.*|environment|pool|mode|shard|bail|retry|testTimeout|testNamePattern|maxWorkers|exclude))$/,
 };
-const COVERAGE_FAILURE = /^ERROR: (?:Coverage for|Uncovered) (\w+) .* threshold/;
 
 export const vitest: Runner = {
   name: NAME,
@@ -79,18 +78,7 @@ export const vitest: Runner = {
     if (!length || /^(bench|list|related|init|typecheck)$/.test(words[length] ?? '')) return undefined;
     return /^(run|watch|dev)$/.test(words[length] ?? '') ? length + 1 : length;
   },
-
-  watch(options) {
-    const thresholds = new Set<string>();
-    return {
-      env: preload(options, SCRIPT),
-      onLine(line) {
-        const kind = COVERAGE_FAILURE.exec(line)?.[1];
-        if (kind && thresholds.size < 10) thresholds.add(`${kind} coverage threshold`);
-      },
-      report: () => readReports(NAME, options.state, thresholds),
-    };
-  },
+  watch: (options) => ({ env: preload(options, SCRIPT), report: () => readReports(NAME, options.state) }),
 
   focus(invocation, selection) {
     const split = splitArguments(invocation.args, OPTIONS);
