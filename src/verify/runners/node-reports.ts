@@ -27,6 +27,8 @@ const recordSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('start'), pid: z.number(), parent: z.number(), cwd: z.string() }),
   /** The one test file that the process runs. */
   z.object({ kind: z.literal('file'), file: z.string() }),
+  /** An error that nothing caught, in case the process has no chance to tell more. */
+  z.object({ kind: z.literal('uncaught'), error: z.string() }),
   z.object({ kind: z.literal('end'), exitCode: z.number(), stoppedEarly: z.boolean().optional() }),
 ]);
 type Records = z.infer<typeof recordSchema>[];
@@ -102,7 +104,9 @@ export function readReports(runner: string, state: CleanState): TestReport | und
     if (own.length === 0 && !file && start && parents.has(start.pid)) continue;
     stoppedEarly ||= end ? Boolean(end.stoppedEarly) : !file || own.length > 0;
     if (end && (end.exitCode === 0 || (own.some(isFailure) && !(end.stoppedEarly && file)))) continue;
-    const error = end ? `It ended with exit code ${end.exitCode}.` : 'It crashed, or was ended.';
+    const error = end
+      ? `It ended with exit code ${end.exitCode}.`
+      : (recordOf(records, 'uncaught')?.error ?? 'It crashed, or was ended.');
     if (file) tests.push(resultOf(runner, root, { kind: 'test', file, titles: [], status: 'unfinished', error }));
     else
       unexplained.push({

@@ -69,7 +69,10 @@ function isFromLoading(error) {
   return isSyntax(error) || error.code !== 'ERR_ASSERTION' && Boolean(top) && top[1] !== entry;
 }
 
-process.on('uncaughtExceptionMonitor', (error) => { uncaught = uncaught || error; });
+process.on('uncaughtExceptionMonitor', safely((error) => {
+  uncaught = uncaught || error;
+  write({ kind: 'uncaught', error: describe(error) });
+}));
 process.on('exit', safely((code) => {
   const exitCode = Number(process.exitCode || code || (uncaught && !hasTests ? 1 : 0));
   const test = { kind: 'test', file: entry, titles: [], error: uncaught && describe(uncaught) };
