@@ -4,6 +4,7 @@ import path from 'node:path';
 import { table } from '../../src/text/markdown.js';
 import { runClaudeCode, versionOf, type Installed } from './claude-code.js';
 import { DIST, JOB, runPatchbay, type Setting } from './patchbay.js';
+import { timeResets } from './reset.js';
 import { median, type Sample } from './probe.js';
 
 const FILE_STEPS = { search: 0, read: 1, edit: 3 };
@@ -83,6 +84,11 @@ async function sandbox(): Promise<void> {
   print(['A command, sandboxed', 'Unsandboxed', 'The sandbox adds'], [[ms(inside), ms(outside), ms(inside - outside)]]);
 }
 
+async function reset(rounds: number): Promise<void> {
+  const { own, other } = await timeResets(rounds);
+  print(['A clean state with 1 GB of node_modules', 'For another tree'], [[ms(median(own)), ms(median(other))]]);
+}
+
 async function growth(): Promise<void> {
   const withFiles = (count: number): Setting => ({
     files: Object.fromEntries(
@@ -130,6 +136,12 @@ export async function measure(rounds: number, only: string | undefined, other: I
   console.log(
     `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node.js ${process.version}, load ${os.loadavg()[0]?.toFixed(1)}.`,
   );
-  const parts = { job: () => job(rounds, other), skip: () => skip(rounds), sandbox, growth };
+  const parts = {
+    job: () => job(rounds, other),
+    skip: () => skip(rounds),
+    sandbox,
+    reset: () => reset(rounds),
+    growth,
+  };
   for (const [name, part] of Object.entries(parts)) if (!only || only === name) await part();
 }

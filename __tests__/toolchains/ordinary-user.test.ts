@@ -139,6 +139,44 @@ echo built
     expectNothingLeft(run);
   });
 
+  test('the checks see what setup left, and nothing that the model’s commands did to it', async () => {
+    const places = 'node_modules/state ~/state /tmp/state';
+    const s = await scenario({
+      files: {
+        '.gitignore': 'node_modules/\nbuild/\n',
+        'old/a': '',
+        'old/b': '',
+        'spoil.sh': `set -e
+cat ${places}
+echo spoilt | tee ${places}
+mkdir -p build/locked && chmod 0 build/locked build
+rm -r old && mkdir old && touch old/b
+`,
+        'check.sh': `set -e
+test "$(cat ${places} | uniq)" = installed
+test ! -e build
+test -z "$(git status --porcelain)"
+git tag checked
+echo checked | tee ${places}
+npm test
+`,
+      },
+    });
+
+    const run = await runOn(machine, s, [bash('sh spoil.sh'), FIX, FINISH], {
+      inputs: {
+        setup: `mkdir node_modules && echo installed | tee ${places}`,
+        allowed_commands: 'sh spoil.sh',
+        verify: 'sh check.sh',
+      },
+    });
+
+    expect(run.model.results[0]?.text ?? run.log).toMatch(/(installed\n){3}spoilt\n.*changed node_modules/);
+    expect(s.pull.draft).toBe(false);
+    expect(s.repository.changedPaths(ISSUE_BRANCH)).toEqual(['old/a', SOURCE_PATH]);
+    expectNothingLeft(run);
+  });
+
   test('a command that hangs and ignores signals is ended with its children, and the run goes on', async () => {
     const marker = path.basename(temporaryFolder());
     const s = await scenario({

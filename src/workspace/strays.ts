@@ -5,16 +5,26 @@ import { below, childrenOf, PathSet, removeBelow, statBelow, unlock } from '../s
 import { codeOf } from '../text/errors.js';
 import type { Worktree } from './worktree.js';
 
+/** A container of an earlier step may have left a folder that belongs to another user. */
+function isListable(root: string, folder: string): boolean {
+  try {
+    fs.accessSync(below(root, folder), fs.constants.R_OK | fs.constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export class Strays {
-  /** git lists no empty folder among the leftovers, but an earlier step may have made one for the checks. */
-  readonly #foldersFound = new Set<string>();
+  /** git lists no empty folder or socket among the leftovers, but an earlier step may have made one for the checks. */
+  readonly #found = new Set<string>();
 
   private constructor(private readonly worktree: Worktree) {}
 
   /** To be called before the model has done anything. */
   static async from(worktree: Worktree): Promise<Strays> {
     const strays = new Strays(worktree);
-    await strays.#find((folder) => Boolean(strays.#foldersFound.add(folder)));
+    await strays.#find((file) => Boolean(strays.#found.add(file)));
     return strays;
   }
 
@@ -56,19 +66,22 @@ export class Strays {
     };
   }
 
-  async #find(wasThere = (folder: string): boolean => this.#foldersFound.has(folder)): Promise<string[]> {
+  async #find(wasThere = (file: string): boolean => this.#found.has(file)): Promise<string[]> {
     const { root, git, rawLeftovers } = this.worktree;
     const leftovers = new PathSet(rawLeftovers);
     const straysAt = (file: string): string[] => {
       if (leftovers.covers(file)) return [];
-      const stays = statBelow(root, file)?.isDirectory() && (wasThere(file) || leftovers.hasAnyIn(file));
-      return stays ? childrenOf(root, file).flatMap(straysAt) : [file];
+      const isOld = wasThere(file);
+      if (!statBelow(root, file)?.isDirectory()) return isOld ? [] : [file];
+      if (!isOld && !leftovers.hasAnyIn(file)) return [file];
+      return isListable(root, file) ? childrenOf(root, file).flatMap(straysAt) : [];
     };
     // Without the rules for ignoring, and without a walk through any folder that has no tracked file.
     const listed = (await git.bytes(['ls-files', '-z', '--others', '--directory'])).toString('latin1');
-    return listed
+    const outside = listed
       .split('\0')
       .slice(0, -1)
       .flatMap((file) => straysAt(file.replace(/\/$/, '')));
+    return [...outside, ...this.worktree.addedToLeftovers];
   }
 }

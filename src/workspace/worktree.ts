@@ -49,6 +49,8 @@ export class Worktree {
   readonly git: Git;
   /** Folders with a repository of their own that appeared during the run. */
   readonly newRepositories = new Set<string>();
+  /** Files that a tool made inside a leftover folder. They are neither published nor leftovers. */
+  readonly addedToLeftovers = new Set<string>();
   #state: SavedState;
   #leftovers: Set<string>;
   readonly #byproducts: Byproducts;
@@ -162,6 +164,8 @@ export class Worktree {
   /** Makes a file part of the change even if it was a leftover, a by-product or ignored. */
   async adopt(file: string, force = false): Promise<void> {
     if ([this.#leftovers.delete(raw(file)), this.#byproducts.release([raw(file)])].includes(true)) this.#save();
+    if (!force && this.isLeftover(file)) this.addedToLeftovers.add(raw(file));
+    else this.addedToLeftovers.delete(raw(file));
     if (force) await this.#queued(() => this.#index.stage([raw(file)], this.baseline));
   }
 
