@@ -7,7 +7,7 @@ import type { Runtime } from '../../src/engine/runtime.js';
 import type { Workspace } from '../../src/engine/workspace.js';
 import type { RawInputs } from '../../src/settings/load.js';
 import { Worktree } from '../../src/workspace/worktree.js';
-import { withWorkspace } from '../support/open-workspace.js';
+import { withWorkspace, type Place } from '../support/open-workspace.js';
 import { committed, git } from '../support/plain-git.js';
 import { describeWith, SANDBOX } from '../support/requires.js';
 import { scratchFolders } from '../support/scratch.js';
@@ -27,12 +27,12 @@ const sh = (cwd: string, script: string): string => execFileSync('bash', ['-c', 
 
 /** `earlier` is a script of an earlier step. */
 function inProject(
-  { earlier = '', inputs, temp = folderWith() }: { earlier?: string; inputs?: RawInputs; temp?: string },
+  { earlier = '', inputs, temp = folderWith(), home = folderWith() }: Partial<Place> & { earlier?: string },
   use: (opened: Opened) => Promise<void>,
 ): Promise<void> {
   const root = committed(folderWith(PROJECT));
   sh(root, `mkdir -p node_modules/dep; echo installed > node_modules/dep/index.js; ${earlier}`);
-  return withWorkspace({ root, home: folderWith(), temp, inputs }, (workspace, runtime) => {
+  return withWorkspace({ root, home, temp, inputs }, (workspace, runtime) => {
     const model: Opened['model'] = async (script) => (await workspace.commands.runScript(script)).output;
     const check: Opened['check'] = async (script, tree) =>
       workspace.withCleanState(
@@ -104,6 +104,16 @@ describeWith([SANDBOX], 'in the sandbox', () => {
       expect([await check(rewrite('check')), await check(rewrite('check'))]).toEqual(['setup\n', 'setup\n']);
       expect(await model(`cat ${places} | uniq`)).toBe('model\n');
       expect(sh(root, 'cat node_modules/dep/index.js')).toBe('setup\n');
+    });
+  });
+
+  test('after setup, no phase sees the real .git or a credential file, and each has what setup configured', () => {
+    const earlier = 'git config http.extraheader stored-credential';
+    const inputs = { setup: 'git config --global user.name Setup; mkdir ~/.config/tool; git tag setup' };
+    const home = folderWith({ '.gitconfig': '[http]\nextraheader = stored-credential\n', '.config/key': 'key' });
+    return inProject({ earlier, inputs, home }, async ({ model, check }) => {
+      const look = 'git config --get-regexp "^(http|user)"; git tag; ls ~/.config';
+      expect([await model(look), await check(look)]).toEqual(['user.name Setup\ntool\n', 'user.name Setup\ntool\n']);
     });
   });
 

@@ -15,16 +15,18 @@ interface Opened {
 }
 
 /** The names hold what a mount table, an overlay's options or a shell would take for syntax. */
-async function inSandbox(use: (opened: Opened) => Promise<void>): Promise<void> {
+async function inSandbox(use: (opened: Opened) => Promise<void>, { onBase = false } = {}): Promise<void> {
   const home = path.join(temporaryFolder(), "a home, with:odd #'\\names");
   const workspace = path.dirname(plant(home, 'work\tspace/file'));
   const env = { HOME: home, PATH: '/usr/bin:/bin' };
   const alsoAt = path.dirname(plant(home, 'original/.env'));
-  const sandbox = await Sandbox.open({ env, workspace, alsoAt, visible: [], hidden: [], binds: [] });
+  const paths = { env, workspace, alsoAt, visible: [], hidden: [], binds: [] };
+  const base = onBase ? await Sandbox.open(paths, { isBase: true }) : undefined;
+  const sandbox = await Sandbox.open(paths, { layer: 'plain', base });
   const launcher = new Launcher(sandbox, { always: env }, temporaryFolder());
   const run: Opened['run'] = async (script, more) =>
     (await launcher.run({ argv: ['sh', '-c', script], cwd: workspace, ...more }, { timeoutMs: 60_000 })).output;
-  await use({ sandbox, workspace, alsoAt, run }).finally(() => launcher.close());
+  await use({ sandbox, workspace, alsoAt, run }).finally(() => launcher.close().then(() => base?.close()));
 }
 
 describeWith([SANDBOX], 'Sandbox', () => {
@@ -52,6 +54,11 @@ describeWith([SANDBOX], 'Sandbox', () => {
       const more = { cwd: alsoAt, hidden: [plant(workspace, 'config/key')] };
       expect(await run('ls -A; cat config/key file', more)).toBe('config\nfile\nplanted');
       expect(await run('echo text > file', { ...more, readOnlyWorkspace: true })).toMatch(/read-only/i);
+    }));
+
+  test('a sandbox that builds on another shows the workspace in its second place too', () =>
+    inSandbox(async ({ run, alsoAt }) => expect(await run('cat file', { cwd: alsoAt })).toBe('planted'), {
+      onBase: true,
     }));
 
   test('neither the command nor its variables reach the privileged programs', () =>

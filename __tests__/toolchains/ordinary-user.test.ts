@@ -134,7 +134,7 @@ echo built
     expect(run.model.results[0]?.text ?? run.log).toMatch(/I am tester[^]*sudo refused[^]*built/);
     expect(owner).toBe(UID);
     expect(run.outputs.verification).toBe('fail_then_pass');
-    expect(s.repository.changedPaths(ISSUE_BRANCH)).toEqual(['out/made', SOURCE_PATH]);
+    expect(s.repository.changedPaths(ISSUE_BRANCH)).toEqual([SOURCE_PATH]);
     expect(fs.existsSync(path.join(run.job.home, '.cache/made'))).toBe(false);
     expectNothingLeft(run);
   });

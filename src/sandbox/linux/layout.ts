@@ -130,13 +130,19 @@ class Skeleton {
     });
     // A folder that is renamed in a kept layer would take a hidden one out from under a later sandbox's mask.
     const options = `${overlayOptions(mode, !keepIn)},lowerdir=${lowers.join(':')}`;
+    // Each overlay has its own name, since `mount` skips a line whose source and target it finds mounted.
     // An overlay also cuts off the sockets beneath it, which a read-only bind would not.
-    if (kind === 'read-only') return line('patchbay', 'overlay', `ro,${options}:nothing`, { kind });
+    if (kind === 'read-only') return line(`patchbay-${name}`, 'overlay', `ro,${options}:nothing`, { kind });
 
     const placed: PlacedMount = { kind: kind === 'layer' ? kind : 'empty', backing: this.#writableFolder(name) };
     if (keepIn) this.layers.folders.set(mount.at, path.join(keepIn, name));
     if (lowers.length === 0) return line(path.join(this.#live, name), 'none', 'bind', placed);
-    line('patchbay', 'overlay', `${options},${upperOptions(name, this.#writableFolder(`work-${name}`))}`, placed);
+    line(
+      `patchbay-${name}`,
+      'overlay',
+      `${options},${upperOptions(name, this.#writableFolder(`work-${name}`))}`,
+      placed,
+    );
   }
 
   #writableFolder(name: string): string {

@@ -205,7 +205,10 @@ export class Sandbox implements SandboxBackend {
 
   /** Entering can fail where building worked, and a failure should show now rather than in the model's first command. */
   async #tryEntering(): Promise<void> {
-    const { argv, cwd, env, preamble } = this.wrap({ argv: ['true'], cwd: this.paths.workspace, env: {} });
+    const { workspace, gitView } = this.paths;
+    // The real .git may hold a credential.
+    const script = gitView ? `[ .git -ef ${dotGitOf(workspace)} ] || ! echo '.git was not covered' >&2` : ':';
+    const { argv, cwd, env, preamble } = this.wrap({ argv: ['/bin/sh', '-c', script], cwd: workspace, env: {} });
     const entered = promisify(execFile)(argv[0] ?? '', argv.slice(1), { cwd, env, timeout: BUILD_LIMIT_MS });
     entered.child.stdin?.on('error', () => undefined).end(preamble);
     await entered.catch(async (error: unknown) => {

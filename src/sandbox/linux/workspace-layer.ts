@@ -71,11 +71,11 @@ export class WorkspaceLayer {
       const [lower, upper] = [`${PRIVATE}/lower-${index}`, `${PRIVATE}/layers/upper-${index}`];
       if (view === 'real') return index === 0 ? '' : mountLine(lower, real, 'none', 'bind,ro');
       if (view === 'read-only')
-        return mountLine('patchbay', real, 'overlay', `ro,${this.options},lowerdir=${upper}:${lower}`);
+        return mountLine('patchbay-workspace', real, 'overlay', `ro,${this.options},lowerdir=${upper}:${lower}`);
       const work = `work-${++this.#mountCount}`;
       fs.mkdirSync(path.join(this.folder, work));
       const layers = `lowerdir=${lower},${upperOptions(upper, `${PRIVATE}/layers/${work}`)}`;
-      return mountLine('patchbay', real, 'overlay', `${this.options},${layers}`);
+      return mountLine('patchbay-workspace', real, 'overlay', `${this.options},${layers}`);
     });
     const others = this.#others.map((real, index) => mountLine(`${PRIVATE}/other-${index}`, real, 'none', 'bind,ro'));
     return [...overlays, ...others].join('');
