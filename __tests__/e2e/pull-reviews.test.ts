@@ -35,6 +35,7 @@ describe('a review', () => {
     expect(repliesIn(settled)).toEqual([]);
     expect([fixed, declined, forgotten].map((thread) => thread?.resolved)).toEqual([true, false, false]);
     expect(pull.draft).toBe(false);
+    for (const file of [...Object.keys(NOTES), SOURCE_PATH]) expect(pull.body).toContain(`- \`${file}\``);
   });
 
   test('resolves nothing while the checks fail, and turns the pull request into a draft', async () => {

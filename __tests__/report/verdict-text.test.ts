@@ -25,7 +25,7 @@ describe('a green verdict', () => {
     [
       'an existing proof',
       evidenceOf({ head: GREEN, withoutFix: [RED, RED] }),
-      /Existing tests that fail without the change.*\n\n- `old`/,
+      /Existing tests, failing without the change.*\n\n- `old`/,
     ],
     ['an existing proof beside new tests', tried(RED, RED), /Existing tests.* only the change's tests applied/],
     [
@@ -53,9 +53,13 @@ describe('a green verdict', () => {
     [
       'own tests that pass anyway',
       tried(named({ new: 'passed' }, FOCUSED)),
-      /test files also pass without the fix \(`node --test new`\)/,
+      /test files, run apart from the rest of `npm test`, also pass/,
     ],
-    ['a selection of no tests', tried(named({}, FOCUSED)), /reported no test that ran, so nothing proves/],
+    [
+      'a selection of no tests',
+      tried(named({}, FOCUSED)),
+      /reported no test that ran without the fix, so nothing proves/,
+    ],
     ['a flaky test', evidenceOf({ head: RED, retry: GREEN }), /flaky results aside[^]*- `old`/],
     ['no test at all', evidenceOf({ head: named({}) }), /no test that ran:\n\n- `npm test`/],
     [

@@ -86,10 +86,10 @@ export function flakyResults(findings: Finding[], change: ChangeFacts): string |
 
 /** A runner that names no file leaves open whose test it is, and a new fixture can add a case to old test code. */
 function whoseTests({ file }: TestResult, { testFiles }: ChangeFacts): string {
-  if (testFiles.length === 0) return 'Existing tests';
-  if (!file) return 'Tests';
+  if (testFiles.length === 0) return 'Existing tests,';
+  if (!file) return 'Tests,';
   return testFiles.includes(file)
-    ? "Tests in the change's own test files"
+    ? "Tests from the change's own test files,"
     : 'Existing tests, whose code the change leaves alone,';
 }
 
@@ -100,7 +100,7 @@ export function proofs(findings: Finding[], change: ChangeFacts): (string | unde
   return [
     ...[...owners].map((owner) =>
       listed(
-        `${owner} that fail ${withoutFix(change)}, and pass ${withFix}:`,
+        `${owner} failing ${withoutFix(change)} and passing ${withFix}:`,
         tests.filter((test) => whoseTests(test, change) === owner).map(nameOf),
       ),
     ),

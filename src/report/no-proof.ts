@@ -15,19 +15,22 @@ function troubleWithoutFix({ head, withoutFix: [run] }: CheckEvidence): string[]
 
 /** The proof may have run the change's tests, some of the checks or all of them. */
 function whatPassedAnyway({ checks, change }: Evidence): string {
-  const runs = checks.flatMap(({ withoutFix: [run] }) => run ?? []);
-  const focused = runs.filter((run) => !checks.some(({ head }) => head.command === run.command));
-  const commands = codeList(
-    (focused.length > 0 ? focused : runs).map(({ command }) => command),
-    3,
-  );
+  const tried = checks.flatMap(({ head, withoutFix: [run] }) => (run ? { check: head.command, run } : []));
+  const focused = tried.filter(({ check, run }) => run.command !== check);
+  const names = (some: typeof tried): string =>
+    codeList(
+      some.map(({ check }) => check),
+      3,
+    );
   const where = withoutFix(change);
-  if (!runs.every(hasPassed)) return `Each test that failed ${where} (${commands}) also fails with the whole change`;
+  if (!tried.every(({ run }) => hasPassed(run)))
+    return `Each test that failed ${where} also fails with the whole change`;
   if (focused.length === 0)
-    return `The ${runs.length === checks.length ? 'whole checks' : `checks that were run again (${commands})`} also pass ${where}`;
-  return focused.every(({ counts }) => !counts?.passed)
-    ? `A run of the change's test files without the fix (${commands}) reported no test that ran`
-    : `The change's test files also pass without the fix (${commands})`;
+    return `The ${tried.length === checks.length ? 'whole checks' : `checks that were run again (${names(tried)})`} also pass ${where}`;
+  const selection = `The change's test files, run apart from the rest of ${names(focused)},`;
+  return focused.some(({ run }) => run.counts?.passed)
+    ? `${selection} also pass without the fix`
+    : `${selection} reported no test that ran without the fix`;
 }
 
 export function whyNoProof(why: WhyUnproven, evidence: Evidence): string {
