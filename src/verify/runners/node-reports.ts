@@ -78,8 +78,11 @@ function resultOf(
   };
 }
 
-const recordOf = <Kind extends Records[number]['kind']>(records: Records, kind: Kind) =>
-  records.find((record): record is Extract<Records[number], { kind: Kind }> => record.kind === kind);
+type RecordOf<Kind> = Extract<Records[number], { kind: Kind }>;
+
+function recordOf<Kind extends Records[number]['kind']>(records: Records, kind: Kind): RecordOf<Kind> | undefined {
+  return records.find((record): record is RecordOf<Kind> => record.kind === kind);
+}
 
 export function readReports(runner: string, state: CleanState): TestReport | undefined {
   const { root } = state.commands;
