@@ -65,14 +65,16 @@ export async function openPhases(
   // Removing what a run wrote can take seconds, and only the end of the job waits for it.
   const closing: Promise<unknown>[] = [];
   defer(() => Promise.allSettled(closing));
+  const commits = new Map<string, string>();
   const withCleanState: WithCleanState = (tree, use) =>
     worktree.withTree(tree, strays, async () => {
       if (!layer && closing.length === 0) journal.emit({ type: 'notice', text: notReset(Boolean(sandbox)) });
+      if (!commits.has(tree)) commits.set(tree, await commitOf(tree, job.task.start, worktree));
       const options = {
         layer: 'throwaway',
         base,
         mode: sandbox?.mode,
-        commit: await commitOf(tree, job.task.start, worktree),
+        commit: commits.get(tree),
         isCovered: access.hidesTrackedFiles ? access.isHidden : undefined,
       } as const;
       const closers: (() => unknown)[] = [];

@@ -14,7 +14,8 @@ import {
 import { Launcher, NO_SANDBOX, type ProcessResult } from '../sandbox/launcher.js';
 import { isWithin } from '../sandbox/paths.js';
 import { networkHint } from '../sandbox/network-hints.js';
-import { Sandbox, type SandboxOptions } from '../sandbox/linux/sandbox.js';
+import type { SandboxOptions } from '../sandbox/linux/prepare.js';
+import { Sandbox } from '../sandbox/linux/sandbox.js';
 import { INSIDE, type SandboxPaths } from '../sandbox/linux/visibility.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';

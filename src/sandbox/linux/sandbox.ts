@@ -1,6 +1,5 @@
 import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { oneLine } from '../../text/clip.js';
@@ -10,11 +9,12 @@ import type { Variables } from '../environment.js';
 import { quote } from '../grammar.js';
 import type { SandboxBackend, Launch, SpawnCommand } from '../launcher.js';
 import { isWithin, realPathOf, statOf } from '../paths.js';
-import { writeLayout, type Layers, type Mount } from './layout.js';
-import { mountLine, placeForLayers } from './overlay.js';
+import type { Layers } from './layout.js';
+import { mountLine } from './overlay.js';
+import { prepare, SCRATCH_INSIDE, type Parts, type SandboxOptions } from './prepare.js';
 import { entryCommand, holderCommand, SYSTEM_PATH, type Mode } from './privileged.js';
-import { dotGitOf, INSIDE, mountsFor, PRIVATE, type SandboxPaths } from './visibility.js';
-import { WorkspaceLayer } from './workspace-layer.js';
+import { dotGitOf, INSIDE, PRIVATE, type SandboxPaths } from './visibility.js';
+import type { WorkspaceLayer } from './workspace-layer.js';
 
 const BUILD_LIMIT_MS = 30_000;
 const SANDBOX_ENV: Variables = { TMPDIR: '/tmp', GIT_CONFIG_SYSTEM: `${INSIDE}/gitconfig` };
@@ -27,58 +27,6 @@ export class SandboxUnavailable extends UserError {
         `\`sandbox: none\`.\n${why}`,
     );
   }
-}
-
-export interface SandboxOptions {
-  /**
-   * What becomes of writes to the workspace. Without this they are real. A `plain` layer can be read as files and
-   * deletions, at the price that no folder beneath it can be renamed.
-   */
-  layer?: 'plain' | 'throwaway';
-  /** Later sandboxes will start from this one's home folder and /tmp, for as long as it is open. */
-  isBase?: boolean;
-  base?: Sandbox;
-  /** The best place for layers on disk. */
-  scratch?: string;
-  /** The mode that is known to work. */
-  mode?: Mode;
-}
-
-/** What is on the host for one sandbox. */
-interface Parts {
-  /** Holds the mount tables and sockets. */
-  folder: string;
-  /** Holds what commands write. */
-  disk: string;
-  layers: Layers;
-  layer: WorkspaceLayer | undefined;
-}
-
-const SCRATCH_INSIDE = `${INSIDE}/scratch`;
-
-function prepare(paths: SandboxPaths, options: SandboxOptions, mode: Mode, made: string[]): Parts {
-  const makeIn = (parent: string): string => {
-    made.push(fs.realpathSync(fs.mkdtempSync(path.join(parent, 'patchbay-sandbox-'))));
-    return made.at(-1) ?? '';
-  };
-  // Not under RUNNER_TEMP: the path of a socket in here must be short.
-  const folder = makeIn(os.tmpdir());
-  const mounts = mountsFor({ ...paths, hidden: [...paths.hidden, folder] });
-  const shown = mounts.filter(({ kind }) => kind === 'layer' || kind === 'read-only').map(({ at }) => at);
-  const places = [options.scratch ?? [], os.tmpdir(), '/var/tmp', '/dev/shm'].flat();
-  const disk = makeIn(placeForLayers(places, [...shown, paths.workspace]));
-  const [shared, scratch] = [path.join(folder, 'shared'), path.join(disk, 'scratch')];
-  for (const name of [path.join(shared, 'nothing'), scratch]) fs.mkdirSync(name, { recursive: true });
-  fs.writeFileSync(path.join(shared, 'nothing.txt'), '');
-  const layer = options.layer && WorkspaceLayer.create(paths.workspace, disk, mode, options.layer === 'throwaway');
-  const own: Mount[] = [
-    { kind: 'bind', source: shared, at: `${INSIDE}/shared`, writable: false },
-    { kind: 'bind', source: scratch, at: SCRATCH_INSIDE, writable: true },
-    ...(layer?.sources ?? []),
-  ];
-  const keepIn = options.isBase ? disk : undefined;
-  const layers = writeLayout(folder, [...mounts, ...own], { mode, keepIn, beneath: options.base?.layers });
-  return { folder, disk, layers, layer };
 }
 
 /** The idle process that keeps the sandbox's namespaces alive. */
