@@ -174,10 +174,8 @@ describeWith([SANDBOX, program('npm'), program('tar')], 'a package registry', ()
     const run = await s.run([bash(BUMP), FINISH], { before: (job) => step(job, 'npm ci') });
 
     expect(registry.served).toContain('/round-1.0.1.tgz');
-    expect(run.outputs).toMatchObject({
-      result: 'opened',
-      verification: expect.stringMatching(/^(passed|fail_then_pass)$/),
-    });
+    // The checks run on what the earlier step installed, which is the old version.
+    expect(run.outputs).toMatchObject({ result: 'opened', verification: 'inconclusive' });
     expect(s.repository.changedPaths(ISSUE_BRANCH)).toEqual(['package-lock.json', 'package.json']);
     expect(s.repository.git('show', `${ISSUE_BRANCH}:package-lock.json`)).toContain(`${registry.url}round-1.0.1.tgz`);
   });
