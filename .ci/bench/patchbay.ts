@@ -36,6 +36,7 @@ export interface Setting {
   comment?: string;
   /** The run is no measurement unless it ends so. */
   result?: string;
+  verification?: string;
 }
 
 /** The built action, from its start to the end of its post step, against the demo's stand-in for GitHub. */
@@ -45,6 +46,7 @@ export async function runPatchbay({
   inputs,
   comment = '/agent fix',
   result = 'opened',
+  verification,
 }: Setting = {}): Promise<Sample> {
   const root = fs.mkdtempSync(path.join(os.tmpdir(), 'run-'));
   const repository = new Repository(path.join(root, 'origin.git'), isolatedEnvironment(process.env, root), 'main');
@@ -65,7 +67,11 @@ export async function runPatchbay({
         env: { ANTHROPIC_BASE_URL: url },
         timeoutMs: 600_000,
       });
-      if (outputs.result !== result || outputs.stop_reason !== 'finished')
+      if (
+        outputs.result !== result ||
+        outputs.stop_reason !== 'finished' ||
+        (verification && outputs.verification !== verification)
+      )
         throw new Error(`The run went wrong:\n${main.log.slice(-3000)}`);
     });
   } finally {

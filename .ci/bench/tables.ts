@@ -9,6 +9,7 @@ import { median, type Sample } from './probe.js';
 
 const FILE_STEPS = { search: 0, read: 1, edit: 3 };
 const COMMANDS = 100;
+const SLOW_SUITE_MS = 20_000;
 
 const ms = (value: number): string => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
 const mib = (value: number): string => `${value.toFixed(value < 20 ? 1 : 0)} MiB`;
@@ -89,6 +90,26 @@ async function reset(rounds: number): Promise<void> {
   print(['A clean state with 1 GB of node_modules', 'For another tree'], [[ms(median(own)), ms(median(other))]]);
 }
 
+/** From the model's answer to the end of the job, so publishing counts against the checks too. */
+async function checks(): Promise<void> {
+  const suite = (name: string, body: string): string =>
+    `import assert from 'node:assert';\nimport test from 'node:test';\nimport { parseDuration } from '../src/duration.js';\n` +
+    `test('${name}', () => ${body});\n`;
+  const slow = suite('is slow', `new Promise((resolve) => setTimeout(resolve, ${SLOW_SUITE_MS}))`);
+  const content = suite('adds parts', "assert.equal(parseDuration('1h30m'), 5_400_000)");
+  const { firstRequestMs, stepMs, totalMs } = await runPatchbay({
+    files: { 'test/slow.test.js': slow, 'test/parts.js': '' },
+    calls: [{ name: 'write_file', input: { path: 'test/new.test.js', content } }, ...JOB.slice(3, 4)],
+    inputs: { verify: 'node --test' },
+    verification: 'fail_then_pass',
+  });
+  const checksMs = stepMs.reduce((left, step) => left - step, totalMs - firstRequestMs);
+  print(
+    ['The slow test', 'Checks, proof and publishing', 'Ratio'],
+    [[ms(SLOW_SUITE_MS), ms(checksMs), `${(checksMs / SLOW_SUITE_MS).toFixed(2)}×`]],
+  );
+}
+
 async function growth(): Promise<void> {
   const withFiles = (count: number): Setting => ({
     files: Object.fromEntries(
@@ -141,6 +162,7 @@ export async function measure(rounds: number, only: string | undefined, other: I
     skip: () => skip(rounds),
     sandbox,
     reset: () => reset(rounds),
+    checks,
     growth,
   };
   for (const [name, part] of Object.entries(parts)) if (!only || only === name) await part();

@@ -49,3 +49,11 @@ describe('version 1', () => {
     });
   });
 });
+
+test('version 2 of the proposal', () => {
+  const file = path.join(import.meta.dirname, 'version-2', 'proposal.json');
+  const { sha256: _, ...stored } = JSON.parse(fs.readFileSync(file, 'utf8')) as Record<string, unknown>;
+  const proposal = loadProposal(file);
+  expect(proposal).toMatchObject(stored);
+  expect(verdictOf(proposal).proof.map(({ test }) => test?.name)).toEqual(['counts the last page']);
+});

@@ -114,7 +114,7 @@ export function proofs(findings: Finding[], change: ChangeFacts): (string | unde
 }
 
 /** What a passing exit code hides. */
-export function notRun(checks: Finding['check'][], change: ChangeFacts): (string | undefined)[] {
+export function notRun(checks: Finding['check'][], change: ChangeFacts, hasProof: boolean): (string | undefined)[] {
   const empty = checks
     .map(({ head }) => head)
     .filter((head) => hasPassed(head) && head.counts?.passed === 0)
@@ -122,7 +122,8 @@ export function notRun(checks: Finding['check'][], change: ChangeFacts): (string
   const ran = new Set(
     checks.flatMap(({ head }) => head.tests ?? []).flatMap(({ id, status }) => (status === 'skipped' ? [] : id)),
   );
-  const skipped = checks.flatMap((check) => {
+  // Beside a proof they would be noise: most are old tests that share a file with the new one.
+  const skipped = (hasProof ? [] : checks).flatMap((check) => {
     // The runs without the fix hold old tests too, so they cannot show that a test is the change's.
     const isOwn = isOwnTest({ ...check, withoutFix: [] }, change);
     return check.head.tests?.filter((test) => test.status === 'skipped' && !ran.has(test.id) && isOwn(test)) ?? [];

@@ -97,7 +97,7 @@ export function verdictText(proposal: Judged, wasRebased = false): string {
       oldFailures(verdict.oldFailures),
       isAccepted && whyUnproven && whyNoProof(whyUnproven, evidence),
       flakyResults(verdict.flaky, change),
-      ...notRun(checks, change),
+      ...notRun(checks, change, verdict.proof.length > 0),
     ),
   );
 }

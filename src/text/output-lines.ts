@@ -18,7 +18,7 @@ const KINDS: [LineKind, RegExp][] = [
   ['failure', /^(?:\d+\) \S|_{3,} .+ _{3,}$|_ \S*\w\S* _$|---- .+ ----$|rspec \.?\/|\d+ - \S+ \([A-Z][\w ]+\)$)/],
   // Cargo, unittest, CTest, pytest, Gradle, Surefire
   ['passes', / \.\.\. (?:ok$|ignored\b|skipped\b|expected failure$)|^\d+\/\d+ Test .* Passed +[\d.]+ sec$/],
-  ['passes', /^\S+::.* (?:PASSED|SKIPPED|XFAIL)\b|^\[gw\d+\] \[[ \d]+%\] PASSED | > .* (?:PASSED|SKIPPED)$/],
+  ['passes', /^\S+::.* (?:PASSED|SKIPPED|XFAIL)\b|^\[gw\d+\] \[[ \d]+%\] PASSED | > .* (?:PASSED|SKIPPED)$|:PASS$/],
   ['passes', /^\? .*\[no test files\]$|^(?:\[INFO\] )?Tests run: \d+, Failures: 0, Errors: 0, .* in \S+$/],
   ['failure', / \.\.\. (?:FAIL|FAILED|ERROR)$|^\d+\/\d+ Test .*\*\*\*|^\S+::.* (?:FAILED|ERROR)\b|\] FAILED \S+::/],
   ['failure', /(?:^| )> .* FAILED$|<<< (?:FAILURE|ERROR)!|\(FAILED - \d+\)$|^\[ {2}FAILED {2}\] /],
