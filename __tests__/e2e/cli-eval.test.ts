@@ -62,7 +62,7 @@ test('grades with the hidden tests, and shows the agent no later history', async
     },
   ]);
   expect(result.cost_usd).toBeCloseTo(model.billedUsd, 4);
-  expect(err).toContain('skipped: its tests pass without its change');
+  expect(err).toContain('skipped: no test fails without its change');
   expect(
     model.results
       .slice(-4, -1)

@@ -1,5 +1,5 @@
 // For a cut that has to be made before redaction, which would miss half a secret. What the cut may have split goes too:
-// its line (of a very long line, its word), the rest of a private key, and lines of wrapped Base64 or hex.
+// its line (of a very long line, its word, up to 4,096 characters), the rest of a private key, and lines of wrapped Base64 or hex.
 
 const LONGEST_CUT_LINE = 4096;
 const WORD_BREAK = /[\s"<>]/;
@@ -9,8 +9,8 @@ const isEncoded = (line: string): boolean => /^[\w+/=-]{16,200}$/.test(line.trim
 export function withoutCutStart(text: string): string {
   const [cutLine = '', ...lines] = text.split('\n');
   if (cutLine.length > LONGEST_CUT_LINE) {
-    const wordEnd = text.search(WORD_BREAK);
-    return wordEnd < 0 ? '' : withoutHalfKeyAtStart(text.slice(wordEnd));
+    const wordEnd = text.slice(0, LONGEST_CUT_LINE).search(WORD_BREAK);
+    return withoutHalfKeyAtStart(text.slice(wordEnd < 0 ? LONGEST_CUT_LINE : wordEnd)).toWellFormed();
   }
   const first = lines.findIndex((line) => !isEncoded(line));
   // The last line of an encoded value is shorter than the others.
@@ -31,9 +31,9 @@ function withoutHalfKeyAtStart(text: string): string {
 
 export function withoutCutEnd(text: string): string {
   let end = text.lastIndexOf('\n');
-  if (text.length - end > LONGEST_CUT_LINE)
-    for (end = text.length; end > 0 && !WORD_BREAK.test(text.charAt(end));) end--;
-  const rest = text.slice(0, Math.max(0, end));
+  const furthest = text.length - LONGEST_CUT_LINE;
+  if (end < furthest) for (end = text.length; end > furthest && !WORD_BREAK.test(text.charAt(end));) end--;
+  const rest = text.slice(0, Math.max(0, end)).toWellFormed();
   const edge = [...rest.matchAll(KEY_EDGE)].at(-1);
   const lines = (edge?.[1] === 'BEGIN' ? rest.slice(0, edge.index) : rest).split('\n');
   return lines.slice(0, lines.findLastIndex((line) => !isEncoded(line)) + 1).join('\n');

@@ -91,8 +91,8 @@ describe('test_reports', () => {
     expect([run.exitCode, run.tests]).toEqual([1, undefined]);
   });
 
-  test('is read last, when every built-in runner has reported', () => {
-    expect(RUNNERS.at(-1)).toBe(namedReports);
+  test('is read when every built-in runner has reported', () => {
+    expect(RUNNERS.slice(RUNNERS.indexOf(namedReports) + 1).map(({ name }) => name)).toEqual(['coverage']);
   });
 
   test('does not repeat what a built-in runner reported', async () => {
