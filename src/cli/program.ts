@@ -62,7 +62,7 @@ function define(program: Command, terminal: Terminal, finish: (exitCode: number)
 
   command('init', 'write the workflow and a settings file')
     .option('--action <owner/repository@ref>', 'where the workflow finds Patchbay', ACTION_PLACEHOLDER)
-    .action(({ action }: { action: string }) => finish(init(terminal, action)));
+    .action(async ({ action }: { action: string }) => finish(await init(terminal, action)));
 
   const examining = command('doctor', 'try the settings, the sandbox, setup and the checks, with no model call');
   const doctorSettings = withSettings(examining, WORKSPACE_FLAGS);

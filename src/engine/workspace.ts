@@ -1,6 +1,7 @@
 // Makes the checkout ready for one task: at the right commit and set up, with its sandbox, checks and rules.
 import type { Budget } from '../model/budget.js';
 import { checksFor, detectProject } from '../project/detect.js';
+import { filesAt } from '../project/files.js';
 import { matchingGlobs, protectedPaths } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
@@ -61,7 +62,10 @@ export async function openWorkspace(
   await worktree.borrow(treeForSetup ?? tree);
   const isProtected = protectedPaths(settings);
   const directory = workingDirectory(new Files(worktree, isProtected), settings);
-  const project = detectProject(worktree.root, directory);
+  const project = await detectProject(await filesAt(worktree.store, treeForSetup ?? tree), {
+    directory,
+    hasProgram: () => true,
+  });
   const checks = checksFor(settings.verify, project);
   const allowed = { checks, commands: [...project.commands, ...settings.allowed_commands] };
   const isHidden = matchingGlobs(hiddenGlobsOf(runtime, settings));
@@ -91,7 +95,7 @@ export async function openWorkspace(
   const installed = settings.setup.length > 0 ? (treeForSetup ?? tree) : worktree.checkout.head;
   const shell = new Shell(commands, unreadable, worktree, {
     checks,
-    detectedChecks: project.checks,
+    detectedChecks: checksFor(undefined, project),
     untimed: budget?.untimed.bind(budget),
     gitEnv: sandbox.gitEnv,
   });
