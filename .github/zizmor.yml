@@ -15,6 +15,7 @@ rules:
       # an environment is one more thing to set up, and private repositories on the free plan have none.
       - agent.yml
       - ci-repair.yml
+      - dependabot-repair.yml
+      - dependency-bump.yml
       - maintenance.yml
-      - reviews.yml
       - two-jobs.yml

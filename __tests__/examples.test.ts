@@ -13,32 +13,32 @@ describe('agent.yml', () => {
     expect(parse(textOf('../action.yml')).runs.using).toBe('node24');
   });
 
-  test('the job has only the permissions that it needs, and leaves no token in the checkout', () => {
-    const { permissions, steps } = workflow.jobs.agent;
-    expect(permissions).toEqual({ contents: 'write', issues: 'write', 'pull-requests': 'write' });
-    expect(steps[0].with).toEqual({ 'persist-credentials': false });
-  });
-
-  test("no comment can cancel another's job", () => {
-    expect(workflow.concurrency).toBeUndefined();
-    expect(workflow.jobs.agent.concurrency).toEqual({
-      group: expect.stringContaining('github.event.comment.id'),
-      'cancel-in-progress': false,
+  test('the checkout is of the default branch, and keeps no token', () => {
+    expect(workflow.jobs.agent.steps[0].with).toEqual({
+      ref: '${{ github.event.repository.default_branch }}',
+      'persist-credentials': false,
     });
   });
 });
 
-describe('the other workflows', () => {
+describe('each workflow', () => {
   const reads = { actions: 'read', checks: 'read' };
 
   test.each([
     [
-      'reviews.yml',
+      'agent.yml',
       'agent',
       { ...reads, statuses: 'read', contents: 'write', issues: 'write', 'pull-requests': 'write' },
       /review\.id \|\| .*pull_request_review_id \|\| .*comment\.id/,
     ],
     ['ci-repair.yml', 'repair', { contents: 'read' }, /head_sha/],
+    [
+      'dependabot-repair.yml',
+      'repair',
+      { ...reads, contents: 'write', issues: 'write', 'pull-requests': 'write' },
+      /head_sha/,
+    ],
+    ['dependency-bump.yml', 'bump', { ...reads, contents: 'write', 'pull-requests': 'write' }, /dependency-bump/],
     ['maintenance.yml', 'task', { ...reads, contents: 'write', 'pull-requests': 'write' }, /matrix\.task/],
   ])('%s has least permissions, and a group for each request', (name, job, permissions, group) => {
     const workflow = parse(textOf(name));

@@ -7,33 +7,52 @@ on:
     types: [created]
   issues:
     types: [labeled]
+  pull_request_review:
+    types: [submitted]
+  pull_request_review_comment:
+    types: [created]
 
 permissions: {}
 
 jobs:
   agent:
     name: Agent
-    # Chatter and bots (even `allowed_bots`) start no job. The action checks who may ask.
+    # A job starts for the label, a command, or a review of the agent's own or a labelled pull request. None starts for
+    # bots (even `allowed_bots`), or for a review on a fork, which gets no secrets. The action checks who may ask.
     if: >-
-      github.event.sender.type != 'Bot' && (
+      github.event.sender.type != 'Bot' &&
+      (!github.event.pull_request || github.event.pull_request.head.repo.full_name == github.repository) && (
         github.event.label.name == 'agent' ||
-        startsWith(github.event.comment.body, '/agent') ||
-        contains(github.event.comment.body, fromJSON('"\n/agent"'))
+        startsWith(github.event.comment.body || github.event.review.body, '/agent') ||
+        contains(github.event.comment.body || github.event.review.body, fromJSON('"\n/agent"')) ||
+        github.event_name == 'pull_request_review' && (
+          startsWith(github.event.pull_request.head.ref, 'agent/') ||
+          contains(github.event.pull_request.labels.*.name, 'agent')
+        )
       )
     runs-on: ubuntu-latest
     permissions:
-      contents: write # push the branch
+      actions: read # read the logs of failing checks
+      checks: read # find the failing checks
+      contents: write # push commits and resolve threads
       issues: write # report on the issue
-      pull-requests: write # open the pull request
+      pull-requests: write # open the pull request and answer threads
+      statuses: read # find failing checks from CI outside Actions
     concurrency:
       # A group for each request, because GitHub cancels all but the newest job waiting in a group.
-      group: agent-${{ github.event.issue.number }}-${{ github.event.comment.id || 'label' }}
+      # The events of one review share a group: the first does the work, and the rest find it done.
+      group: >-
+        agent-${{ github.event.issue.number || github.event.pull_request.number }}-${{
+        github.event.review.id || github.event.comment.pull_request_review_id || github.event.comment.id || 'label' }}
       cancel-in-progress: false
     steps:
       - uses: actions/checkout@v7
         with:
+          # A review would otherwise check out the pull request's code.
+          ref: ${{ github.event.repository.default_branch }}
           persist-credentials: false
-      # Install your project's dependencies here, as your CI does, so that its tests can run.
+      # Add your CI's setup actions here, such as actions/setup-node, or let `patchbay init` copy them.
+      # Patchbay installs the dependencies itself, in its sandbox, as your CI does.
       - uses: OWNER/patchbay@v1
         with:
           anthropic_api_key: ${{ secrets.ANTHROPIC_API_KEY }}

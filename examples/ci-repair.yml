@@ -42,7 +42,7 @@ jobs:
           permission-contents: write
           permission-issues: write
           permission-pull-requests: write
-      # Install dependencies with the `setup` setting, such as `setup: npm ci`, which runs on the failing commit.
+      # Add your CI's setup actions here, such as actions/setup-node. Patchbay installs the dependencies itself.
       - uses: OWNER/patchbay@v1
         with:
           anthropic_api_key: ${{ secrets.ANTHROPIC_API_KEY }}

@@ -1,4 +1,4 @@
-# Like agent.yml, but the job that runs the model and the repository's code cannot write to GitHub, and the job that
+# For comments and labels. The job that runs the model and the repository's code cannot write to GitHub, and the job that
 # can has no model key and no checkout. Keep settings in .github/agent.yml, so that both jobs have the same ones.
 name: Agent
 
@@ -37,7 +37,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      # Install your project's dependencies here, as your CI does, so that its tests can run.
+      # Add your CI's setup actions here, such as actions/setup-node. Patchbay installs the dependencies itself.
       - id: agent
         uses: OWNER/patchbay@v1
         with:

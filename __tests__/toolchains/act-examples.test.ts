@@ -25,11 +25,11 @@ function inThread(s: Scenario, body: string): WorkflowEvent {
   return threadEvent(s);
 }
 
-describeWith(ACT, 'examples/reviews.yml under act', () => {
+describeWith(ACT, 'reviews with examples/agent.yml under act', () => {
   test("a review of the agent's pull request leads to a commit and a reply", async () => {
     const s = await scenario();
     const event = s.events.review(ownPull(s), { threads: ['Round up.'] });
-    const run = await runWorkflow(s, example('reviews.yml'), [FIX, FINISH], { event });
+    const run = await runWorkflow(s, example('agent.yml'), [FIX, FINISH], { event });
 
     expect(run.jobs).toMatchObject([{ result: 'success', outputs: { result: 'updated' } }]);
     expect(s.repository.text(s.pull.head, SOURCE_PATH)).toBe(FIXED_SOURCE);
@@ -43,7 +43,7 @@ describeWith(ACT, 'examples/reviews.yml under act', () => {
     ['a review of a labelled pull request', (s) => s.events.review(s.openPull(NOTES, { labels: ['agent'] }))],
   ])('%s starts a job', async (_, eventIn) => {
     const s = await scenario();
-    const run = await runWorkflow(s, example('reviews.yml'), [FINISH], { event: eventIn(s) });
+    const run = await runWorkflow(s, example('agent.yml'), [FINISH], { event: eventIn(s) });
 
     expect(run.jobs).toMatchObject([{ result: 'success', outputs: { result: 'answered' } }]);
   });
@@ -57,7 +57,7 @@ describeWith(ACT, 'examples/reviews.yml under act', () => {
   ])('%s starts no job', async (_, eventIn) => {
     const s = await scenario();
 
-    expect((await runWorkflow(s, example('reviews.yml'), [], { event: eventIn(s) })).jobs).toEqual([]);
+    expect((await runWorkflow(s, example('agent.yml'), [], { event: eventIn(s) })).jobs).toEqual([]);
   });
 });
 

@@ -1,7 +1,4 @@
 # Three tasks for maintenance.yml, written for an npm project. Save as .github/agent.yml.
-setup: npm ci
-verify: npm test
-
 tasks:
   lint-debt:
     prompt: >-
@@ -14,21 +11,19 @@ tasks:
 
   dependency-bump:
     prompt: >-
-      Run `npm update --offline --ignore-scripts` to move the dependencies to the newest versions that package.json
-      allows. Fix whatever that breaks, and list the versions that changed.
-    # Only setup has a network. Updating a copy there fills npm's cache, and shows whether anything is new.
-    setup:
-      - npm ci
-      - mkdir -p ~/bump && cp package.json package-lock.json ~/bump && cd ~/bump && npm update --ignore-scripts
-    unless: cmp package-lock.json ~/bump/package-lock.json
-    allowed_commands: [npm update --offline *, npm ls *]
+      Run `npm outdated`, choose one dependency, and move it to its newest version with
+      `npm install --ignore-scripts NAME@latest`. Fix whatever that breaks, and name both versions.
+    # Replace this with your registry's host, which `npm config get registry` prints. Commands can reach no other.
+    allowed_domains: [registry.example.com]
+    unless: npm outdated
+    allowed_commands: [npm outdated *, npm install --ignore-scripts *, npm ls *]
     max_cost_usd: 3
 
   stale-docs:
     prompt: >-
       Compare README.md and docs/ with the code. Correct commands, options, defaults and paths that are no longer true.
       Change only documentation, and do not reword what is right. If nothing is stale, change nothing.
-    setup: []
+    setup: none
     verify: none
     effort: medium
     max_cost_usd: 1
