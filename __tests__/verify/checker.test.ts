@@ -25,7 +25,10 @@ async function examine(checks: string[], results: Results, more: Partial<Examina
     keepGoing: (check: string) => (check === 'test' ? ['test --all'] : undefined),
   } as unknown as CheckRuns;
   const change = { ...NO_EVIDENCE.change, ...WITH_TESTS };
-  const evidence = await new Checker(checks, runs).examine({ tree: 'head', base: 'base', change, ...more });
+  const evidence = await new Checker(
+    checks.map((command) => ({ command, role: command === 'lint' ? 'lint' : undefined })),
+    runs,
+  ).examine({ tree: 'head', base: 'base', change, ...more });
   return [verdictOf({ evidence, withheld: [] }).verification, made];
 }
 
@@ -77,4 +80,19 @@ test('a new failure behind an old one that stops the run is found', async () => 
 test('a check that timed out or could not start is not run again', async () => {
   const results = { 'head: slow': exit(null), 'base: slow': exit(null) };
   expect(await examine(['slow'], results, PROVE)).toEqual(['inconclusive', ['head: slow', 'base: slow']]);
+});
+
+test('a linter that was red already is run on the base alone, and has no part in the proof', async () => {
+  const lint = exit(1, { lines: ['old.js: unused name'] });
+  const results = {
+    'head: lint': lint,
+    'base: lint': lint,
+    'head: test': GREEN,
+    'tests: focused': RED,
+    'head: focused': GREEN,
+  };
+  expect(await examine(['lint', 'test'], results, PROVE)).toEqual([
+    'fail_then_pass',
+    ['head: lint', 'head: test', 'base: lint', 'tests: focused', 'tests: focused', 'head: focused'],
+  ]);
 });

@@ -1,9 +1,9 @@
 // The verdict, in words for the model.
 import type { Withheld } from '../proposal/proposal.js';
-import { oneLine } from '../text/clip.js';
+import { keepStart, oneLine } from '../text/clip.js';
 import { cutOutput } from '../text/cut-output.js';
 import { count, paragraphs } from '../text/format.js';
-import { hasPassed, type Finding, type Verdict } from '../verify/verdict.js';
+import { hasPassed, newLintFindings, type Finding, type Verdict } from '../verify/verdict.js';
 import { describeExit } from '../workspace/command-runner.js';
 
 const LONGEST_FAILURE = 3000;
@@ -25,20 +25,23 @@ function names(findings: Finding[], most = MOST_NAMES): string {
 }
 
 /** The failures of one check: each test with its own message where there is one, and otherwise the output. */
-function describeCheck(findings: Finding[], room: number): string {
-  const [{ check, run, test }] = findings as [Finding];
+function describeCheck(failures: Finding[], room: number): string {
+  const [{ check, run, test }] = failures as [Finding];
   const heading = `$ ${check.head.command}`;
+  const findings = newLintFindings(check);
+  if (findings)
+    return `${heading}\nIt reports this with your change, and not without:\n${keepStart(findings.join('\n'), room)}`;
   if (!test) {
     const history = check.base && !hasPassed(check.base) ? ' It also fails without your change.' : '';
     return `${heading}\n${cutOutput(run.output.trimEnd(), room)}\n[${describeExit(run)}.${history}]`;
   }
-  const shown = findings.slice(0, MOST_MESSAGES);
+  const shown = failures.slice(0, MOST_MESSAGES);
   if (!shown.every((finding) => finding.test?.message))
-    return `${heading}\n${names(findings)}\n${cutOutput(run.output.trimEnd(), room)}`;
+    return `${heading}\n${names(failures)}\n${cutOutput(run.output.trimEnd(), room)}`;
   const messages = shown.map(
     (one) => `- ${nameOf(one)}\n${cutOutput(one.test?.message ?? '', Math.floor(room / shown.length))}`,
   );
-  return [heading, ...messages, names(findings.slice(MOST_MESSAGES))].join('\n').trimEnd();
+  return [heading, ...messages, names(failures.slice(MOST_MESSAGES))].join('\n').trimEnd();
 }
 
 export function failuresForModel({ newFailures }: Verdict): string | undefined {

@@ -89,7 +89,7 @@ export async function openWorkspace(
     ? await UnreadablePaths.of(worktree, mayRead, git, () => copyOnWrite?.files() ?? [])
     : UnreadablePaths.none(worktree.root);
   const checker = new Checker(
-    checks,
+    checks.map((command) => ({ command })),
     new CheckRuns(withCleanState, journal, { root: worktree.root, directory }, settings.test_reports),
   );
   const installed = settings.setup.length > 0 ? (treeForSetup ?? tree) : worktree.checkout.head;

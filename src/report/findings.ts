@@ -1,11 +1,11 @@
 // Tests and checks by name, with what each was seen to do. Names and commands are untrusted text.
-import { takeWithin } from '../text/clip.js';
-import { withoutClosingKeywords } from '../text/defuse.js';
+import { oneLine, takeWithin } from '../text/clip.js';
+import { defuseInline, withoutClosingKeywords } from '../text/defuse.js';
 import { bullets, code } from '../text/markdown.js';
 import { withoutInvisibleCharacters } from '../text/visible.js';
-import type { ChangeFacts, CheckRun } from '../verify/evidence.js';
+import type { ChangeFacts, CheckRun, Evidence } from '../verify/evidence.js';
 import { isFailure, type TestResult } from '../verify/test-results.js';
-import { hasPassed, isOwnTest, type Finding } from '../verify/verdict.js';
+import { hasPassed, isOwnTest, newLintFindings, type Excused, type Finding } from '../verify/verdict.js';
 
 const MOST_ITEMS = 10;
 const LONGEST_LIST = 2000;
@@ -62,13 +62,39 @@ function checkOnBase(base: CheckRun): string {
 export function newFailures(findings: Finding[]): string | undefined {
   const bases = new Set(findings.map(({ check }) => check.base));
   const results = new Map([...bases].map((base) => [base, new Map(base?.tests?.map((test) => [test.id, test]))]));
-  const describe = ({ check: { head, base }, test, run }: Finding): string => {
+  const describe = ({ check, test, run }: Finding): string => {
+    const { head, base } = check;
+    const [finding] = newLintFindings(check) ?? [];
+    if (finding) return `${commandOf(head)} fails on the base too, but now also reports ${span(finding)}.`;
     const second = run === head ? '' : ` failed, and a second run (${commandOf(run)})`;
     const what = test ? testOutcome(test) : `${commandOf(head)}${second} ${howItEnded(run)}`;
     if (!base) return `${what}.`;
     return `${what}. ${test ? testOnBase(test, results.get(base)?.get(test.id)) : checkOnBase(base)}`;
   };
   return listed('With this change:', findings.map(describe));
+}
+
+const EXCUSES: Record<Excused['why'], string> = {
+  not_started: 'could not start, with this change or on the base',
+  timed_out: 'timed out, with this change and on the base',
+  nothing_new: 'fails on the base too, and reports nothing new',
+};
+
+/** What CI may still hold against a change that the verdict accepts. */
+export function notJudged(excused: Excused[], leftOut: Evidence['leftOut'] = []): (string | undefined)[] {
+  return [
+    listed(
+      '⚠️ Not held against this change:',
+      excused.map(
+        ({ check, why }) =>
+          `${commandOf(check.head)}${check.partOf ? `, from ${span(check.partOf)},` : ''} ${EXCUSES[why]}.`,
+      ),
+    ),
+    listed(
+      "CI's checks that were not run here:",
+      leftOut.map(({ command, reason }) => `${span(command)}, because ${defuseInline(oneLine(reason, 200))}.`),
+    ),
+  ];
 }
 
 export function oldFailures(findings: Finding[]): string | undefined {

@@ -4,7 +4,7 @@ import { withoutClosingKeywords } from '../text/defuse.js';
 import { count, paragraphs } from '../text/format.js';
 import { codeList } from '../text/markdown.js';
 import { verdictOf, type Obstacle, type Verdict } from '../verify/verdict.js';
-import { commandOf, flakyResults, listed, newFailures, notRun, oldFailures, proofs } from './findings.js';
+import { commandOf, flakyResults, listed, newFailures, notJudged, notRun, oldFailures, proofs } from './findings.js';
 import { whyNoProof } from './no-proof.js';
 
 type Judged = Pick<Proposal, 'evidence' | 'withheld' | 'stop'>;
@@ -15,7 +15,11 @@ export function isReady(proposal: Judged): boolean {
 
 function headline(verdict: Verdict, { stop }: Judged): string {
   const wasFlaky = verdict.flaky.some(({ check, run }) => !check.withoutFix.includes(run));
-  const aside = wasFlaky ? ', flaky results aside' : '';
+  const exceptions = [
+    wasFlaky && 'flaky results',
+    verdict.excused.length > 0 && `${count(verdict.excused.length, 'check')} named below`,
+  ].filter(Boolean);
+  const aside = exceptions.length > 0 ? `, ${exceptions.join(' and ')} aside` : '';
   const tests = verdict.proof.filter(({ test }) => test).length;
   switch (verdict.verification) {
     case 'fail_then_pass': {
@@ -34,6 +38,8 @@ function headline(verdict: Verdict, { stop }: Judged): string {
     case 'inconclusive':
       return '⚠️ The checks cannot tell whether this change works.';
     case 'none':
+      if (verdict.excused.length > 0)
+        return '⚠️ No check could judge this change, so it is untested. Name the tests in the `verify` setting.';
       return stop.reason === 'finished'
         ? '⚠️ No checks were run, so this change is untested. Name them in the `verify` setting.'
         : '⚠️ No checks were run to the end on the files as they now are, so this change is untested.';
@@ -97,6 +103,7 @@ export function verdictText(proposal: Judged, wasRebased = false): string {
       oldFailures(verdict.oldFailures),
       isAccepted && whyUnproven && whyNoProof(whyUnproven, evidence),
       flakyResults(verdict.flaky, change),
+      ...notJudged(verdict.excused, evidence.leftOut),
       ...notRun(checks, change, verdict.proof.length > 0),
     ),
   );

@@ -1,9 +1,18 @@
 // Decides which runs the verdict needs, and makes them.
+import type { Check } from '../project/project.js';
 import type { CheckRuns, Plan } from './check-runs.js';
 import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from './evidence.js';
 import type { TestResult } from './test-results.js';
 import { trimmed } from './trim.js';
-import { hasPassed, namedFailures, oldFailureTest, proofCandidates, verdictOf, type Verdict } from './verdict.js';
+import {
+  hasPassed,
+  isLint,
+  namedFailures,
+  oldFailureTest,
+  proofCandidates,
+  verdictOf,
+  type Verdict,
+} from './verdict.js';
 
 export interface Examination {
   tree: string;
@@ -18,22 +27,29 @@ export interface Examination {
 
 const filesOf = (tests: TestResult[]): string[] => [...new Set(tests.flatMap(({ file }) => file ?? []))];
 
-/** Runs `wanted` in place of those checks, after any earlier check that is no test suite and so may build for them. */
+/** Runs `wanted` in place of those checks, after any earlier check that may build for them. */
 function planFor(checks: CheckEvidence[], wanted: Plan): Plan {
   const last = wanted.findLastIndex(Boolean);
-  return checks.map(({ head }, index) => wanted[index] ?? (index < last && !head.tests ? head.command : undefined));
+  const mayBuild = (check: CheckEvidence): boolean => !check.head.tests && !isLint(check);
+  return checks.map(
+    (check, index) => wanted[index] ?? (index < last && mayBuild(check) ? check.head.command : undefined),
+  );
 }
 
 export class Checker {
-  #commands: readonly string[];
+  #checks: readonly (Pick<Check, 'command' | 'role'> & { partOf?: string })[];
   /** The base is the same in every round of feedback. */
   #onBase: { tree: string; runs: (CheckRun | undefined)[] } | undefined;
 
   constructor(
-    commands: readonly string[],
+    checks: readonly Pick<Check, 'command' | 'role'>[],
     private readonly runs: CheckRuns,
   ) {
-    this.#commands = commands;
+    this.#checks = checks;
+  }
+
+  get #commands(): string[] {
+    return this.#checks.map(({ command }) => command);
   }
 
   /** Each check once, and no more. */
@@ -43,24 +59,26 @@ export class Checker {
 
   async examine(examination: Examination): Promise<Evidence> {
     const { tree, base, withoutFix, change, repair } = examination;
-    const checks = (await this.runOnce(tree)).map((head): CheckEvidence => ({ head, withoutFix: [] }));
+    const checks = (await this.runOnce(tree)).map((head, index): CheckEvidence => ({
+      role: this.#checks[index]?.role,
+      partOf: this.#checks[index]?.partOf,
+      head,
+      withoutFix: [],
+    }));
     const evidence: Evidence = { checks, change, repair: repair && {} };
     const verdict = (): Verdict => verdictOf({ evidence, withheld: [] });
 
     for (const check of checks) check.retry = await this.#retry(examination, checks, check);
     if (verdict().newFailures.length > 0) {
-      for (const [index, run] of (await this.#runOnBase(base)).entries()) if (checks[index]) checks[index].base = run;
+      await this.#runOnBase(base, checks);
       if (this.#keepGoingPast(verdict())) return this.examine(examination);
     }
     const { newFailures, obstacles } = verdict();
     if (withoutFix && withoutFix !== tree && newFailures.length + obstacles.length === 0)
       await this.#prove(checks, examination, withoutFix);
 
-    if (repair && verdict().verification === 'no_new_failures') {
-      const atStart =
-        repair.start === base
-          ? await this.#runOnBase(base)
-          : await this.runs.all(repair.start, this.#commands, 'Check before the repair');
+    if (repair && verdict().fixesNothing) {
+      const atStart = await this.runs.all(repair.start, this.#commands, 'Check before the repair');
       for (const [index, check] of checks.entries()) check.start = atStart[index];
       const [unless] = repair.unless ? await this.runs.all(tree, [repair.unless], 'Unless') : [];
       evidence.repair = { unlessPasses: unless && hasPassed(unless) };
@@ -68,10 +86,13 @@ export class Checker {
     return trimmed(evidence);
   }
 
-  async #runOnBase(tree: string): Promise<(CheckRun | undefined)[]> {
-    if (this.#onBase?.tree !== tree)
-      this.#onBase = { tree, runs: await this.runs.all(tree, this.#commands, 'Check before the change') };
-    return this.#onBase.runs;
+  /** Only the checks that fail, so that a red linter does not cost a second run of the tests. */
+  async #runOnBase(tree: string, checks: CheckEvidence[]): Promise<void> {
+    if (this.#onBase?.tree !== tree) this.#onBase = { tree, runs: [] };
+    const known = this.#onBase.runs;
+    const wanted = checks.map(({ head }, index) => (known[index] || hasPassed(head) ? undefined : head.command));
+    const runs = await this.runs.all(tree, planFor(checks, wanted), 'Check before the change');
+    for (const [index, check] of checks.entries()) check.base = known[index] ??= runs[index];
   }
 
   /** A failure may be chance. Not in the same state, where what the first run left could make the second pass. */
@@ -84,7 +105,13 @@ export class Checker {
     const index = checks.indexOf(check);
     const failures = namedFailures(head);
     const isOld = oldFailureTest(this.#onBase?.tree === base ? this.#onBase.runs[index] : undefined, change);
-    if (hasPassed(head) || head.timedOut || head.problem || (failures.length > 0 && failures.every(isOld)))
+    if (
+      hasPassed(head) ||
+      isLint(check) ||
+      head.timedOut ||
+      head.problem ||
+      (failures.length > 0 && failures.every(isOld))
+    )
       return undefined;
     const run = async (command: string): Promise<CheckRun | undefined> => {
       const plan = planFor(
@@ -105,15 +132,18 @@ export class Checker {
   }
 
   /** An old failure that stops a check could hide a new one. From here on, such a check is run so that it goes on. */
-  #keepGoingPast({ obstacles }: Verdict): boolean {
+  #keepGoingPast({ obstacles, excused }: Verdict): boolean {
     const stopped = obstacles.flatMap((obstacle) =>
       obstacle.kind === 'stopped_early' ? obstacle.check.head.command : [],
     );
-    const commands = this.#commands.flatMap(
-      (command) => (stopped.includes(command) && this.runs.keepGoing(command)) || command,
-    );
-    if (commands.join('\0') === this.#commands.join('\0')) return false;
-    [this.#commands, this.#onBase] = [commands, undefined];
+    stopped.push(...excused.map(({ check }) => check.head.command));
+    const before = this.#commands.join('\0');
+    this.#checks = this.#checks.flatMap((check) => {
+      const parts = stopped.includes(check.command) && this.runs.keepGoing(check.command);
+      return parts ? parts.map((command) => ({ partOf: check.command, ...check, command })) : check;
+    });
+    if (this.#commands.join('\0') === before) return false;
+    this.#onBase = undefined;
     return true;
   }
 
@@ -128,13 +158,15 @@ export class Checker {
     );
     const isElsewhere = (check: CheckEvidence): boolean =>
       focused.some(Boolean) && ownTests(check).length === 0 && Boolean(check.head.tests?.every(({ file }) => file));
-    return checks.map((check, index) => focused[index] ?? (isElsewhere(check) ? undefined : check.head.command));
+    return checks.map(
+      (check, index) => focused[index] ?? (isLint(check) || isElsewhere(check) ? undefined : check.head.command),
+    );
   }
 
   async #prove(checks: CheckEvidence[], { tree, base, change }: Examination, withoutFix: string): Promise<void> {
     const hasCandidates = (check: CheckEvidence): boolean => proofCandidates(check, change).length > 0;
-    if (withoutFix === base && checks.every((check) => check.base)) {
-      for (const check of checks) check.withoutFix = check.base ? [check.base] : [];
+    if (withoutFix === base && checks.every((check) => check.base ?? isLint(check))) {
+      for (const check of checks) check.withoutFix = check.base && !isLint(check) ? [check.base] : [];
       if (!checks.some(hasCandidates)) return;
     }
 
@@ -145,6 +177,7 @@ export class Checker {
         const command = plan[index];
         if (!command) continue;
         const first = await run(command, 'Check without the fix');
+        if (check.role === 'build' && !hasPassed(first)) first.problem = 'not_loaded';
         check.withoutFix.push(first);
         // Later checks would test what an earlier build left.
         if (first.problem) break;
@@ -160,7 +193,12 @@ export class Checker {
 
     // A test can fail for being run apart from the rest. It proves the fix only if, run just so, it passes with it.
     const upToLast = plan.slice(0, checks.findLastIndex(hasCandidates) + 1);
-    if (upToLast.every((command, index) => command === checks[index]?.head.command)) return;
+    if (
+      upToLast.every((command, index) =>
+        command === undefined ? isLint(checks[index] ?? {}) : command === checks[index]?.head.command,
+      )
+    )
+      return;
     const controls = await this.runs.all(tree, upToLast, 'The same, with the fix');
     for (const [index, check] of checks.entries()) check.control = controls[index];
   }

@@ -20,11 +20,17 @@ const checkRunSchema = z.object({
   counts: z.object({ passed: amount, failed: amount, skipped: amount }).optional(),
   /** A failure kept other tests, or later commands of the same script, from running. */
   stoppedEarly: z.boolean().optional(),
+  /** Every line of a failure without names. Stored evidence keeps only those of a linter that the base lacks. */
+  lines: z.array(z.string()).optional(),
 });
 export type CheckRun = z.infer<typeof checkRunSchema>;
 
 /** Every run of one check. Each began from a clean state. */
 const checkEvidenceSchema = z.object({
+  /** Of a check that was detected. */
+  role: z.enum(['build', 'test', 'lint', 'types', 'format']).optional(),
+  /** The check that this was split from, so that its failure would not keep the rest from running. */
+  partOf: z.string().optional(),
   /** With the whole change. */
   head: checkRunSchema,
   /** With the whole change once more, after a failure. */
@@ -63,6 +69,8 @@ export const evidenceSchema = z.object({
   /** The commit that the change is measured from, if that is not the proposal's own base. */
   mergeBase: z.string().optional(),
   change: changeFactsSchema,
+  /** Checks of the repository's CI that Patchbay does not run. */
+  leftOut: z.array(z.object({ command: z.string(), reason: z.string() })).optional(),
   /** Set if the run was started by a failure, of CI or of a task's `unless`, which it was to fix. */
   repair: z.object({ unlessPasses: z.boolean().optional() }).optional(),
 });

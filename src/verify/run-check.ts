@@ -19,6 +19,7 @@ const OUTPUT_CHARACTERS = 12_000;
 const NAME_CHARACTERS = 300;
 const MESSAGE_CHARACTERS = 2000;
 const MOST_SIGNS = 200;
+const MOST_LINES = 20_000;
 const SEVERAL_COMMANDS = /&&|[;\n]\s*\S/;
 
 export interface CheckOptions {
@@ -34,6 +35,8 @@ interface Observation {
   reports: Reports;
   /** Lines that may tell of a problem, which the part of the output that is kept could lack. */
   signs: string[];
+  /** All of them, unless they were too many. */
+  lines?: string[];
 }
 
 async function observe(
@@ -43,8 +46,10 @@ async function observe(
   env: Variables,
 ): Promise<Observation> {
   const signs: string[] = [];
+  const lines: string[] = [];
   const listening = new Map(watchers);
   const onLine = (line: string): void => {
+    if (lines.length <= MOST_LINES) lines.push(line);
     if (signs.length < MOST_SIGNS && isSignOfProblem(line)) signs.push(line);
     for (const [runner, watcher] of listening) {
       try {
@@ -64,7 +69,7 @@ async function observe(
     );
     if (report && report.tests.length > 0) reports.set(runner, report);
   }
-  return { result, reports, signs };
+  return { result, reports, signs, lines: lines.length <= MOST_LINES ? lines : undefined };
 }
 
 /** A program that chokes on what was added for it names the variable, or a file in the scratch folder. */
@@ -144,7 +149,7 @@ export async function runCheck(
   const watched = await observe(state, command, watchers, added);
   // npm prints the script, with any variables that it sets itself.
   const names = Object.keys(added).filter((name) => name !== 'PATH' && !script.includes(name));
-  const { result, reports, signs } = mayBeCausedByGathering(watched, [state.scratch.inside, ...names])
+  const { result, reports, signs, lines } = mayBeCausedByGathering(watched, [state.scratch.inside, ...names])
     ? await observe(state, command, new Map(), {})
     : watched;
 
@@ -166,6 +171,7 @@ export async function runCheck(
   } else {
     const problem = problemOf({ command: script, exitCode, output: [...signs, result.output].join('\n') });
     if (problem) run.problem = problem;
+    if (exitCode !== 0 && lines) run.lines = redact(lines.join('\n')).split('\n');
   }
   return run;
 }

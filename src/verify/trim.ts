@@ -2,10 +2,11 @@
 import { keepStart } from '../text/clip.js';
 import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from './evidence.js';
 import { isFailure } from './test-results.js';
-import { isOwnTest } from './verdict.js';
+import { isOwnTest, newLintFindings } from './verdict.js';
 
 const MOST_OWN_TESTS = 200;
 const MOST_MESSAGES = 50;
+const LONGEST_LINE = 300;
 const LONGEST_MESSAGE = 2000;
 
 function trimmedCheck(check: CheckEvidence, change: ChangeFacts): CheckEvidence {
@@ -23,12 +24,16 @@ function trimmedCheck(check: CheckEvidence, change: ChangeFacts): CheckEvidence 
           ? { ...test, message: keepStart(message, LONGEST_MESSAGE) }
           : test,
       );
-    return { ...run, tests };
+    return { ...run, tests, lines: undefined };
   };
+  const findings = newLintFindings(check)
+    ?.slice(0, MOST_MESSAGES)
+    .map((line) => keepStart(line, LONGEST_LINE));
   return {
-    head: trim(head),
+    ...check,
+    head: { ...trim(head), lines: findings },
     retry: retry && trim(retry),
-    base: base && trim(base),
+    base: base && { ...trim(base), lines: findings && [] },
     start: start && trim(start),
     withoutFix: withoutFix.map(trim),
     control: control && trim(control),

@@ -1,5 +1,6 @@
 // The verdict, as a pure function of the evidence. The output, the report and the model's feedback are worded from it.
 import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from './evidence.js';
+import { newFindings } from './lint-findings.js';
 import { isFailure, type TestResult } from './test-results.js';
 
 export type Verification = 'fail_then_pass' | 'passed' | 'no_new_failures' | 'failed' | 'inconclusive' | 'none';
@@ -17,6 +18,12 @@ export type Obstacle =
   /** Both with the change and without it. */
   | { kind: 'not_started' | 'timed_out' | 'stopped_early'; check: CheckEvidence }
   | { kind: 'withheld' | 'dependencies'; files: string[] };
+
+/** A detected lint, type or format check that does not pass, through no fault of the change. */
+export interface Excused {
+  check: CheckEvidence;
+  why: 'not_started' | 'timed_out' | 'nothing_new';
+}
 
 /** Why nothing shows that the change fixes something. */
 export type WhyUnproven =
@@ -49,6 +56,7 @@ export interface Verdict {
   /** These gave both results on the same files. */
   flaky: Finding[];
   obstacles: Obstacle[];
+  excused: Excused[];
   /** Other tests fail, and those that the change wrote were not seen to pass. */
   lacksOwnTests: boolean;
   /** A repair after which nothing passes that failed before. */
@@ -95,18 +103,36 @@ function testedNothing(run: CheckRun): boolean {
   return run.counts?.passed === 0 && failuresIn(run).every(({ status }) => status === 'not_loaded');
 }
 
+export const isLint = ({ role }: Pick<CheckEvidence, 'role'>): boolean =>
+  role === 'lint' || role === 'types' || role === 'format';
+
+/** Nothing unless this is a lint check that fails on the base too, and all of both outputs is known. */
+export function newLintFindings(check: CheckEvidence): string[] | undefined {
+  const { head, base } = check;
+  return isLint(check) && head.lines && base?.lines ? newFindings(head.lines, base.lines) : undefined;
+}
+
+function excuseFor(check: CheckEvidence): Excused['why'] | undefined {
+  const { head, base } = check;
+  if (!isLint(check) || !base || hasPassed(head)) return undefined;
+  if (head.timedOut || base.timedOut) return head.timedOut && base.timedOut ? 'timed_out' : undefined;
+  if (newLintFindings(check)?.length) return undefined;
+  if (head.problem === 'not_started' && base.problem === 'not_started') return 'not_started';
+  return newLintFindings(check) && 'nothing_new';
+}
+
 type CheckOutcome = Pick<Verdict, 'newFailures' | 'oldFailures' | 'flaky' | 'obstacles'>;
 
 function outcomeOf(check: CheckEvidence, change: ChangeFacts): CheckOutcome {
   const { head, retry, base } = check;
   const nothing: CheckOutcome = { newFailures: [], oldFailures: [], flaky: [], obstacles: [] };
-  if (hasPassed(head)) return nothing;
+  if (hasPassed(head) || excuseFor(check)) return nothing;
   if (retry && hasPassed(retry)) {
     const tests = namedFailures(head);
     return { ...nothing, flaky: (tests.length > 0 ? tests : [undefined]).map((test) => ({ check, test, run: head })) };
   }
   if (base && head.timedOut && base.timedOut) return { ...nothing, obstacles: [{ kind: 'timed_out', check }] };
-  if (base && testedNothing(head) && testedNothing(base))
+  if (base && !isLint(check) && testedNothing(head) && testedNothing(base))
     return { ...nothing, obstacles: [{ kind: 'not_started', check }] };
 
   const runs = retry ? [head, retry] : [head];
@@ -211,6 +237,10 @@ export function verdictOf({ evidence, withheld }: { evidence: Evidence; withheld
   const proof = proofs.flatMap(({ proof }) => proof);
   const newFailures = outcomes.flatMap((outcome) => outcome.newFailures);
   const oldFailures = outcomes.flatMap((outcome) => outcome.oldFailures);
+  const excused = checks.flatMap((check) => {
+    const why = excuseFor(check);
+    return why ? { check, why } : [];
+  });
   const ofChecks = outcomes.flatMap((outcome) => outcome.obstacles);
   const ofChange = [
     { kind: 'withheld' as const, files: withheld.map(({ path }) => path) },
@@ -227,11 +257,14 @@ export function verdictOf({ evidence, withheld }: { evidence: Evidence; withheld
     [ofChecks.length > 0, 'inconclusive'],
     [lacksOwnTests, 'failed'],
     [oldFailures.length > 0, 'no_new_failures'],
+    [excused.length === checks.length, 'none'],
     [proof.length > 0, 'fail_then_pass'],
   ];
   const verification = rules.find(([applies]) => applies)?.[1] ?? 'passed';
-  const fixesNothing =
-    verification === 'no_new_failures' && Boolean(repair && !repair.unlessPasses && !checks.some(somethingNowPasses));
+  const stillFails =
+    verification === 'no_new_failures' ||
+    (verification !== 'failed' && excused.some(({ why }) => why === 'nothing_new'));
+  const fixesNothing = stillFails && Boolean(repair && !repair.unlessPasses && !checks.some(somethingNowPasses));
   return {
     verification,
     isReady: verification !== 'failed' && verification !== 'inconclusive' && !fixesNothing,
@@ -241,6 +274,7 @@ export function verdictOf({ evidence, withheld }: { evidence: Evidence; withheld
     oldFailures,
     flaky: [...outcomes, ...proofs].flatMap(({ flaky }) => flaky),
     obstacles: [...ofChange, ...ofChecks],
+    excused,
     lacksOwnTests,
     fixesNothing,
   };
