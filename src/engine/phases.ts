@@ -6,9 +6,10 @@ import type { Sandbox } from '../sandbox/linux/sandbox.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import { allOf } from '../text/promises.js';
 import type { WithCleanState } from '../workspace/clean-state.js';
-import { CommandRunner } from '../workspace/command-runner.js';
+import { CommandRunner, type CommandOptions } from '../workspace/command-runner.js';
 import { CopyOnWrite } from '../workspace/copy-on-write.js';
 import { hiddenFinder } from '../workspace/hidden.js';
+import { programFolders } from '../workspace/search-path.js';
 import { Strays } from '../workspace/strays.js';
 import type { Worktree } from '../workspace/worktree.js';
 import { withCleanup, type Defer } from './cleanup.js';
@@ -66,6 +67,10 @@ export async function openPhases(
   const closing: Promise<unknown>[] = [];
   defer(() => Promise.allSettled(closing));
   const commits = new Map<string, string>();
+  // A folder that the model adds must not supply the checks' programs.
+  const installed = programFolders(access.directory).filter((folder) =>
+    fs.existsSync(path.join(worktree.root, folder)),
+  );
   const withCleanState: WithCleanState = (tree, use) =>
     worktree.withTree(tree, strays, async () => {
       if (!layer && closing.length === 0) journal.emit({ type: 'notice', text: notReset(Boolean(sandbox)) });
@@ -81,12 +86,21 @@ export async function openPhases(
       try {
         const clean = await openSandbox(runtime, job, (close) => closers.push(close), options);
         const writtenFiles = clean.sandbox?.workspaceLayer?.written ?? worktree.root;
-        return await use({ commands: runnerIn(clean, runtime, job, access), writtenFiles, scratch: clean.scratch });
+        return await use({
+          commands: runnerIn(clean, runtime, job, access, { programFolders: installed }),
+          writtenFiles,
+          scratch: clean.scratch,
+        });
       } finally {
         closing.push(withCleanup((later) => Promise.resolve(closers.forEach(later))).catch(() => undefined));
       }
     });
-  return { sandbox: model, commands: runnerIn(model, runtime, job, access, copyOnWrite), copyOnWrite, withCleanState };
+  return {
+    sandbox: model,
+    commands: runnerIn(model, runtime, job, access, { copyOnWrite }),
+    copyOnWrite,
+    withCleanState,
+  };
 }
 
 function runnerIn(
@@ -94,7 +108,7 @@ function runnerIn(
   { worktree, cancelled }: Runtime,
   { settings }: Job,
   { directory, isHidden, hidesTrackedFiles }: Access,
-  copyOnWrite?: CopyOnWrite,
+  more?: Pick<CommandOptions, 'copyOnWrite' | 'programFolders'>,
 ): CommandRunner {
   return new CommandRunner(launcher, {
     root: worktree.root,
@@ -102,7 +116,7 @@ function runnerIn(
     limits: { timeoutMs: settings.verify_timeout_minutes * 60_000, signal: cancelled },
     hidden: hiddenFinder(worktree, isHidden, hidesTrackedFiles),
     explain,
-    copyOnWrite,
+    ...more,
   });
 }
 

@@ -139,7 +139,7 @@ export async function runCheck(
     const watcher = runner.watch({
       state,
       invocations,
-      env: launcher.variablesFor({ env: added }),
+      env: launcher.variablesFor({ env: { ...state.commands.projectPath(), ...added } }),
       script,
       testReports,
     });

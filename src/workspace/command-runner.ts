@@ -1,6 +1,8 @@
 import path from 'node:path';
+import type { Variables } from '../sandbox/environment.js';
 import type { Launch, Launcher, Limits, ProcessResult } from '../sandbox/launcher.js';
 import type { CopyOnWrite } from './copy-on-write.js';
+import { extendedPath, programFolders } from './search-path.js';
 
 export interface CommandOptions {
   root: string;
@@ -14,6 +16,8 @@ export interface CommandOptions {
   explain(result: ProcessResult): string | undefined;
   /** Starts each command, if the real workspace must be brought up to date after it. */
   copyOnWrite?: CopyOnWrite;
+  /** The only folders of the workspace, from the root, that go on PATH. By default, any that could hold programs. */
+  programFolders?: readonly string[];
 }
 
 export function describeExit({ exitCode, timedOut }: Pick<ProcessResult, 'exitCode' | 'timedOut'>): string {
@@ -38,11 +42,24 @@ export class CommandRunner {
     return this.options.hidden();
   }
 
-  /** A command from the settings, which may use the whole shell. */
-  runScript(script: string, more?: Partial<Launch>, limits = this.options.limits): Promise<ProcessResult> {
-    return this.run(this.launcher.strictShell(script), limits, more);
+  /** PATH with the project's installed programs. Nothing on Windows, where it is left as it is. */
+  projectPath(cwd = this.cwd): Variables {
+    const env = this.launcher.variablesFor({});
+    if (process.platform === 'win32' || !env.PATH) return {};
+    const folders = this.options.programFolders ?? programFolders(path.relative(this.root, cwd) || '.');
+    const absolute = folders.map((folder) => path.join(this.root, folder)).filter((folder) => !folder.includes(':'));
+    return { PATH: extendedPath(env, absolute) };
   }
 
+  /** A command from the settings, which may use the whole shell. */
+  runScript(script: string, more?: Partial<Launch>, limits = this.options.limits): Promise<ProcessResult> {
+    return this.run(this.launcher.strictShell(script), limits, {
+      ...more,
+      env: { ...this.projectPath(), ...more?.env },
+    });
+  }
+
+  /** With the machine's own PATH, unless `more` gives another. */
   async run(argv: readonly string[], limits: Limits, more?: Partial<Launch>): Promise<ProcessResult> {
     const hidden = [...(await this.hiddenPaths()), ...(more?.hidden ?? [])];
     const launch = { argv, cwd: this.cwd, ...more, hidden };

@@ -27,6 +27,9 @@ export interface ShellOptions {
 
 const MOST_NAMED = 5;
 
+/** A command that is allowed because it only reads must never be a program of that name from the workspace. */
+const isSystemProgram = (program = ''): boolean => program === 'git' || isReadOnlyCommand(program);
+
 function named(files: string[]): string {
   const more = files.length - MOST_NAMED;
   return files.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
@@ -66,7 +69,9 @@ export class Shell {
     const { runner, unreadable } = this;
     await unreadable.refresh();
     unreadable.checkArguments(argv.slice(1), runner.cwd);
-    const run = (): Promise<ProcessResult> => runner.run(argv, limits, { hidden: unreadable.paths, readOnlyWorkspace });
+    const env = isSystemProgram(argv[0]) ? {} : runner.projectPath();
+    const run = (): Promise<ProcessResult> =>
+      runner.run(argv, limits, { env, hidden: unreadable.paths, readOnlyWorkspace });
     const purpose = purposeOf(argv, this.#project(runner.cwd));
     if (readOnlyWorkspace) return purpose === 'check' ? this.#untimed(run) : run();
     unreadable.expire();
@@ -110,10 +115,13 @@ export class Shell {
     for (const command of commands) unreadable.check(command, cwd);
     const readOnlyWorkspace = texts.every(isReadOnlyCommand);
     if (!readOnlyWorkspace) unreadable.expire();
-    const gitEnv = Object.entries(this.options.gitEnv).map(([name, value]) => `${name}=${quote(value)} `);
-    const sources = commands.map(
-      (command) => (command.words[0]?.text === 'git' ? gitEnv.join('') : '') + commandSource(command),
-    );
+    const sources = commands.map((command) => {
+      const program = command.words[0]?.text;
+      const env = program === 'git' ? this.options.gitEnv : isSystemProgram(program) ? {} : runner.projectPath(cwd);
+      return [...Object.entries(env).map(([name, value]) => `${name}=${quote(value)}`), commandSource(command)].join(
+        ' ',
+      );
+    });
     const project = this.#project(cwd);
     const purposes = commands.map((command) => {
       const words = command.words.map(({ text }) => text);
