@@ -1,0 +1,60 @@
+// The entries of a job's matrix, with the plainest first.
+import { isDeepStrictEqual } from 'node:util';
+import { entriesOf } from '../manifests.js';
+
+export type MatrixEntry = Record<string, unknown>;
+
+/** GitHub refuses a matrix of more than 256 jobs, but counts after `exclude`. */
+const MOST_ENTRIES = 1024;
+const UNUSUAL =
+  /nightly|beta|alpha|canary|\bnext\b|head\b|\bdev\b|\brc\b|\drc|\d-ea\b|\btip\b|\bmain\b|master|pypy|jruby|truffle|graal|\d\.\d+t\b|musl|arm|aarch|i686|x86\b|\b386\b|wasm|s390|ppc|powerpc|riscv|[amt]san\b|saniti|minim|lowest|oldest|msrv|\bmin\b|experimental|no-default|cover|fuzz|bench|\bdocs?\b/i;
+
+const listOf = (value: unknown): MatrixEntry[] =>
+  Array.isArray(value) ? value.map((entry) => Object.fromEntries(entriesOf(entry))) : [];
+
+function matches(value: unknown, wanted: unknown): boolean {
+  if (typeof wanted !== 'object' || wanted === null) return String(value) === String(wanted);
+  const members = new Map(entriesOf(value));
+  return entriesOf(wanted).every(([key, member]) => matches(members.get(key), member));
+}
+
+function oddness(entry: MatrixEntry): number {
+  const values = Object.entries(entry).map(([key, value]) => (value === true ? key : JSON.stringify(value)));
+  const isSet = (value: unknown): boolean => value !== '' && value !== false && value !== null;
+  return values.filter((value) => UNUSUAL.test(value)).length * 100 + Object.values(entry).filter(isSet).length;
+}
+
+/** Sorts as versions do: `stable` is the newest of all. */
+const versionOf = (entry: MatrixEntry): string =>
+  Object.values(entry)
+    .map((value) => (typeof value === 'object' ? JSON.stringify(value) : String(value as string)))
+    .map((text) => (/^(stable|latest|lts\/\*)$/.test(text) ? '9999' : (/^\W*v?(\d[\d.]*)/.exec(text)?.[1] ?? '')))
+    .join(' ');
+
+export function matrixEntries(matrix: unknown): MatrixEntry[] {
+  const { include, exclude, ...axes } = Object.fromEntries(entriesOf(matrix));
+  let entries: MatrixEntry[] = [{}];
+  for (const [key, values] of Object.entries(axes)) {
+    const options: unknown[] = Array.isArray(values) ? values.slice(0, MOST_ENTRIES) : [values];
+    entries = entries.flatMap((entry) => options.map((value) => ({ ...entry, [key]: value }))).slice(0, MOST_ENTRIES);
+  }
+  const excluded = listOf(exclude).slice(0, MOST_ENTRIES);
+  entries = Object.keys(axes).length > 0 ? entries.filter((entry) => !excluded.some((not) => matches(entry, not))) : [];
+
+  const added: MatrixEntry[] = [];
+  for (const extra of listOf(include).slice(0, MOST_ENTRIES)) {
+    const extended = entries.filter((entry) =>
+      Object.keys(axes).every((key) => !(key in extra) || isDeepStrictEqual(entry[key], extra[key])),
+    );
+    for (const entry of extended) Object.assign(entry, extra);
+    if (extended.length === 0) added.push(extra);
+  }
+  const ranked = [...entries, ...added].map((entry) => ({ entry, odd: oddness(entry), version: versionOf(entry) }));
+  ranked.sort((a, b) => a.odd - b.odd || compareVersions(b.version, a.version));
+  return ranked.length > 0 ? ranked.map(({ entry }) => entry) : [{}];
+}
+
+function compareVersions(a: string, b: string): number {
+  const [first, second] = [a, b].map((text) => text.replace(/\d+/g, (digits) => digits.padStart(8, '0')));
+  return first === second ? 0 : (first ?? '') < (second ?? '') ? -1 : 1;
+}
