@@ -52,7 +52,6 @@ func Example() {
   });
 
   test.each([
-    ['panic("no")', 'failed'],
     ['go panic("no"); time.Sleep(time.Hour)', 'unfinished'],
     ['time.Sleep(time.Hour)', 'unfinished'],
   ])('stops early at %s', async (body, status) => {
@@ -60,6 +59,30 @@ func Example() {
     const run = await runCheckIn(folder({ ...GOOD, 'a_test.go': source(tests, 'time') }), 'go test -timeout 2s');
     expect([statusesOf(run), run.stoppedEarly]).toEqual([{ TestA: status }, true]);
   });
+
+  test.each(['CGO_ENABLED=0 go test -skip=TestLeftOut ./...', 'go test -json -skip TestLeftOut'])(
+    'runs the rest of a package after its panics under %s',
+    async (command) => {
+      const tests = `func TestWaits(t *testing.T) { t.Parallel() }
+func TestA(t *testing.T) { panic("no") }
+func TestB(t *testing.T) {
+  t.Run("f(x|y", func(t *testing.T) { panic("no") })
+  t.Run("next", func(t *testing.T) { t.Error("hidden") })
+}
+func TestAfter(t *testing.T) {}
+func TestLeftOut(t *testing.T) {}`;
+      const run = await runCheckIn(folder({ 'go.mod': GOOD['go.mod'], 'a_test.go': source(tests) }), command);
+      expect(statusesOf(run)).toEqual({
+        TestWaits: 'passed',
+        TestA: 'failed',
+        TestB: 'failed',
+        'TestB/f(x|y': 'failed',
+        'TestB/next': 'failed',
+        TestAfter: 'passed',
+      });
+      expect([run.exitCode, run.stoppedEarly]).toEqual([1, undefined]);
+    },
+  );
 
   test('reads cached results under make, and changes no other command', async () => {
     const root = folder({ ...GOOD, Makefile: 'test:\n\tgo list $(GOFLAGS) ./...\n\tGOFLAGS= go test ./...\n' });

@@ -16,6 +16,8 @@ export interface GoPackage {
   output: string;
   /** The binary got to its last line, without a panic, a time-out or an exit. */
   isComplete: boolean;
+  /** The test whose panic ended the binary. */
+  panickedIn?: string;
 }
 
 const MOST_OUTPUT = 2000;
@@ -28,6 +30,7 @@ class PackageReader {
   #rest = { output: '' };
   #current: { output: string } = this.#rest;
   #isComplete = false;
+  #panickedIn: string | undefined;
 
   /** Returns the package that this line ends, if it ends one. */
   read(line: string, isOwn: (path: string) => boolean): GoPackage | undefined {
@@ -41,8 +44,14 @@ class PackageReader {
         tests: [...this.#tests.values()],
         output: this.#rest.output,
         isComplete: this.#isComplete,
+        panickedIn: this.#isComplete ? undefined : this.#panickedIn,
       };
     }
+    // Go reports the test as failed, and then lets the panic go on.
+    if (/^panic: (?!test timed out)/.test(line))
+      this.#panickedIn = [...this.#tests.values()].find(
+        (test) => test === this.#current && test.status === 'failed',
+      )?.name;
     // Not anchored, since a test's own output may lack its last line end. What t.Log prints is indented.
     const [, event, started = ''] = /^(?:\S.*)?=== (RUN|CONT|NAME|PAUSE) +(\S*)$/.exec(line) ?? [];
     const [, indent = '', word = '', ended = ''] =

@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { quote } from '../../sandbox/grammar.js';
 import { isFailure, type TestResult } from '../test-results.js';
 import { BuildErrors, parseGoOutput, type GoPackage } from './go-output.js';
+import { resumeAfterPanics } from './go-resume.js';
 import type { Runner, TestReport } from './runner.js';
 import { CLAIM_LOG, fromRoot, installShim, logsOf, readPlainFile } from './shim.js';
-import { optionName, splitArguments, type OptionTable } from './split-arguments.js';
+import { optionName, splitArguments, type OptionTable, type SplitArguments } from './split-arguments.js';
 
 /**
  * Adds -v to `go test` alone, and copies its output to a log, after a line for its arguments and one for each module.
@@ -33,6 +35,10 @@ const OPTIONS: OptionTable = {
     /^--?(run|skip|count|cpu|parallel|p|timeout|tags|vet|shuffle|cover(mode|pkg|profile)|(ld|gc|asm)flags|mod|modfile|exec)$/,
   withoutValue: /^--?(v|race|short|cover|failfast|json|trimpath|fullpath|msan|asan|a|x|benchmem)$/,
 };
+
+/** Nothing unless other packages can be put in place of the operands. */
+const splitPlain = (args: string[]): SplitArguments | undefined =>
+  args.some((arg) => /^--?(C|args)\b|\.go$/.test(arg)) ? undefined : splitArguments(args, OPTIONS);
 
 /** The file that declares each test function of a package, unless build tags choose between several. */
 function filesByTest(root: string, folder: string): Map<string, string | undefined> {
@@ -74,7 +80,13 @@ function resultsOf(pkg: GoPackage, root: string, folder: string | undefined, err
     : [...results, { ...whole, status: 'unfinished', message: pkg.output.trim() }];
 }
 
-function reportOf(log: string, root: string, errors: BuildErrors): TestReport {
+interface GoRun {
+  packages: GoPackage[];
+  folderOf: (pkg: string) => string | undefined;
+  failsFast: boolean;
+}
+
+function readLog(log: string, root: string, errors: BuildErrors): GoRun {
   const heading = log.slice(0, log.indexOf('\n\n'));
   const modules = [...heading.matchAll(/^module (\S+) (.+)$/gm)]
     .map(([, name = '', folder = '']) => ({ name, folder }))
@@ -90,7 +102,10 @@ function reportOf(log: string, root: string, errors: BuildErrors): TestReport {
     return folderOf(pkg) !== undefined || asked.includes(` ${pkg.split('/', 1)[0]}`);
   };
   const packages = parseGoOutput(log.slice(heading.length), isOwn, errors).sort((a, b) => (a.path < b.path ? -1 : 1));
-  const failsFast = /^arguments.* --?failfast/.test(heading);
+  return { packages, folderOf, failsFast: /^arguments.* --?failfast/.test(heading) };
+}
+
+function reportOf({ packages, folderOf, failsFast }: GoRun, root: string, errors: BuildErrors): TestReport {
   // Before Go 1.24, a package that cannot be set up keeps all from running.
   const ranNothing = packages.every(({ outcome }) => outcome === 'not_built');
   return {
@@ -112,16 +127,31 @@ export const go: Runner = {
     return {
       env: shim.env,
       onLine: (line) => errors.read(line),
-      report() {
-        const reports = logsOf(shim).map((log) => reportOf(log, options.state.commands.root, errors));
+      async report({ timedOut }) {
+        const { root } = options.state.commands;
+        const runs = logsOf(shim).map((log) => readLog(log, root, errors));
+        const [[run], [invocation]] = [runs, options.invocations];
+        const split = invocation && splitPlain(invocation.args);
+        if (run && split && runs.length === 1 && options.invocations.length === 1 && !run.failsFast && !timedOut) {
+          run.packages = await resumeAfterPanics(run.packages, split.options, async (args) => {
+            const seen = logsOf(shim).length;
+            const words = ['env', ...invocation.program, ...args].map(quote).join(' ');
+            const script = `cd ${quote(path.join(root, invocation.directory))} && ${words}`;
+            await options.state.commands.runScript(script, { env: shim.env });
+            return logsOf(shim)
+              .slice(seen)
+              .flatMap((log) => readLog(log, root, errors).packages);
+          });
+        }
+        const reports = runs.map((each) => reportOf(each, root, errors));
         return { tests: reports.flatMap(({ tests }) => tests), stoppedEarly: reports.some((run) => run.stoppedEarly) };
       },
     };
   },
 
   focus({ args, directory }, selection) {
-    const split = splitArguments(args, OPTIONS);
-    if (!split || args.some((arg) => /^--?(C|args)\b|\.go$/.test(arg))) return undefined;
+    const split = splitPlain(args);
+    if (!split) return undefined;
     const tests = selection.tests.flatMap(({ file, ...test }) => {
       const folder = file?.endsWith('_test.go') ? path.posix.relative(directory, path.posix.dirname(file)) : '..';
       return folder.startsWith('..') ? [] : { ...test, folder };
