@@ -17,7 +17,7 @@ async function treeOf(files: Files): Promise<string> {
 
 async function analyse(before: Files, after: Files): Promise<ChangeFacts & { withoutFix: Files }> {
   const [base, tree] = await Promise.all([treeOf(before), treeOf(after)]);
-  const change = { base, tree, installed: base, checks: ['npm test', 'ctest'], directory: '' };
+  const change = { base, tree, checks: ['npm test', 'ctest'], directory: '' };
   const { facts, withoutFix } = await analyseChange(store, change);
   const files: Files = {};
   for (const name of await store.git.fields(['ls-tree', '-rz', '--name-only', withoutFix]))
@@ -34,7 +34,6 @@ test('tests, moved tests and fixtures are applied, and nothing else', async () =
     changesSource: true,
     writesTests: false,
     commandFiles: ['run.js'],
-    dependencyFiles: ['requirements.txt'],
   });
 });
 

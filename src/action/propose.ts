@@ -1,10 +1,11 @@
 // The half of a job that runs the model. It is a chunk of its own, which a job that only publishes never loads.
 import { gather } from '../context/gather.js';
-import { needsPinnedCopy } from '../engine/pinned-copy.js';
 import { solve } from '../engine/solve.js';
+import type { Job } from '../engine/task.js';
 import type { Remote } from '../git/remote.js';
 import { readTextFile } from '../github/repository.js';
 import type { Connect } from '../model/client.js';
+import { proposalOf } from '../report/commit-message.js';
 import { ALREADY_MERGED, nothingToDo } from '../report/requests.js';
 import { GUIDANCE_FILES } from '../settings/schema.js';
 import type { RequestContext, Work } from '../task/assignment.js';
@@ -18,9 +19,18 @@ async function readGuidance({ github, pinned }: RequestContext): Promise<string 
   return texts.find((text) => text !== undefined);
 }
 
-async function fetchCommits(remote: Remote, { settings, pinned }: RequestContext, start: string): Promise<void> {
-  await remote.ensureCommit(start);
-  if (needsPinnedCopy(settings)) await remote.ensureCommit(pinned.commit);
+/** Fetches what the engine reads, and returns the tip of the base branch. */
+async function fetchCommits(remote: Remote, { settings, pinned }: RequestContext, start: string): Promise<string> {
+  const base = (settings.base_branch && (await remote.tipOf(settings.base_branch))) || pinned.commit;
+  for (const commit of new Set([start, pinned.commit, base])) await remote.ensureCommit(commit);
+  return base;
+}
+
+/** Where the history cannot be had, the files count as the agent's. */
+async function changedByAgent({ remote, store }: Repo, base: string, start: string, files: string[]): Promise<boolean> {
+  if (!(await remote.mergeBase(start, base))) return true;
+  const log = ['log', '-z', '--full-history', '--format=%B', `${base}..${start}`, '--', ...files];
+  return (await store.git.fields(log)).some(proposalOf);
 }
 
 /** Where the agent's own branch left its base, which for a merge is about to be the base's tip. */
@@ -34,14 +44,16 @@ async function ownMergeBase(remote: Remote, { task, destination }: Work): Promis
 
 export async function propose(
   { action, journal, folder, fetch }: Connections,
-  { remote, worktree }: Repo,
+  repo: Repo,
   { context, work, comments, inputs }: Prepared,
 ): Promise<ProposalResult> {
   const { env, distDir, cancelled } = action;
+  const { remote, worktree } = repo;
+  const { settings, pinned } = context;
   const { start, merge, unless } = work.task;
   if (!worktree)
     throw new UserError('The workspace holds no git checkout. Run actions/checkout first, without its `path` input.');
-  const [promptContext, guidance] = await Promise.all([
+  const [promptContext, guidance, baseCommit] = await Promise.all([
     gather(context, work, comments, journal),
     readGuidance(context),
     fetchCommits(remote, context, start),
@@ -72,7 +84,15 @@ export async function propose(
     fetch,
   };
   const task = { ...work.task, mergeBase: await ownMergeBase(remote, work) };
-  const job = { task, settings: context.settings, pinnedCommit: context.pinned.commit, setupEnv: inputs.setup_env };
+  const job: Job = {
+    task,
+    settings,
+    pinnedCommit: pinned.commit,
+    baseBranch: settings.base_branch ?? pinned.branch,
+    baseCommit,
+    isAgentsWork: (files) => changedByAgent(repo, baseCommit, start, files),
+    setupEnv: inputs.setup_env,
+  };
   const proposal = await solve(runtime, job, { promptContext, guidance }, connect);
   if (proposal) return { kind: 'proposal', proposal };
   const message = nothingToDo(unless ?? '');

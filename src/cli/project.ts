@@ -47,5 +47,6 @@ export async function openProject({ cwd, env }: Terminal, inputs: RawInputs, tas
 /** A fix of `start`, which is also where the plugins come from. With no instruction, it serves to open a workspace. */
 export function localJob(settings: Settings, task: Partial<Task> & Pick<Task, 'start'>): Job {
   const whole: Task = { kind: 'fix', request: 'local', title: '', instruction: '', ...task };
-  return { task: whole, settings, pinnedCommit: task.start, setupEnv: [] };
+  const isAgentsWork = (): Promise<boolean> => Promise.resolve(false);
+  return { task: whole, settings, pinnedCommit: task.start, baseCommit: task.start, isAgentsWork, setupEnv: [] };
 }

@@ -26,7 +26,7 @@ export async function tools(
   const project = await openProject(terminal, { ...inputs, working_directory: fromRoot });
   // Only plugins and local servers have to be run in order to be listed.
   const runsCode = needsPinnedCopy(project.settings);
-  const settings = runsCode ? project.settings : { ...project.settings, sandbox: 'none' as const, setup: [] };
+  const settings = runsCode ? project.settings : { ...project.settings, sandbox: 'none' as const, setup: ['none'] };
 
   const commit = project.checkout.head;
   const job = localJob(settings, { start: commit });

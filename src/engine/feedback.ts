@@ -8,7 +8,7 @@ import { verdictOf } from '../verify/verdict.js';
 import { withAnswer } from './answer.js';
 import { examine } from './examine.js';
 import type { Session } from './kinds/kind.js';
-import { failuresForModel, remarksForModel } from './verdict-prompt.js';
+import { failuresForModel, installFailureForModel, remarksForModel } from './verdict-prompt.js';
 
 /** Looks at the files as the model left them, and returns what it must be told. Nothing accepts the work. */
 export type Review = () => Promise<string | undefined>;
@@ -66,7 +66,9 @@ export function reviewByChecks(
     const verdict = verdictOf({ evidence, withheld });
     const remarks = [...remarksForModel(verdict, withheld)].filter(([topic]) => !told.has(topic));
     for (const [topic] of remarks) told.add(topic);
-    const text = paragraphs(failuresForModel(verdict), ...remarks.map(([, remark]) => remark));
+    const install = workspace.dependencies.failureFor(tree);
+    const failures = install ? installFailureForModel(install) : failuresForModel(verdict);
+    const text = paragraphs(failures, ...remarks.map(([, remark]) => remark));
     return text
       ? paragraphs(text, notice, 'Then give your whole answer again. If there is nothing for you to fix, say why.')
       : undefined;

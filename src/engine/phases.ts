@@ -15,7 +15,8 @@ import type { Worktree } from '../workspace/worktree.js';
 import { withCleanup, type Defer } from './cleanup.js';
 import type { Runtime } from './runtime.js';
 import { openSandbox, type SandboxSetup } from './sandbox-setup.js';
-import { runSetup } from './setup.js';
+import type { SetupPlan } from './setup-plan.js';
+import { describeFailure, runStage, type SetupRun } from './setup.js';
 import type { Job } from './task.js';
 
 export interface Access {
@@ -36,13 +37,48 @@ export interface Phases {
   withCleanState: WithCleanState;
 }
 
-/** Runs `setup`, and returns its sandbox, which the later ones build on. */
-export async function setUp(runtime: Runtime, job: Job, access: Access, defer: Defer): Promise<Sandbox | undefined> {
-  if (job.settings.setup.length === 0) return undefined;
+export interface SetUp {
+  /** Which the later ones build on. */
+  sandbox?: Sandbox;
+  /** The commit or tree whose dependencies are now installed. */
+  installed: string;
+  failures: SetupRun[];
+}
+
+/** Runs each stage on its own files, and then lays out `tree`. `setupEnv` is only for a set-up that the settings name. */
+export async function setUp(
+  runtime: Runtime,
+  job: Job,
+  { installed, stages }: SetupPlan,
+  { tree, setupEnv }: { tree: string; setupEnv?: readonly string[] },
+  access: Access,
+  defer: Defer,
+): Promise<SetUp> {
+  const { worktree, journal } = runtime;
+  const result: SetUp = { installed, failures: [] };
+  if (!stages[0]) return result;
+  journal.emit({ type: 'phase', text: 'Running setup.' });
   const settings = { ...job.settings, services: [], allowed_domains: [] };
-  const opened = await openSandbox(runtime, { ...job, settings }, defer, { isBase: true });
-  await runSetup(runtime, runnerIn(opened, runtime, job, access), settings.setup, job.setupEnv);
-  return opened.sandbox;
+  const commit = setupEnv ? undefined : job.baseCommit;
+  await worktree.moveBaseline(stages[0].tree);
+  const opened = await openSandbox(runtime, { ...job, settings, setupEnv: setupEnv ?? [] }, defer, {
+    isBase: true,
+    commit,
+  });
+  for (const stage of stages) {
+    await worktree.moveBaseline(stage.tree);
+    const failures = await runStage(runtime, runnerIn(opened, runtime, job, access), stage, setupEnv);
+    result.failures.push(...failures);
+    // After a failed second install, what the first one installed is all that can be counted on.
+    if (failures.length === 0 || stage.tree === job.baseCommit) result.installed = stage.tree;
+  }
+  for (const failure of result.failures) {
+    const text = `The detected set-up ${describeFailure(failure)}. Name the right commands in setup, or set it to none.`;
+    journal.emit({ type: 'notice', text });
+  }
+  await worktree.moveBaseline(tree);
+  await worktree.forgetChanges();
+  return { ...result, sandbox: opened.sandbox };
 }
 
 export async function openPhases(

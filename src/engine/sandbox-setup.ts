@@ -54,7 +54,7 @@ export function settingsForFork(settings: Settings): Settings {
   if (settings.sandbox === 'none') {
     throw new UserError("A fork's code always needs the sandbox. Remove `sandbox: none`, and use a Linux runner.");
   }
-  return { ...settings, setup: [], services: [], allowed_domains: [] };
+  return { ...settings, services: [], allowed_domains: [] };
 }
 
 function hostPaths(paths: readonly string[], home = ''): string[] {

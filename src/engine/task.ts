@@ -34,8 +34,13 @@ export interface Task {
 export interface Job {
   task: Task;
   settings: Settings;
-  /** The commit of the default branch that settings, plugins and local MCP servers come from. */
+  /** The commit of the default branch that settings, CI files, plugins and local MCP servers come from. */
   pinnedCommit: string;
+  /** The branch that work is aimed at unless a pull request says otherwise, and its tip. */
+  baseBranch?: string;
+  baseCommit: string;
+  /** Whether a commit of the agent's, between the base branch and the start, changed one of these files. */
+  isAgentsWork: (files: string[]) => Promise<boolean>;
   /** `NAME=value` lines that only `setup` sees. */
   setupEnv: readonly string[];
 }

@@ -5,6 +5,7 @@ import { cutOutput } from '../text/cut-output.js';
 import { count, paragraphs } from '../text/format.js';
 import { hasPassed, newLintFindings, type Finding, type Verdict } from '../verify/verdict.js';
 import { describeExit } from '../workspace/command-runner.js';
+import { describeFailure, type SetupRun } from './setup.js';
 
 const LONGEST_FAILURE = 3000;
 const LONGEST_IN_ALL = 9000;
@@ -57,6 +58,10 @@ export function failuresForModel({ newFailures }: Verdict): string | undefined {
       ),
     ),
   );
+}
+
+export function installFailureForModel(run: SetupRun): string {
+  return `The dependencies that you named could not be installed: ${describeFailure(run)}.\n${cutOutput(run.output, LONGEST_FAILURE)}`;
 }
 
 /** What the model may be able to do something about, by topic. Each is worth saying only once. */

@@ -1,7 +1,6 @@
 // Makes the checkout ready for one task: at the right commit and set up, with its sandbox, checks and rules.
 import type { Budget } from '../model/budget.js';
-import { checksFor, detectProject } from '../project/detect.js';
-import { filesAt } from '../project/files.js';
+import type { LeftOut } from '../project/project.js';
 import { matchingGlobs, protectedPaths } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
@@ -16,10 +15,14 @@ import { Finder } from '../workspace/finder.js';
 import { Shell } from '../workspace/shell.js';
 import { UnreadablePaths } from '../workspace/unreadable-paths.js';
 import type { Defer } from './cleanup.js';
+import { commandsFor, projectOf } from './commands.js';
+import { Dependencies } from './dependencies.js';
 import { openPhases, setUp } from './phases.js';
 import { needsPinnedCopy, writePinnedCopy } from './pinned-copy.js';
 import type { Runtime } from './runtime.js';
 import { hiddenGlobsOf, settingsForFork } from './sandbox-setup.js';
+import { planSetup } from './setup-plan.js';
+import { describeFailure, type SetupRun } from './setup.js';
 import type { Job } from './task.js';
 
 /** The files that a job begins with. */
@@ -28,6 +31,8 @@ export interface StartingPoint {
   tree: string;
   /** If `setup` must run on other files than those. */
   treeForSetup?: string;
+  /** Nothing will be run, so nothing is installed unasked. */
+  isReadOnly?: boolean;
 }
 
 export interface Workspace {
@@ -43,8 +48,11 @@ export interface Workspace {
   commands: CommandRunner;
   withCleanState: WithCleanState;
   checker: Checker;
-  /** The commit or tree whose dependencies are installed. */
-  installed: string;
+  dependencies: Dependencies;
+  /** What CI does and Patchbay does not. */
+  leftOut: LeftOut[];
+  /** The steps of a detected set-up that failed. */
+  setupFailures: SetupRun[];
   /** What the model should know about all this, a line each. */
   facts: string[];
 }
@@ -52,21 +60,19 @@ export interface Workspace {
 export async function openWorkspace(
   runtime: Runtime,
   job: Job,
-  { tree, treeForSetup }: StartingPoint,
+  { tree, treeForSetup = tree, isReadOnly }: StartingPoint,
   defer: Defer,
   budget?: Budget,
 ): Promise<Workspace> {
   const { worktree, journal } = runtime;
   const settings = job.task.isFromFork ? settingsForFork(job.settings) : job.settings;
 
-  await worktree.borrow(treeForSetup ?? tree);
+  await worktree.borrow(treeForSetup);
   const isProtected = protectedPaths(settings);
   const directory = workingDirectory(new Files(worktree, isProtected), settings);
-  const project = await detectProject(await filesAt(worktree.store, treeForSetup ?? tree), {
-    directory,
-    hasProgram: () => true,
-  });
-  const checks = checksFor(settings.verify, project);
+  const project = await projectOf(worktree.store, job, directory, runtime.env);
+  const chosen = commandsFor(project, job.settings);
+  const checks = chosen.checks.map(({ command }) => command);
   const allowed = { checks, commands: [...project.commands, ...settings.allowed_commands] };
   const isHidden = matchingGlobs(hiddenGlobsOf(runtime, settings));
   const permissions = new Permissions(policyFor(allowed, { ...settings, working_directory: directory }, isHidden));
@@ -77,9 +83,14 @@ export async function openWorkspace(
   const hidesTrackedFiles = settings.hidden_paths.some((file) => !/^~?\//.test(file));
   const isUnreadable = restrictsReading || hidesTrackedFiles ? (file: string): boolean => !mayRead(file) : undefined;
   const access = { directory, isHidden, hidesTrackedFiles, isUnreadable };
-  const base = await setUp(runtime, { ...job, settings }, access, defer);
-  if (treeForSetup) await worktree.moveBaseline(treeForSetup, tree);
-  const phases = await openPhases(runtime, { ...job, settings }, access, base, defer);
+  const place = { checks, directory };
+  // A configured set-up would run a fork's code with the network. A detected one runs only the base branch's.
+  const skipsSetup = chosen.isSetupDetected ? isReadOnly : job.task.isFromFork;
+  const plan = await planSetup(worktree, job, skipsSetup ? { ...chosen, setup: [] } : chosen, treeForSetup, place);
+  const setupEnv = chosen.isSetupDetected ? undefined : job.setupEnv;
+  const setup = await setUp(runtime, { ...job, settings }, plan, { tree: treeForSetup, setupEnv }, access, defer);
+  await worktree.moveBaseline(tree);
+  const phases = await openPhases(runtime, { ...job, settings }, access, setup.sandbox, defer);
   const { sandbox, commands, copyOnWrite, withCleanState } = phases;
 
   const files = new Files(worktree, isProtected, copyOnWrite?.locate.bind(copyOnWrite));
@@ -88,14 +99,18 @@ export async function openWorkspace(
   const unreadable = isUnreadable
     ? await UnreadablePaths.of(worktree, mayRead, git, () => copyOnWrite?.files() ?? [])
     : UnreadablePaths.none(worktree.root);
-  const checker = new Checker(
-    checks.map((command) => ({ command })),
-    new CheckRuns(withCleanState, journal, { root: worktree.root, directory }, settings.test_reports),
+  const mayInstall = sandbox.launcher.sandboxed && settings.allowed_domains.length > 0;
+  const installs = mayInstall ? chosen.setup.map(({ command }) => command) : [];
+  const dependencies = new Dependencies(runtime, setup.installed, installs, place);
+  const runs = new CheckRuns(
+    dependencies.installingIn(withCleanState),
+    journal,
+    { root: worktree.root, directory },
+    settings.test_reports,
   );
-  const installed = settings.setup.length > 0 ? (treeForSetup ?? tree) : worktree.checkout.head;
   const shell = new Shell(commands, unreadable, worktree, {
     checks,
-    detectedChecks: checksFor(undefined, project),
+    detectedChecks: project.checks.map(({ command }) => command),
     untimed: budget?.untimed.bind(budget),
     gitEnv: sandbox.gitEnv,
   });
@@ -109,9 +124,11 @@ export async function openWorkspace(
     shell,
     commands,
     withCleanState,
-    checker,
-    installed,
-    facts,
+    checker: new Checker(chosen.checks, runs),
+    dependencies,
+    leftOut: chosen.leftOut,
+    setupFailures: setup.failures,
+    facts: [...facts, ...setup.failures.map((run) => `Set-up: ${describeFailure(run)}, so packages may be missing.`)],
   };
 }
 

@@ -5,8 +5,3 @@ import type { DetectOptions, Project, RepositoryFiles } from './project.js';
 export function detectProject(files: RepositoryFiles, options: DetectOptions): Promise<Project> {
   return fromManifests(files, options);
 }
-
-export function checksFor(verify: string[] | undefined, project: Project): string[] {
-  if (!verify) return project.checks.map(({ command }) => command);
-  return verify.length === 1 && verify[0]?.toLowerCase() === 'none' ? [] : verify;
-}

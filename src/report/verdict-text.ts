@@ -68,7 +68,7 @@ function remedy(obstacle: Obstacle): string {
     case 'dependencies':
       return (
         `Install the dependencies named in ${codeList(obstacle.files, 5)} and run the checks, in CI or by hand. ` +
-        'The checks here ran without installing what changed there.'
+        'The checks here ran without installing what changed there. With the registry in `allowed_domains`, Patchbay installs it.'
       );
   }
 }

@@ -25,7 +25,9 @@ export const sharedSettings = {
     .describe('The checks, one command a line. Detected if unset. `none` turns them off.'),
   setup: value.commands
     .default([])
-    .describe('Commands to run once before the model starts: sandboxed, but with network.'),
+    .describe(
+      'Commands to run once before the model starts: sandboxed, but with network. Detected if unset. `none` turns that off.',
+    ),
   allowed_commands: value.list
     .default([])
     .describe('Patterns of further commands that the model may run. `*` matches anything.'),

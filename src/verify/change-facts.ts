@@ -1,6 +1,6 @@
 // What a change consists of, and the tree that holds its tests without its fix.
 import { SUBMODULE_MODE, type Difference, type Entry, type Store } from '../git/store.js';
-import { dependencyFiles, isManifest, type CheckPlace, type FileVersions } from '../project/dependencies.js';
+import type { CheckPlace, FileVersions } from '../project/dependencies.js';
 import { decoded } from '../project/manifests.js';
 import { changedFiles, type ChangedFile } from '../git/changed-files.js';
 import { commandFiles, holdsCommands } from './command-files.js';
@@ -13,8 +13,6 @@ import { graftRegistrations } from './test-registration.js';
 export interface Change extends CheckPlace {
   base: string;
   tree: string;
-  /** The commit whose dependencies are installed. */
-  installed: string;
 }
 
 /** What one changed file gives to the tree without the fix. */
@@ -99,26 +97,19 @@ async function applied(
   return whole.length + grafted.length > 0 ? store.treeWith(base, [...whole, ...grafted]) : base;
 }
 
-export async function analyseChange(store: Store, change: Change): Promise<{ facts: ChangeFacts; withoutFix: string }> {
-  const { base, tree, installed } = change;
-  const [files, entries, sinceInstall] = await Promise.all([
-    changedFiles(store, base, tree),
-    entriesOf(store, tree),
-    store.differences(installed, tree),
-  ]);
+export async function analyseChange(
+  store: Store,
+  change: Change,
+): Promise<{ facts: Omit<ChangeFacts, 'dependencyFiles'>; withoutFix: string }> {
+  const { base, tree } = change;
+  const [files, entries] = await Promise.all([changedFiles(store, base, tree), entriesOf(store, tree)]);
   const changed = new Set(files.map(({ path }) => path));
   const rustFiles = [...changed].filter((path) => path.endsWith('.rs'));
   const parents = new Set(rustFiles.flatMap(declaringFiles).map(({ parent }) => parent));
   const context = [...entries]
     .filter(([path]) => !changed.has(path) && (holdsCommands(path) || parents.has(path)))
     .map(([path, entry]) => ({ path, before: entry, after: entry }));
-  const [unchanged, manifests] = await Promise.all([
-    versionsOf(store, context),
-    versionsOf(
-      store,
-      sinceInstall.filter(({ path }) => isManifest(path)),
-    ),
-  ]);
+  const unchanged = await versionsOf(store, context);
   const texts = [
     ...files.map(({ path, oldText, newText }) => ({ path, oldText: decoded(oldText), newText: decoded(newText) })),
     ...unchanged,
@@ -146,7 +137,6 @@ export async function analyseChange(store: Store, change: Change): Promise<{ fac
         texts.filter(({ path }) => !isTest(path) && !testFiles.includes(path)),
         change,
       ),
-      dependencyFiles: dependencyFiles(manifests, change),
     },
     withoutFix: changesSource ? await applied(store, base, whole, grafts, files) : tree,
   };

@@ -128,9 +128,10 @@ export class Worktree {
     return this.store.treeWith(this.baseline, await this.store.differences(target, commit));
   }
 
-  /** Applies the difference between two trees to the files and to the baseline alike. */
-  async moveBaseline(from: string, to: string): Promise<void> {
-    const baseline = await this.store.treeWith(this.baseline, await this.store.differences(from, to));
+  /** Lays out another commit or tree, and measures the change from there. */
+  async moveBaseline(to: string): Promise<void> {
+    if (to === this.#state.target) return;
+    const baseline = await this.asLaidOut(to);
     await this.#index.layOut(baseline);
     this.#save({ target: to, baseline });
   }

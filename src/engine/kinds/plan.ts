@@ -8,7 +8,7 @@ export function plan({ task }: Job): JobKind {
     effects: ['reads', 'notes'],
     prompt:
       'This run only plans: nothing can be changed or run. Answer with the cause as you understand it, the steps and the files they touch, how to test it, and any open question.',
-    startingPoint: { tree: task.start },
+    startingPoint: { tree: task.start, isReadOnly: true },
     async work(session) {
       const { checkpoint, runtime } = session;
       const result = await session.runAgent();
