@@ -38,7 +38,8 @@ inputs:
   verify:
     description: The checks, one command a line. Detected if unset. `none` turns them off.
   setup:
-    description: 'Commands to run once before the model starts: sandboxed, but with network.'
+    description: 'Commands to run once before the model starts: sandboxed, but with network. Detected if unset.
+      `none` turns that off.'
   allowed_commands:
     description: Patterns of further commands that the model may run. `*` matches anything.
   protected_paths:
