@@ -7,8 +7,10 @@ import {
   namedVariables,
   networkVariables,
   passedVariables,
+  registryVariables,
   scrubbedEnvironment,
   upstreamProxy,
+  withoutSecrets,
   type Variables,
 } from '../sandbox/environment.js';
 import { Launcher, NO_SANDBOX, type ProcessResult } from '../sandbox/launcher.js';
@@ -116,7 +118,8 @@ export async function openSandbox(
 ): Promise<SandboxSetup> {
   const { settings, task } = job;
   const { worktree, folder, journal, env } = runtime;
-  const scrubbed = scrubbedEnvironment(env);
+  const scrubbed = { ...withoutSecrets(scrubbedEnvironment(env), journal.redactor), GITHUB_WORKSPACE: worktree.root };
+  const registries = withoutSecrets(registryVariables(env), journal.redactor);
   const passed = passedVariables(settings.pass_env, env, journal.redactor);
   const gitView = fs.mkdtempSync(path.join(folder.scratch, 'git-view-'));
   const isSandboxed = settings.sandbox !== 'none';
@@ -124,10 +127,10 @@ export async function openSandbox(
   writeGitView(worktree, gitView, commit ?? task.start, objects);
   const coversTrackedFiles = isCovered ? await skipCoveredFiles(worktree, gitView, isCovered) : false;
   if (!isSandboxed) {
-    const always = { ...scrubbed, ...networkVariables(env), ...passed };
+    const always: Variables = { ...scrubbed, ...networkVariables(env), ...passed };
     if (commit && always.PATH && process.platform !== 'win32')
       always.PATH = writeGitShim(worktree, gitView, always.PATH);
-    const launcher = new Launcher(NO_SANDBOX, { always }, folder.scratch);
+    const launcher = new Launcher(NO_SANDBOX, { always, online: registries }, folder.scratch);
     const gitEnv = { GIT_DIR: gitView, GIT_WORK_TREE: worktree.root };
     const outside = fs.mkdtempSync(path.join(folder.scratch, 'reports-'));
     defer(() => launcher.close());
@@ -139,6 +142,7 @@ export async function openSandbox(
   const paths = sandboxPathsOf(runtime, settings, gitView);
   const sandbox = await Sandbox.open(paths, { ...options, scratch: folder.scratch });
   const online = {
+    ...registries,
     ...networkVariables(env),
     ...npmConfig(sandbox, env, 'npmrc-online', { ...passed, ...namedVariables(job.setupEnv, {}) }),
   };

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { Environment } from '../git/git.js';
+import { sanitizedGoEnv, sanitizedPipConfig, sanitizedUvConfig, withoutLogins } from './package-settings.js';
 import { realPathOf, statOf } from './paths.js';
 
 /** All of .config is hidden: a list of the credential files in it would always miss one. */
@@ -16,7 +17,8 @@ const IN_HOME = `.config .ssh .gnupg .aws .azure .docker .kube .oci .pki .terraf
   .pam_environment`.split(/\s+/);
 
 const IN_SYSTEM = `shadow shadow- gshadow gshadow- ssh ssl/private sudoers sudoers.d environment gitconfig docker
-  kubernetes rancher apt/auth.conf apt/auth.conf.d krb5.keytab environment.d security/pam_env.conf`.split(/\s+/);
+  kubernetes rancher apt/auth.conf apt/auth.conf.d krb5.keytab environment.d security/pam_env.conf
+  pip.conf xdg/pip/pip.conf uv/uv.toml xdg/uv/uv.toml`.split(/\s+/);
 
 const PATH_VARIABLES = `GOOGLE_APPLICATION_CREDENTIALS CLOUDSDK_CONFIG AWS_SHARED_CREDENTIALS_FILE AWS_CONFIG_FILE
   AWS_WEB_IDENTITY_TOKEN_FILE AZURE_CONFIG_DIR AZURE_FEDERATED_TOKEN_FILE ANTHROPIC_IDENTITY_TOKEN_FILE
@@ -78,9 +80,7 @@ export function secretPaths({
   );
 }
 
-const withoutLogins = (text: string): string => text.replace(/\/\/[^/<\s]*@/g, '//');
-
-function textOf(file: string): string {
+export function textOf(file: string): string {
   try {
     return fs.readFileSync(file, 'utf8');
   } catch {
@@ -121,7 +121,7 @@ export function sanitizedNpmrc(file: string, variables: readonly string[] = []):
   const lines = textOf(file).split(/\r?\n/);
   const harmless = lines.filter((line) => {
     const variable = /^[^=]*:_(?:authToken|auth|password)\s*=\s*\$\{(\w+)\}\s*$/.exec(line)?.[1];
-    return variable ? variables.includes(variable) : /^\s*(@[\w.-]+:)?registry\s*=[^$?]*$/.test(line);
+    return variable ? variables.includes(variable) : /^\s*((@[\w.-]+:)?registry|cafile|nodedir)\s*=[^$?]*$/.test(line);
   });
   return harmless.map((line) => `${withoutLogins(line)}\n`).join('');
 }
@@ -131,5 +131,22 @@ export function sanitizedContent(file: string): string {
   const name = path.basename(file);
   if (name === 'settings.xml') return sanitizedMavenSettings(textOf(file));
   if (name === '.gitconfig') return sanitizedGitConfig(textOf(file));
-  return name === '.npmrc' ? sanitizedNpmrc(file) : '';
+  if (name === 'pip.conf') return sanitizedPipConfig(textOf(file));
+  if (name === 'uv.toml') return sanitizedUvConfig(textOf(file));
+  if (file.endsWith('/go/env')) return sanitizedGoEnv(textOf(file));
+  return name === '.npmrc' || file.endsWith('/pnpm/rc') ? sanitizedNpmrc(file) : '';
+}
+
+/** The package managers' settings that lie in hidden folders: where each is read from, and where commands look for it. */
+export function packageSettingsFiles(env: Environment): { source: string; at: string }[] {
+  const home = realPathOf(env.HOME ?? '');
+  if (!home) return [];
+  const inHome = (name: string): string => realPathOf(path.join(home, name)) ?? path.join(home, name);
+  const config = inHome('.config');
+  const files = ['pip/pip.conf', 'uv/uv.toml', 'go/env', 'pnpm/rc'].map((name) => ({
+    source: path.join(env.XDG_CONFIG_HOME || config, name),
+    at: path.join(config, name),
+  }));
+  const legacy = path.join(inHome('.pip'), 'pip.conf');
+  return [...files, { source: legacy, at: legacy }].filter(({ source }) => realPathOf(source));
 }

@@ -2,29 +2,13 @@ import type { Environment } from '../git/git.js';
 import { bypassesProxy, proxyVariable } from '../git/no-proxy.js';
 import type { Redactor } from '../redact/redactor.js';
 import { UserError } from '../text/errors.js';
+import { withoutLogins } from './package-settings.js';
+import { isInherited, isRegistryVariable } from './variable-lists.js';
 
 export type Variables = Record<string, string>;
 
-/** Variables that name a folder where a toolchain lives or keeps its cache. */
-export const TOOLCHAIN_ROOTS = `JAVA_HOME M2_HOME MAVEN_HOME GRADLE_HOME GRADLE_USER_HOME ANDROID_HOME ANDROID_SDK_ROOT
-  GOROOT GOPATH GOMODCACHE GOCACHE CARGO_HOME RUSTUP_HOME CARGO_TARGET_DIR VIRTUAL_ENV CONDA_PREFIX PYENV_ROOT
-  pythonLocation PIP_CACHE_DIR UV_CACHE_DIR UV_PYTHON_INSTALL_DIR NVM_DIR PNPM_HOME COREPACK_HOME VOLTA_HOME GEM_HOME
-  DOTNET_ROOT RUNNER_TOOL_CACHE`.split(/\s+/);
-
-export const CERTIFICATES = `SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS REQUESTS_CA_BUNDLE CURL_CA_BUNDLE PIP_CERT
-  GIT_SSL_CAINFO`.split(/\s+/);
-
-const BASIC_VARIABLES =
-  `PATH HOME USER LOGNAME LANG LANGUAGE TZ TMPDIR LD_LIBRARY_PATH PKG_CONFIG_PATH PYTHONPATH PYENV_VERSION
-  NODE_PATH GEM_PATH RUSTUP_TOOLCHAIN GOTOOLCHAIN SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT TEMP TMP USERPROFILE
-  APPDATA LOCALAPPDATA PROGRAMFILES`.split(/\s+/);
-
-const KEPT = new Set([...BASIC_VARIABLES, ...TOOLCHAIN_ROOTS, ...CERTIFICATES].map((name) => name.toUpperCase()));
-
 const NON_INTERACTIVE: Variables = {
   CI: 'true',
-  TERM: 'dumb',
-  NO_COLOR: '1',
   PAGER: 'cat',
   GIT_PAGER: 'cat',
   GIT_TERMINAL_PROMPT: '0',
@@ -42,10 +26,24 @@ export function pickVariables(env: Environment, isWanted: (name: string) => bool
 
 /** Built from a list of what may pass, since a secret can have any name. */
 export function scrubbedEnvironment(env: Environment): Variables {
-  return {
-    ...pickVariables(env, (name) => KEPT.has(name.toUpperCase()) || name.startsWith('LC_')),
-    ...NON_INTERACTIVE,
-  };
+  const inherited = Object.entries(pickVariables(env, isInherited));
+  return { ...Object.fromEntries(inherited.filter(([, value]) => !/:\/\/\S*@/.test(value))), ...NON_INTERACTIVE };
+}
+
+/** Where set-up finds packages. An address with a login that cannot be told from its path is left out. */
+export function registryVariables(env: Environment): Variables {
+  const stripped = Object.entries(pickVariables(env, isRegistryVariable)).map(
+    ([name, value]) => [name, withoutLogins(value)] as const,
+  );
+  return Object.fromEntries(stripped.filter(([, value]) => !/:\/\/[^/\s]*:\S*@/.test(value)));
+}
+
+/** Nothing runs without PATH and HOME, and a folder in them counts as a secret as soon as `setup_env` names it. */
+export function withoutSecrets(variables: Variables, redactor: Redactor): Variables {
+  return pickVariables(
+    variables,
+    (name) => /^(PATH|HOME)$/i.test(name) || !redactor.find(variables[name] ?? '').length,
+  );
 }
 
 export function networkVariables(env: Environment): Variables {

@@ -10,11 +10,13 @@ export type Mount = { at: string } & (
   /** The host's folder under a throwaway layer that takes all writes. `source` is the folder, if it is not `at`. */
   | { kind: 'layer'; source?: string }
   | { kind: 'bind'; source: string; writable: boolean }
-  /** A fresh, writable folder. */
-  | { kind: 'empty' }
+  /** A fresh, writable folder. A fallback is made only where no other mount lies around it. */
+  | { kind: 'empty'; isFallback?: boolean }
   | { kind: 'file'; content: string }
   /** Masks what would otherwise be seen here. `content` replaces a file's text. */
   | { kind: 'hidden'; content?: string }
+  /** A file that is put into a writable folder, where commands may replace it. */
+  | { kind: 'stand-in'; content: string }
   | { kind: 'link'; target: string }
   | { kind: 'kernel'; type: string; options: string }
 );
@@ -23,20 +25,24 @@ interface PlacedMount {
   kind: Mount['kind'];
   /** The skeleton's folder that is seen there, or that lies over it. */
   backing?: string;
+  /** The lower layer that blots out parts of the host's folder. */
+  masks?: string;
 }
 
 /** The folders that took one sandbox's writes, on which a later sandbox can build. */
 export interface Layers {
-  /** By the place where each is seen. */
-  folders: Map<string, string>;
+  /** By the place where they are seen, the uppermost first. */
+  folders: Map<string, string[]>;
   /** The places of the hidden files whose stand-ins are in those folders. */
   standIns: Set<string>;
 }
 
 export interface LayoutOptions {
   mode: Mode;
-  /** A folder of the host's for this sandbox's layers. Without one they are in memory, where no other can use them. */
-  keepIn?: string;
+  /** A folder of the host's for this sandbox's layers. */
+  disk: string;
+  /** Later sandboxes will build on them. */
+  isBase?: boolean;
   beneath?: Layers;
 }
 
@@ -56,6 +62,11 @@ function aroundSubmounts(mount: Mount, mounts: Map<string, boolean>, covered: Se
   const children = names.map((name) => path.join(mount.at, name)).filter((at) => !covered.has(at));
   const inner = children.flatMap((at) => aroundSubmounts({ ...mount, at }, mounts, covered));
   return mount.kind === 'layer' ? [{ kind: 'empty', at: mount.at }, ...inner] : inner;
+}
+
+function writeWithFolders(file: string, content: string): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, content);
 }
 
 class Skeleton {
@@ -83,6 +94,8 @@ class Skeleton {
     const [outerAt, outer] = this.#enclosing(at);
     const inBacking = outer.backing && this.#inSkeleton(outer.backing, path.relative(outerAt, at));
     const isInEmptyFolder = outer.kind === 'empty';
+    if (mount.kind === 'stand-in') return inBacking && outerAt !== '/' ? this.#standIn(mount, inBacking) : undefined;
+    if (mount.kind === 'empty' && mount.isFallback && outerAt !== '/') return;
     const isFolder =
       mount.kind === 'bind' ? statOf(mount.source)?.isDirectory() : mount.kind !== 'file' && !statOf(at)?.isFile();
     const isShownAlready =
@@ -101,7 +114,18 @@ class Skeleton {
       if (mount.kind === 'hidden') this.layers.standIns.add(at);
       if (mount.kind === 'file' || mount.kind === 'hidden') return;
     }
+    if (inBacking && isFolder && outer.kind === 'layer') {
+      // An earlier sandbox may have renamed the way to this mount point.
+      fs.mkdirSync(inBacking, { recursive: true });
+      if (outer.masks) writeWithFolders(path.join(outer.masks, path.relative(outerAt, at)), '');
+    }
     this.#mount(mount, Boolean(isFolder));
+  }
+
+  #standIn({ at, content }: { at: string; content: string }, file: string): void {
+    if (this.options.beneath?.standIns.has(at)) return;
+    writeWithFolders(file, content);
+    this.layers.standIns.add(at);
   }
 
   #mount(mount: Mount, isFolder: boolean): void {
@@ -120,35 +144,42 @@ class Skeleton {
       return line(path.join(this.#live, name), 'none', 'bind,ro', { kind: 'empty', backing: name });
     }
 
-    const { mode, keepIn, beneath } = this.options;
+    const { mode, disk, isBase, beneath } = this.options;
     const source = kind === 'layer' ? mount.source : undefined;
     const earlier = kind === 'read-only' || source ? undefined : beneath?.folders.get(mount.at);
-    const lowers = [earlier ?? [], isHostFolder ? (source ?? mount.at) : []].flat().map((folder, index) => {
-      // The link avoids escaping the folder's name in the options.
-      fs.symlinkSync(folder, this.#inSkeleton(`lower-${name}-${index}`));
-      return `lower-${name}-${index}`;
-    });
-    // A folder that is renamed in a kept layer would take a hidden one out from under a later sandbox's mask.
-    const options = `${overlayOptions(mode, !keepIn)},lowerdir=${lowers.join(':')}`;
+    // A mount hides a folder only in this sandbox, so a later one would find it beneath a renamed parent. An overlay
+    // looks no deeper than a file, so a file of the same name in a layer between hides it under every name.
+    const masks = isBase && kind === 'layer' && !source ? path.join(disk, `masks-${name}`) : undefined;
+    if (masks) fs.mkdirSync(masks);
+    const lowers = [earlier ?? [], masks ?? [], isHostFolder ? (source ?? mount.at) : []]
+      .flat()
+      .map((folder, index) => {
+        // The link avoids escaping the folder's name in the options.
+        fs.symlinkSync(folder, this.#inSkeleton(`lower-${name}-${index}`));
+        return `lower-${name}-${index}`;
+      });
+    const options = `${overlayOptions(mode, true)},lowerdir=${lowers.join(':')}`;
     // Each overlay has its own name, since `mount` skips a line whose source and target it finds mounted.
     // An overlay also cuts off the sockets beneath it, which a read-only bind would not.
     if (kind === 'read-only') return line(`patchbay-${name}`, 'overlay', `ro,${options}:nothing`, { kind });
 
-    const placed: PlacedMount = { kind: kind === 'layer' ? kind : 'empty', backing: this.#writableFolder(name) };
-    if (keepIn) this.layers.folders.set(mount.at, path.join(keepIn, name));
+    const isOnDisk = Boolean(isBase) || mount.at !== '/dev/shm';
+    const backing = this.#writableFolder(name, isOnDisk);
+    const placed: PlacedMount = { kind: kind === 'layer' ? kind : 'empty', backing, masks };
+    if (isBase) this.layers.folders.set(mount.at, [path.join(disk, name), masks ?? []].flat());
     if (lowers.length === 0) return line(path.join(this.#live, name), 'none', 'bind', placed);
     line(
       `patchbay-${name}`,
       'overlay',
-      `${options},${upperOptions(name, this.#writableFolder(`work-${name}`))}`,
+      `${options},${upperOptions(name, this.#writableFolder(`work-${name}`, isOnDisk))}`,
       placed,
     );
   }
 
-  #writableFolder(name: string): string {
-    const { keepIn } = this.options;
-    fs.mkdirSync(keepIn ? path.join(keepIn, name) : this.#inSkeleton(name));
-    if (keepIn) fs.symlinkSync(path.join(keepIn, name), this.#inSkeleton(name));
+  #writableFolder(name: string, isOnDisk: boolean): string {
+    const onDisk = path.join(this.options.disk, name);
+    fs.mkdirSync(isOnDisk ? onDisk : this.#inSkeleton(name));
+    if (isOnDisk) fs.symlinkSync(onDisk, this.#inSkeleton(name));
     return name;
   }
 

@@ -4,8 +4,9 @@ import os from 'node:os';
 import { isWithin, realPathOf } from '../paths.js';
 import type { Mode } from './privileged.js';
 
+const TMPFS = 0x01021994;
 /** ext4, XFS, Btrfs, F2FS and tmpfs, as `statfs` names them. */
-const CAN_BE_UPPER = [0xef53, 0x58465342, 0x9123683e, 0xf2f52010, 0x01021994];
+const CAN_BE_UPPER = [0xef53, 0x58465342, 0x9123683e, 0xf2f52010, TMPFS];
 
 export function mountLine(source: string, target: string, type: string, options: string): string {
   const escape = (field: string): string =>
@@ -42,11 +43,12 @@ export function upperOptions(upper: string, work: string): string {
 /** How an upper layer records that something was deleted. */
 export const isWhiteout = (stats: fs.Stats): boolean => stats.isCharacterDevice() && stats.rdev === 0;
 
-/** The first of `folders` that can hold upper layers. One layer may not lie inside another, nor may commands see it. */
+/** The first of `folders` that can hold upper layers, on disk if any is. One layer may not lie inside another, nor may commands see it. */
 export function placeForLayers(folders: readonly string[], shown: readonly string[]): string {
-  const place = folders
+  const usable = folders
     .flatMap((folder) => realPathOf(folder) ?? [])
-    .find((folder) => !shown.some((other) => isWithin(folder, other)) && canHoldLayers(folder));
+    .filter((folder) => !shown.some((other) => isWithin(folder, other)) && canHoldLayers(folder));
+  const place = usable.find((folder) => fs.statfsSync(folder).type !== TMPFS) ?? usable[0];
   if (place) return place;
   throw new Error(`None of ${folders.join(', ')} can hold an overlay's layers. Point TMPDIR at ext4, XFS or tmpfs.`);
 }

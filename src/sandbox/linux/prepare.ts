@@ -56,7 +56,8 @@ export function prepare(paths: SandboxPaths, options: SandboxOptions, mode: Mode
     { kind: 'bind', source: scratch, at: SCRATCH_INSIDE, writable: true },
     ...(layer?.sources ?? []),
   ];
-  const keepIn = options.isBase ? disk : undefined;
-  const layers = writeLayout(folder, [...mounts, ...own], { mode, keepIn, beneath: options.base?.layers });
+  const layout = { mode, disk: path.join(disk, 'mounts'), isBase: options.isBase, beneath: options.base?.layers };
+  fs.mkdirSync(layout.disk);
+  const layers = writeLayout(folder, [...mounts, ...own], layout);
   return { folder, disk, layers, layer };
 }

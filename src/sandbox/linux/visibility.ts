@@ -1,9 +1,18 @@
 // What a command can see. It starts from nothing: a folder that is not named here does not exist in the sandbox.
+import os from 'node:os';
 import path from 'node:path';
 import type { Environment } from '../../git/git.js';
-import { homesOf, mavenRepository, sanitizedContent, secretPaths } from '../credentials.js';
-import { CERTIFICATES, TOOLCHAIN_ROOTS } from '../environment.js';
+import {
+  homesOf,
+  mavenRepository,
+  packageSettingsFiles,
+  sanitizedContent,
+  secretPaths,
+  textOf,
+} from '../credentials.js';
 import { isWithin, realPathOf, statOf } from '../paths.js';
+import { READ_ONLY_PATHS, TOOLCHAIN_ROOTS, VERSIONED_ROOT } from '../variable-lists.js';
+import { hostsWithOwnName } from './hosts.js';
 import type { Mount } from './layout.js';
 
 /** The folder inside the sandbox that holds the harness's own files. */
@@ -68,23 +77,45 @@ function mayBeWritable(folder: string): boolean {
   return folder !== '/' && (isAddOn || !SYSTEM.some((system) => isWithin(folder, system)));
 }
 
+/** The absolute paths that these variables hold. npm reads its own in either case. */
+function pathsIn(env: Environment, names: readonly string[]): string[] {
+  const values = names.flatMap((name) => (env[name] ?? env[name.toUpperCase()])?.split(':') ?? []);
+  return values.filter((file) => path.isAbsolute(file));
+}
+
+/** Where a path that may not exist yet would really be. */
+function futurePathOf(file: string): string {
+  return realPathOf(file) ?? path.join(futurePathOf(path.dirname(file)), path.basename(file));
+}
+
+function hostsFile(): Mount[] {
+  const at = realPathOf('/etc/hosts');
+  const content = at && hostsWithOwnName(textOf(at), os.hostname());
+  return at && content ? [{ kind: 'file', at, content }] : [];
+}
+
 function toolchainFolders(env: Environment, isTooWide: (folder: string) => boolean): string[] {
-  const listed = (name: string): string[] => env[name]?.split(':').filter((folder) => path.isAbsolute(folder)) ?? [];
+  const listed = (name: string): string[] => pathsIn(env, [name]);
   const programs = PROGRAMS.flatMap((name) =>
     listed('PATH').flatMap((folder) => realPathOf(path.join(folder, name)) ?? []),
   );
-  const installations = [...listed('PATH'), ...[process.execPath, ...programs].map((file) => path.dirname(file))].map(
-    (folder) => {
-      const parent = path.dirname(folder);
-      return /^(\.?bin|shims|condabin)$/.test(path.basename(folder)) && !isTooWide(realPathOf(parent) ?? '/')
-        ? parent
-        : folder;
-    },
-  );
+  const interpreters = listed('UV_PYTHON').filter((file) => statOf(realPathOf(file) ?? '')?.isFile());
+  const installations = [
+    ...listed('PATH'),
+    ...[process.execPath, ...programs, ...interpreters].map((file) => path.dirname(file)),
+  ].map((folder) => {
+    const parent = path.dirname(folder);
+    return /^(\.?bin|shims|condabin)$/.test(path.basename(folder)) && !isTooWide(realPathOf(parent) ?? '/')
+      ? parent
+      : folder;
+  });
   return [
     ...new Set([
       ...installations,
       ...[...TOOLCHAIN_ROOTS, 'LD_LIBRARY_PATH', 'PYTHONPATH', 'NODE_PATH'].flatMap(listed),
+      ...Object.keys(env)
+        .filter((name) => VERSIONED_ROOT.test(name))
+        .flatMap(listed),
     ]),
   ];
 }
@@ -121,7 +152,11 @@ export function mountsFor(paths: SandboxPaths): Mount[] {
     if (isWithin(at, workspace) || forbidden.some((folder) => isWithin(at, folder))) return linksTo(file);
     return [...linksTo(file), { kind: kind === 'layer' && mayBeWritable(at) ? 'layer' : 'read-only', at }];
   };
-  const certificates = CERTIFICATES.flatMap((name) => env[name]?.split(':') ?? []);
+  const isForbidden = (file: string): boolean => forbidden.some((folder) => isWithin(futurePathOf(file), folder));
+  const missingCaches = pathsIn(env, TOOLCHAIN_ROOTS)
+    .filter((folder) => !statOf(folder))
+    .map(futurePathOf)
+    .filter((at) => !isTooWide(at) && !SYSTEM.some((system) => isWithin(at, system)));
   const javaCaches = [
     ...otherHomes(env).flatMap((home) => ['.m2', '.gradle'].map((name) => path.join(home, name))),
     ...homes.flatMap((home) => mavenRepository(home) ?? []),
@@ -132,7 +167,11 @@ export function mountsFor(paths: SandboxPaths): Mount[] {
     ...BASE_MOUNTS,
     ...otherHomes(env).map((at): Mount => ({ kind: 'empty', at })),
     ...[...SYSTEM, '/etc/resolv.conf'].flatMap((folder) => show(folder, 'read-only', () => true)),
-    ...certificates.flatMap((file) => show(file, 'read-only', (at) => !isTooWide(at))),
+    ...hostsFile(),
+    ...missingCaches.map((at): Mount => ({ kind: 'empty', at, isFallback: true })),
+    ...pathsIn(env, [...READ_ONLY_PATHS, 'PIP_FIND_LINKS']).flatMap((file) =>
+      show(file, 'read-only', (at) => !isTooWide(at)),
+    ),
     ...paths.visible.flatMap((file) => show(file, 'read-only', (at) => !/^\/((proc|sys|dev)(\/|$)|$)/.test(at))),
     ...[...toolchainFolders(env, isTooWide), ...javaCaches].flatMap((folder) =>
       show(folder, 'layer', (at) => !isTooWide(at)),
@@ -142,6 +181,9 @@ export function mountsFor(paths: SandboxPaths): Mount[] {
     ...secrets
       .filter((at) => !isWithin(at, workspace))
       .map((at): Mount => ({ kind: 'hidden', at, content: statOf(at)?.isFile() ? contentOf(at) : undefined })),
+    ...packageSettingsFiles(env)
+      .filter(({ source, at }) => !isForbidden(source) && !isForbidden(at))
+      .map(({ source, at }): Mount => ({ kind: 'stand-in', at, content: sanitizedContent(source) })),
     ...(paths.alsoAt ? [{ kind: 'empty', at: paths.alsoAt } as const] : []),
     ...linksTo(env.GITHUB_WORKSPACE ?? workspace),
     { kind: 'bind', source: workspace, at: workspace, writable: true },
