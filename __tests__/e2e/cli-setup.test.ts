@@ -1,31 +1,46 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import { parse } from 'yaml';
 import { loadSettings } from '../../src/settings/load.js';
 import { CHECK_FAILS, FIXED_SOURCE, PROJECT, SOURCE_PATH } from '../support/index.js';
 import { Local, localSettings } from '../support/local.js';
 import { describeWith, SANDBOX } from '../support/requires.js';
 
 const [WORKFLOW, SETTINGS] = ['.github/workflows/agent.yml', '.github/agent.yml'];
+const CI = `on: pull_request
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    strategy: { matrix: { node: [22] } }
+    services: { cache: { image: 'redis:7', ports: [6379] } }
+    steps:
+      - uses: actions/setup-node@v6
+        with: { node-version: '\${{ matrix.node }}', cache: npm }
+      - run: absent-lint --strict
+      - run: npm test
+      - run: docker compose run e2e-test
+`;
 
 describe('patchbay init', () => {
-  test.each([
-    [{ ...PROJECT, 'package-lock.json': '{}' }, 'npm ci', 'npm test'],
-    [{ 'Cargo.toml': '' }, 'cargo fetch', 'cargo test'],
-    [{ 'pytest.ini': '', 'requirements.txt': '' }, '-r requirements.txt', '.venv/bin/python -m pytest'],
-  ])('writes valid settings for the project that it finds: %#', async (files, setup, check) => {
-    const local = new Local(files);
+  test("copies CI's toolchain and services, and names no command", async () => {
+    const local = new Local({ ...PROJECT, '.github/workflows/ci.yml': CI });
 
     const { code, out } = await local.patchbay(['init', '--action', 'example/patchbay@v1']);
 
-    const settings = loadSettings(local.read(SETTINGS));
-    expect([code, settings.setup.join(), settings.verify?.join()]).toEqual([
-      0,
-      expect.stringContaining(setup),
-      expect.stringContaining(check),
-    ]);
-    expect(local.read(WORKFLOW)).toContain('uses: example/patchbay@v1');
+    const { setup, verify, services } = loadSettings(local.read(SETTINGS));
+    expect([code, setup, verify, services]).toEqual([0, [], undefined, [6379]]);
+    expect(parse(local.read(WORKFLOW)).jobs.agent).toMatchObject({
+      services: { cache: { image: 'redis:7', ports: ['6379:6379'] } },
+      steps: [{}, { uses: 'actions/setup-node@v6', with: { 'node-version': '22' } }, { uses: 'example/patchbay@v1' }],
+    });
     expect(out).toMatch(/ANTHROPIC_API_KEY[^]*create and approve pull requests/);
+  });
+
+  test('works before the first commit', async () => {
+    const local = new Local();
+    local.git('update-ref', '-d', 'HEAD');
+    expect((await local.patchbay(['init'])).out).toMatch(/no commit yet[^]*Wrote/);
   });
 
   test('overwrites nothing', async () => {
@@ -35,23 +50,44 @@ describe('patchbay init', () => {
   });
 });
 
+test('patchbay doctor --list runs nothing, and gives the source of each command', async () => {
+  const local = new Local({ ...PROJECT, '.github/workflows/ci.yml': CI });
+
+  const { code, out } = await local.patchbay(['doctor', '--list', '--json', '--setup', 'exit 3']);
+
+  expect([code, fs.readdirSync(local.temp)]).toEqual([0, []]);
+  expect(JSON.parse(out)).toEqual({
+    version: 1,
+    setup: [{ command: 'exit 3', source: 'the setting setup' }],
+    checks: expect.arrayContaining([
+      { command: 'npm test', role: 'test', source: '.github/workflows/ci.yml, job test' },
+    ]),
+    left_out: [expect.objectContaining({ command: 'docker compose run e2e-test' })],
+  });
+});
+
 describeWith([SANDBOX], 'patchbay doctor', () => {
   test('passes what `init` wrote, with no key and no model call, and changes nothing', async () => {
-    const local = new Local({ ...PROJECT, [SOURCE_PATH]: FIXED_SOURCE });
+    const local = new Local({ ...PROJECT, [SOURCE_PATH]: FIXED_SOURCE, '.github/workflows/ci.yml': CI });
     await local.patchbay(['init']);
 
     const { code, out, model } = await local.patchbay(['doctor'], { env: { ANTHROPIC_API_KEY: '' } });
 
-    expect(out).toMatch(/ok +settings[^]*ok +sandbox: works[^]*ok +setup: 1 command[^]*ok +check: npm test/);
-    expect([code, model.requests, local.git('status', '--porcelain', '--ignored')]).toEqual([0, [], '?? .github/']);
+    expect(out).toMatch(/ok +settings[^]*ok +sandbox: works[^]*note +check: absent-lint[^]*ok +check: npm test/);
+    expect([code, model.requests, local.git('status', '--porcelain', '--ignored')]).toEqual([
+      0,
+      [],
+      `?? ${SETTINGS}\n?? ${WORKFLOW}`,
+    ]);
     expect(fs.readdirSync(local.temp)).toEqual([]);
   });
 
   test.each([
     [{ max_turn: 3 }, /FAIL +settings:[^]*max_turns/],
     [{ model: 'local-coder' }, /FAIL +model:.*model_price/],
-    [{ setup: 'exit 3' }, /FAIL +setup:.*exit code 3/],
-    [{ verify: 'absent-test-runner' }, /FAIL +check:[^]*note +check: dependencies.*`setup`/],
+    [{ setup: 'exit 3' }, /FAIL +setup:.*exit code 3[^]*FAIL +check: npm test/],
+    [{ working_directory: 'web/src' }, /FAIL +working_directory:.*Did you mean "src"/],
+    [{ verify: 'absent-test-runner' }, /FAIL +check:[^]*there is no `absent-test-runner`.*`setup`/],
     [{}, new RegExp(`FAIL +check:[^]*${CHECK_FAILS}`)],
   ])('names what is wrong with %j', async (settings, finding) => {
     const local = new Local();

@@ -3,7 +3,6 @@ import type { RawInputs } from '../settings/load.js';
 import { runInputs, sharedSettings } from '../settings/schema.js';
 import { messageOf } from '../text/errors.js';
 import type { EvalOptions } from './eval.js';
-import { ACTION_PLACEHOLDER, init } from './init.js';
 import type { RunOptions } from './run.js';
 import { printJson, type Terminal } from './terminal.js';
 
@@ -61,12 +60,21 @@ function define(program: Command, terminal: Terminal, finish: (exitCode: number)
   });
 
   command('init', 'write the workflow and a settings file')
-    .option('--action <owner/repository@ref>', 'where the workflow finds Patchbay', ACTION_PLACEHOLDER)
-    .action(async ({ action }: { action: string }) => finish(await init(terminal, action)));
+    .option('--action <owner/repository@ref>', 'where the workflow finds Patchbay')
+    .action(async ({ action }: { action?: string }) => {
+      const { init } = await import('./init.js');
+      finish(await init(terminal, action));
+    });
 
-  const examining = command('doctor', 'try the settings, the sandbox, setup and the checks, with no model call');
+  const examining = command('doctor', 'try the settings, the sandbox, setup and the checks, with no model call')
+    .option('--list', 'run nothing, and print what would run, where it came from and what is left out', false)
+    .addOption(new Option('--json', 'print that list as JSON').default(false).implies({ list: true }));
   const doctorSettings = withSettings(examining, WORKSPACE_FLAGS);
-  examining.action(async (flags: object) => {
+  examining.action(async (flags: { list: boolean; json: boolean }) => {
+    if (flags.list) {
+      const { listCommands } = await import('./list-commands.js');
+      return finish(await listCommands(terminal, doctorSettings(flags), flags.json));
+    }
     const { doctor } = await import('./doctor.js');
     finish(await doctor(terminal, doctorSettings(flags)));
   });

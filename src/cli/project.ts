@@ -1,9 +1,11 @@
 // The user's own repository. Nothing here changes its files.
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import type { Job, Task } from '../engine/task.js';
 import { gitIn, hasCheckout, inspectCheckout, type Checkout } from '../git/checkout.js';
-import { GitError, type Git } from '../git/git.js';
+import { GitError, type Environment, type Git } from '../git/git.js';
+import { Store } from '../git/store.js';
 import { loadSettings, type RawInputs } from '../settings/load.js';
 import { GUIDANCE_FILES, SETTINGS_FILE, type Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
@@ -15,6 +17,8 @@ export interface LocalProject {
   /** As they are on disk, so that an edit can be tried before it is committed. */
   settings: Settings;
   guidance?: string;
+  /** The branch whose pull requests CI is read for. */
+  baseBranch?: string;
 }
 
 export function rootOf(directory: string): string {
@@ -29,6 +33,13 @@ function readIfPresent(root: string, file: string): string | undefined {
   return fs.existsSync(absolute) ? new TextDecoder().decode(fs.readFileSync(absolute)) : undefined;
 }
 
+/** The default branch as the clone knows it, or else the branch that is checked out. */
+async function defaultBranch(git: Git): Promise<string | undefined> {
+  const target = (ref: string): Promise<string> => git.text(['symbolic-ref', '--quiet', ref]).catch(() => '');
+  const ref = (await target('refs/remotes/origin/HEAD')) || (await target('HEAD'));
+  return ref.replace(/^refs\/(remotes\/origin|heads)\//, '') || undefined;
+}
+
 export async function openProject({ cwd, env }: Terminal, inputs: RawInputs, task?: string): Promise<LocalProject> {
   const root = rootOf(cwd);
   const checkout = await inspectCheckout(root, env).catch((error: unknown) => {
@@ -36,17 +47,42 @@ export async function openProject({ cwd, env }: Terminal, inputs: RawInputs, tas
       ? new UserError('This repository has no commit yet. Make one first.')
       : error;
   });
+  const git = gitIn(checkout.root, env);
+  const settings = loadSettings(readIfPresent(root, SETTINGS_FILE), inputs, task);
   return {
     checkout,
-    git: gitIn(checkout.root, env),
-    settings: loadSettings(readIfPresent(root, SETTINGS_FILE), inputs, task),
+    git,
+    settings,
+    baseBranch: settings.base_branch ?? (await defaultBranch(git)),
     guidance: GUIDANCE_FILES.map((file) => readIfPresent(root, file)).find((text) => text !== undefined),
   };
 }
 
+/** For reading commits, with no copy of the files. */
+export async function withStore<Result>(
+  { checkout }: LocalProject,
+  env: Environment,
+  use: (store: Store) => Promise<Result>,
+): Promise<Result> {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'patchbay-store-'));
+  try {
+    return await use(new Store(path.join(folder, 'git'), env, checkout));
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}
+
 /** A fix of `start`, which is also where the plugins come from. With no instruction, it serves to open a workspace. */
-export function localJob(settings: Settings, task: Partial<Task> & Pick<Task, 'start'>): Job {
+export function localJob({ settings, baseBranch }: LocalProject, task: Partial<Task> & Pick<Task, 'start'>): Job {
   const whole: Task = { kind: 'fix', request: 'local', title: '', instruction: '', ...task };
   const isAgentsWork = (): Promise<boolean> => Promise.resolve(false);
-  return { task: whole, settings, pinnedCommit: task.start, baseCommit: task.start, isAgentsWork, setupEnv: [] };
+  return {
+    task: whole,
+    settings,
+    pinnedCommit: task.start,
+    baseBranch,
+    baseCommit: task.start,
+    isAgentsWork,
+    setupEnv: [],
+  };
 }

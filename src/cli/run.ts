@@ -62,14 +62,14 @@ function factsOf({ proposal, files }: Inspected, branch: Branch | undefined, fol
   };
 }
 
-function jobFrom({ prompt, task: name }: RunOptions, { settings, checkout }: LocalProject): Job {
-  const start = checkout.head;
-  if (prompt?.trim()) return localJob(settings, { start, title: oneLine(prompt, 70), instruction: prompt });
+function jobFrom({ prompt, task: name }: RunOptions, project: LocalProject): Job {
+  const start = project.checkout.head;
+  if (prompt?.trim()) return localJob(project, { start, title: oneLine(prompt, 70), instruction: prompt });
   if (!name) {
     throw new UserError('Say what to do, as in: patchbay run "fix the failing test". Or name a task with --task.');
   }
-  const task = configuredTask(name, settings);
-  return localJob(settings, { start, title: `Run the task ${name}`, instruction: task.prompt, unless: task.unless });
+  const task = configuredTask(name, project.settings);
+  return localJob(project, { start, title: `Run the task ${name}`, instruction: task.prompt, unless: task.unless });
 }
 
 export async function run(terminal: Terminal, options: RunOptions, inputs: RawInputs): Promise<number> {

@@ -29,7 +29,7 @@ export async function tools(
   const settings = runsCode ? project.settings : { ...project.settings, sandbox: 'none' as const, setup: ['none'] };
 
   const commit = project.checkout.head;
-  const job = localJob(settings, { start: commit });
+  const job = localJob({ ...project, settings }, { start: commit });
   return withScratchCopy(terminal, project, { commit, bare: !runsCode }, (runtime) =>
     withCleanup(async (defer) => {
       const workspace = await openWorkspace(runtime, job, { tree: commit }, defer);

@@ -83,7 +83,7 @@ export class Trials {
 
   /** A string says why the commit is no fair test. The grader's copy knows the answer, so the agent gets another. */
   try(commit: PastCommit): Promise<Trial | string> {
-    const job = localJob(this.project.settings, { start: commit.parent });
+    const job = localJob(this.project, { start: commit.parent });
     return withScratchCopy(this.terminal, this.project, { commit: commit.parent }, (runtime) =>
       withCleanup(async (defer) => {
         const workspace = await openWorkspace(runtime, job, { tree: commit.parent }, defer);
@@ -127,7 +127,7 @@ export class Trials {
 
     return withScratchCopy(this.terminal, this.project, { commit: parent, listener, keep: true }, async (runtime) => {
       const started = performance.now();
-      const job = localJob({ ...settings, max_cost_usd: capUsd, prove: false }, task);
+      const job = localJob({ ...this.project, settings: { ...settings, max_cost_usd: capUsd, prove: false } }, task);
       // Only a task's `unless` can leave no proposal.
       const proposal = (await solve(runtime, job, { promptContext: NO_CONTEXT, guidance }, this.connect)) as Proposal;
       const { stop, notes } = proposal;
