@@ -5,7 +5,7 @@ import { matchingGlobs, protectedPaths } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
 import { Permissions } from '../tools/permissions.js';
-import { commandsAllowedBy, describeCommands, policyFor, type CommandSettings } from '../tools/policy.js';
+import { policyFor } from '../tools/policy.js';
 import { CheckRuns } from '../verify/check-runs.js';
 import { Checker } from '../verify/checker.js';
 import type { WithCleanState } from '../workspace/clean-state.js';
@@ -14,6 +14,7 @@ import { Files } from '../workspace/files.js';
 import { Finder } from '../workspace/finder.js';
 import { Shell } from '../workspace/shell.js';
 import { UnreadablePaths } from '../workspace/unreadable-paths.js';
+import { allowedCommands } from './allowed-commands.js';
 import type { Defer } from './cleanup.js';
 import { commandsFor, projectOf } from './commands.js';
 import { Dependencies } from './dependencies.js';
@@ -73,13 +74,14 @@ export async function openWorkspace(
   const project = await projectOf(worktree.store, job, directory, runtime.env);
   const chosen = commandsFor(project, job.settings);
   const checks = chosen.checks.map(({ command }) => command);
-  const allowed = { checks, commands: [...project.commands, ...settings.allowed_commands] };
   const isHidden = matchingGlobs(hiddenGlobsOf(runtime, settings));
-  const permissions = new Permissions(policyFor(allowed, { ...settings, working_directory: directory }, isHidden));
-  const mayRead = (file: string): boolean => permissions.mayRead(file);
+  const reading = new Permissions(
+    policyFor({ checks: [], commands: [] }, { ...settings, working_directory: directory }, isHidden),
+  );
+  const mayRead = (file: string): boolean => reading.mayRead(file);
   if (needsPinnedCopy(settings)) await writePinnedCopy(runtime, job, mayRead);
 
-  const { restrictsReading } = permissions;
+  const { restrictsReading } = reading;
   const hidesTrackedFiles = settings.hidden_paths.some((file) => !/^~?\//.test(file));
   const isUnreadable = restrictsReading || hidesTrackedFiles ? (file: string): boolean => !mayRead(file) : undefined;
   const access = { directory, isHidden, hidesTrackedFiles, isUnreadable };
@@ -114,7 +116,16 @@ export async function openWorkspace(
     untimed: budget?.untimed.bind(budget),
     gitEnv: sandbox.gitEnv,
   });
-  const facts = factsFor(settings, directory, allowed, sandbox.fact);
+  const { permissions, fact } = await allowedCommands({
+    settings,
+    project,
+    checks,
+    directory,
+    isHidden,
+    commands,
+    wasSetUp: Boolean(setup.sandbox),
+  });
+  const facts = factsFor(settings, directory, checks, [fact, sandbox.fact]);
   return {
     directory,
     checks,
@@ -138,13 +149,11 @@ function workingDirectory(files: Files, settings: Settings): string {
   throw new UserError(`working_directory: there is no folder "${directory}" in the repository. Fix the setting.`);
 }
 
-function factsFor(settings: Settings, directory: string, allowed: CommandSettings, network: string): string[] {
-  const { checks, commands } = allowed;
+function factsFor(settings: Settings, directory: string, checks: string[], onCommands: string[]): string[] {
   return [
     directory !== '.' && `Commands run in ${directory}. File paths start at the root of the repository.`,
     `Checks: ${checks.map((check) => `\`${check}\``).join(', ') || 'none are set up'}.`,
-    `Allowed commands: ${describeCommands({ checks, commands: [...commands, ...commandsAllowedBy(settings)] })}.`,
-    network,
+    ...onCommands,
     `Protected from change: ${['CI workflows', 'CODEOWNERS', ...settings.protected_paths].join(', ')}.`,
   ].flatMap((fact) => fact || []);
 }

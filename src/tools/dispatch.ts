@@ -108,8 +108,8 @@ export class Dispatcher implements Toolbox {
     const subjects = tool.subjects?.(input, context) ?? [undefined];
     const verdicts = subjects.map((subject) => permissions.verdictOn(tool.name, subject));
     if (verdicts.includes('deny')) {
-      const advice = permissions.policy.advice?.[tool.name] ?? 'Go on without it, and say so in your answer.';
-      throw new Refusal(`${subjects[verdicts.indexOf('deny')]?.text ?? tool.name} is not allowed. ${advice}`);
+      const denied = subjects[verdicts.indexOf('deny')];
+      throw new Refusal(`${denied?.text ?? tool.name} is not allowed. ${permissions.adviceOn(tool.name, denied)}`);
     }
     if (verdicts.includes('ask')) await approve(tool.name, input);
   }

@@ -10,6 +10,8 @@ export interface Rule {
   effect: Verdict;
 }
 
+type Command = NonNullable<Subject['command']>;
+
 export interface Policy {
   /** In order: the last rule that matches decides. */
   rules: readonly Rule[];
@@ -19,6 +21,8 @@ export interface Policy {
   isHidden: (path: string) => boolean;
   /** What to tell the model when a call of this tool is denied. */
   advice?: Readonly<Record<string, string>>;
+  /** The wide allowlist, for commands that no rule allows. It is absent wherever a rule restricts commands. */
+  commands?: { allows(command: Command): boolean; advice(command: Command): string };
 }
 
 const STRICTEST_FIRST: Verdict[] = ['deny', 'ask', 'allow'];
@@ -68,11 +72,19 @@ export class Permissions {
 
   /** A call that would reveal a file is held to the rules for reading it, too. */
   verdictOn(tool: string, subject: Subject | undefined): Verdict {
+    const byRules = this.verdict(tool, subject?.text, subject?.certain);
     const verdicts = [
-      this.verdict(tool, subject?.text, subject?.certain),
+      byRules === 'deny' && subject?.command && this.policy.commands?.allows(subject.command) ? 'allow' : byRules,
       subject?.reveals ? this.#reading(subject.text) : 'allow',
     ];
     return STRICTEST_FIRST.find((verdict) => verdicts.includes(verdict)) ?? 'deny';
+  }
+
+  /** What to tell the model of a call that was denied. */
+  adviceOn(tool: string, subject: Subject | undefined): string {
+    const { commands, advice } = this.policy;
+    if (subject?.command && commands) return commands.advice(subject.command);
+    return advice?.[tool] ?? 'Go on without it, and say so in your answer.';
   }
 
   /** A wholly denied tool is not offered at all. */

@@ -1,11 +1,14 @@
 import { simpleCommandsOf } from '../sandbox/grammar.js';
 import type { Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
+import { matchesWildcard } from '../text/wildcard.js';
 import { READ_ONLY_COMMANDS } from '../workspace/read-only-commands.js';
 import { bash } from './builtin/bash.js';
 import { readFile } from './builtin/read-file.js';
 import { Permissions, type Policy, type Rule } from './permissions.js';
 import { coversDirectory } from './registry.js';
+
+const FILE_TOOLS = ['read_file', 'search', 'list_files', 'edit_file', 'write_file', 'move_file', 'delete_file'];
 
 type RuleSettings = Pick<Settings, 'permissions' | 'tools' | 'working_directory'>;
 
@@ -39,16 +42,21 @@ export function describeCommands({ checks, commands }: CommandSettings): string 
   return `${[...named, 'and read-only'].join(', ')} ${READ_ONLY_COMMANDS.join(', ')}`;
 }
 
+const replacesBash = ({ tools, working_directory }: RuleSettings): boolean =>
+  tools.some(({ name, directory }) => name === bash.name && coversDirectory(directory, working_directory));
+
+/** An interpreter can do whatever a rule forbids, and without a sandbox it can do anything. */
+export function staysNarrow(settings: RuleSettings & Pick<Settings, 'sandbox'>): boolean {
+  const restricts = ({ tool, effect }: Rule): boolean =>
+    effect !== 'allow' && [bash.name, ...FILE_TOOLS].some((name) => matchesWildcard(tool, name));
+  return settings.sandbox === 'none' || replacesBash(settings) || settings.permissions.some(restricts);
+}
+
 /** The defaults, then the repository's rules, then the checks, which no rule takes away while there is a shell. */
-export function policyFor(
-  commands: CommandSettings,
-  { permissions, tools, working_directory }: RuleSettings,
-  isHidden: Policy['isHidden'],
-): Policy {
+export function policyFor(commands: CommandSettings, settings: RuleSettings, isHidden: Policy['isHidden']): Policy {
+  const { permissions } = settings;
   const readOnly = READ_ONLY_COMMANDS.map((name) => `${name} *`);
-  const isReplaced = tools.some(
-    ({ name, directory }) => name === bash.name && coversDirectory(directory, working_directory),
-  );
+  const isReplaced = replacesBash(settings);
   const allowlist: Rule[] = [
     { tool: bash.name, effect: 'deny' },
     ...allowing(['cd *', ...readOnly, ...commands.commands, ...commands.checks]),

@@ -5,6 +5,7 @@ import type { Journal } from '../journal/journal.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import { UserError } from '../text/errors.js';
 import type { Files } from '../workspace/files.js';
+import type { LineCommand } from '../workspace/command-line.js';
 import type { Finder } from '../workspace/finder.js';
 import type { Shell } from '../workspace/shell.js';
 
@@ -18,10 +19,7 @@ export type Effect = (typeof ALL_EFFECTS)[number];
 export const ALL_EFFECTS = ['reads', 'notes', 'writes', 'runs'] as const;
 
 /** What a call would touch. Permission rules are matched against these. */
-export interface Subject {
-  text: string;
-  /** If a glob leaves the rest of `text` open, the start of it that is certain. */
-  certain?: string;
+export interface Subject extends LineCommand {
   /** The call would show or copy what is in this path. */
   reveals?: boolean;
 }

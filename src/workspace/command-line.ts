@@ -1,6 +1,6 @@
 // Reads a command line of the model's before any of it runs.
 import path from 'node:path';
-import { commandText, parseCommandLine, type SimpleCommand } from '../sandbox/grammar.js';
+import { commandText, parseCommandLine, type SimpleCommand, type Word } from '../sandbox/grammar.js';
 import { UserError } from '../text/errors.js';
 import { confine, statIfPresent } from './paths.js';
 import { refuseWritingOptions } from './read-only-commands.js';
@@ -14,12 +14,20 @@ export function folderAfterCd(root: string, cwd: string, name: string): string |
   return statIfPresent(target)?.isDirectory() ? target : undefined;
 }
 
+export interface LineCommand {
+  text: string;
+  /** If a glob leaves the rest of `text` open, the start of it that is certain. */
+  certain?: string;
+  /** Its words, and the folder where it would run, from the root. */
+  command?: { words: readonly Word[]; directory: string };
+}
+
 /** The simple commands that the rules must allow. It throws for a line that no rule could make safe. */
 export function commandsIn(
   line: string,
   start: { root: string; cwd: string },
   unreadable: UnreadablePaths,
-): { text: string; certain?: string }[] {
+): LineCommand[] {
   let { cwd } = start;
   return parseCommandLine(line).flatMap(({ commands }) =>
     commands.map((command) => {
@@ -30,7 +38,8 @@ export function commandsIn(
       unreadable.check(command, cwd);
       if (isCd(command)) cwd = folderAfterCd(start.root, cwd, command.words[1]?.text ?? '') ?? cwd;
       const text = commandText(command);
-      return { text, certain: command.words.some(({ isGlob }) => isGlob) ? text.split(/[*?[{]/)[0] : undefined };
+      const certain = command.words.some(({ isGlob }) => isGlob) ? text.split(/[*?[{]/)[0] : undefined;
+      return { text, certain, command: { words: command.words, directory: path.relative(start.root, cwd) || '.' } };
     }),
   );
 }

@@ -16,6 +16,7 @@ export interface ProjectCommands {
 
 const INTERPRETER = /^(sh|bash|node|tsx|ts-node|python[\d.]*|ruby|php)$/;
 const OPTION_WITH_VALUE = /^(-[rWX]|--(require|import|loader))$/;
+const INLINE_CODE = /^(-[cep]|-pe|--(eval|print))$/;
 const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun|lerna)$/;
 const PACKAGE_OPTION_WITH_VALUE = /^(-[CF]|--(prefix|filter|dir|cwd|workspace|scope)|workspace)$/;
 const SCRIPT_RUNNER = /^(npm-run-all2?|run-[sp])$/;
@@ -30,7 +31,7 @@ function partsOf(script: string): Words[] {
   }
 }
 
-const stepsOf = (script: string): Words[] =>
+export const stepsOf = (script: string): Words[] =>
   partsOf(script).filter(([first]) => !HOUSEKEEPING.test(programName(first)));
 
 function afterOptions(words: Words, takesValue: RegExp): Words {
@@ -41,12 +42,18 @@ function afterOptions(words: Words, takesValue: RegExp): Words {
 }
 
 /** `CI=1 npx jest a` is `jest a`, `python -m pytest` is `pytest`, and `sh build.sh` is `build.sh`. */
-function unwrapped(words: Words): Words {
-  const length = leadingWrapper(words)?.length ?? pythonStandIn(words);
+export function unwrapped(words: Words): Words {
+  const length = leadingWrapper(words, { inAnyFolder: true })?.length ?? pythonStandIn(words);
   if (length) return unwrapped(afterOptions(words.slice(length), OPTION_WITH_VALUE));
   const program = programName(words[0]);
   if (/^(node|tsx)$/.test(program) && words.includes('--test')) return ['node', ...words.slice(1)];
   if (!INTERPRETER.test(program) || inlineScript(words)) return words;
+  // Code on the command line is no file, whatever names are in it.
+  if (
+    !/sh$/.test(program) &&
+    words.slice(1, 3).some((word, at) => INLINE_CODE.test(word) && (at === 0 || words[1]?.startsWith('-')))
+  )
+    return [program];
   return afterOptions(words.slice(1), OPTION_WITH_VALUE);
 }
 
@@ -55,9 +62,11 @@ function inlineScript([program, option = '', script]: Words): string | undefined
 }
 
 /** What follows `npm run` and its like, in any package. */
-function packageTask([program, ...args]: Words): Words | undefined {
+export function packageTask([program, ...args]: Words): Words | undefined {
   if (!PACKAGE_MANAGER.test(programName(program))) return undefined;
-  const [verb = '', ...rest] = afterOptions(args, PACKAGE_OPTION_WITH_VALUE);
+  // To npm `-w` names a package, and to pnpm it means the root.
+  const spelledOut = args.map((word) => (word === '-w' && programName(program) === 'npm' ? '--workspace' : word));
+  const [verb = '', ...rest] = afterOptions(spelledOut, PACKAGE_OPTION_WITH_VALUE);
   if (/^(run|run-script|exec)$/.test(verb)) return afterOptions(rest, PACKAGE_OPTION_WITH_VALUE);
   return [verb === 't' ? 'test' : verb, ...rest];
 }
@@ -121,7 +130,7 @@ function isPartOfCheck(command: Words, project: ProjectCommands): boolean {
   const checks = project.checks.map((check) => stepsOf(check).flatMap((step) => expanded(step, project, new Set())));
   return checks.some((parts, checkIndex) =>
     parts.some((part, index) => {
-      if (canonical(part).some((word, at) => word !== words[at])) return false;
+      if (INTERPRETER.test(part.join(' ')) || canonical(part).some((word, at) => word !== words[at])) return false;
       // That `make` is a check says nothing of `make docs`.
       const known = knownPurpose(part, project);
       if (known) return known === 'check' || known === 'update';

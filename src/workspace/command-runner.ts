@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import type { Variables } from '../sandbox/environment.js';
 import type { Launch, Launcher, Limits, ProcessResult } from '../sandbox/launcher.js';
@@ -40,6 +41,18 @@ export class CommandRunner {
 
   hiddenPaths(): Promise<string[]> {
     return this.options.hidden();
+  }
+
+  /** Whether commands find this file, which is given from the root. */
+  sees(file: string): boolean {
+    const { copyOnWrite } = this.options;
+    const found = copyOnWrite ? copyOnWrite.locate(file) : path.join(this.root, file);
+    try {
+      // A link may lead to a place that only commands see, as a virtualenv's interpreter does.
+      return found !== undefined && !fs.lstatSync(found).isDirectory();
+    } catch {
+      return false;
+    }
   }
 
   /** PATH with the project's installed programs. Nothing on Windows, where it is left as it is. */

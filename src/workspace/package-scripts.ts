@@ -47,6 +47,12 @@ export function folderAt(directory: string, to: string): string | undefined {
   return /^[/~-]/.test(to) || /^\.\.(\/|$)/.test(folder) ? undefined : folder;
 }
 
+/** The scripts of the package.json nearest to a folder. */
+export function packageScripts(root: string, directory: string): Map<string, string> {
+  const nearest = foldersUpFrom(directory).find((folder) => fs.existsSync(path.join(root, folder, 'package.json')));
+  return new Map(Object.entries(readManifest(root, nearest ?? '.')?.scripts ?? {}));
+}
+
 export function scriptCall(words: readonly string[], root: string, from: string): ScriptCall | undefined {
   const manager = programName(words[0]);
   if (!/^(npm|pnpm|yarn|bun)$/.test(manager)) return undefined;

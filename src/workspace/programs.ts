@@ -16,7 +16,9 @@ const CHECKERS = setOf(`
   ctest rspec phpunit pest bats prove gotestsum eslint oxlint stylelint xo standard tslint markdownlint tsd vue-tsc
   svelte-check mypy pyright flake8 pylint pyflakes pycodestyle bandit golangci-lint staticcheck rubocop shellcheck
   phpstan psalm actionlint yamllint clang-tidy`);
-const FORMATTERS = setOf('prettier black isort yapf autopep8 gofmt gofumpt goimports rustfmt clang-format shfmt');
+const FORMATTERS = setOf(
+  'prettier black isort yapf autopep8 gofmt gofumpt goimports rustfmt clang-format shfmt dprint oxfmt php-cs-fixer ktfmt',
+);
 const BUILDERS = setOf(`
   tsc webpack rollup esbuild tsup tsdown ncc parcel babel swc microbundle unbuild cmake ninja javac rustc gcc g++ cc
   clang clang++ sphinx-build compileall`);
@@ -24,6 +26,7 @@ const BUILDERS = setOf(`
 const WITH_SUBCOMMAND = setOf(`
   go cargo dotnet deno bun swift mix zig dart flutter bazel ruff biome vite next nuxt astro ng react-scripts meson
   composer hatch poetry uv pdm manage.py`);
+const RUNS_TASK = /^(deno task|composer run(-script)?|go mod)$/;
 /** Every word after one of these may name a task. A bare one builds. */
 const WITH_TASKS = setOf('make gmake just task rake gradle gradlew mvn mvnw sbt turbo nx gulp grunt');
 const BUILDS_BY_DEFAULT = setOf('make gmake');
@@ -41,6 +44,23 @@ const TURNED_OFF = /=(0|false|no|none|never|off|disable|report)$/i;
 const ONLY_CHECKS = /^--(check|check-only|list-different|dry-run|diff|verify-no-changes|noEmit)$/;
 const TEST_FILE = /(^|[._-])(tests?|spec)[._-]/;
 
+/** Options that take the next word as their value, in the programs that have subcommands or tasks. */
+const OPTION_WITH_VALUE =
+  /^(-[CfxPpZ]|-pl|-rf|--(manifest-path|color|config|package|projects?|project-dir|directory|working-dir|file|tests|exclude-task|prefix|filter|dir|cwd|workspace))$/;
+
+/** The arguments that are neither options, their values nor variables. */
+export function operandsOf([, ...args]: readonly string[]): string[] {
+  return args.filter((word, index) => !/^[-+]|=/.test(word) && !OPTION_WITH_VALUE.test(args[index - 1] ?? ''));
+}
+
+/** A test runner, a linter, a formatter or a compiler. */
+export const isDevelopmentTool = (program: string): boolean =>
+  [CHECKERS, FORMATTERS, BUILDERS].some((set) => set.has(program)) || /^(ruff|biome)$/.test(program);
+
+/** `test:unit` and `testUnit` are both `test` and `unit`. */
+export const wordsOfName = (name: string): string[] =>
+  name.split(/[^a-zA-Z\d]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
+
 export function asksForUpdate(words: readonly string[]): boolean {
   return words.some((word, index) => {
     // To mocha, `-u` names the style of the tests.
@@ -51,7 +71,7 @@ export function asksForUpdate(words: readonly string[]): boolean {
 
 /** Of a package script, a make target or a Gradle task: `test:unit`, `fmt-check`, `spotlessApply`. */
 export function purposeOfName(name: string): Purpose | undefined {
-  const words = name.split(/[^a-zA-Z\d]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
+  const words = wordsOfName(name);
   const has = (set: Set<string>): boolean => words.some((word) => set.has(word));
   if (words.includes('check')) return 'check';
   if (has(UPDATE_WORDS)) return has(CHECK_WORDS) || /snap|golden|bless/i.test(name) ? 'update' : 'edit';
@@ -67,17 +87,18 @@ export function strongest(purposes: readonly (Purpose | undefined)[]): Purpose |
 }
 
 /** `words` begin with the program itself, not with a wrapper. Update options are left to the caller. */
-export function purposeOfProgram([first, ...args]: readonly string[]): Purpose | undefined {
-  const program = programName(first);
+export function purposeOfProgram(words: readonly string[]): Purpose | undefined {
+  const [first = '', ...args] = words;
+  // `node_modules/jest/bin/jest.js` is `jest`.
+  const program = programName(first.includes('node_modules/') ? first.replace(/\.[cm]?js$/, '') : first);
   const onlyChecks = args.some((word) => ONLY_CHECKS.test(word));
-  const operands = args.filter(
-    (word, index) => !/^[-+]|=/.test(word) && !/^-[CfxPp]$|^-pl$/.test(args[index - 1] ?? ''),
-  );
+  const operands = operandsOf(words);
   let purpose: Purpose | undefined;
   if (CHECKERS.has(program) || (program === 'node' && args.includes('--test'))) purpose = 'check';
   else if (FORMATTERS.has(program)) purpose = 'edit';
   else if (BUILDERS.has(program)) purpose = 'build';
   else if (program === 'cargo' && operands[0] === 'insta') purpose = purposeOfName(`test-${operands[1]}`);
+  else if (RUNS_TASK.test(`${program} ${operands[0]}`)) purpose = purposeOfName(operands[1] ?? '');
   else if (WITH_SUBCOMMAND.has(program)) purpose = purposeOfName(operands[0] ?? '');
   else if (WITH_TASKS.has(program)) purpose = purposeOfTasks(program, operands);
   else purpose = purposeOfScriptFile(program);

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Variables } from '../sandbox/environment.js';
 import { commandSource, commandText, parseCommandLine, quote, type Pipeline } from '../sandbox/grammar.js';
 import type { Limits, ProcessResult } from '../sandbox/launcher.js';
-import { commandsIn, folderAfterCd, isCd } from './command-line.js';
+import { commandsIn, folderAfterCd, isCd, type LineCommand } from './command-line.js';
 import { purposeOf, purposeOfCheck, type ProjectCommands } from './command-purpose.js';
 import type { CommandRunner } from './command-runner.js';
 import { scriptCall } from './package-scripts.js';
@@ -54,7 +54,7 @@ export class Shell {
   ) {}
 
   /** The simple commands that must all be allowed before any of `line` runs. */
-  commandsIn(line: string): { text: string; certain?: string }[] {
+  commandsIn(line: string): LineCommand[] {
     if (this.options.checks.includes(line.trim())) return [{ text: line.trim() }];
     return commandsIn(line, this.runner, this.unreadable);
   }

@@ -5,9 +5,11 @@ import type { SimpleCommand } from '../sandbox/grammar.js';
 import { foldersOf } from '../sandbox/raw-paths.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import { UserError } from '../text/errors.js';
+import { unwrapped } from './command-purpose.js';
 import { pathsMatching } from './hidden.js';
 import { confine } from './paths.js';
 import type { Worktree } from './worktree.js';
+import { programName } from './wrappers.js';
 
 const LOG_OPTION =
   /^(-\d+|-n\d*|--(oneline|graph|decorate|reverse|no-merges|no-color|all)|--(format|pretty|date|author|since|until|grep|max-count)=.*)$/s;
@@ -63,7 +65,8 @@ export class UnreadablePaths {
   check({ words }: SimpleCommand, cwd: string): void {
     const [program = '', ...args] = words.map(({ text }) => text);
     this.checkArguments(args, cwd);
-    if (program === 'git' && this.limitsGit && !showsNoContent(args)) {
+    const [inner, ...innerArgs] = unwrapped([program, ...args]);
+    if (programName(inner) === 'git' && this.limitsGit && !showsNoContent(innerArgs)) {
       throw new UserError(
         'Some files may not be read, so git is limited to status, a plain diff, and log without patches.',
       );

@@ -12,6 +12,7 @@ interface Wrapper {
 }
 
 const ELSEWHERE = /^(-[crwCF]|--(call|shell-mode|recursive|filter|workspaces?|ws|dir|cwd|prefix|directory|chdir))(=|$)/;
+const NAMES_FOLDER = /^(-w|--(workspace|prefix|directory))(=|$)/;
 const COVERAGE_VALUES =
   /^(-[rxneoi]|--(reporter|reports?-dir|temp-dir(ectory)?|include|exclude|extension|require|src|config|nycrc-path|lines|functions|branches|statements))$/;
 
@@ -35,15 +36,19 @@ export const isAssignment = (word: string | undefined): boolean => /^[A-Za-z_]\w
 /** `node_modules/.bin/jest` is `jest`. */
 export const programName = (word: string | undefined): string => path.posix.basename(word ?? '');
 
-/** How many of the first words belong to one wrapper or variable. */
-export function leadingWrapper(words: readonly string[]): { length: number; isCoverage?: boolean } | undefined {
+/** How many of the first words belong to one wrapper or variable. With `inAnyFolder`, it may run the rest elsewhere. */
+export function leadingWrapper(
+  words: readonly string[],
+  { inAnyFolder = false } = {},
+): { length: number; isCoverage?: boolean } | undefined {
   if (isAssignment(words[0])) return { length: 1 };
   for (const { name, valued, refused, isCoverage } of WRAPPERS) {
     let length = [1, 2].find((count) => name.test([programName(words[0]), ...words.slice(1, count)].join(' ')));
     if (!length) continue;
     for (let option = words[length]; option?.startsWith('-'); option = words[length]) {
-      if (refused?.test(option)) return undefined;
-      length += valued?.test(option) ? 2 : 1;
+      const isElsewhere = inAnyFolder && refused === ELSEWHERE && NAMES_FOLDER.test(option);
+      if (refused?.test(option) && !isElsewhere) return undefined;
+      length += valued?.test(option) || (isElsewhere && !option.includes('=')) ? 2 : 1;
       if (option === '--') break;
     }
     return length < words.length ? { length, isCoverage } : undefined;

@@ -1,0 +1,90 @@
+// Puts together what the model may run. It comes after set-up, so that installed programs exist.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Project } from '../project/project.js';
+import type { PathTest } from '../settings/protected-paths.js';
+import type { Settings } from '../settings/schema.js';
+import { adviceOn, describeAllowed } from '../tools/allowlist/advice.js';
+import { allowsCommand, type Installation, type Place } from '../tools/allowlist/decide.js';
+import { withoutVersion } from '../tools/allowlist/toolchains.js';
+import { bash } from '../tools/builtin/bash.js';
+import { Permissions } from '../tools/permissions.js';
+import { commandsAllowedBy, describeCommands, policyFor, staysNarrow } from '../tools/policy.js';
+import { stepsOf, unwrapped } from '../workspace/command-purpose.js';
+import type { CommandRunner } from '../workspace/command-runner.js';
+import { packageScripts } from '../workspace/package-scripts.js';
+import { extendedPath, userProgramFolders } from '../workspace/search-path.js';
+import { programName } from '../workspace/wrappers.js';
+
+const PROBE_LIMIT_MS = 60_000;
+
+export interface AllowedOptions {
+  settings: Settings;
+  project: Project;
+  checks: readonly string[];
+  /** Where commands start, from the root. */
+  directory: string;
+  isHidden: PathTest;
+  /** The model's. */
+  commands: CommandRunner;
+  /** Whether set-up ran in a sandbox, and so may have left programs in a home folder that only commands see. */
+  wasSetUp: boolean;
+}
+
+export interface AllowedCommands {
+  permissions: Permissions;
+  /** The line for the first message. */
+  fact: string;
+}
+
+async function userPrograms({ launcher }: CommandRunner): Promise<string[]> {
+  const argv = ['ls', '-1', ...userProgramFolders(launcher.variablesFor({}))];
+  const { output } = await launcher.run({ argv, cwd: '/', readOnlyWorkspace: true }, { timeoutMs: PROBE_LIMIT_MS });
+  return output.split('\n');
+}
+
+async function installationOf(options: AllowedOptions, narrow: Permissions): Promise<Installation> {
+  const { settings, project, checks, commands } = options;
+  const { root, launcher } = commands;
+  const inLayer = new Set(options.wasSetUp ? await userPrograms(commands) : []);
+  const folders = extendedPath(launcher.variablesFor({}), []).split(':');
+  const fromCi = [...project.checks, ...project.leftOut.filter(({ role }) => role)].map(({ command }) => command);
+  return {
+    root,
+    toolchains: project.toolchains,
+    checkPrograms: [...checks, ...fromCi]
+      .flatMap(stepsOf)
+      .flatMap((step) => [step[0], unwrapped(step)[0]].map((word) => withoutVersion(programName(word)))),
+    canInstall: settings.allowed_domains.length > 0,
+    isOnPath: (name) =>
+      /^\w[\w.+-]*$/.test(name) && (inLayer.has(name) || folders.some((at) => fs.existsSync(path.join(at, name)))),
+    exists: (file) => commands.sees(file),
+    scriptsIn: (directory) => packageScripts(root, directory),
+    isListed: (command) => narrow.verdict(bash.name, command) === 'allow',
+  };
+}
+
+export async function allowedCommands(options: AllowedOptions): Promise<AllowedCommands> {
+  const { project, checks, directory, isHidden } = options;
+  const settings = { ...options.settings, working_directory: directory };
+  const patterns = [...project.commands, ...settings.allowed_commands];
+  const policy = policyFor({ checks, commands: patterns }, settings, isHidden);
+  const narrow = new Permissions(policy);
+  const byRules = commandsAllowedBy(settings);
+  if (staysNarrow(settings)) {
+    const fact = `Allowed commands: ${describeCommands({ checks, commands: [...patterns, ...byRules] })}.`;
+    return { permissions: narrow, fact };
+  }
+
+  const installation = await installationOf(options, narrow);
+  const at = (folder: string): Place => ({ ...installation, directory: folder });
+  const permissions = new Permissions({
+    ...policy,
+    commands: {
+      allows: ({ words, directory: folder }) => allowsCommand(words, at(folder)),
+      advice: ({ words, directory: folder }) => `Nothing was run. ${adviceOn(words, at(folder))}`,
+    },
+  });
+  const configured = [...settings.allowed_commands, ...byRules].map((pattern) => `\`${pattern}\`, `).join('');
+  return { permissions, fact: `Allowed commands: the checks, ${configured}${describeAllowed(at(directory))}.` };
+}
