@@ -136,6 +136,55 @@ describeWith([SANDBOX], 'in the sandbox', () => {
     });
   });
 
+  test('git works in nested submodules and knows each origin, without logins, and its writes are thrown away', () => {
+    const add = (from: string, name: string): string =>
+      `git -c protocol.file.allow=always submodule -q add ${from} ${name}; git -c user.name=a -c user.email=a@example.com commit -qm add`;
+    const library = committed(folderWith({ code: 'library\n' }));
+    sh(library, add(committed(folderWith({ code: 'inner\n' })), 'inner'));
+    const earlier = `${add(library, 'vendor/lib')}; git -c protocol.file.allow=always submodule -q update --init --recursive
+      git remote add origin https://me:stored@example.com/top.git; cd vendor/lib/inner; git tag v1
+      git remote set-url origin https://stored@example.com/inner.git; git config http.extraheader stored`;
+    const inputs = { setup: 'git submodule update --init --recursive; git -C vendor/lib config core.hooksPath mine' };
+    return inProject({ earlier, inputs }, async ({ root, model, check }) => {
+      const look = `git remote get-url origin; git submodule status --recursive | cut -c1,42-; grep -rE 'stored|mine' .git || true
+        cd vendor/lib/inner; git remote get-url origin; git show v1:code; git status --short; git tag mine`;
+      for (const run of [model, check])
+        expect(await run(look)).toMatch(
+          /^https:..example.com.top.git\n {2}vendor.lib .*\n {2}vendor.lib.inner .v1.\nhttps:..example.com.inner.git\ninner\n$/,
+        );
+      expect(sh(root, 'grep -rl mine .git/modules --include=config; git -C vendor/lib/inner tag')).toBe('v1\n');
+    });
+  });
+
+  test.each(['auto', 'none'])(
+    'with sandbox: %s, set-up installs hooks in a copy, and its daemon is reported',
+    (sandbox) => {
+      const setup = 'touch "$(git rev-parse --git-path hooks)/pre-commit"; git config core.hooksPath mine\nsleep 30 &';
+      return inProject({ inputs: { setup, ...(sandbox === 'none' && { sandbox }) } }, ({ root, journal }) => {
+        expect(sh(root, 'git config core.hooksPath; ls .git/hooks/pre-commit 2>/dev/null; true')).toBe('');
+        expect(journal.summary.notices).toEqual([
+          expect.stringMatching(/"sleep 30 &", and they were ended.*`services`/),
+        ]);
+        return Promise.resolve();
+      });
+    },
+  );
+
+  test('set-up finds the mirror, and may rename a folder without bringing to light what is hidden in it', () => {
+    const home = folderWith({
+      '.config/pip/pip.conf': '[global]\nindex-url = https://me:stored@mirror.example/\n',
+      '.local/share/keyrings/key': 'stored',
+      '.local/share/cache': 'cached\n',
+    });
+    const setup = `cp ~/.config/pip/pip.conf /tmp/seen; perl -e 'rename "$ENV{HOME}/.local", "$ENV{HOME}/moved" or $!{EXDEV} or die'`;
+    return inProject({ home, inputs: { setup } }, async ({ model, check }) => {
+      for (const run of [model, check])
+        expect(await run('cat /tmp/seen; find ~ -path "*/share/*" -type f -exec cat {} +')).toMatch(
+          /^\[global]\nindex-url = https:..mirror.example.\n+cached\n$/,
+        );
+    });
+  });
+
   test('a hidden leftover stays hidden, and commands go on once its folder is gone', () =>
     inProject({ earlier: 'mkdir build; echo key > build/key' }, async ({ root, model, workspace }) => {
       const hidden = [path.join(root, 'build/key')];

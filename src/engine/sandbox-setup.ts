@@ -1,6 +1,7 @@
 // Chooses what a task's commands may reach, and builds the launcher that holds them to it.
 import fs from 'node:fs';
 import path from 'node:path';
+import { submoduleFolders } from '../git/submodule-folders.js';
 import { sanitizedNpmrc, secretPaths } from '../sandbox/credentials.js';
 import { DIST_INSIDE, forwardPorts, proxyVariables } from '../sandbox/linux/port-forward.js';
 import {
@@ -68,6 +69,7 @@ function sandboxPathsOf(
   { worktree, folder, env, distDir, originalRoot }: Runtime,
   settings: Settings,
   gitView: string,
+  objects: readonly string[],
 ): SandboxPaths {
   const { root, checkout } = worktree;
   const elsewhere = [checkout.commonDir, checkout.gitDir].filter((gitDir) => !isWithin(gitDir, root));
@@ -83,7 +85,7 @@ function sandboxPathsOf(
       ...(isWithin(root, folder.root) ? [] : [folder.root]),
     ],
     binds: [
-      ...objectFoldersOf(worktree).map((source, index) => ({ source, at: `${INSIDE}/objects-${index}` })),
+      ...objects.map((source, index) => ({ source, at: `${INSIDE}/objects-${index}` })),
       { source: distDir, at: DIST_INSIDE },
     ],
   };
@@ -123,13 +125,20 @@ export async function openSandbox(
   const passed = passedVariables(settings.pass_env, env, journal.redactor);
   const gitView = fs.mkdtempSync(path.join(folder.scratch, 'git-view-'));
   const isSandboxed = settings.sandbox !== 'none';
-  const objects = objectFoldersOf(worktree).map((real, index) => (isSandboxed ? `${INSIDE}/objects-${index}` : real));
-  writeGitView(worktree, gitView, commit ?? task.start, objects);
+  // A submodule's history would give the model the files in it that it may not read.
+  const submodules = isSandboxed && (commit || !isCovered) ? submoduleFolders(worktree.checkout.gitDir) : [];
+  const objects = objectFoldersOf(worktree, submodules);
+  writeGitView(worktree, gitView, {
+    commit: commit ?? task.start,
+    submodules,
+    placeOf: (real) => (isSandboxed ? `${INSIDE}/objects-${objects.indexOf(real)}` : real),
+    isSecret: (text) => journal.redactor.find(text).length > 0,
+  });
   const coversTrackedFiles = isCovered ? await skipCoveredFiles(worktree, gitView, isCovered) : false;
   if (!isSandboxed) {
     const always: Variables = { ...scrubbed, ...networkVariables(env), ...passed };
-    if (commit && always.PATH && process.platform !== 'win32')
-      always.PATH = writeGitShim(worktree, gitView, always.PATH);
+    if (always.PATH && process.platform !== 'win32')
+      always.PATH = writeGitShim(worktree, gitView, always.PATH, Boolean(options.isBase));
     const launcher = new Launcher(NO_SANDBOX, { always, online: registries }, folder.scratch);
     const gitEnv = { GIT_DIR: gitView, GIT_WORK_TREE: worktree.root };
     const outside = fs.mkdtempSync(path.join(folder.scratch, 'reports-'));
@@ -139,7 +148,7 @@ export async function openSandbox(
   }
 
   const { services, allowed_domains: domains } = settings;
-  const paths = sandboxPathsOf(runtime, settings, gitView);
+  const paths = sandboxPathsOf(runtime, settings, gitView, objects);
   const sandbox = await Sandbox.open(paths, { ...options, scratch: folder.scratch });
   const online = {
     ...registries,
@@ -147,7 +156,7 @@ export async function openSandbox(
     ...npmConfig(sandbox, env, 'npmrc-online', { ...passed, ...namedVariables(job.setupEnv, {}) }),
   };
   const offline = {
-    ...(domains.length > 0 ? proxyVariables(domains) : FAIL_FAST),
+    ...(domains.length > 0 ? proxyVariables(domains, services) : FAIL_FAST),
     ...npmConfig(sandbox, env, 'npmrc', passed),
   };
   const launcher = new Launcher(sandbox, { always: { ...scrubbed, ...passed }, online, offline }, folder.scratch);

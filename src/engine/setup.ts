@@ -24,7 +24,9 @@ export async function runSetupCommand(
   command: string,
   more?: Partial<Launch>,
 ): Promise<SetupRun> {
-  const result = await commands.runScript(command, more);
+  const ended = `Set-up left processes running after "${oneLine(command, 200)}", and they were ended. Start a server that the checks need in the workflow, and name its port under \`services\`.`;
+  const onLeftRunning = (): void => journal.emit({ type: 'notice', text: ended });
+  const result = await commands.runScript(command, { ...more, onLeftRunning });
   const run = { ...result, command, output: cutOutput(journal.redactor.redact(result.output), 20_000) };
   journal.emit(commandEvent('Setup', run));
   return run;

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { publicAddress } from './public-address.js';
 import { Git, type Environment, type GitConfig } from './git.js';
 
 /** The user's clone. The harness reads its git folder and never writes to it. */
@@ -10,6 +11,8 @@ export interface Checkout {
   head: string;
   /** How files are laid out on disk. None of these settings names a program or holds a credential. */
   layout: GitConfig;
+  /** Its address, without any login. */
+  origin?: string;
   /** A partial clone, whose missing blobs are fetched on demand. */
   partial: boolean;
 }
@@ -44,6 +47,7 @@ export async function inspectCheckout(directory: string, env: Environment): Prom
     commonDir,
     head,
     layout: config.filter(([key, value]) => LAYOUT.test(key) && /^\w+$/.test(value)),
+    origin: publicAddress(config.find(([key]) => key === 'remote.origin.url')?.[1]),
     partial: config.some(([key]) => /^remote\..+\.promisor$/.test(key)),
   };
 }

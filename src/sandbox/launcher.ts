@@ -7,7 +7,7 @@ import { Capture } from './capture.js';
 import type { Variables } from './environment.js';
 import { readLines } from './lines.js';
 import { OutputPipes } from './output-pipes.js';
-import { killGroup, killTree } from './process-tree.js';
+import { hasGroup, killGroup, killTree, LEFT_RUNNING, watchingForLeftRunning } from './process-tree.js';
 
 export interface Launch {
   argv: readonly string[];
@@ -21,6 +21,8 @@ export interface Launch {
   readOnlyWorkspace?: boolean;
   /** It runs beside other commands and the harness's edits. */
   isLongLived?: boolean;
+  /** Called if the command ends before processes that it started, which are then ended. */
+  onLeftRunning?: () => void;
   /** Gets every line of a `run` as it comes, however much of the output is kept. */
   onLine?: (line: string) => void;
 }
@@ -115,13 +117,19 @@ export class Launcher {
   }
 
   #spawn(launch: Launch, stdio: StdioOptions): ChildProcess {
-    const { argv, cwd, env, preamble } = this.backend.wrap({ ...launch, env: this.variablesFor(launch) });
+    const watched = launch.onLeftRunning && this.sandboxed ? watchingForLeftRunning(launch.argv) : launch.argv;
+    const { argv, cwd, env, preamble } = this.backend.wrap({
+      ...launch,
+      argv: watched,
+      env: this.variablesFor(launch),
+    });
     const [program = '', ...args] = argv;
     const child = spawn(program, args, { cwd, env, stdio, detached: process.platform !== 'win32', windowsHide: true });
     this.#running.add(child);
     child.on('error', () => this.#running.delete(child));
     child.on('exit', () => {
       this.#running.delete(child);
+      if (child.pid && child.exitCode !== null && !this.sandboxed && hasGroup(child.pid)) launch.onLeftRunning?.();
       if (child.pid) killGroup(child.pid);
     });
     child.stdin?.on('error', () => undefined).write(preamble ?? '');
@@ -171,7 +179,9 @@ export class Launcher {
     for (const reader of readers) reader.destroy();
     for (const flush of lastLines) flush();
     signal?.throwIfAborted();
-    return { exitCode: timedOut ? null : exitCode, output: capture.text(), timedOut, ms: performance.now() - started };
+    const output = capture.text();
+    if (output.includes(LEFT_RUNNING)) launch.onLeftRunning?.();
+    return { exitCode: timedOut ? null : exitCode, output, timedOut, ms: performance.now() - started };
   }
 
   async close(): Promise<void> {

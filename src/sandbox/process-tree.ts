@@ -27,6 +27,28 @@ function kill(pid: number): void {
   }
 }
 
+export const LEFT_RUNNING = '[What this command left running was ended.]';
+
+/**
+ * For a command with a process namespace of its own, which otherwise holds only its first process and this shell.
+ * A helper that ends by itself gets a moment to do so.
+ */
+export function watchingForLeftRunning(argv: readonly string[]): string[] {
+  const script = `"$@"; status=$?
+isAlone() { set -- /proc/[0-9]*; [ $# -le 2 ]; }
+isAlone || { sleep 0.3; isAlone; } || printf '\\n%s\\n' '${LEFT_RUNNING}'
+exit $status`;
+  return ['/bin/sh', '-c', script, 'patchbay', ...argv];
+}
+
+export function hasGroup(leader: number): boolean {
+  try {
+    return process.platform !== 'win32' && process.kill(-leader, 0);
+  } catch {
+    return false;
+  }
+}
+
 export function killGroup(leader: number): void {
   if (process.platform !== 'win32') kill(-leader);
 }

@@ -2,8 +2,8 @@ import { closest, distance } from 'fastest-levenshtein';
 import { parse as parseYaml } from 'yaml';
 import type * as z from 'zod';
 import { keepStart } from '../text/clip.js';
-import { listedLines } from '../text/format.js';
 import { messageOf, UserError } from '../text/errors.js';
+import { wholeCommands } from './command-lines.js';
 import {
   runInputs,
   runInputsSchema,
@@ -47,7 +47,7 @@ function parseFile(file: string | undefined): Data {
 function merge(file: Data, inputs: RawInputs): Data {
   const fromInputs: Data = given(inputs, sharedSettings);
   for (const name of ['verify', 'setup']) {
-    if (typeof fromInputs[name] === 'string') fromInputs[name] = listedLines(fromInputs[name]);
+    if (typeof fromInputs[name] === 'string') fromInputs[name] = wholeCommands(fromInputs[name].split(/\r?\n/));
   }
   return { ...file, ...fromInputs };
 }

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { listedLines } from '../text/format.js';
+import { independentCommands } from './command-lines.js';
 
 // Compiling a schema pays only if it is used many times, and in a run almost every one is used once.
 z.config({ jitless: true });
@@ -22,7 +23,7 @@ export const list = listOf(text);
 /** Unlike in other lists, one string of several lines is one script. */
 export const commands = z
   .union([text, z.array(text)], { error: LIST_ERROR })
-  .transform((value) => (typeof value === 'string' ? [value] : value));
+  .transform((value) => (typeof value === 'string' ? [value] : independentCommands(value)));
 
 export const flag = z.union([z.boolean(), z.stringbool({ truthy: ['true'], falsy: ['false'] })], {
   error: 'must be true or false',

@@ -1,21 +1,53 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { copyIfPresent, writeGitFolder } from '../git/checkout.js';
+import { copyIfPresent, writeGitFolder, type Checkout } from '../git/checkout.js';
 import { nulSeparated } from '../git/git.js';
+import type { SubmoduleFolder } from '../git/submodule-folders.js';
 import { quote } from '../sandbox/grammar.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import type { Worktree } from './worktree.js';
+
+export interface GitViewOptions {
+  commit: string;
+  /** The submodules that get a git folder. */
+  submodules: readonly SubmoduleFolder[];
+  /** Where commands find one of `objectFoldersOf`. */
+  placeOf(objects: string): string;
+  isSecret(text: string): boolean;
+}
 
 /**
  * Writes the git folder that commands see. It stands at the commit being worked on, whatever the workflow checked
  * out, and it is made from a list of harmless parts, so no stored credential, hook or driver is in it.
  */
-export function writeGitView(worktree: Worktree, directory: string, commit: string, objectFolders: string[]): void {
+export function writeGitView(worktree: Worktree, directory: string, options: GitViewOptions): void {
   const { checkout, store } = worktree;
-  writeGitFolder(directory, commit, objectFolders, checkout);
-  copyIfPresent(checkout.commonDir, directory, ['packed-refs', 'refs']);
-  const indexes = fs.readdirSync(store.directory).filter((name) => /^(index|sharedindex\.\w+)$/.test(name));
-  copyIfPresent(store.directory, directory, [...indexes, 'shallow']);
+  const write = (folder: string, head: string, objects: string[], from: Checkout, indexIn: string): void => {
+    writeGitFolder(
+      folder,
+      head,
+      objects.map((real) => options.placeOf(real)),
+      from,
+    );
+    fs.mkdirSync(path.join(folder, 'hooks'));
+    copyIfPresent(from.commonDir, folder, ['packed-refs', 'refs']);
+    const indexes = fs.readdirSync(indexIn).filter((name) => /^(index|sharedindex\.\w+)$/.test(name));
+    copyIfPresent(indexIn, folder, [...indexes, 'shallow']);
+    addAddress(folder, 'remote "origin"', from.origin, 'fetch = +refs/heads/*:refs/remotes/origin/*');
+  };
+  const addAddress = (folder: string, section: string, url: string | undefined, more: string): void => {
+    const address = url && !options.isSecret(url) ? `\turl = "${url}"\n` : '';
+    if (address) fs.appendFileSync(path.join(folder, 'config'), `[${section}]\n${address}\t${more}\n`);
+  };
+
+  write(directory, options.commit, objectFoldersOf(worktree), checkout, store.directory);
+  const layout = checkout.layout.filter(([key]) => !key.includes('sparse'));
+  const inView = (real: string): string => path.join(directory, path.relative(checkout.gitDir, real));
+  for (const { gitDir, parent, name, head, origin } of options.submodules) {
+    const from = { ...checkout, gitDir, commonDir: gitDir, origin, layout };
+    write(inView(gitDir), head, [path.join(gitDir, 'objects')], from, gitDir);
+    addAddress(inView(parent), `submodule ${JSON.stringify(name)}`, origin, 'active = true');
+  }
 }
 
 /**
@@ -30,15 +62,17 @@ export async function skipCoveredFiles(worktree: Worktree, directory: string, is
   return covered.length > 0;
 }
 
-export function objectFoldersOf({ checkout, store }: Worktree): string[] {
-  return [path.join(checkout.commonDir, 'objects'), path.join(store.directory, 'objects')];
+export function objectFoldersOf({ checkout, store }: Worktree, submodules: readonly SubmoduleFolder[] = []): string[] {
+  const gitDirs = [checkout.commonDir, store.directory, ...submodules.map(({ gitDir }) => gitDir)];
+  return gitDirs.map((gitDir) => path.join(gitDir, 'objects'));
 }
 
 /**
  * Where no mount can replace `.git`, a `git` at the front of PATH uses the view. GIT_DIR would not do: it would also
- * capture the repositories that tests make for themselves. Returns the new PATH.
+ * capture the repositories that tests make for themselves. What set-up downloads with git has to outlast the view,
+ * so it goes to the real folder. Returns the new PATH.
  */
-export function writeGitShim({ root, checkout }: Worktree, view: string, searchPath: string): string {
+export function writeGitShim({ root, checkout }: Worktree, view: string, searchPath: string, isSetup: boolean): string {
   const folder = path.join(view, 'bin');
   const script = `#!/bin/sh
 real() { PATH=${quote(searchPath)} command -v git; }
@@ -49,7 +83,7 @@ isInWorkspace() {
     case $1 in
       -C) case $2 in /*) place=$2 ;; *) place=$place/$2 ;; esac; shift 2 || return ;;
       -c) shift 2 || return ;;
-      init | clone | --git-dir* | --work-tree* | --bare) return 1 ;;
+      init | clone | --git-dir* | --work-tree* | --bare${isSetup ? ' | fetch | submodule | lfs' : ''}) return 1 ;;
       -*) shift ;;
       *) break ;;
     esac

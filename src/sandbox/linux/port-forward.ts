@@ -1,6 +1,7 @@
 // Brings chosen ports into the sandbox's private network. A relay inside passes each to a socket that the harness serves.
 import { once } from 'node:events';
 import net from 'node:net';
+import os from 'node:os';
 import type { Variables } from '../environment.js';
 import type { Launcher } from '../launcher.js';
 import { createProxy, isAllowed, type ProxyOptions } from '../proxy.js';
@@ -11,12 +12,18 @@ import { INSIDE } from './visibility.js';
 export const DIST_INSIDE = `${INSIDE}/dist`;
 const PROXY_PORT = 61_080;
 
-export function proxyVariables(domains: readonly string[]): Variables {
+const LOOPBACK = ['localhost', '127.0.0.1', '::1'];
+
+const addressesOf = (services: readonly number[]): string[] =>
+  services.flatMap((port) => [`localhost:${port}`, `127.0.0.1:${port}`]);
+
+export function proxyVariables(domains: readonly string[], services: readonly number[]): Variables {
   if (domains.length === 0) return {};
   const url = `http://127.0.0.1:${PROXY_PORT}`;
   // A test's own servers are on the private loopback, unless the host's is what was asked for.
   const hosts = domains.map((domain) => domain.replace(/:\d+$/, ''));
-  const local = ['localhost', '127.0.0.1', '::1'].filter((host) => !isAllowed(hosts, host, 0)).join(',');
+  const own = [...LOOPBACK, os.hostname()].filter((host) => !isAllowed(hosts, host, 0));
+  const local = [...own, ...addressesOf(services)].join(',');
   const java = ['http', 'https']
     .map((scheme) => `-D${scheme}.proxyHost=127.0.0.1 -D${scheme}.proxyPort=${PROXY_PORT}`)
     .join(' ');
@@ -47,7 +54,11 @@ export async function forwardPorts(
   proxy: ProxyOptions,
 ): Promise<() => void> {
   const servers = new Map(services.map((port) => [port, forwarderTo(port)]));
-  if (proxy.domains.length > 0) servers.set(PROXY_PORT, createProxy(proxy));
+  // Not every client reads no_proxy, or understands a port in it.
+  const direct = addressesOf(services);
+  const upstreamFor = (url: string): string => (direct.includes(new URL(url).host) ? '' : proxy.upstreamFor(url));
+  if (proxy.domains.length > 0)
+    servers.set(PROXY_PORT, createProxy({ ...proxy, domains: [...proxy.domains, ...direct], upstreamFor }));
   if (servers.size === 0) return () => undefined;
 
   const routes = await Promise.all(
