@@ -1,0 +1,42 @@
+import type { Install } from '../project.js';
+import { patternsFor, type Ecosystem } from './ecosystem.js';
+import { isAside, type Folder } from './folder.js';
+
+const MOST_MODULES = 12;
+
+async function download(folder: Folder): Promise<Install[]> {
+  if (!/^(require|toolchain)\b/m.test(await folder.read('go.mod')) || folder.has('vendor/modules.txt')) return [];
+  // go.mod can name another toolchain, which Go would fetch and run.
+  return [folder.install('go mod download', 'go.mod', [], 'GOTOOLCHAIN=local go mod download')];
+}
+
+export const go: Ecosystem = {
+  installOf({ words, variables, text }, folder) {
+    const line = words.join(' ');
+    if (/^go (mod download|get( -\w+)* \.\/\.\.\.$|get( -\w+)* \.$)/.test(line)) return download(folder);
+    return /^go install .*@/.test(line)
+      ? [folder.install(`GOBIN=~/.local/bin ${variables}${text}`, '.', [], 'true')]
+      : undefined;
+  },
+  async detect(folder) {
+    if (!folder.has('go.mod', 'go.work')) return undefined;
+    const work = await folder.read('go.work');
+    const used = work
+      .replace(/\/\/.*/g, '')
+      .split(/[\s"()]+/)
+      .map((word) => folder.fromRoot(word));
+    // `./...` stops at the edge of a module, and Go refuses one that go.work leaves out.
+    const nested = folder
+      .matching(/\/go\.mod$/)
+      .filter((file) => !isAside(file))
+      .map((file) => folder.child(`${file}/..`))
+      .filter((module) => (!work || used.includes(module.directory)) && module.matching(/_test\.go$/).length > 0);
+    const modules = [...(folder.has('go.mod') ? [folder] : []), ...nested].slice(0, MOST_MODULES);
+    return {
+      toolchain: 'go',
+      setup: (await Promise.all(modules.map(download))).flat(),
+      checks: modules.map((module) => module.check('test', 'go test ./...', 'go.mod')),
+      commands: patternsFor('go', ['test', 'vet', 'build', 'fmt']),
+    };
+  },
+};

@@ -1,0 +1,186 @@
+// Installs with npm, pnpm, yarn and bun.
+import picomatch from 'picomatch';
+import { parse as parseYaml } from 'yaml';
+import { entriesOf, parseJson, valueAt } from '../manifests.js';
+import type { Install } from '../project.js';
+import type { Invocation } from './ecosystem.js';
+import type { Folder } from './folder.js';
+
+export type Manager = 'npm' | 'pnpm' | 'yarn' | 'berry' | 'bun';
+
+interface Recipe {
+  locks: string[];
+  locked: string;
+  unlocked: string;
+  withoutScripts?: string;
+}
+
+// Before `allow-git`, npm ran the `prepare` of a git or folder dependency in spite of `--ignore-scripts`.
+const RECENT_NPM =
+  '{ npm config get allow-git | grep -qv undefined || { npm install --global --prefix ~/.local/npm-11 npm@^11.10 && PATH=~/.local/npm-11/bin:$PATH; }; }';
+
+// Yarn has no install without scripts: it builds a git dependency whatever it is told.
+const RECIPES: Record<Manager, Recipe> = {
+  pnpm: {
+    locks: ['pnpm-lock.yaml'],
+    locked: 'pnpm install --frozen-lockfile',
+    unlocked: 'pnpm install --no-lockfile',
+    withoutScripts:
+      'COREPACK_ENABLE_NETWORK=0 pnpm install --frozen-lockfile --ignore-scripts --ignore-pnpmfile --config.manage-package-manager-versions=false --config.pm-on-fail=ignore --config.confirm-modules-purge=false',
+  },
+  yarn: { locks: ['yarn.lock'], locked: 'yarn install --frozen-lockfile', unlocked: 'yarn install --no-lockfile' },
+  berry: { locks: ['yarn.lock'], locked: 'yarn install --immutable', unlocked: 'yarn install --no-immutable' },
+  npm: {
+    locks: ['package-lock.json', 'npm-shrinkwrap.json'],
+    locked: 'npm ci',
+    unlocked: 'npm install --no-package-lock',
+    // Unlike `npm ci`, this keeps what the unchanged packages built when they were installed.
+    withoutScripts: `${RECENT_NPM} && npm install --no-save --ignore-scripts --allow-git=none --no-audit`,
+  },
+  bun: {
+    locks: ['bun.lock', 'bun.lockb'],
+    locked: 'bun install --frozen-lockfile',
+    unlocked: 'bun install --no-save',
+    withoutScripts: 'bun install --frozen-lockfile --ignore-scripts --config=/dev/null',
+  },
+};
+const MANAGERS = Object.keys(RECIPES) as Manager[];
+const LOCKS = MANAGERS.flatMap((manager) => RECIPES[manager].locks);
+const LEAVES = ['node_modules', '.pnp.cjs'];
+const PNPM_FOR_LOCK: Record<string, string> = { 5: '7', 6: '8', 9: '10' };
+const NEEDS = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies', 'workspaces'];
+
+export const programOf = (manager: Manager): string => (manager === 'berry' ? 'yarn' : manager);
+
+export const manifestOf = (folder: Folder): Promise<unknown> => folder.parse('package.json', parseJson);
+
+/** The packages of the workspace whose root this is. */
+export async function membersOf(folder: Folder): Promise<string[]> {
+  const [manifest, pnpm] = await Promise.all([manifestOf(folder), folder.parse('pnpm-workspace.yaml', parseYaml)]);
+  const listed =
+    valueAt(pnpm, 'packages') ?? valueAt(manifest, 'workspaces.packages') ?? valueAt(manifest, 'workspaces');
+  const globs = entriesOf(listed).flatMap(([, glob]) => (typeof glob === 'string' && glob.replace(/\/$/, '')) || []);
+  const ignore = globs.filter((glob) => /^!./.test(glob)).map((glob) => glob.slice(1));
+  const isMember = picomatch(
+    globs.filter((glob) => !glob.startsWith('!')),
+    { ignore },
+  );
+  const folders = folder.matching(/\/package\.json$/).map((file) => file.slice(0, -'/package.json'.length));
+  return folders.filter((name) => isMember(name));
+}
+
+/** The folder in which a package is installed: its workspace's root, or its own. */
+async function installRootOf(folder: Folder): Promise<Folder> {
+  if (folder.has(...LOCKS)) return folder;
+  const parents = folder.lineage.slice(1);
+  const members = await Promise.all(parents.map(membersOf));
+  return parents.find((parent, index) => members[index]?.includes(parent.wayTo(folder))) ?? folder;
+}
+
+export interface Choice {
+  manager: Manager;
+  version?: string;
+}
+
+/** The nearest declaration or lock file decides, unless CI has named the program. */
+export async function managerOf(folder: Folder, named?: string): Promise<Choice> {
+  const { lineage } = folder;
+  const manifests = await Promise.all(lineage.map(manifestOf));
+  const candidates = MANAGERS.filter((manager) => !named || manager === named);
+  for (const [index, place] of lineage.entries()) {
+    const [, name, version] = /^(\w+)@(\d[\w.-]*)?/.exec(String(valueAt(manifests[index], 'packageManager'))) ?? [];
+    const declared = candidates.find((manager) => manager === name);
+    if (declared && version)
+      return { manager: declared === 'yarn' && !/^[01]\b/.test(version) ? 'berry' : declared, version };
+    const manager = declared ?? candidates.find((candidate) => place.has(...RECIPES[candidate].locks));
+    if (manager === 'yarn' && /^__metadata:/m.test(await place.read('yarn.lock'))) return { manager: 'berry' };
+    if (manager === 'pnpm') {
+      const format = /^lockfileVersion: '?(\d+)/m.exec(await place.read('pnpm-lock.yaml'))?.[1];
+      return { manager, version: PNPM_FOR_LOCK[format ?? ''] };
+    }
+    if (manager) return { manager };
+    if (!named && place.has('pnpm-workspace.yaml')) return { manager: 'pnpm' };
+  }
+  return { manager: (named && candidates[0]) || 'npm' };
+}
+
+/** Installs the package manager if the machine lacks it. */
+export function provide({ manager, version }: Choice, folder: Folder): Install[] {
+  const name = manager === 'berry' ? '@yarnpkg/cli-dist' : manager;
+  const install = `npm install --global --prefix ~/.local ${name}${version ? `@${version}` : ''}`;
+  const step = (command: string): Install[] => [
+    // The version is the base branch's, and it is installed by then.
+    { command, source: folder.fromRoot('package.json'), leaves: [], withoutScripts: 'true' },
+  ];
+  if (manager === 'npm') return [];
+  if (!folder.options.hasProgram(programOf(manager))) return step(install);
+  // Runners come with Yarn 1, which refuses a project that declares a later one.
+  return manager === 'berry' ? step(`yarn --version | grep -q '^[2-9]' || ${install}`) : [];
+}
+
+export async function nodeSetup(choice: Choice, folder: Folder): Promise<Install[]> {
+  const root = await installRootOf(folder);
+  const manifest = await manifestOf(root);
+  const recipe = RECIPES[choice.manager];
+  const lock = root.find(...recipe.locks);
+  // Later Yarns run no script before an install, even of nothing.
+  const isNeeded =
+    choice.manager === 'berry' ||
+    root.has('pnpm-workspace.yaml') ||
+    NEEDS.some((key) => entriesOf(valueAt(manifest, key)).length > 0);
+  if (!isNeeded) return provide(choice, root);
+
+  const unlocked = recipe.withoutScripts?.replace(
+    '--frozen-lockfile',
+    choice.manager === 'bun' ? '--no-save' : '--no-lockfile',
+  );
+  const usual = lock ? recipe.locked : recipe.unlocked;
+  const install = root.install(usual, lock ?? 'package.json', LEAVES, lock ? recipe.withoutScripts : unlocked);
+  return [...provide(choice, root), install];
+}
+
+const INSTALL =
+  /^(npm|pnpm|yarn|bun)(?: -\S+)* (?:ci|i|install|clean-install|add)(?: |$)|^(yarn)(?: --(?!version|help)\S+)*$/;
+const FOLDER_OPTION = /^(--prefix|--cwd|--dir|-C)$/;
+const VALUED_OPTION =
+  /^(--(filter|workspace|omit|include|registry|loglevel|cache|cache-folder|network-timeout|mode)|-[Fw])$/;
+
+export async function nodeInstallOf(
+  { words, variables, text }: Invocation,
+  folder: Folder,
+): Promise<Install[] | undefined> {
+  if (words[0] === 'corepack' && /^(enable|install|prepare)$/.test(words[1] ?? '')) {
+    return provide(await managerOf(folder), folder);
+  }
+  const parts = words.flatMap((word) => (word.startsWith('--') ? word.split('=', 2) : word));
+  const isOption = (word = ''): boolean => FOLDER_OPTION.test(word) || VALUED_OPTION.test(word);
+  const bare = parts.filter((_, index) => !isOption(parts[index - 1]));
+  const match = INSTALL.exec(bare.join(' '));
+  if (!match) return undefined;
+
+  const program = match[1] ?? match[2];
+  const packages = bare.filter((word) => !word.startsWith('-')).slice(2);
+  if (program === 'npm' && bare.some((word) => /^(-g|--global)$/.test(word))) {
+    if (packages.some((name) => /^corepack(@|$)/.test(name))) return provide(await managerOf(folder), folder);
+    return [folder.install(`${variables}${text} --prefix ~/.local`, '.', [], 'true')];
+  }
+  const target = folder.child(parts.find((_, index) => FOLDER_OPTION.test(parts[index - 1] ?? '')) ?? '.');
+  const choice = await managerOf(target, program);
+  const root = await installRootOf(target);
+  // An install that rewrites a manifest or lock file would be taken for a part of the change.
+  const isLocked = root.has(...RECIPES[choice.manager].locks);
+  const keepFiles = {
+    npm: ' --no-save',
+    bun: ' --no-save',
+    yarn: ' --pure-lockfile',
+    pnpm: ' --no-lockfile',
+    berry: '',
+  };
+  const isFrozen = bare.some((word) => /^(ci|clean-install|--frozen-lockfile|--immutable)$/.test(word));
+  const suffix = isFrozen || (isLocked && choice.manager === 'pnpm') ? '' : keepFiles[choice.manager];
+  const written = variables + text + suffix;
+  if (packages.length > 0) return [...provide(choice, root), folder.install(written, '.', [])];
+  const steps = await nodeSetup(choice, target);
+  const { command } = folder.install(written, '.');
+  return steps.map((step) => (step.leaves.length > 0 ? { ...step, command } : step));
+}

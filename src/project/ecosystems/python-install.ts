@@ -1,0 +1,177 @@
+// Installs with pip, uv, poetry and pdm.
+import { quote } from '../../sandbox/grammar.js';
+import { entriesOf, linesOf, parseIni, parseToml, valueAt } from '../manifests.js';
+import type { Install } from '../project.js';
+import type { Invocation } from './ecosystem.js';
+import type { Folder } from './folder.js';
+
+const ENVIRONMENTS = ['.venv', 'venv'];
+const FOR_CHECKS = /^(dev|develop|development|tests?|testing|lint|linting|typing|types)$/;
+const REQUIREMENTS = /^(?:requirements[/_-](?:dev|tests?|testing)|(?:dev|tests?)[/_-]requirements|requirements)\.txt$/;
+/** Programs that import the project, and so must run on the interpreter of its environment. */
+const IMPORTERS = ['pytest', 'coverage', 'mypy', 'pylint'];
+const OWN_ENVIRONMENT = /^(uv|poetry|pdm|pipenv|hatch)(?=$|[=<>~[])/;
+// `--locked` may build the project to read its version. Compiling starts Python, which runs a new wheel's .pth files.
+const UV_WITHOUT_SCRIPTS =
+  '--frozen --inexact --no-build --no-install-local --no-compile-bytecode --no-python-downloads --keyring-provider disabled';
+
+export const pyprojectOf = (folder: Folder): Promise<unknown> => folder.parse('pyproject.toml', parseToml);
+
+export const requirementsOf = (folder: Folder): string[] => folder.matching(REQUIREMENTS);
+
+const namesAt = (data: unknown, path: string): string[] =>
+  entriesOf(valueAt(data, path)).flatMap(([name]) => (FOR_CHECKS.test(name) ? name : []));
+
+const flags = (flag: string, values: string[]): string => values.map((value) => ` ${flag} ${quote(value)}`).join('');
+
+/** Installs a tool that the machine lacks, apart from the project's packages. */
+export function provideTool(requirement: string, folder: Folder): Install[] {
+  const name = /^[\w-]+/.exec(requirement)?.[0];
+  if (!name || folder.options.hasProgram(name)) return [];
+  const home = `~/.local/share/${name}-venv`;
+  const command = `test -x ~/.local/bin/${name} || { python3 -m venv ${home} && ${home}/bin/pip install ${quote(requirement)} && mkdir -p ~/.local/bin && ln -sf ${home}/bin/${name} ~/.local/bin/; }`;
+  return [{ command, source: folder.fromRoot('pyproject.toml'), leaves: [], withoutScripts: 'true' }];
+}
+
+async function provideManager(name: string, folder: Folder): Promise<Install[]> {
+  const key = name === 'uv' ? 'tool.uv.required-version' : `tool.${name}.requires-${name}`;
+  const version = valueAt(await pyprojectOf(folder), key);
+  return provideTool(typeof version === 'string' ? name + version.replace(/^(?=\d)/, '==') : name, folder);
+}
+
+/** The environment is the working directory's, which is on PATH. It also sees what the machine's Python has. */
+function createEnvironment(folder: Folder, file: string): Install {
+  const tools = IMPORTERS.filter((name) => folder.options.hasProgram(name)).join(' ');
+  // pip writes no launcher for a package that the machine has already, and the machine's own would not see `.venv`.
+  const launchers = ` && for tool in ${tools}; do if .venv/bin/python -c "import $tool" 2>/dev/null; then printf '#!/bin/sh\\nexec "\${0%%/*}/python" -m %s "$@"\\n' $tool > .venv/bin/$tool && chmod +x .venv/bin/$tool; fi; done`;
+  const command = `test -d .venv || { python3 -m venv --system-site-packages .venv${tools && launchers}; }`;
+  return { ...folder.workingFolder.install(command, '.', ENVIRONMENTS, 'true'), source: folder.fromRoot(file) };
+}
+
+/** It has no form without scripts, since a requirements file can turn building back on. */
+function inEnvironment(folder: Folder, file: string, commandFor: (python: string) => string): Install[] {
+  const environment = createEnvironment(folder, file);
+  const way = folder.wayTo(folder.workingFolder);
+  const install = folder.install(commandFor(quote(`${way && `${way}/`}.venv/bin/python`)), file);
+  return [environment, { ...install, leaves: environment.leaves }];
+}
+
+/** The folder whose `.venv` uv fills: the workspace's root, or the project's own. */
+async function uvRootOf(folder: Folder): Promise<Folder> {
+  const { lineage } = folder;
+  const manifests = await Promise.all(lineage.map(pyprojectOf));
+  return (
+    lineage.find((place, index) => place.has('uv.lock') || valueAt(manifests[index], 'tool.uv.workspace')) ?? folder
+  );
+}
+
+async function managed(name: string, folder: Folder, written: string): Promise<Install[]> {
+  const root = name === 'uv' ? await uvRootOf(folder) : folder;
+  const lock = `${name}.lock`;
+  const isLocked = root.has(lock);
+  const way = folder.wayTo(root);
+  const inProject = name === 'poetry' ? 'POETRY_VIRTUALENVS_IN_PROJECT=true ' : '';
+  const command = inProject + written + (isLocked ? '' : ` && rm -f ${quote(way ? `${way}/${lock}` : lock)}`);
+  const selection = written.replace(/ --(locked|frozen|exact|inexact|compile-bytecode|no-build)(?= |$)/g, '');
+  const withoutScripts = name === 'uv' && isLocked ? `${selection} ${UV_WITHOUT_SCRIPTS}` : undefined;
+  const install = folder.install(command, 'pyproject.toml', [], withoutScripts);
+  return [
+    ...(await provideManager(name, root)),
+    { ...install, leaves: ENVIRONMENTS.map((left) => root.fromRoot(left)) },
+  ];
+}
+
+/** A dependency group's requirements, with those of the groups that it includes. Only a recent pip reads groups. */
+function requirementsIn(pyproject: unknown, groups: string[]): string[] {
+  const all = new Map(entriesOf(valueAt(pyproject, 'dependency-groups')));
+  const wanted = new Set(groups);
+  const found = new Set<string>();
+  for (const group of wanted)
+    for (const [, item] of entriesOf(all.get(group))) {
+      if (typeof item === 'string') found.add(item);
+      else wanted.add(String(valueAt(item, 'include-group')));
+    }
+  return [...found];
+}
+
+async function withPip(folder: Folder, pyproject: unknown, needsPytest: boolean): Promise<Install[]> {
+  const files = requirementsOf(folder);
+  const [script = '', config = '', ...texts] = await folder.readAll(['setup.py', 'setup.cfg', ...files]);
+  const ini = parseIni(config);
+  const extras = [
+    ...namesAt(pyproject, 'project.optional-dependencies'),
+    ...Object.keys(ini['options.extras_require'] ?? {}),
+    ...[...(script.split('extras_require')[1] ?? '').matchAll(/['"](\w+)['"]\s*:/g)].map(([, name = '']) => name),
+  ].filter((name) => FOR_CHECKS.test(name));
+  const isPackage = folder.has('setup.py') || Boolean(valueAt(pyproject, 'build-system'));
+  const declared = [['dependencies'], ...extras.map((name) => ['optional-dependencies', name])].flatMap((path) =>
+    entriesOf(valueAt(pyproject, `project.${path.join('.')}`)).map(([, item]) => String(item)),
+  );
+  const hasSourceFolder = folder.matching(/^src\/.*\.py$/).length > 0;
+  const editable = isPackage || (hasSourceFolder && Boolean(valueAt(pyproject, 'project')));
+  const words = [
+    ...files.flatMap((file, index) => (linesOf(texts[index] ?? '').length > 0 ? ['-r', file] : [])),
+    // An application has no build to describe, and setuptools refuses to guess at its folders.
+    ...(editable ? ['-e', extras.length > 0 ? `.[${extras.join()}]` : '.'] : declared),
+    ...requirementsIn(pyproject, namesAt(pyproject, 'dependency-groups')),
+  ];
+  if (needsPytest && (words.length > 0 || !folder.options.hasProgram('pytest'))) words.push('pytest');
+  if (words.length === 0) return [];
+  const source = files[0] ?? folder.find('pyproject.toml', 'setup.py') ?? '.';
+  return inEnvironment(folder, source, (python) => `${python} -m pip install ${words.map(quote).join(' ')}`);
+}
+
+export async function pythonSetup(folder: Folder, needsPytest: boolean): Promise<Install[]> {
+  const [pyproject, uvRoot] = await Promise.all([pyprojectOf(folder), uvRootOf(folder)]);
+  const extras = namesAt(pyproject, 'project.optional-dependencies');
+  const groups = namesAt(pyproject, 'dependency-groups').filter((name) => name !== 'dev');
+  if (folder.has('pyproject.toml') && (uvRoot.has('uv.lock') || valueAt(pyproject, 'tool.uv'))) {
+    const all = valueAt(pyproject, 'tool.uv.workspace') || uvRoot !== folder ? ' --all-packages' : '';
+    const frozen = uvRoot.has('uv.lock') ? ' --frozen' : '';
+    return managed('uv', folder, `uv sync${frozen}${all}${flags('--group', groups)}${flags('--extra', extras)}`);
+  }
+  if (folder.has('poetry.lock') || valueAt(pyproject, 'tool.poetry')) {
+    const optional = namesAt(pyproject, 'tool.poetry.group').filter((name) =>
+      valueAt(pyproject, `tool.poetry.group.${name}.optional`),
+    );
+    const allExtras = [...extras, ...namesAt(pyproject, 'tool.poetry.extras')];
+    return managed('poetry', folder, `poetry install${flags('--with', optional)}${flags('--extras', allExtras)}`);
+  }
+  if (folder.has('pdm.lock')) return managed('pdm', folder, 'pdm sync');
+  return withPip(folder, pyproject, needsPytest);
+}
+
+const PIP = /^(?:\S*python[\d.]* (?:-I? ?m ?|-I -m )pip|\S*\bpip[\d.]*) (?:-\S+ )*install /;
+
+export async function pythonInstallOf(
+  { words, variables, text }: Invocation,
+  folder: Folder,
+): Promise<Install[] | undefined> {
+  const line = words.join(' ');
+  const manager = /^(uv) sync\b|^(poetry|pdm) (?:install|sync)\b/.exec(line);
+  if (manager) return managed(manager[1] ?? manager[2] ?? '', folder, variables + text);
+  if (/^(\S*python[\d.]* -m (venv|virtualenv)|virtualenv|uv venv) ?/.test(line))
+    return [createEnvironment(folder, '.')];
+  const operands = words.slice(words.indexOf('install') + 1).filter((word) => !word.startsWith('-'));
+  if (/^(pipx|uv tool) install /.test(line)) {
+    const isPython = (word: string): boolean => /^(python)?[\d.]+$/.test(word);
+    return provideTool(operands.find((word) => !isPython(word)) ?? '', folder);
+  }
+
+  const rest = text.replace(/^.*?\binstall\b/s, '').replace(/ --(user|system|break-system-packages)(?=\s|$)/g, '');
+  if (line.startsWith('uv pip install ')) {
+    const steps = inEnvironment(folder, '.', (python) => `${variables}uv pip install --python ${python}${rest}`);
+    return [...(await provideManager('uv', folder)), ...steps];
+  }
+  if (!PIP.test(line)) return undefined;
+  // In the project's environment, a package manager would be removed by its own next sync.
+  if (
+    operands.some((word) => OWN_ENVIRONMENT.test(word)) &&
+    operands.every((word) => OWN_ENVIRONMENT.test(word) || word === 'pip')
+  ) {
+    return operands.filter((word) => word !== 'pip').flatMap((word) => provideTool(word, folder));
+  }
+  const recentPip = (python: string): string =>
+    / --group\b/.test(line) ? `${python} -m pip install 'pip>=25.1' && ` : '';
+  return inEnvironment(folder, '.', (python) => `${recentPip(python)}${variables}${python} -m pip install${rest}`);
+}
