@@ -96,3 +96,23 @@ test('a linter that was red already is run on the base alone, and has no part in
     ['head: lint', 'head: test', 'base: lint', 'tests: focused', 'tests: focused', 'head: focused'],
   ]);
 });
+
+test('a script that was edited after it was split into its commands is read again', async () => {
+  const stopped = named({ old: 'failed' }, { stoppedEarly: true });
+  const results: Record<string, CheckRun> = { test: stopped, unit: named({ old: 'failed' }), broken: exit(1) };
+  let script = ['unit', 'fine'];
+  const runs = {
+    all: async (_: string, plan: Plan) =>
+      plan.map((command) => command && { ...(results[command] ?? exit(0)), command }),
+    focus: () => undefined,
+    keepGoing: (check: string) => (check === 'test' ? script : undefined),
+  } as unknown as CheckRuns;
+  const checker = new Checker([{ command: 'test', role: 'test' }], runs);
+  const verdictOn = async (tree: string): Promise<string> => {
+    const evidence = await checker.examine({ tree, base: 'base', change: NO_EVIDENCE.change });
+    return verdictOf({ evidence, withheld: [] }).verification;
+  };
+  expect(await verdictOn('first')).toBe('no_new_failures');
+  script = ['unit', 'broken'];
+  expect(await verdictOn('second')).toBe('failed');
+});

@@ -37,15 +37,17 @@ function planFor(checks: CheckEvidence[], wanted: Plan): Plan {
 }
 
 export class Checker {
+  /** For each check that is run so that it goes on, the commands that took its place. */
+  readonly #expansions = new Map<string, string>();
   #checks: readonly (Pick<Check, 'command' | 'role'> & { partOf?: string })[];
   /** The base is the same in every round of feedback. */
   #onBase: { tree: string; runs: (CheckRun | undefined)[] } | undefined;
 
   constructor(
-    checks: readonly Pick<Check, 'command' | 'role'>[],
+    private readonly configured: readonly Pick<Check, 'command' | 'role'>[],
     private readonly runs: CheckRuns,
   ) {
-    this.#checks = checks;
+    this.#checks = configured;
   }
 
   get #commands(): string[] {
@@ -54,6 +56,7 @@ export class Checker {
 
   /** Each check once, and no more. */
   async runOnce(tree: string): Promise<CheckRun[]> {
+    this.#dropOutdatedExpansions();
     return (await this.runs.all(tree, this.#commands, 'Check')).flatMap((run) => run ?? []);
   }
 
@@ -140,11 +143,19 @@ export class Checker {
     const before = this.#commands.join('\0');
     this.#checks = this.#checks.flatMap((check) => {
       const parts = stopped.includes(check.command) && this.runs.keepGoing(check.command);
+      if (parts) this.#expansions.set(check.command, parts.join('\0'));
       return parts ? parts.map((command) => ({ partOf: check.command, ...check, command })) : check;
     });
     if (this.#commands.join('\0') === before) return false;
     this.#onBase = undefined;
     return true;
+  }
+
+  /** The commands were copied out of package scripts, which the model may have edited since. */
+  #dropOutdatedExpansions(): void {
+    if ([...this.#expansions].every(([check, parts]) => this.runs.keepGoing(check)?.join('\0') === parts)) return;
+    this.#expansions.clear();
+    [this.#checks, this.#onBase] = [this.configured, undefined];
   }
 
   /** Only the change's tests where the runners allow, and otherwise the whole checks. */
