@@ -4,6 +4,7 @@ import { defuseInline, withoutClosingKeywords } from '../text/defuse.js';
 import { bullets, code } from '../text/markdown.js';
 import { withoutInvisibleCharacters } from '../text/visible.js';
 import type { ChangeFacts, CheckRun, Evidence } from '../verify/evidence.js';
+import { failsAlike } from '../verify/same-test.js';
 import { isFailure, type TestResult } from '../verify/test-results.js';
 import { hasPassed, isOwnTest, newLintFindings, type Excused, type Finding } from '../verify/verdict.js';
 
@@ -47,7 +48,7 @@ export const testOutcome = (test: TestResult): string => `${nameOf(test)} ${STAT
 function testOnBase(test: TestResult, before: TestResult | undefined): string {
   if (!before) return 'It has no result on the base.';
   if (!isFailure(before) || before.status !== test.status) return `On the base it ${STATUS_WORDS[before.status]}.`;
-  return test.isWholeFile && before.message !== test.message
+  return !failsAlike(before, test)
     ? 'It fails on the base too, with another message.'
     : 'It fails on the base too, but the change edits it.';
 }

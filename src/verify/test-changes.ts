@@ -111,13 +111,7 @@ export function writtenTests(
   const [before, after] = versionsOf(files, isTest);
   const [gone, written] = unpaired(testsOf(before), testsOf(after), byAll);
   const places = new Set(written.map(byPlace));
-  // A runner fills in a title's placeholders, so only a literal part of it can be recognised.
-  const literalPart = ({ name = '' }: Mark): string =>
-    name
-      .split(/%[a-z#]|[$#]\{.*?\}|\$[\w.]+/)
-      .toSorted((a, b) => b.length - a.length)[0]
-      ?.trim() ?? '';
-  const edited = gone.filter((test) => places.has(byPlace(test))).map(literalPart);
+  const edited = gone.filter((test) => places.has(byPlace(test))).map(byName);
   // A test may also be a plain script, or get its cases from a table outside it.
   const checksMore = after.some(({ path, source, declared }, index) => {
     const old = before[index];

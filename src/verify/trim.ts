@@ -20,7 +20,7 @@ function trimmedCheck(check: CheckEvidence, change: ChangeFacts): CheckEvidence 
     const tests = run.tests
       ?.filter(({ id }) => kept.has(id))
       .map(({ message, ...test }) =>
-        message && (test.isWholeFile || ++messages <= MOST_MESSAGES)
+        message && (test.isWholeFile || test.status === 'not_loaded' || ++messages <= MOST_MESSAGES)
           ? { ...test, message: keepStart(message, LONGEST_MESSAGE) }
           : test,
       );

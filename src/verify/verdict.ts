@@ -1,6 +1,7 @@
 // The verdict, as a pure function of the evidence. The output, the report and the model's feedback are worded from it.
 import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from './evidence.js';
 import { newFindings } from './lint-findings.js';
+import { failsAlike, hasTitle } from './same-test.js';
 import { isFailure, type TestResult } from './test-results.js';
 
 export type Verification = 'fail_then_pass' | 'passed' | 'no_new_failures' | 'failed' | 'inconclusive' | 'none';
@@ -81,7 +82,7 @@ function passedIn(...runs: (CheckRun | undefined)[]): (test: TestResult) => bool
 }
 
 const isEditedName = ({ name }: TestResult, { editedTests }: ChangeFacts): boolean =>
-  editedTests.some((edited) => name.includes(edited));
+  editedTests.some((edited) => hasTitle(name, edited));
 
 /** Whether a failing test fails in the same way on the base. One that the change has edited is the change's own. */
 export function oldFailureTest(base: CheckRun | undefined, change: ChangeFacts): (test: TestResult) => boolean {
@@ -93,7 +94,7 @@ export function oldFailureTest(base: CheckRun | undefined, change: ChangeFacts):
       test.status === 'not_loaded' || test.isWholeFile
         ? isInChange
         : (isInChange || !test.file) && isEditedName(test, change);
-    return old?.status === test.status && !isEdited && (!test.isWholeFile || old.message === test.message);
+    return old !== undefined && failsAlike(old, test) && !isEdited;
   };
 }
 
