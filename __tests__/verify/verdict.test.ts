@@ -143,3 +143,10 @@ describe('on any evidence', () => {
     );
   });
 });
+
+test('an old test in the same file does not stand in for a new one that was skipped', () => {
+  const before = { old: 'failed', 'new file, old test': 'passed' } as const;
+  const evidence = evidenceOf({ head: named({ ...before, new: 'skipped' }), base: named(before) }, WITH_TESTS);
+  for (const stored of [evidence, trimmed(evidence)])
+    expect(judge(stored)).toMatchObject({ verification: 'failed', lacksOwnTests: true });
+});

@@ -2,7 +2,7 @@
 import { keepStart } from '../text/clip.js';
 import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from './evidence.js';
 import { isFailure } from './test-results.js';
-import { isOwnTest, newLintFindings } from './verdict.js';
+import { newLintFindings, ownTests } from './verdict.js';
 
 const MOST_OWN_TESTS = 200;
 const MOST_MESSAGES = 50;
@@ -12,7 +12,7 @@ const LONGEST_MESSAGE = 2000;
 function trimmedCheck(check: CheckEvidence, change: ChangeFacts): CheckEvidence {
   const { head, retry, base, start, withoutFix, control } = check;
   const all = [head, retry, base, start, ...withoutFix, control].flatMap((run) => run?.tests ?? []);
-  const own = head.tests?.filter(isOwnTest(check, change)) ?? [];
+  const own = ownTests(check, change);
   const some = (status: string): typeof own => own.filter((test) => test.status === status).slice(0, MOST_OWN_TESTS);
   const kept = new Set([...all.filter(isFailure), ...some('passed'), ...some('skipped')].map(({ id }) => id));
   const trim = (run: CheckRun): CheckRun => {

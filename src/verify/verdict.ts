@@ -201,8 +201,16 @@ export function isOwnTest({ base, withoutFix }: CheckEvidence, change: ChangeFac
       : isEditedName(test, change) || (base ? !onBase.has(test.id) : withTests.has(test.id));
 }
 
+/** Where the base shows which tests were added or edited, the old ones that share their files do not speak for them. */
+export function ownTests(check: CheckEvidence, change: ChangeFacts): TestResult[] {
+  const own = check.head.tests?.filter(isOwnTest(check, change)) ?? [];
+  const onBase = byId(check.base);
+  const written = own.filter((test) => !onBase.has(test.id) || isEditedName(test, change));
+  return written.length > 0 ? written : own;
+}
+
 function ownTestPassed(check: CheckEvidence, change: ChangeFacts): boolean {
-  return check.head.tests?.filter(isOwnTest(check, change)).some(({ status }) => status === 'passed') ?? false;
+  return ownTests(check, change).some(({ status }) => status === 'passed');
 }
 
 function whyUnproven({ checks, change }: Evidence, sawOwnTests: boolean): WhyUnproven {
