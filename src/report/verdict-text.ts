@@ -60,7 +60,7 @@ function remedy(obstacle: Obstacle): string {
       );
     case 'stopped_early':
       return (
-        `Fix the tests that fail, or make ${commandOf(obstacle.check.head)} go on after a failure. It stopped early, ` +
+        `Fix the tests that fail, or make ${commandOf(obstacle.check.head)} go on after a failure. It may have stopped early, ` +
         'so a new failure could hide in what never ran.'
       );
     case 'withheld':

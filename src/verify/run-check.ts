@@ -13,6 +13,7 @@ import { makeStoppedEarly } from './make.js';
 import { isSignOfProblem, problemOf } from './problems.js';
 import { RUNNERS } from './runners/index.js';
 import type { Runner, TestReport, Watcher } from './runners/runner.js';
+import { stepsOfShellScript } from './shell-scripts.js';
 import { isFailure, type TestResult } from './test-results.js';
 
 const OUTPUT_CHARACTERS = 12_000;
@@ -165,8 +166,9 @@ export async function runCheck(
   if (tests.length > 0) Object.assign(run, { tests, counts: countsOf(tests) });
   if (tests.some(isFailure)) {
     const hasStopped = [...reports.values()].some(({ stoppedEarly }) => stoppedEarly);
+    const withScripts = steps?.flatMap((step) => stepsOfShellScript(root, step) ?? step);
     const hasSkipped =
-      mayHaveSkippedSteps(command, steps, reports) || makeStoppedEarly(root, steps?.at(-1), result.output);
+      mayHaveSkippedSteps(command, withScripts, reports) || makeStoppedEarly(root, steps?.at(-1), result.output);
     if (hasStopped || (exitCode !== 0 && hasSkipped)) run.stoppedEarly = true;
   } else {
     const problem = problemOf({ command: script, exitCode, output: [...signs, result.output].join('\n') });
