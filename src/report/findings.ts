@@ -153,9 +153,18 @@ export function notRun(checks: Finding['check'][], change: ChangeFacts, hasProof
   const skipped = (hasProof ? [] : checks).flatMap((check) => {
     // The runs without the fix hold old tests too, so they cannot show that a test is the change's.
     const isOwn = isOwnTest({ ...check, withoutFix: [] }, change);
-    return check.head.tests?.filter((test) => test.status === 'skipped' && !ran.has(test.id) && isOwn(test)) ?? [];
+    return (
+      check.head.tests?.filter(
+        (test) => test.status === 'skipped' && !test.endedEarly && !ran.has(test.id) && isOwn(test),
+      ) ?? []
+    );
   });
+  const cutShort = checks.flatMap(({ head }) => head.tests?.filter(({ endedEarly }) => endedEarly) ?? []);
   return [
+    listed(
+      '⚠️ These test files exited with 0 before their runner had finished, so tests may not have run:',
+      cutShort.map(nameOf),
+    ),
     listed('⚠️ These checks reported no test that ran:', empty),
     listed(
       "⚠️ Tests in the change's own test files were skipped, among them:",

@@ -15,6 +15,8 @@ export const testResultSchema = z.object({
   message: z.string().optional(),
   /** It stands for a script of assertions without names, so only its message tells one failure from another. */
   isWholeFile: z.boolean().optional(),
+  /** It stands for the rest of a file whose process exited with 0 before its tests were done. */
+  endedEarly: z.boolean().optional(),
 });
 export type TestResult = z.infer<typeof testResultSchema>;
 

@@ -14,7 +14,8 @@ function trimmedCheck(check: CheckEvidence, change: ChangeFacts): CheckEvidence 
   const all = [head, retry, base, start, ...withoutFix, control].flatMap((run) => run?.tests ?? []);
   const own = ownTests(check, change);
   const some = (status: string): typeof own => own.filter((test) => test.status === status).slice(0, MOST_OWN_TESTS);
-  const kept = new Set([...all.filter(isFailure), ...some('passed'), ...some('skipped')].map(({ id }) => id));
+  const notable = all.filter((test) => isFailure(test) || test.endedEarly);
+  const kept = new Set([...notable, ...some('passed'), ...some('skipped')].map(({ id }) => id));
   const trim = (run: CheckRun): CheckRun => {
     let messages = 0;
     const tests = run.tests

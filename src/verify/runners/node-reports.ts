@@ -19,6 +19,7 @@ const testSchema = z.object({
   status: testResultSchema.shape.status,
   error: z.string().optional(),
   isWholeFile: z.boolean().optional(),
+  endedEarly: z.boolean().optional(),
 });
 type TestRecord = z.infer<typeof testSchema>;
 
@@ -64,7 +65,7 @@ function fromRoot(root: string, file: string | undefined): string | undefined {
 function resultOf(
   runner: string,
   root: string,
-  { project, titles, status, error, isWholeFile, ...test }: TestRecord,
+  { project, titles, status, error, isWholeFile, endedEarly, ...test }: TestRecord,
 ): TestResult {
   const file = fromRoot(root, test.file);
   const kind = statusOfFailure(error ?? '');
@@ -75,6 +76,7 @@ function resultOf(
     status: status === 'failed' || (status === 'unfinished' && kind === 'not_loaded') ? kind : status,
     ...(error && { message: error.replaceAll(root + path.sep, '') }),
     ...(isWholeFile && { isWholeFile }),
+    ...(endedEarly && { endedEarly }),
   };
 }
 

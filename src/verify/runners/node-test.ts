@@ -81,6 +81,7 @@ process.on('exit', safely((code) => {
   else if (!hasTests && !exitCode) write(Object.assign(test, { status: usesRunner ? 'skipped' : 'passed', isWholeFile: true, error: undefined }));
   else if (!hasTests && (usesRunner || uncaught && isFromLoading(uncaught))) write(Object.assign(test, { status: 'not_loaded' }));
   else if (!hasTests) write(Object.assign(test, { status: 'failed', isWholeFile: true, error: test.error || printed.trim() }));
+  else if (isChild && !isComplete && !exitCode) write(Object.assign(test, { status: 'skipped', endedEarly: true }));
   write({ kind: 'end', exitCode, stoppedEarly: hasTests && !isComplete && exitCode !== 0 });
 }));
 `;
