@@ -62,7 +62,7 @@ test.each([
 
 test.each([
   ['a.test.js', JS, "test('b', () => {});", 'a'],
-  ['a.test.js', TABLE, "test('b', () => {});", 'adds'],
+  ['a.test.js', TABLE, "test('b', () => {});", 'adds %s'],
   ['test_a.py', PY, '\n    @mark\n    def test_b(self):\n        pass\n', 'test_a'],
   ['a_test.go', GO, '\n// B.\nfunc TestB(t *testing.T) {}\n', 'TestA'],
   ['src/a.rs', RUST, '#[test]\nfn b() {}\n', 'a'],
