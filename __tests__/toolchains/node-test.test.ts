@@ -111,3 +111,17 @@ for (const { title, node } of NODES) {
     });
   });
 }
+
+test('a file that exits with 0 before its last test is marked, and the check still passes', async () => {
+  const start =
+    "const test = require('node:test');\ntest('first', () => new Promise((done) => setTimeout(done, 20)));\n";
+  const root = folder({
+    'early.test.js': `${start}test('leaves', () => process.exit(0));\ntest('last', () => {});\n`,
+    'whole.test.js': start,
+  });
+  const run = await runCheckIn(root, 'node --test');
+  expect([run.exitCode, run.tests?.filter(({ endedEarly }) => endedEarly).map(({ name }) => name)]).toEqual([
+    0,
+    ['early.test.js'],
+  ]);
+});
