@@ -57,7 +57,7 @@ export function unwrapped(words: Words): Words {
   return afterOptions(words.slice(1), OPTION_WITH_VALUE);
 }
 
-function inlineScript([program, option = '', script]: Words): string | undefined {
+export function inlineScript([program, option = '', script]: Words): string | undefined {
   return /^(ba)?sh$/.test(programName(program)) && /^-\w*c$/.test(option) ? script : undefined;
 }
 
@@ -122,7 +122,7 @@ function canonical(words: Words): Words {
   return task ? ['npm', 'run', ...task] : words.map((word) => word.replace(/^\.\//, ''));
 }
 
-const comparesFiles = (words: Words): boolean =>
+export const comparesFiles = (words: Words): boolean =>
   words[0] === 'git' && words.some((word) => /^--(exit-code|quiet|porcelain)$/.test(word));
 
 function isPartOfCheck(command: Words, project: ProjectCommands): boolean {

@@ -9,6 +9,10 @@ const MOST_ENTRIES = 1024;
 const UNUSUAL =
   /nightly|beta|alpha|canary|\bnext\b|head\b|\bdev\b|\brc\b|\drc|\d-ea\b|\btip\b|\bmain\b|master|pypy|jruby|truffle|graal|\d\.\d+t\b|musl|arm|aarch|i686|x86\b|\b386\b|wasm|s390|ppc|powerpc|riscv|[amt]san\b|saniti|minim|lowest|oldest|msrv|\bmin\b|experimental|no-default|cover|fuzz|bench|\bdocs?\b/i;
 
+const TASK = /\b(tests?|lint\w*|types|typing|type-?check|mypy|format|fmt|style|clippy|check|build)\b/;
+const MANIFEST =
+  /\/(package\.json|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|pom\.xml|Gemfile|composer\.json|mix\.exs)$/;
+
 const listOf = (value: unknown): MatrixEntry[] =>
   Array.isArray(value) ? value.map((entry) => Object.fromEntries(entriesOf(entry))) : [];
 
@@ -52,6 +56,21 @@ export function matrixEntries(matrix: unknown): MatrixEntry[] {
   const ranked = [...entries, ...added].map((entry) => ({ entry, odd: oddness(entry), version: versionOf(entry) }));
   ranked.sort((a, b) => a.odd - b.odd || compareVersions(b.version, a.version));
   return ranked.length > 0 ? ranked.map(({ entry }) => entry) : [{}];
+}
+
+/** The first entry, and one more for each folder or task, since a matrix of those holds different checks. */
+export function distinctEntries(entries: MatrixEntry[], paths: readonly string[]): MatrixEntry[] {
+  const values = new Set(entries.flatMap((entry) => Object.values(entry).filter((value) => typeof value === 'string')));
+  const isFolder = (value: string): boolean =>
+    /^[\w./-]*[a-z][\w./-]*$/i.test(value) &&
+    paths.some((file) => `/${file}`.includes(`/${value.replace(/^\.\//, '')}/`) && MANIFEST.test(file));
+  const telling = new Set<unknown>([...values].filter((value) => TASK.test(value) || isFolder(value)));
+  const kinds = entries.map((entry) =>
+    Object.values(entry)
+      .filter((value) => telling.has(value))
+      .join(),
+  );
+  return entries.filter((_, index) => kinds.indexOf(kinds[index] ?? '') === index);
 }
 
 function compareVersions(a: string, b: string): number {

@@ -4,8 +4,8 @@ import picomatch from 'picomatch';
 import { parse as parseYaml } from 'yaml';
 import { entriesOf, valueAt } from '../manifests.js';
 import type { LeftOut, RepositoryFiles } from '../project.js';
-import { holds, interpolate, pullRequestContexts, resolve, type Contexts } from './expressions.js';
-import { matrixEntries, type MatrixEntry } from './matrix.js';
+import { holds, interpolate, partlyKnown, pullRequestContexts, resolve, type Contexts } from './expressions.js';
+import { distinctEntries, matrixEntries, type MatrixEntry } from './matrix.js';
 
 /** In all of its texts, an expression that only a real run can resolve is still written `${{ … }}`. */
 export interface CiStep {
@@ -115,7 +115,11 @@ function triggerRank(workflow: unknown, branch: string): number {
 
 function mayCall(file: string, { callers }: Scope, reading: Reading): boolean {
   if (!callers.includes(file) && callers.length < DEEPEST_CALL) return true;
-  reading.leftOut.push({ command: file, source: callers[0] ?? file, reason: 'it calls itself or is nested too deeply' });
+  reading.leftOut.push({
+    command: file,
+    source: callers[0] ?? file,
+    reason: 'it calls itself or is nested too deeply',
+  });
   return false;
 }
 
@@ -170,23 +174,20 @@ async function compositeSteps(step: CiStep, scope: Scope, reading: Reading): Pro
 async function readJobs(file: string, outer: Contexts, callers: string[], reading: Reading): Promise<void> {
   const workflow = await load(file, reading);
   const workflowEnv = texts(valueAt(workflow, 'env'), outer);
-  for (const [id, job] of entriesOf(valueAt(workflow, 'jobs'))) {
-    if (reading.stepsLeft-- <= 0 || reading.jobs.length >= MOST_JOBS) return;
-    if (holds(valueAt(job, 'if'), outer) === false) continue;
-    const source = `${file}, job ${id}`;
-    const onLinux = (matrix: MatrixEntry): boolean =>
-      !OTHER_SYSTEM.test(JSON.stringify(resolve(valueAt(job, 'runs-on') ?? matrix, { ...outer, matrix })));
-    const written = resolve(valueAt(job, 'strategy.matrix'), outer);
-    const entries = matrixEntries(written);
-    const matrix = entries.find(onLinux) ?? entries[0] ?? {};
+
+  const readJob = async (
+    id: string,
+    job: unknown,
+    matrix: MatrixEntry | undefined,
+    isLinux: boolean,
+  ): Promise<void> => {
     // Of a matrix that another job computes, no member is known.
-    const { matrix: _, ...withoutMatrix } = outer;
-    const contexts = typeof written === 'string' ? withoutMatrix : { ...outer, matrix };
-    const text = (key: string): string => interpolate(valueAt(job, key), { ...contexts, env: workflowEnv });
+    const contexts = { ...outer, env: workflowEnv, matrix: matrix ?? partlyKnown({}) };
+    const text = (key: string): string => interpolate(valueAt(job, key), contexts);
     const runDefault = (key: string): string =>
       text(`defaults.run.${key}`) || interpolate(valueAt(workflow, `defaults.run.${key}`), contexts);
     const inherited = {
-      env: { ...workflowEnv, ...texts(valueAt(job, 'env'), { ...contexts, env: workflowEnv }) },
+      env: { ...workflowEnv, ...texts(valueAt(job, 'env'), contexts) },
       directory: runDefault('working-directory') || '.',
       shell: runDefault('shell'),
       mayFail: text('continue-on-error') === 'true',
@@ -196,25 +197,36 @@ async function readJobs(file: string, outer: Contexts, callers: string[], readin
     const called = text('uses');
     if (called.startsWith('./')) {
       const target = path.posix.normalize(called);
-      if (!onLinux(resolve(valueAt(job, 'with') ?? {}, contexts) as MatrixEntry)) continue;
-      if (!mayCall(target, scope, reading)) continue;
+      if (!mayCall(target, scope, reading)) return;
       const defaults = defaultsOf(valueAt(await load(target, reading), 'on.workflow_call.inputs'), outer);
       const inputs = { ...defaults, ...Object.fromEntries(entriesOf(resolve(valueAt(job, 'with'), contexts))) };
-      await readJobs(target, { ...outer, inputs }, scope.callers, reading);
-      continue;
+      return readJobs(target, { ...outer, inputs }, scope.callers, reading);
     }
     reading.jobs.push({
       file,
       id,
       name: text('name') || id,
-      source,
-      isLinux: onLinux(matrix),
+      source: `${file}, job ${id}`,
+      isLinux,
       container: text('container') || text('container.image'),
       services: Object.fromEntries(entriesOf(resolve(valueAt(job, 'services'), { ...contexts, env: inherited.env }))),
-      matrix,
+      matrix: matrix ?? {},
       // Another repository's workflow is, for our purpose, one published action.
       steps: await stepsOf(called ? [{ uses: called, name: id }] : valueAt(job, 'steps'), scope, reading),
     });
+  };
+
+  for (const [id, job] of entriesOf(valueAt(workflow, 'jobs'))) {
+    if (holds(valueAt(job, 'if'), outer) === false) continue;
+    const onLinux = (matrix: MatrixEntry): boolean =>
+      !OTHER_SYSTEM.test(JSON.stringify(resolve(valueAt(job, 'runs-on') ?? matrix, { ...outer, matrix })));
+    const written = resolve(valueAt(job, 'strategy.matrix'), outer);
+    const entries = matrixEntries(written);
+    const linux = distinctEntries(entries.filter(onLinux), reading.files.paths);
+    for (const entry of linux.length > 0 ? linux : entries.slice(0, 1)) {
+      if (reading.stepsLeft-- <= 0 || reading.jobs.length >= MOST_JOBS) return;
+      await readJob(id, job, typeof written === 'string' ? undefined : entry, linux.length > 0);
+    }
   }
 }
 

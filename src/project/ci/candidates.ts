@@ -1,0 +1,234 @@
+// Sorts the commands of a job into installs, preparation and checks, and says how plain each check is.
+import { purposeOfName } from '../../workspace/programs.js';
+import { installOf } from '../ecosystems/index.js';
+import type { DetectOptions, Install, RepositoryFiles, Role, Toolchain } from '../project.js';
+import { roleOfAction } from './actions.js';
+import {
+  compares,
+  findingsOf,
+  isFileWork,
+  isHousekeeping,
+  mainRole,
+  needsBrowser,
+  needsNetwork,
+  onlyRewrites,
+  roleOfName,
+  spaced,
+  toolchainOf,
+  type Finding,
+} from './classify.js';
+import { commandsOf, scriptOf, type CiCommand } from './commands.js';
+import { everyCall } from './expand.js';
+import { offline } from './offline.js';
+import type { CiJob } from './workflows.js';
+
+export interface Candidate {
+  job: CiJob;
+  command: CiCommand;
+  /**
+   * - `install`: runs in set-up, if a later command of its job is taken.
+   * - `prepare`: a generator or a migration. It runs with the checks, on the same condition.
+   * - `check`: competes with the others of its role.
+   * - `unknown`: may be any of these.
+   */
+  kind: 'install' | 'prepare' | 'check' | 'unknown';
+  role?: Role;
+  findings: Finding[];
+  toolchain?: Toolchain;
+  /** The folder that it concerns, from the root. */
+  folder: string;
+  /** What to run as the check. */
+  script: string;
+  setup: Install[];
+  /** The lowest is the plainest. */
+  oddness: number;
+  /** Why it cannot be taken. */
+  reason?: string;
+}
+
+/** From this on, a check is narrowed or a variant of another. */
+export const LESS_PLAIN_FROM = 10;
+/** From this on, a check belongs to a job with some other purpose. */
+export const SIDE_JOB = 100;
+export const NEEDS_CONTAINERS = 'it needs the containers that its job starts with Docker';
+
+const SPECIAL =
+  /\b(bench\w*|fuzz\w*|e2e|end to end|playwright|cypress|docs?|documentation|website|storybook|examples?|nightly|miri|valgrind|[amt]san|ubsan|saniti[sz]\w+|cross(?! env)|wasm\w*|android|native image|external|downstream|mutation|mutants|smoke|release|publish|deploy|codeql|size)\b/;
+const LESS_PLAIN =
+  /\b(cov|cover|coverage|codecov|integration|legacy|compat\w*|min\w*|msrv|lowest|latest|subset|browser|warnings|reproducible|beta|canary|unstable|experimental|no default|windows|macos)\b/g;
+const NARROWED =
+  / (--(manifest-path|bin|lib|doc|projects|package|filter|test|tests|target|activate-profiles)|-(p|k|m|pl|run))[ =]/g;
+const FETCHES = /\b(install|download|fetch|bootstrap|setup|deps|dependencies|restore|init|submodules?)\b/;
+const PREPARES =
+  /\b(prepare|prestart|gen|generate|codegen|migrate|sync|db|collectstatic|compilemessages|typegen|autogen)\b/;
+
+/** The words by which a command says what it is for: its programs, tasks and folder, but no file that it is given. */
+function labelOf({ calls, directory, text }: CiCommand): string {
+  const words = calls.flatMap(({ words, tasks, directory: folder }) => [
+    folder,
+    ...tasks,
+    words[0],
+    /^(cargo|go|mkdocs|npx)$/.test(words[0] ?? '') ? words[1] : '',
+  ]);
+  const option = /(?<=-f?)sanitize|(?<= -)(bench|fuzz)\b|(?<=\+)nightly/.exec(text)?.[0];
+  const isForOtherSystem = /--target[ =]\w+-\w+-|\bGO(OS|ARCH)=/.test(text);
+  const label = [directory, ...words, option, needsBrowser(calls) ? 'e2e' : '', isForOtherSystem ? 'cross' : ''];
+  return spaced(label.join(' ').replace(/sphinx-build|mkdocs/, 'docs'));
+}
+
+function oddnessOf(command: CiCommand, job: CiJob, role: Role | undefined): number {
+  const { step, text, env } = command;
+  const toolchain = job.steps.map(
+    ({ uses, with: inputs }) => `${/@nightly/.exec(uses)?.[0] ?? ''} ${inputs.toolchain ?? ''}`,
+  );
+  const place = spaced(
+    [
+      job.file.split('/').at(-1),
+      job.id,
+      ...toolchain,
+      /sanitize/.exec(Object.values(env).join())?.[0],
+      env.GOARCH && 'cross',
+    ].join(' '),
+  );
+  const count = (pattern: RegExp, within: string): number => within.match(pattern)?.length ?? 0;
+  const isNamedForIt = roleOfName(job.id) === role || /^(ci|build|main)$/.test(job.id);
+  return (
+    (SPECIAL.test(place) ? SIDE_JOB : 0) +
+    LESS_PLAIN_FROM * count(LESS_PLAIN, `${place} ${spaced(text)}`) +
+    LESS_PLAIN_FROM * count(NARROWED, text.replace(/python\S* -m|coverage run.* -m/, '')) +
+    (step.mayFail ? 40 : 0) +
+    (job.container ? 20 : 0) +
+    (job.isLinux ? 0 : SIDE_JOB) +
+    (isNamedForIt ? 0 : 2) +
+    (toolchainOf(command.calls) ? 0 : 4) +
+    (/ --features|:\w/.test(text) ? 1 : 0)
+  );
+}
+
+async function candidateOf(
+  command: CiCommand,
+  job: CiJob,
+  files: RepositoryFiles,
+  options: DetectOptions,
+): Promise<Candidate | undefined> {
+  const { calls, step, text, directory, obstacle } = command;
+  const script = (instead?: string): string => scriptOf(command, options.directory, instead);
+  const base = {
+    job,
+    command,
+    findings: [],
+    folder: calls[0]?.directory ?? directory,
+    script: script(),
+    setup: [],
+    oddness: 0,
+    toolchain: toolchainOf(calls),
+    reason: obstacle,
+  };
+  if (step.uses) {
+    const role = roleOfAction(step);
+    return role && { ...base, kind: 'check', role, reason: 'it is an action or a workflow that only GitHub can run' };
+  }
+  const inSetup = (line: string): Install[] => [{ command: script(line), source: job.source, leaves: [] }];
+  const installs = command.isSimple ? await installOf(text, directory, files, options) : undefined;
+  if (installs) {
+    const inShell = (line: string): string =>
+      scriptOf({ ...command, directory: options.directory }, options.directory, line);
+    const setup = installs.map((install) => ({
+      ...install,
+      source: job.source,
+      command: inShell(install.command),
+      withoutScripts: install.withoutScripts && inShell(install.withoutScripts),
+    }));
+    return { ...base, kind: 'install', setup };
+  }
+
+  const own = spaced(
+    calls
+      .map(({ words, tasks }) =>
+        (tasks.length > 0 ? tasks : words.slice(0, 3).filter((word) => !word.startsWith('-'))).join(' '),
+      )
+      .join(' '),
+  );
+  const findings = findingsOf(calls);
+  const named = /report|merge|upload|cover|result/i.test(step.name) ? undefined : roleOfName(step.name);
+  const isSetUp =
+    FETCHES.test(own) &&
+    !calls.some(({ tasks }) => tasks.some(roleOfName)) &&
+    !/^(\S*mvnw?|meson|cmake|pytest)\b/.test(text);
+  if (isSetUp || calls.every((call) => isFileWork(call) || (isHousekeeping(call) && !compares(call))))
+    return {
+      ...base,
+      kind: 'install',
+      toolchain: FETCHES.test(own) && calls[0]?.tasks.length ? base.toolchain : undefined,
+      setup: inSetup(text),
+    };
+  const generates =
+    PREPARES.test(own) || calls.some(({ tasks }) => tasks.some((task) => purposeOfName(task) === 'edit'));
+  if (findings.length === 0 && !generates && named && named !== 'build' && statementCount(step.run) === 1)
+    findings.push({ role: named, tool: text });
+  if (findings.length === 0 && everyCall(calls).some(compares)) findings.push({ role: 'lint', tool: text });
+  const role = mainRole(findings);
+
+  const manifests = await Promise.all(
+    [directory, '.'].map((folder) => files.read(folder === '.' ? 'package.json' : `${folder}/package.json`)),
+  );
+  const isInstalled = (name: string): boolean =>
+    manifests.some((json) => json?.includes(name === 'tsc' ? 'typescript' : name));
+  const { check, prepare } = offline(command, calls, role, isInstalled);
+  const special = SPECIAL.exec(labelOf(command).replace(spaced(options.directory), ''))?.[0];
+  const reason =
+    obstacle ??
+    (special && `it is a special kind of check (${special})`) ??
+    (needsNetwork(calls) ? 'it needs the network' : undefined) ??
+    (onlyRewrites(calls) ? 'it rewrites files and checks nothing' : undefined) ??
+    (/(?<!&)&$/.test(text) ? 'it runs in the background' : undefined) ??
+    (/\|\|\s*(true|:|exit 0|echo\b.*)$/.test(text) ? 'CI ignores its result' : undefined) ??
+    (check ? undefined : 'it installs the project as it runs');
+  const kind = role ? 'check' : generates ? 'prepare' : 'unknown';
+  return {
+    ...base,
+    kind,
+    role,
+    findings,
+    reason,
+    script: script(check),
+    setup: prepare ? inSetup(prepare) : [],
+    oddness: oddnessOf(command, job, role),
+  };
+}
+
+const statementCount = (run: string): number => run.replaceAll('\\\n', '').trim().split('\n').length;
+
+/** `sh gen.sh` and a `git diff --exit-code` after it are one check. */
+function joinComparisons(commands: CiCommand[]): CiCommand[] {
+  const joined: CiCommand[] = [];
+  for (const command of commands) {
+    const last = joined.at(-1);
+    const writes =
+      last &&
+      last.calls.length > 0 &&
+      (onlyRewrites(last.calls) || mainRole(findingsOf(last.calls)) !== 'test') &&
+      !FETCHES.test(last.text);
+    if (!writes || command.obstacle || !command.calls.some(compares)) joined.push(command);
+    else
+      joined.splice(-1, 1, {
+        ...last,
+        text: `${last.text} && ${command.text}`,
+        isSimple: false,
+        calls: [...last.calls, ...command.calls],
+      });
+  }
+  return joined;
+}
+
+export async function candidatesOf(job: CiJob, files: RepositoryFiles, options: DetectOptions): Promise<Candidate[]> {
+  const commands = joinComparisons(await commandsOf(job, files, options.baseBranch ?? 'main'));
+  const found = await Promise.all(commands.map((command) => candidateOf(command, job, files, options)));
+  let hasContainers = false;
+  return found.flatMap((candidate) => {
+    if (!candidate) return [];
+    if (hasContainers && candidate.role === 'test') candidate.reason ??= NEEDS_CONTAINERS;
+    hasContainers ||= /\bdocker\b.* (up|-d|--detach|start)\b/.test(candidate.command.text);
+    return [candidate];
+  });
+}
