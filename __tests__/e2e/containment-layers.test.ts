@@ -77,7 +77,7 @@ describeWith([SANDBOX], 'the layers of the sandbox', () => {
       furtherCapabilities: ['0', '0', '0'],
       user: process.getuid?.(),
       unmounts: false,
-      variables: [],
+      variables: ['GITHUB_WORKSPACE'],
       inAnyEnvironment: false,
     });
     expect(server.connections).toBe(0);

@@ -4,7 +4,8 @@ import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import type { Job } from '../../src/demo/runner/job.js';
-import { CERTIFICATES, pickVariables, type Variables } from '../../src/sandbox/environment.js';
+import { pickVariables, type Variables } from '../../src/sandbox/environment.js';
+import { READ_ONLY_PATHS } from '../../src/sandbox/variable-lists.js';
 import { TOOLS } from './requires.js';
 
 /** Keeps packages and compiled libraries from one run of the suite to the next. It may be deleted at any time. */
@@ -13,7 +14,9 @@ export const CACHE = path.join(os.tmpdir(), `patchbay-cache-${process.getuid?.()
 /** A job has a home of its own, so version managers must be told where they really are. */
 export const TOOLCHAINS: Variables = {
   RUSTUP_HOME: path.join(os.homedir(), '.rustup'),
-  ...pickVariables(process.env, (name) => ['RUSTUP_HOME', 'PYENV_ROOT', 'JAVA_HOME', ...CERTIFICATES].includes(name)),
+  ...pickVariables(process.env, (name) =>
+    ['RUSTUP_HOME', 'PYENV_ROOT', 'JAVA_HOME', ...READ_ONLY_PATHS].includes(name),
+  ),
   PATH: [path.join(TOOLS, 'bin'), process.env.PATH].join(path.delimiter),
 };
 
