@@ -64,6 +64,14 @@ test.each<[string, Tree, string[]]>([
     { 'package.json': '{}', 'pnpm-workspace.yaml': 'packages: [pkg/*]', 'pkg/a/package.json': manifest() },
     ['pnpm -r run test'],
   ],
+  [
+    'a member that rewrites',
+    {
+      'package.json': manifest({ workspaces: ['a'], scripts: { lint: 'npm run lint --workspaces' } }),
+      'a/package.json': manifest({ scripts: { lint: 'biome check --write' } }),
+    },
+    [],
+  ],
   ['configured pytest', { 'pyproject.toml': '[tool.pytest.ini_options]' }, ['python3 -m pytest']],
   ['pytest in a nested suite', { 'tests/unit/test_a.py': '' }, ['python3 -m pytest']],
   ['Python as a fixture', { 'tests/fixtures/test_a.py': '' }, []],

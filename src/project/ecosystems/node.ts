@@ -50,12 +50,14 @@ function reachOf(name: string, scripts: Scripts): string {
   return [...reached].map((script) => scripts[script]).join('\n');
 }
 
-/** The lint, type and format scripts that only report. */
-export function reportingScripts(scripts: Scripts): [Role, string][] {
+/** The lint, type and format scripts that only report. A workspace's script may start its namesake in each member. */
+export function reportingScripts(scripts: Scripts, members: Scripts[] = []): [Role, string][] {
   return SCRIPT_NAMES.flatMap(([role, names]): [Role, string][] => {
     const name = names.find((candidate) => {
-      const text = Object.hasOwn(scripts, candidate) ? reachOf(candidate, scripts) : '';
-      return text && !REWRITES_OR_WATCHES.test(text) && (candidate !== 'format' || ONLY_CHECKS.test(text));
+      const text = [scripts, ...members].map((own) => reachOf(candidate, own)).join('\n');
+      return (
+        scripts[candidate] && !REWRITES_OR_WATCHES.test(text) && (candidate !== 'format' || ONLY_CHECKS.test(text))
+      );
     });
     return name ? [[role, name]] : [];
   });
@@ -83,10 +85,14 @@ async function needsBuild(folder: Folder, manifest: unknown, scripts: Scripts): 
   );
 }
 
-async function testsOf(folder: Folder, manager: Manager, manifest: unknown, scripts: Scripts): Promise<Check[]> {
+async function testsOf(
+  folder: Folder,
+  manager: Manager,
+  manifest: unknown,
+  scripts: Scripts,
+  members: unknown[],
+): Promise<Check[]> {
   const program = programOf(manager);
-  const names = (await membersOf(folder)).filter((name) => !isAside(`${name}/`)).slice(0, MOST_READ);
-  const members = await Promise.all(names.map((name) => manifestOf(folder.child(name))));
   const theirScripts = members.map((member) => scriptsIn(valueAt(member, 'scripts')));
   const check = (role: Role, command: string): Check => folder.check(role, command, 'package.json');
 
@@ -132,11 +138,14 @@ async function detect(folder: Folder): Promise<Found | undefined> {
   // `npm test` will say what is wrong with a broken manifest.
   const scripts = manifest === undefined ? { test: 'unreadable' } : scriptsIn(valueAt(manifest, 'scripts'));
   const program = programOf(choice.manager);
+  const names = (await membersOf(folder)).filter((name) => !isAside(`${name}/`)).slice(0, MOST_READ);
+  const members = await Promise.all(names.map((name) => manifestOf(folder.child(name))));
+  const theirScripts = members.map((member) => scriptsIn(valueAt(member, 'scripts')));
   const [setup, tests] = await Promise.all([
     nodeSetup(choice, folder),
-    testsOf(folder, choice.manager, manifest, scripts),
+    testsOf(folder, choice.manager, manifest, scripts, members),
   ]);
-  const reports = reportingScripts(scripts).map(([role, name]) =>
+  const reports = reportingScripts(scripts, theirScripts).map(([role, name]) =>
     folder.check(role, `${program} run ${name}`, 'package.json'),
   );
   return {
