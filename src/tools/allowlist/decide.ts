@@ -73,8 +73,9 @@ function allowsVerb(words: Words, { verbs = [], installs = [] }: Program, place:
 
 /** What looks like the verb may be the value of an option that is not known here, as in `npm --tag ls publish`. */
 function mayHideVerb(words: Words, { installs = [] }: Program, place: Place): boolean {
-  const verb = words.find((word, at) => at > 0 && !word.startsWith('-') && !words[at - 1]?.startsWith('-'));
-  return verb === 'publish' || (!place.canInstall && installs.includes(verb ?? ''));
+  const certain = words.findIndex((word, at) => at > 0 && !word.startsWith('-') && !words[at - 1]?.startsWith('-'));
+  const possible = words.slice(1, certain < 0 ? undefined : certain + 1);
+  return possible.some((verb) => verb === 'publish' || (!place.canInstall && installs.includes(verb)));
 }
 
 /** A script or an installed program, through npm, pnpm, yarn or bun. */
