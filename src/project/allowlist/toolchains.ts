@@ -1,5 +1,5 @@
 // The programs of each toolchain, and what they may be asked to do.
-import type { Toolchain } from '../../project/project.js';
+import type { Toolchain } from '../project.js';
 
 export interface Program {
   /** The subcommands that are allowed. Without them, any arguments are. */

@@ -1,6 +1,6 @@
 // The wide allowlist, which holds inside the sandbox: whether a simple command is one that an engineer would type here.
 import path from 'node:path';
-import type { Toolchain } from '../../project/project.js';
+import type { Toolchain } from '../project.js';
 import { commandText, type Word } from '../../sandbox/grammar.js';
 import { packageTask } from '../../workspace/command-purpose.js';
 import { folderAt, foldersUpFrom } from '../../workspace/package-scripts.js';

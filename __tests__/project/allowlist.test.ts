@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { parseCommandLine, type Word } from '../../src/sandbox/grammar.js';
-import { adviceOn, describeAllowed } from '../../src/tools/allowlist/advice.js';
-import { allowsCommand, type Place } from '../../src/tools/allowlist/decide.js';
+import { adviceOn, describeAllowed } from '../../src/project/allowlist/advice.js';
+import { allowsCommand, type Place } from '../../src/project/allowlist/decide.js';
 import type { Rule } from '../../src/tools/permissions.js';
 import { staysNarrow } from '../../src/tools/policy.js';
 
