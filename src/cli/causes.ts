@@ -1,9 +1,11 @@
 // Why a command that `doctor` tried has failed, and what to do about it.
+import type { Check } from '../project/project.js';
 import { networkHint } from '../sandbox/network-hints.js';
 import { oneLine } from '../text/clip.js';
 import { count } from '../text/format.js';
 import type { CheckRun } from '../verify/evidence.js';
 import { isFailure } from '../verify/test-results.js';
+import { isLint } from '../verify/verdict.js';
 
 const MOST_TESTS = 10;
 
@@ -30,6 +32,9 @@ const NOT_FOUND = [
   /^\S+: (?:line \d+: |\d+: )?(?:exec: )?(\S+): (?:command )?not found$/m,
   /^(?:\S*env|make(?:\[\d+\])?): ['‘]?([^\s'’]+)['’]?: No such file or directory$/m,
 ];
+
+const UNKNOWN_HOST =
+  /(?:resolve host:?|EAI_AGAIN|ENOTFOUND|Unknown host|UnknownHostException:|dial tcp: lookup) ([\w-]+(?:\.[\w-]+)+)/i;
 
 export interface Circumstances {
   /** Whether a program is on this machine's PATH, outside the sandbox. */
@@ -59,7 +64,16 @@ export function causeOfInstall(output: string, machine: Circumstances): string {
   if (toolchain) return toolchain;
   const program = missingProgram(output);
   if (program) return `There is no \`${program}\`. Install it, or name other commands under \`setup\`.`;
+  const host = UNKNOWN_HOST.exec(output)?.[1];
+  if (host)
+    return `This machine cannot reach ${host}. Set-up has the machine's own network, so check its connection or proxy.`;
   return 'The install itself failed. Fix what it reports below, or name other commands under `setup`.';
+}
+
+/** Whether an install comes from a CI job that only lints, so that its failure holds nothing back either. */
+export function servesOnlyLint(source: string, checks: readonly Check[]): boolean {
+  const served = checks.filter((check) => check.source === source);
+  return served.length > 0 && served.every(isLint);
 }
 
 function failingTests({ tests = [] }: CheckRun): string | undefined {

@@ -17,7 +17,7 @@ import { count, duration } from '../text/format.js';
 import type { CheckRun } from '../verify/evidence.js';
 import { hasPassed, isLint } from '../verify/verdict.js';
 import { describeExit } from '../workspace/command-runner.js';
-import { causeOfInstall, causesOfCheck, type Circumstances } from './causes.js';
+import { causeOfInstall, causesOfCheck, servesOnlyLint, type Circumstances } from './causes.js';
 import { localCommands } from './list-commands.js';
 import { localJob, openProject, type LocalProject } from './project.js';
 import { withScratchCopy } from './scratch-copy.js';
@@ -70,6 +70,8 @@ async function gitVersion({ git }: LocalProject): Promise<string> {
 class Examination {
   readonly #machine: Circumstances;
   readonly #installs = new Set<string>();
+  /** The source of each install that failed. */
+  readonly #failed: string[] = [];
 
   constructor(
     private readonly terminal: Terminal,
@@ -102,9 +104,12 @@ class Examination {
     const { command, exitCode, output, ms } = event;
     this.#installs.add(command);
     if (exitCode === 0) return this.findings.say('ok', 'setup', `${command} passed in ${duration(ms)}`);
-    this.#machine.hasFailedInstall = true;
+    const { setup, checks } = this.commands;
+    const source = setup.find((install) => install.command === command)?.source ?? '';
+    this.#failed.push(source);
+    const mark = servesOnlyLint(source, checks) ? 'note' : 'FAIL';
     const ending = exitCode === null ? `was ended after ${duration(ms)}` : `failed (exit code ${exitCode})`;
-    this.findings.say('FAIL', 'setup', `${command} ${ending}`, causeOfInstall(output, this.#machine), quoted(output));
+    this.findings.say(mark, 'setup', `${command} ${ending}`, causeOfInstall(output, this.#machine), quoted(output));
   };
 
   async #tryWorkspace(runtime: Runtime, job: Job, defer: Defer): Promise<void> {
@@ -130,7 +135,7 @@ class Examination {
     const notices = (): string[] => [...runtime.journal.summary.notices];
     const earlier = notices();
     // A failed install has been reported with its cause.
-    if (!this.#machine.hasFailedInstall) for (const notice of earlier) this.findings.say('note', 'setup', notice);
+    if (this.#failed.length === 0) for (const notice of earlier) this.findings.say('note', 'setup', notice);
     const load = (): ReturnType<typeof loadRegistry> => loadRegistry(runtime, job, workspace, defer);
     await this.findings.step('tools', load, (registry) => `${registry.inForce(workspace.directory).length} loaded`);
     for (const notice of notices().slice(earlier.length)) this.findings.say('FAIL', 'tools', notice);
@@ -142,7 +147,13 @@ class Examination {
       const tests = run.counts ? `: ${count(run.counts.passed, 'test')}` : '';
       return findings.say('ok', 'check', `${run.command} passed in ${duration(run.ms)}${tests}`);
     }
-    const failure = [`${run.command} failed (${describeExit(run)})`, ...causesOfCheck(run, this.#machine)];
+    const hasFailedInstall = this.#failed.some(
+      (source) => source === check?.source || !servesOnlyLint(source, this.commands.checks),
+    );
+    const failure = [
+      `${run.command} failed (${describeExit(run)})`,
+      ...causesOfCheck(run, { ...this.#machine, hasFailedInstall }),
+    ];
     if (!check || !isLint(check)) return findings.say('FAIL', 'check', ...failure, quoted(run.output));
     findings.say('note', 'check', ...failure, 'It holds a change back only for something new.', quoted(run.output));
   }
