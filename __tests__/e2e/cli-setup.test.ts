@@ -85,7 +85,7 @@ describeWith([SANDBOX], 'patchbay doctor', () => {
   test.each([
     [{ max_turn: 3 }, /FAIL +settings:[^]*max_turns/],
     [{ model: 'local-coder' }, /FAIL +model:.*model_price/],
-    [{ setup: 'exit 3' }, /FAIL +setup:.*exit code 3[^]*FAIL +check: npm test/],
+    [{ setup: 'exit 3' }, /FAIL +setup:.*exit code 3[^]*FAIL +check:[^]*The install failed/],
     [{ working_directory: 'web/src' }, /FAIL +working_directory:.*Did you mean "src"/],
     [{ verify: 'absent-test-runner' }, /FAIL +check:[^]*there is no `absent-test-runner`.*`setup`/],
     [{}, new RegExp(`FAIL +check:[^]*${CHECK_FAILS}`)],
