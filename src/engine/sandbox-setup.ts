@@ -49,8 +49,8 @@ export interface SandboxSetup {
   fact: string;
 }
 
-/** Without a network npm waits for minutes, in silence, before it fails. */
-const FAIL_FAST: Variables = { npm_config_fetch_retries: '0', PIP_RETRIES: '0', CARGO_NET_RETRY: '0' };
+/** Without a network npm waits for minutes, in silence, before it fails, and uv fails on what its cache holds. */
+const FAIL_FAST: Variables = { npm_config_fetch_retries: '0', PIP_RETRIES: '0', CARGO_NET_RETRY: '0', UV_OFFLINE: '1' };
 
 /** A fork's code gets no way out, and must have the sandbox. */
 export function settingsForFork(settings: Settings): Settings {
