@@ -28,6 +28,12 @@ test.each([
   expect([setup, checks, leftOut].map((steps) => steps.map(({ command }) => command))).toEqual(expected);
 });
 
+test('uv installs again only from a lock file that changed too', () => {
+  const uv = [{ ...NPM, withoutScripts: 'uv sync --frozen' }];
+  expect(installsWithoutScripts(uv, ['pyproject.toml'])).toBeUndefined();
+  expect(installsWithoutScripts(uv, ['pyproject.toml', 'uv.lock'])).toEqual(['uv sync --frozen']);
+});
+
 test.each([
   [['package.json', 'web/package-lock.json'], ['npm ci --ignore-scripts']],
   [['package.json', 'requirements.txt'], undefined],

@@ -67,7 +67,9 @@ export async function setUp(
   });
   for (const stage of stages) {
     await worktree.moveBaseline(stage.tree);
-    const failures = await runStage(runtime, runnerIn(opened, runtime, job, access), stage, setupEnv);
+    // With scripts off, one step must not be able to link a program that the next runs.
+    const more = setupEnv || stage.tree === job.baseCommit ? {} : { programFolders: [] };
+    const failures = await runStage(runtime, runnerIn(opened, runtime, job, access, more), stage, setupEnv);
     result.failures.push(...failures);
     // After a failed second install, what the first one installed is all that can be counted on.
     if (failures.length === 0 || stage.tree === job.baseCommit) result.installed = stage.tree;

@@ -1,4 +1,5 @@
 // Works out how a project is installed and checked: from its CI first, and from its manifests where CI says nothing.
+import path from 'node:path';
 import { candidatesOf, LESS_PLAIN_FROM, NEEDS_CONTAINERS, type Candidate } from './ci/candidates.js';
 import { choose, leftOutOf } from './ci/choose.js';
 import { needsBrowser, refusal, toolchainOf } from './ci/classify.js';
@@ -57,12 +58,22 @@ function installsOf(taken: Candidate[]): Install[] {
   );
 }
 
+const BUILDS = /\b(build|compile|tsc|tshy|tsup|unbuild|rollup|webpack|babel)\b/;
+
+/** In CI the install runs `prepare` on the change. Here it ran on the base, whose build the tests must not find. */
+async function prepareScript(files: RepositoryFiles, directory: string): Promise<Check[]> {
+  const source = path.posix.join(directory, 'package.json');
+  const script = /"prepare"\s*:\s*"((?:[^"\\]|\\.)*)"/.exec((await files.read(source)) ?? '')?.[1] ?? '';
+  return BUILDS.test(script) ? [{ command: 'npm run prepare', source, role: 'build' }] : [];
+}
+
 /** Nothing in the repository is run in order to find out. */
 export async function detectProject(files: RepositoryFiles, options: DetectOptions): Promise<Project> {
   const { directory } = options;
-  const [manifests, workflows] = await Promise.all([
+  const [manifests, workflows, prepare] = await Promise.all([
     fromManifests(files, options),
     readWorkflows(files, options.baseBranch),
+    prepareScript(files, directory),
   ]);
   const [offeredChecks, offeredSetup, ...byJob] = await Promise.all([
     describe(manifests.checks, files, directory),
@@ -86,7 +97,7 @@ export async function detectProject(files: RepositoryFiles, options: DetectOptio
     running.length === 0 ||
     added.some((each) => each.toolchain === toolchain && (toolchain === 'python' || !isInstalled(toolchain))) ||
     (!isInstalled(toolchain) && running.some((each) => !toolchain || !each.toolchain || each.toolchain === toolchain));
-  const checks = once([
+  const found = once([
     ...running.map(({ script, job, role, kind }): Check => ({
       command: script,
       source: job.source,
@@ -94,6 +105,8 @@ export async function detectProject(files: RepositoryFiles, options: DetectOptio
     })),
     ...added.flatMap(({ step, refused }) => (refused ? [] : [step])),
   ]);
+  const isBuilt = found.length === 0 || found.some(({ role }) => role === 'build');
+  const checks = isBuilt ? found : [...prepare, ...found];
   const refused = added.flatMap(({ step, refused: reason }) => (reason ? [{ ...step, reason }] : []));
   const leftOut = once([...workflows.leftOut, ...leftOutOf(all, taken, directory), ...refused, ...manifests.leftOut]);
   return {

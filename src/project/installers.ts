@@ -23,6 +23,10 @@ export function installsWithoutScripts(
 ): string[] | undefined {
   const commands = installs.flatMap(({ withoutScripts }) => withoutScripts ?? []);
   const reads = (command: string, file: string): boolean => programFor(file)?.test(command) ?? false;
+  // uv is told not to read its lock file's sources again, so it would install the old packages and succeed.
+  const isLockStale =
+    manifests.some((file) => reads('uv', file)) && !manifests.some((file) => file.endsWith('uv.lock'));
+  if (isLockStale && commands.some((command) => /\buv sync\b/.test(command))) return undefined;
   if (!manifests.every((file) => commands.some((command) => reads(command, file)))) return undefined;
   return commands.filter((command) => manifests.some((file) => reads(command, file)));
 }

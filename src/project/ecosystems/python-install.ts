@@ -141,6 +141,9 @@ export async function pythonSetup(folder: Folder, needsPytest: boolean): Promise
   return withPip(folder, pyproject, needsPytest);
 }
 
+/** Set-up runs before the change, so a copy of the project would have the checks test the old code. */
+const LOCAL_PROJECT =
+  /(?<! (?:-[ercf]|--editable|--requirement|--constraint|--find-links))(?= ["']?\.(?:\/[\w/-]*)?(?:\[[^\]]*\])?["']?(?: |$))/g;
 const PIP = /^(?:\S*python[\d.]* (?:-I? ?m ?|-I -m )pip|\S*\bpip[\d.]*) (?:-\S+ )*install /;
 
 export async function pythonInstallOf(
@@ -149,7 +152,7 @@ export async function pythonInstallOf(
 ): Promise<Install[] | undefined> {
   const line = words.join(' ');
   const manager = /^(uv) sync\b|^(poetry|pdm) (?:install|sync)\b/.exec(line);
-  if (manager) return managed(manager[1] ?? manager[2] ?? '', folder, variables + text);
+  if (manager) return managed(manager[1] ?? manager[2] ?? '', folder, variables + text.replace(' --no-editable', ''));
   if (/^(\S*python[\d.]* -m (venv|virtualenv)|virtualenv|uv venv) ?/.test(line))
     return [createEnvironment(folder, '.')];
   const operands = words.slice(words.indexOf('install') + 1).filter((word) => !word.startsWith('-'));
@@ -158,7 +161,10 @@ export async function pythonInstallOf(
     return provideTool(operands.find((word) => !isPython(word)) ?? '', folder);
   }
 
-  const rest = text.replace(/^.*?\binstall\b/s, '').replace(/ --(user|system|break-system-packages)(?=\s|$)/g, '');
+  const rest = text
+    .replace(/^.*?\binstall\b/s, '')
+    .replace(/ --(user|system|break-system-packages)(?=\s|$)/g, '')
+    .replace(LOCAL_PROJECT, ' -e');
   if (line.startsWith('uv pip install ')) {
     const steps = inEnvironment(folder, '.', (python) => `${variables}uv pip install --python ${python}${rest}`);
     return [...(await provideManager('uv', folder)), ...steps];
