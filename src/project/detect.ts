@@ -11,6 +11,9 @@ import type { Check, DetectOptions, Install, Project, RepositoryFiles, Step, Too
 
 type Described<T> = { step: T; toolchain?: Toolchain; refused?: string; needsBrowser: boolean };
 
+const ONLY_TOOLS =
+  /\bpipx\b| -g\b|--global|(go|cargo|gem|playwright|tool) install|install( -\S+| (pip|setuptools|wheel|uv|poetry|pdm)\S*)+$(?<=\bpip.*)/;
+
 const once = <T extends Step>(steps: T[]): T[] =>
   steps.filter((step, index) => steps.findIndex(({ command }) => command === step.command) === index);
 
@@ -89,9 +92,7 @@ export async function detectProject(files: RepositoryFiles, options: DetectOptio
     taken.some(
       (each) =>
         each.toolchain === toolchain &&
-        (each.kind === 'install'
-          ? !/\bpipx\b| -g\b|--global|go install|cargo install|uv tool/.test(each.command.text)
-          : toolchain === 'jvm'),
+        (each.kind === 'install' ? !ONLY_TOOLS.test(each.command.text) : toolchain === 'jvm'),
     );
   const isWanted = (toolchain?: Toolchain): boolean =>
     running.length === 0 ||

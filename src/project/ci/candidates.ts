@@ -53,12 +53,17 @@ export const SIDE_JOB = 100;
 export const NEEDS_CONTAINERS = 'it needs the containers that its job starts with Docker';
 
 const SPECIAL =
-  /\b(bench\w*|fuzz\w*|e2e|end to end|playwright|cypress|docs?|documentation|website|storybook|examples?|nightly|miri|valgrind|[amt]san|ubsan|saniti[sz]\w+|cross(?! env)|wasm\w*|android|native image|external|downstream|mutation|mutants|smoke|release|publish|deploy|codeql|size)\b/;
+  /\b(bench\w*|fuzz\w*|e2e|end to end|playwright|cypress|docs?|documentation|website|storybook|examples?|nightly|miri|valgrind|[amt]san|ubsan|saniti[sz]\w+|cross(?! env)|wasm\w*|android|native image|external|downstream|mutation|mutants|smoke|release|publish|deploy|codeql|size|perf|musl|reproducible)\b/;
 const LESS_PLAIN =
-  /\b(cov|cover|coverage|codecov|integration|legacy|compat\w*|min\w*|msrv|lowest|latest|subset|browser|warnings|reproducible|beta|canary|unstable|experimental|no default|windows|macos)\b/g;
+  /\b(cov|cover|coverage|codecov|integration|legacy|compat\w*|min\w*|msrv|lowest|latest|subset|browser|warnings|old|multiple|beta|canary|unstable|experimental|no default|windows|macos)\b/g;
 const NARROWED =
   / (--(manifest-path|bin|lib|doc|projects|package|filter|test|tests|target|activate-profiles)|-(p|k|m|pl|run))[ =]/g;
 const FETCHES = /\b(install|download|fetch|bootstrap|setup|deps|dependencies|restore|init|submodules?)\b/;
+/** What a job does to try the project in some other shape than it was committed in. */
+const ALTERS =
+  /^(sed -i|(pnpm|yarn|bun|poetry|uv|cargo) (add|remove|update|up|upgrade)\b(?!.* (-g|--global))|composer (require|remove))/;
+/** Test runners that CI gets from an action, and that no manifest names. */
+const BROUGHT_BY_ACTION = /^(?:(just|task|mise|gotestsum|bazel|deno)|cargo (nextest|llvm-cov|tarpaulin|hack))\b/;
 const PREPARES =
   /\b(prepare|prestart|gen|generate|codegen|migrate|sync|db|collectstatic|compilemessages|typegen|autogen)\b/;
 
@@ -105,6 +110,28 @@ function oddnessOf(command: CiCommand, job: CiJob, role: Role | undefined): numb
   );
 }
 
+/** "Run the tests" says what a step is. "Upload the test results" and "Add a library to test with" do not. */
+export const roleOfStep = (name: string): Role | undefined =>
+  /report|merge|upload|cover|result/i.test(name)
+    ? undefined
+    : roleOfName(
+        name
+          .replace(/^run (the )?/i, '')
+          .split(' ')
+          .slice(0, 2)
+          .join(' '),
+      );
+
+function missingRunner({ calls }: CiCommand, job: CiJob, options: DetectOptions): string | undefined {
+  const [, program, plugin] = BROUGHT_BY_ACTION.exec(calls[0]?.words.join(' ') ?? '') ?? [];
+  const name = program ?? (plugin && `cargo-${plugin}`);
+  if (!name || options.hasProgram(name)) return undefined;
+  const isInstalled = job.steps.some(({ run }) =>
+    run.split('\n').some((line) => line.includes('install') && line.includes(name)),
+  );
+  return isInstalled ? undefined : `${name} is not installed here`;
+}
+
 async function candidateOf(
   command: CiCommand,
   job: CiJob,
@@ -128,6 +155,12 @@ async function candidateOf(
     const role = roleOfAction(step);
     return role && { ...base, kind: 'check', role, reason: 'it is an action or a workflow that only GitHub can run' };
   }
+  if (ALTERS.test(text))
+    return {
+      ...base,
+      kind: 'install',
+      reason: obstacle ?? 'it changes the files or the dependencies that were committed',
+    };
   const inSetup = (line: string): Install[] => [{ command: script(line), source: job.source, leaves: [] }];
   const installs = command.isSimple ? await installOf(text, directory, files, options) : undefined;
   if (installs) {
@@ -150,11 +183,10 @@ async function candidateOf(
       .join(' '),
   );
   const findings = findingsOf(calls);
-  const named = /report|merge|upload|cover|result/i.test(step.name) ? undefined : roleOfName(step.name);
+  const named = roleOfStep(step.name);
   const isSetUp =
     FETCHES.test(own) &&
-    !calls.some(({ tasks }) => tasks.some(roleOfName)) &&
-    !/^(\S*mvnw?|meson|cmake|pytest)\b/.test(text);
+    (calls[0]?.tasks.length ? FETCHES.test(own.split(' ')[0] ?? '') || !roleOfName(own) : findings.length === 0);
   if (isSetUp || calls.every((call) => isFileWork(call) || (isHousekeeping(call) && !compares(call))))
     return {
       ...base,
@@ -179,6 +211,7 @@ async function candidateOf(
   const reason =
     obstacle ??
     (special && `it is a special kind of check (${special})`) ??
+    missingRunner(command, job, options) ??
     (needsNetwork(calls) ? 'it needs the network' : undefined) ??
     (onlyRewrites(calls) ? 'it rewrites files and checks nothing' : undefined) ??
     (/(?<!&)&$/.test(text) ? 'it runs in the background' : undefined) ??
@@ -225,9 +258,12 @@ export async function candidatesOf(job: CiJob, files: RepositoryFiles, options: 
   const commands = joinComparisons(await commandsOf(job, files, options.baseBranch ?? 'main'));
   const found = await Promise.all(commands.map((command) => candidateOf(command, job, files, options)));
   let hasContainers = false;
+  let isAltered = false;
   return found.flatMap((candidate) => {
     if (!candidate) return [];
     if (hasContainers && candidate.role === 'test') candidate.reason ??= NEEDS_CONTAINERS;
+    if (isAltered) candidate.oddness += LESS_PLAIN_FROM;
+    isAltered ||= ALTERS.test(candidate.command.text);
     hasContainers ||= /\bdocker\b.* (up|-d|--detach|start)\b/.test(candidate.command.text);
     return [candidate];
   });

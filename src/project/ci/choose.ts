@@ -1,16 +1,17 @@
 // Takes one plain instance of each check, with what it needs, and says why the rest is left out.
 import { foldersUpFrom } from '../../workspace/package-scripts.js';
 import type { LeftOut } from '../project.js';
-import { LESS_PLAIN_FROM, SIDE_JOB, type Candidate } from './candidates.js';
+import { LESS_PLAIN_FROM, roleOfStep, SIDE_JOB, type Candidate } from './candidates.js';
 import { optionValue } from './expand.js';
 
 export const isInside = (folder: string, parent: string): boolean => foldersUpFrom(folder).includes(parent);
 
 /** Two commands with the same key are instances of one check. */
-function keysOf({ findings, toolchain, folder, command }: Candidate): string[] {
+function keysOf({ findings, toolchain, folder, command, role: main }: Candidate): string[] {
   const member =
     toolchain === 'node' && optionValue(command.calls[0]?.words ?? [], /^(--filter|--workspace|workspace)$/);
-  const checks = findings.filter(({ role }) => role !== 'build');
+  // A test script may lint only on some condition, so it does not stand for the linter.
+  const checks = findings.filter(({ role }) => (main === 'test' ? role === 'test' : role !== 'build'));
   return (checks.length > 0 ? checks : findings).map(({ role, tool }) =>
     role === 'test' || role === 'build' ? `${role} ${toolchain} ${folder} ${member || ''}` : `${tool} ${folder}`,
   );
@@ -22,7 +23,7 @@ function concerns({ folder, command }: Candidate, directory: string): boolean {
   return isInside(folder, directory) || command.calls.some(({ words }) => words.some(names));
 }
 
-/** In CI's order. */
+/** In CI's order, but a job that only builds goes first, since the others may use what it built. */
 export function choose(all: Candidate[], directory: string): Candidate[] {
   const usable = all.filter(({ reason, job }) => !reason && job.isLinux);
   const taken = new Set<Candidate>();
@@ -34,11 +35,14 @@ export function choose(all: Candidate[], directory: string): Candidate[] {
   const isNew = (candidate: Candidate): boolean => keysOf(candidate).some((key) => !covered.has(key));
   const ranked = usable
     .filter((each) => each.kind === 'check' && concerns(each, directory))
-    .filter(({ oddness, role }) => oddness < SIDE_JOB || (role !== 'test' && role !== 'build'))
+    .filter(
+      ({ oddness, role, job }) =>
+        oddness < SIDE_JOB || (role !== 'test' && role !== 'build' && /lint|format|style/.test(job.id)),
+    )
     .sort((a, b) => a.oddness - b.oddness);
   for (const test of ranked.filter(({ role }) => role === 'test')) {
     const mayRepeat = !test.toolchain && [...taken].some(({ folder }) => folder === test.folder);
-    if (!mayRepeat && keysOf(test).some((key) => key.startsWith('test ') && !covered.has(key))) take(test);
+    if (!mayRepeat && isNew(test)) take(test);
   }
   // Two steps of one job with the same tool look at different files.
   const isBeside = (other: Candidate): boolean =>
@@ -66,7 +70,10 @@ export function choose(all: Candidate[], directory: string): Candidate[] {
     if (each.kind === 'install' || each.kind === 'prepare' ? isNeeded(each) : isOwnScript && isNeeded(each, true))
       taken.add(each);
   }
-  return all.filter((candidate) => taken.has(candidate));
+  const chosen = all.filter((candidate) => taken.has(candidate));
+  const onlyBuilds = ({ job }: Candidate): boolean =>
+    chosen.every((each) => each.job !== job || each.kind !== 'check' || each.role === 'build');
+  return [...chosen.filter(onlyBuilds), ...chosen.filter((each) => !onlyBuilds(each))];
 }
 
 function reasonFor(candidate: Candidate, directory: string): string {
@@ -86,7 +93,8 @@ export function leftOutOf(all: Candidate[], taken: Candidate[], directory: strin
   for (const candidate of all) {
     const { job, kind, command, folder } = candidate;
     const isElsewhere = !concerns(candidate, directory) && !isInside(directory, folder);
-    const isMinor = kind === 'install' && (!candidate.reason || !jobs.has(job));
+    const onlyReports = kind === 'unknown' && /GITHUB_(OUTPUT|STEP_SUMMARY)/.test(command.text);
+    const isMinor = onlyReports || (kind === 'install' && (!candidate.reason || !jobs.has(job)));
     if (seen.has(textOf(candidate)) || isMinor || (!job.isLinux && kind !== 'check')) continue;
     // One line stands for all that a job does with sudo, with Docker, or on another system.
     const group =
@@ -96,7 +104,9 @@ export function leftOutOf(all: Candidate[], taken: Candidate[], directory: strin
     if (group && seen.has(group) && !/publishes/.test(group)) continue;
     seen.add(textOf(candidate)).add(group ?? '');
     const isPublishing = /publishes|sudo/.test(candidate.reason ?? '');
-    const mayCheck = kind === 'unknown' && !isPublishing && command.calls.some(({ tasks }) => tasks.length > 0);
+    const isNamedCheck = roleOfStep(command.step.name) !== undefined || /lint|style/.test(job.source);
+    const mayCheck =
+      kind === 'unknown' && !isPublishing && (isNamedCheck || command.calls.some(({ tasks }) => tasks.length > 0));
     left.push({
       command:
         command.directory === directory || command.calls.length === 0

@@ -24,7 +24,7 @@ const lineOf = ({ words: [program, ...args] }: Call): string =>
   [programName(program), ...args.filter((word) => !/^[-+]/.test(word))].join(' ');
 
 const NEVER: [reason: string, pattern: RegExp][] = [
-  ['it needs sudo', anyOf('sudo, apt, apt-get, dpkg, apk, yum, dnf, brew, snap')],
+  ['it needs sudo', anyOf('sudo, playwright install-deps, apt, apt-get, dpkg, apk, yum, dnf, brew, snap')],
   ['it needs Docker', anyOf('docker, docker-compose, podman, cross, kind, minikube, act, cibuildwheel')],
   [
     'it publishes, deploys or uploads',
@@ -36,7 +36,7 @@ const NEVER: [reason: string, pattern: RegExp][] = [
 ];
 const PUBLISHING_TASK = /(^|[:_/-])(deploy|publish|upload)($|[:_-])|(^|\/)release($|:)/;
 const NEEDS_NETWORK = anyOf(`(npm|pnpm|yarn|bun|composer|bundle|cargo) (npm )?(audit|outdated|deny|semver-checks),
-  govulncheck, pip-audit, safety, snyk, lychee, bundler?-audit, curl, wget`);
+  govulncheck, pip-audit, safety, snyk, lychee, bundler?-audit, curl, wget, build, (uv|hatch|pdm|flit) build, twine check`);
 
 const PROGRAMS: [Role, RegExp][] = [
   [
@@ -63,7 +63,7 @@ const PROGRAMS: [Role, RegExp][] = [
       'go vet, cargo (clippy|doc), ruff, biome, mix credo, pre-commit run, prek run, knip, codespell, typos, cspell, standardrb, phpcs, brakeman, zizmor, vale, revive',
     ),
   ],
-  ['build', anyOf('configure, autoreconf, meson (setup|compile), mix compile')],
+  ['build', anyOf('configure, autoreconf, meson (setup|compile), mix compile, maturin develop, setup.py build\\S*')],
 ];
 
 const NAMES: [Role, RegExp][] = [
@@ -153,6 +153,7 @@ function roleOfProgram(call: Call): Role | undefined {
   if (known) return known;
   const purpose = purposeOfProgram(call.words);
   if (purpose === 'build') return 'build';
+  if (/ --check\b/.test(text)) return 'lint';
   const named = roleOfName(
     line
       .split(' ')
@@ -177,9 +178,9 @@ export function findingsOf(calls: Call[]): Finding[] {
       return role ? [{ role, tool }] : [];
     });
     const inner = findingsOf(call.inner);
-    // In a script named `build`, `tsc` compiles.
+    // In a script named `build`, `tsc` compiles, and a linter looks at what was built.
     if (named.length > 0 && named.every(({ role }) => role === 'build')) {
-      return [...inner.filter(({ role }) => role !== 'types'), ...named];
+      return [...inner.filter(({ role }) => role === 'test'), ...named];
     }
     const isExplained =
       inner.some(({ role }) => role !== 'build') &&

@@ -8,7 +8,7 @@ import { asScript } from './actions.js';
 import { compares, isFileWork, isHousekeeping, refusal } from './classify.js';
 import { expand, type Call } from './expand.js';
 import { holdsSecret, isUnresolved } from './expressions.js';
-import { oneEnvironmentEach } from './offline.js';
+import { oneEnvironmentEach, withEditableInstall } from './offline.js';
 import { statementsOf, type Statement } from './script.js';
 import type { CiJob, CiStep } from './workflows.js';
 
@@ -37,7 +37,7 @@ interface ShellState {
 const MOST_COMMANDS = 200;
 /** They tune the runner or its log, or would lead a tool out of the sandbox. */
 const RUNNER_VARIABLE =
-  /^(PATH|HOME|GITHUB_\w+|ACTIONS_\w+|\w*COLORS?|UV_(SYSTEM_)?PYTHON|UV_CACHE_DIR|RUSTC_WRAPPER|SCCACHE_\w+)$/;
+  /^(PATH|HOME|GITHUB_\w+|ACTIONS_\w+|\w*COLORS?|UV_(SYSTEM_)?PYTHON|UV_CACHE_DIR|UV_NO_EDITABLE|GOPROXY|RUSTC_WRAPPER|SCCACHE_\w+)$/;
 /** A check passes without these, which only lift a rate limit or send a report. */
 const OPTIONAL_SECRET = /^(GITHUB|GH|CODECOV|COVERALLS|NPM|NODE_AUTH|TURBO|NX|SONAR|DEVELOCITY|GRADLE)_/;
 const RUN_VARIABLE = /\$\{?(GITHUB_(?!WORKSPACE|STEP_SUMMARY)\w+|RUNNER_\w+)/;
@@ -131,7 +131,9 @@ export async function commandsOf(job: CiJob, files: RepositoryFiles, baseBranch:
     const script = step.run
       .replace(/\$\{GITHUB_BASE_REF\}|\$GITHUB_BASE_REF\b/g, () => quote(baseBranch))
       .replace(/\$\{RUNNER_TEMP\}|\$RUNNER_TEMP\b/g, '/tmp');
-    const statements = statementsOf(script).flatMap(({ text }) => oneEnvironmentEach(text).flatMap(statementsOf));
+    const statements = statementsOf(script).flatMap(({ text }) =>
+      oneEnvironmentEach(withEditableInstall(text)).flatMap(statementsOf),
+    );
     for (const statement of statements.slice(0, MOST_COMMANDS)) await read(statement, step, shell);
     for (const { text, directory } of shell.before.filter(({ once }) => once)) {
       const calls = await expand(statementsOf(text)[0]?.commands ?? [], directory, files);

@@ -32,7 +32,7 @@ type Finder = (words: Words, directory: string, files: RepositoryFiles) => Promi
 
 const MOST_SCRIPTS = 100;
 const LONGEST_SCRIPT = 64 * 1024;
-const FETCHING_RUNNER = /^(uvx|uv tool run|pipx run|(pnpm|yarn) dlx|go tool) /;
+const FETCHING_RUNNER = /^(uvx|uv tool run|pipx run|(pnpm|yarn) dlx|go tool|composer exec) /;
 
 export const everyCall = (calls: Call[]): Call[] => calls.flatMap((call) => [call, ...everyCall(call.inner)]);
 
@@ -155,7 +155,7 @@ const shellScript: Finder = async (words, directory, files) => {
     return { tasks: [], scripts };
   }
   const file = path.posix.join(directory, (words[0] ?? '').replace(/^\$\{?GITHUB_WORKSPACE\}?/, '.'));
-  if (!files.paths.includes(file) || /^(mvnw|manage\.py)$/.test(programName(file))) return undefined;
+  if (!files.paths.includes(file) || /^(mvnw|configure|(manage|setup)\.py)$/.test(programName(file))) return undefined;
   const text = (await files.read(file)) ?? '';
   const isShell = /\.(ba)?sh$/.test(file) || /^#!.*\b(ba|z)?sh\b/.test(text);
   return { tasks: [file.replace(/\.\w+$/, '')], scripts: isShell ? [text] : [] };

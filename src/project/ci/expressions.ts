@@ -6,7 +6,7 @@ import { entriesOf } from '../manifests.js';
 
 export type Contexts = Record<string, unknown>;
 
-const EXPRESSION = /\$\{\{((?:'[^']*'|[^'])*?)\}\}/g;
+const EXPRESSION = /\$\{\{((?:'[^']*'|[^']){0,2000}?)\}\}/g;
 const LONGEST_TEXT = 64 * 1024;
 const STATUS = { success: true, always: true, failure: false, cancelled: false };
 const FUNCTIONS = new Map(

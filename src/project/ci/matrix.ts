@@ -24,8 +24,12 @@ function matches(value: unknown, wanted: unknown): boolean {
 
 function oddness(entry: MatrixEntry): number {
   const values = Object.entries(entry).map(([key, value]) => (value === true ? key : JSON.stringify(value)));
-  const isSet = (value: unknown): boolean => value !== '' && value !== false && value !== null;
-  return values.filter((value) => UNUSUAL.test(value)).length * 100 + Object.values(entry).filter(isSet).length;
+  const isSet = (value: unknown): boolean => value !== '' && String(value) !== 'false' && value !== null;
+  // The entry that also lints is the one that its maintainers think of as the main one.
+  const lints = Object.entries(entry).some(([key, value]) => /lint|format/i.test(key) && isSet(value));
+  return (
+    values.filter((value) => UNUSUAL.test(value)).length * 100 + (lints ? 0 : Object.values(entry).filter(isSet).length)
+  );
 }
 
 /** Sorts as versions do: `stable` is the newest of all. */

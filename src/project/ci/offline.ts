@@ -1,6 +1,7 @@
 // Checks have no network, so what a command would download as it runs is fetched in set-up.
 import { programName } from '../../workspace/wrappers.js';
 import { everyCall, optionValue, type Call } from './expand.js';
+import { MAVEN_NO_TESTS } from '../ecosystems/jvm.js';
 import type { Role } from '../project.js';
 
 export interface Offline {
@@ -15,13 +16,27 @@ const DOWNLOADS =
 
 const lineOf = ([program, ...args]: readonly string[]): string => [programName(program), ...args].join(' ');
 
+const beforeArguments = (text: string, options: string): string => text.replace(/(?= -- )|$/, ` ${options}`);
+
+/** Set-up runs on the base branch, so tests of a copy that it installed would never see the change. */
+export function withEditableInstall(text: string): string {
+  const plain = text.replace(/\bsetup\.py (install|develop)\b.*/, '-m pip install .').replace(/ --no-editable\b/, '');
+  if (!/\bpip[\d.]* install /.test(plain)) return plain.replace(/(playwright install.*) --with-deps/, '$1');
+  return plain
+    .replace(/ \S*dist\/\S*(\.whl|\.tar\.gz|\*)\S*/, ' .')
+    .replace(
+      /(?<! -[ercft]| --(?:editable|find-links|target)) (?=["']?\.(?:\/[\w./-]*)?(?:\[[^\]]*\])?["']?(?:\[[^\]]*\])?(?: |$))(?!\S*\.(?:txt|whl|gz)\b)/g,
+      ' -e ',
+    );
+}
+
 function tox(text: string): Offline {
   // The machine has one Python, whichever CI names.
   const plain = text
     .replace(/ --py[ =]\S+| --skip-pkg-install| --installpkg[ =]\S+/g, '')
     .replace(/(?<=-e ?)py[\d.]+(?![\w.])/, 'py');
   const withOptions = (options: string): string =>
-    plain.replace(/(?= -- )|$/, `${/tox\b.* -[efm]|TOXENV=/.test(plain) ? '' : ' -e py'} ${options}`);
+    beforeArguments(plain, /tox\b.* -[efm]|TOXENV=/.test(plain) ? options : `-e py ${options}`);
   // An editable install, or the check would test the copy that set-up made of the base branch.
   return { prepare: withOptions('--develop --notest'), check: withOptions('--develop --skip-pkg-install') };
 }
@@ -37,13 +52,20 @@ function ofProgram(text: string, call: Call, role: Role | undefined): Offline | 
   const line = lineOf(call.words);
   if (/^tox\b/.test(line)) return tox(text);
   // A nox session installs a copy of the project, which a later run without the network would go on testing.
-  if (/^nox\b/.test(line)) return role === 'test' ? {} : { prepare: `${text} --install-only`, check: `${text} -R` };
+  if (/^nox\b/.test(line))
+    return role === 'test'
+      ? {}
+      : { prepare: beforeArguments(text, '--install-only'), check: beforeArguments(text, '-R') };
   if (/^(pre-commit|prek) run\b/.test(line)) {
     const check = text.replace(/--from-ref[ =]\S+ --to-ref[ =]\S+/, '--all-files');
     return { prepare: text.replace(/\b(pre-commit|prek)(\S*) run\b.*/, '$1$2 install-hooks'), check };
   }
   // These fetch a plugin only when they reach it.
-  if (/^mvnw? /.test(line)) return { prepare: `${text} --fail-never`, check: `${text} --offline` };
+  if (/^mvnw? /.test(line))
+    return {
+      prepare: `${text} ${role === 'test' ? `${MAVEN_NO_TESTS} ` : ''}--fail-never`,
+      check: `${text} --offline`,
+    };
   if (/^gradlew? /.test(line)) return { prepare: `${text} --continue || true`, check: `${text} --offline` };
   const module = /^go run (\S+@\S+)/.exec(text);
   if (!module?.[1]) return undefined;
@@ -76,10 +98,7 @@ export function offline(
 ): Offline {
   const [call] = calls;
   const known = isSimple && call && (ofProgram(text, call, role) ?? ofRunner(text, call, isInstalled));
-  if (known)
-    return /^uvx /.test(text) && known.check
-      ? { ...known, check: known.check.replace(/^uvx/, 'uvx --offline') }
-      : known;
+  if (known) return { ...known, check: known.check?.replace(/^uvx /, 'UV_OFFLINE=1 uvx ') };
   const lines = everyCall(calls).flatMap(({ words, written }) => [lineOf(words), lineOf(written)]);
   if (role === 'test' && lines.some((line) => INSTALLS.test(line))) return {};
   const downloads = lines.some((line) => INSTALLS.test(line) || DOWNLOADS.test(line));
