@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { withEditableInstall } from '../../src/project/ci/offline.js';
 import { detectProject } from '../../src/project/detect.js';
 import type { Project, Step } from '../../src/project/project.js';
-import { OPTIONS } from '../support/repository-files.js';
+import { filesOf } from '../support/repository-files.js';
 
 type Files = Record<string, string>;
 type Job = Record<string, unknown>;
@@ -20,7 +20,7 @@ const checks = (project: Project): string[] => project.checks.map(({ role, comma
 
 function detect(jobs: Record<string, Job>, files: Files = {}, directory = '.'): Promise<Project> {
   const workflow = { '.github/workflows/ci.yml': JSON.stringify({ on: 'pull_request', jobs }) };
-  return detectProject(OPTIONS({ ...files, ...workflow }), {
+  return detectProject(filesOf({ ...files, ...workflow }), {
     directory,
     hasProgram: (name) => name !== 'cargo-nextest',
   });

@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import { matrixEntries } from '../../src/project/ci/matrix.js';
 import { statementsOf } from '../../src/project/ci/script.js';
 import { readWorkflows, type Workflows } from '../../src/project/ci/workflows.js';
-import { OPTIONS } from '../support/repository-files.js';
+import { filesOf } from '../support/repository-files.js';
 
 const CI = '.github/workflows/ci.yml';
-const read = (files: Record<string, string>): Promise<Workflows> => readWorkflows(OPTIONS(files), 'main');
+const read = (files: Record<string, string>): Promise<Workflows> => readWorkflows(filesOf(files), 'main');
 const scripts = ({ jobs }: Workflows): string[] => jobs.flatMap(({ steps }) => steps.map(({ run }) => run));
 const job = (steps: string, on = 'pull_request'): string => `on: ${on}\njobs:\n  a:\n    steps: [${steps}]\n`;
 

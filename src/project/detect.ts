@@ -1,9 +1,10 @@
 // Works out how a project is installed and checked: from its CI first, and from its manifests where CI says nothing.
 import path from 'node:path';
-import { candidatesOf, LESS_PLAIN_FROM, NEEDS_CONTAINERS, type Candidate } from './ci/candidates.js';
+import { candidatesOf, NEEDS_CONTAINERS, type Candidate } from './ci/candidates.js';
 import { choose, leftOutOf } from './ci/choose.js';
 import { needsBrowser, refusal, toolchainOf } from './ci/classify.js';
 import { expand } from './ci/expand.js';
+import { LESS_PLAIN_FROM } from './ci/plainness.js';
 import { statementsOf } from './ci/script.js';
 import { readWorkflows } from './ci/workflows.js';
 import { fromManifests } from './ecosystems/index.js';

@@ -9,7 +9,6 @@ import {
   isFileWork,
   isHousekeeping,
   mainRole,
-  needsBrowser,
   needsNetwork,
   onlyRewrites,
   roleOfName,
@@ -20,6 +19,7 @@ import {
 import { commandsOf, scriptOf, type CiCommand } from './commands.js';
 import { everyCall } from './expand.js';
 import { offline } from './offline.js';
+import { LESS_PLAIN_FROM, oddnessOf, specialKind } from './plainness.js';
 import type { CiJob } from './workflows.js';
 
 export interface Candidate {
@@ -46,18 +46,8 @@ export interface Candidate {
   reason?: string;
 }
 
-/** From this on, a check is narrowed or a variant of another. */
-export const LESS_PLAIN_FROM = 10;
-/** From this on, a check belongs to a job with some other purpose. */
-export const SIDE_JOB = 100;
 export const NEEDS_CONTAINERS = 'it needs the containers that its job starts with Docker';
 
-const SPECIAL =
-  /\b(bench\w*|fuzz\w*|e2e|end to end|playwright|cypress|docs?|documentation|website|storybook|examples?|nightly|miri|valgrind|[amt]san|ubsan|saniti[sz]\w+|cross(?! env)|wasm\w*|android|native image|external|downstream|mutation|mutants|smoke|release|publish|deploy|codeql|size|perf|musl|reproducible)\b/;
-const LESS_PLAIN =
-  /\b(cov|cover|coverage|codecov|integration|legacy|compat\w*|min\w*|msrv|lowest|latest|subset|browser|warnings|old|multiple|beta|canary|unstable|experimental|no default|windows|macos)\b/g;
-const NARROWED =
-  / (--(manifest-path|bin|lib|doc|projects|package|filter|test|tests|target|activate-profiles)|-(p|k|m|pl|run))[ =]/g;
 const FETCHES = /\b(install|download|fetch|bootstrap|setup|deps|dependencies|restore|init|submodules?)\b/;
 /** What a job does to try the project in some other shape than it was committed in. */
 const ALTERS =
@@ -66,49 +56,6 @@ const ALTERS =
 const BROUGHT_BY_ACTION = /^(?:(just|task|mise|gotestsum|bazel|deno)|cargo (nextest|llvm-cov|tarpaulin|hack))\b/;
 const PREPARES =
   /\b(prepare|prestart|gen|generate|codegen|migrate|sync|db|collectstatic|compilemessages|typegen|autogen)\b/;
-
-/** The words by which a command says what it is for: its programs, tasks and folder, but no file that it is given. */
-function labelOf({ calls, directory, text }: CiCommand): string {
-  const words = calls.flatMap(({ words, tasks, directory: folder }) => [
-    folder,
-    ...tasks,
-    words[0],
-    /^(cargo|go|mkdocs|npx)$/.test(words[0] ?? '') ? words[1] : '',
-  ]);
-  const option = /(?<=-f?)sanitize|(?<= -)(bench|fuzz)\b|(?<=\+)nightly/.exec(text)?.[0];
-  const isForOtherSystem = /--target[ =]\w+-\w+-|\bGO(OS|ARCH)=/.test(text);
-  const label = [directory, ...words, option, needsBrowser(calls) ? 'e2e' : '', isForOtherSystem ? 'cross' : ''];
-  return spaced(label.join(' ').replace(/sphinx-build|mkdocs/, 'docs'));
-}
-
-function oddnessOf(command: CiCommand, job: CiJob, role: Role | undefined): number {
-  const { step, text, env } = command;
-  const toolchain = job.steps.map(
-    ({ uses, with: inputs }) => `${/@nightly/.exec(uses)?.[0] ?? ''} ${inputs.toolchain ?? ''}`,
-  );
-  const place = spaced(
-    [
-      job.file.split('/').at(-1),
-      job.id,
-      ...toolchain,
-      /sanitize/.exec(Object.values(env).join())?.[0],
-      env.GOARCH && 'cross',
-    ].join(' '),
-  );
-  const count = (pattern: RegExp, within: string): number => within.match(pattern)?.length ?? 0;
-  const isNamedForIt = roleOfName(job.id) === role || /^(ci|build|main)$/.test(job.id);
-  return (
-    (SPECIAL.test(place) ? SIDE_JOB : 0) +
-    LESS_PLAIN_FROM * count(LESS_PLAIN, `${place} ${spaced(text)}`) +
-    LESS_PLAIN_FROM * count(NARROWED, text.replace(/python\S* -m|coverage run.* -m/, '')) +
-    (step.mayFail ? 40 : 0) +
-    (job.container ? 20 : 0) +
-    (job.isLinux ? 0 : SIDE_JOB) +
-    (isNamedForIt ? 0 : 2) +
-    (toolchainOf(command.calls) ? 0 : 4) +
-    (/ --features|:\w/.test(text) ? 1 : 0)
-  );
-}
 
 /** "Run the tests" says what a step is. "Upload the test results" and "Add a library to test with" do not. */
 export const roleOfStep = (name: string): Role | undefined =>
@@ -207,7 +154,7 @@ async function candidateOf(
   const isInstalled = (name: string): boolean =>
     manifests.some((json) => json?.includes(name === 'tsc' ? 'typescript' : name));
   const { check, prepare } = offline(command, calls, role, isInstalled);
-  const special = SPECIAL.exec(labelOf(command).replace(spaced(options.directory), ''))?.[0];
+  const special = specialKind(command, options.directory);
   const reason =
     obstacle ??
     (special && `it is a special kind of check (${special})`) ??

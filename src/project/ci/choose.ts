@@ -1,8 +1,9 @@
 // Takes one plain instance of each check, with what it needs, and says why the rest is left out.
 import { foldersUpFrom } from '../../workspace/package-scripts.js';
 import type { LeftOut } from '../project.js';
-import { LESS_PLAIN_FROM, roleOfStep, SIDE_JOB, type Candidate } from './candidates.js';
+import { roleOfStep, type Candidate } from './candidates.js';
 import { optionValue } from './expand.js';
+import { LESS_PLAIN_FROM, SIDE_JOB } from './plainness.js';
 
 export const isInside = (folder: string, parent: string): boolean => foldersUpFrom(folder).includes(parent);
 

@@ -35,7 +35,7 @@ function oddness(entry: MatrixEntry): number {
 /** Sorts as versions do: `stable` is the newest of all. */
 const versionOf = (entry: MatrixEntry): string =>
   Object.values(entry)
-    .map((value) => (typeof value === 'object' ? JSON.stringify(value) : String(value as string)))
+    .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)))
     .map((text) => (/^(stable|latest|lts\/\*)$/.test(text) ? '9999' : (/^\W*v?(\d[\d.]*)/.exec(text)?.[1] ?? '')))
     .join(' ');
 
