@@ -156,3 +156,21 @@ test('the table tells a selection from the whole check, and folds the logs', () 
   expect(text).toContain('the output');
   expect(text.replace(/<details>[^]*?<\/details>/g, '')).not.toContain('the output');
 });
+
+test('a linter alone earns no ✅, and what was not judged is named', () => {
+  const missing = exit(127, { command: 'ruff check', problem: 'not_started' });
+  const leftOut = [{ command: 'docker compose run tests', reason: 'it needs Docker' }];
+  const checks = [
+    { role: 'types' as const, head: exit(0, { command: 'mypy' }) },
+    { role: 'lint' as const, head: missing, base: missing },
+  ];
+  const text = verdictText({
+    evidence: evidenceOf(checks, {}, { leftOut }),
+    withheld: [],
+    stop: { reason: 'finished', detail: '' },
+  });
+  expect(text).not.toContain('✅');
+  expect(text).toMatch(
+    /none of them is known to run tests[^]*`ruff check` could not start[^]*`docker compose run tests`, because it needs Docker/,
+  );
+});

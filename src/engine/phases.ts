@@ -174,5 +174,5 @@ function notReset(isSandboxed: boolean): string {
   if (isSandboxed)
     return `The workspace has mounts in it, so ${installed} were not reset before the checks. Run the job as root or without those mounts.`;
   const git = process.platform === 'win32' ? ' Git showed the checks the commit that the workflow checked out.' : '';
-  return `With \`sandbox: none\`, the home folder, the temporary folder and ${installed} were not reset before the checks.${git}`;
+  return `Without a sandbox, the home folder, the temporary folder and ${installed} were not reset before the checks.${git}`;
 }

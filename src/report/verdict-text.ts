@@ -13,7 +13,7 @@ export function isReady(proposal: Judged): boolean {
   return proposal.stop.reason === 'finished' && verdictOf(proposal).isReady;
 }
 
-function headline(verdict: Verdict, { stop }: Judged): string {
+function headline(verdict: Verdict, { stop, evidence }: Judged): string {
   const wasFlaky = verdict.flaky.some(({ check, run }) => !check.withoutFix.includes(run));
   const exceptions = [
     wasFlaky && 'flaky results',
@@ -30,7 +30,9 @@ function headline(verdict: Verdict, { stop }: Judged): string {
       return `✅ The checks pass${aside}, and ${proof} without the fix.`;
     }
     case 'passed':
-      return `✅ The checks pass${aside}.`;
+      return evidence.checks.every(({ role, head }) => role && role !== 'test' && !head.tests)
+        ? `⚠️ The checks pass${aside}, but none of them is known to run tests. Name the tests in the \`verify\` setting.`
+        : `✅ The checks pass${aside}.`;
     case 'no_new_failures':
       return `⚠️ The checks fail, but only in tests that fail on the base too${aside}.`;
     case 'failed':
