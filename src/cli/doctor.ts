@@ -126,6 +126,8 @@ class Examination {
       const where = workspace.directory === '.' ? '' : ` in ${workspace.directory}`;
       const remedy = where ? 'Correct `working_directory`, or name' : 'Name';
       findings.say('note', 'checks', `none${where}, so changes would go untested. ${remedy} them under \`verify\`.`);
+    } else if (commands.checks.every(isLint)) {
+      findings.say('note', 'checks', 'none of them runs tests. Name a command that does under `verify`.');
     }
     const runs = await workspace.checker.runOnce(runtime.worktree.baseline);
     for (const [index, run] of runs.entries()) this.#reportCheck(run, commands.checks[index]);

@@ -1,7 +1,7 @@
 import type { ProcessResult } from './launcher.js';
 
 const NO_ROUTE =
-  /ENETUNREACH|EAI_AGAIN|ENOTFOUND|network is unreachable|could(n't| not) resolve (host|proxy)|failure in name resolution|name or service not known|UnknownHostException|failed to lookup address|network (was|is) disabled|Unknown host|dial (tcp|udp)|fetch failed|Failed to establish a new connection|Could not transfer artifact/i;
+  /ENETUNREACH|EAI_AGAIN|ENOTFOUND|network is unreachable|could(n't| not) resolve (host|proxy)|failure in name resolution|name or service not known|UnknownHostException|failed to lookup address|appear to have an internet connection|network (was|is) disabled|Unknown host|dial (tcp|udp)|fetch failed|Failed to establish a new connection|Could not transfer artifact/i;
 const NO_SERVICE = /ECONNREFUSED|connection refused/i;
 
 /** Why a command may have failed, if the cause was the lack of a network. The model and the report both get this. */
