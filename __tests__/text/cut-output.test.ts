@@ -148,3 +148,9 @@ describe('for any output', () => {
       ).toBeLessThanOrEqual(4000),
   );
 });
+
+test("bun's failing test outlasts its passing ones, whatever their names", () => {
+  const passes = Array.from({ length: 400 }, (_, index) => `(pass) handles Error ${index} [0.10ms]`);
+  const cut = cutOutput(passes.toSpliced(200, 0, '(fail) adds two numbers [1.20ms]').join('\n'), 1000);
+  expect(cut).toContain('(fail) adds two numbers');
+});

@@ -169,7 +169,7 @@ def test_own_servers(tmp_path):
   } satisfies Partial<Project>;
 
   test('in a virtualenv in the workspace, with a pty, a process pool and servers of its own', async () => {
-    await expectProvenFix({ ...project, earlierStep: install('.venv'), check: '.venv/bin/python -m pytest' });
+    await expectProvenFix({ ...project, earlierStep: install('.venv'), check: 'python3 -m pytest' });
   });
 
   test('in an activated virtualenv elsewhere on the machine', async () => {

@@ -174,8 +174,7 @@ describeWith([SANDBOX, program('npm'), program('tar')], 'a package registry', ()
     const run = await s.run([bash(BUMP), FINISH], { before: (job) => step(job, 'npm ci') });
 
     expect(registry.served).toContain('/round-1.0.1.tgz');
-    // The checks run on what the earlier step installed, which is the old version.
-    expect(run.outputs).toMatchObject({ result: 'opened', verification: 'inconclusive' });
+    expect(run.outputs).toMatchObject({ result: 'opened', verification: 'fail_then_pass' });
     expect(s.repository.changedPaths(ISSUE_BRANCH)).toEqual(['package-lock.json', 'package.json']);
     expect(s.repository.git('show', `${ISSUE_BRANCH}:package-lock.json`)).toContain(`${registry.url}round-1.0.1.tgz`);
   });
@@ -187,7 +186,7 @@ describeWith([SANDBOX, program('npm'), program('tar')], 'a package registry', ()
     const registry = await startRegistry();
     const s = await scenario({ files: project(`registry=${registry.url}`, { allowed_domains: domains(registry) }) });
 
-    const run = await s.run([bash(BUMP), answer('The registry cannot be reached.')]);
+    const run = await s.run([bash(BUMP), answer('The registry cannot be reached.')], { inputs: { setup: 'none' } });
 
     expect(registry.served).toEqual([]);
     expect(run.model.results[0]?.text).toMatch(/npm (error|ERR!)[^]*allowed_domains/);

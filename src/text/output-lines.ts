@@ -14,6 +14,9 @@ const KINDS: [LineKind, RegExp][] = [
   // TAP, node:test, jest, vitest, Go, pytest, unittest
   ['failure', /^(?:not ok\b|[✕✗✖✘×●] |--- FAIL: |FAIL(?:ED)?[:\s]|ERROR(?:: \w+ \(| \S+\.py\b)|panic: )/],
   ['passes', /^(?:ok \d+\b|ok\s+\S+\s+(?:[\d.]+s|\(cached\))|[✓✔√○↓﹣] |--- (?:PASS|SKIP): |(?:PASS(?:ED)?|SKIPPED) )/],
+  // bun
+  ['failure', /^\(fail\) /],
+  ['passes', /^\((?:pass|skip|todo)\) /],
   // mocha, RSpec and PHPUnit; the headings of pytest and Cargo; the closing lists of RSpec and CTest
   ['failure', /^(?:\d+\) \S|_{3,} .+ _{3,}$|_ \S*\w\S* _$|---- .+ ----$|rspec \.?\/|\d+ - \S+ \([A-Z][\w ]+\)$)/],
   // Cargo, unittest, CTest, pytest, Gradle, Surefire

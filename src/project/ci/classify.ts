@@ -31,7 +31,7 @@ const NEVER: [reason: string, pattern: RegExp][] = [
     anyOf(`(?!(echo|printf|cd|mkdir|rm|cp|pytest|jest|vitest|mocha|make) )\\S+ (publish|deploy|upload|push|gh-deploy|hex.publish),
       (mvnw?|gradlew?) (.* )?(deploy|publish\\w*|release\\S*|sonar\\S*), dotnet nuget push, goreleaser (?!check)\\S+,
       semantic-release, release-it, gh-pages, codecov, coveralls, goveralls, chromatic, vercel, netlify, gh, aws, gcloud,
-      az, scp, ssh, kubectl, sonar-scanner, git commit`),
+      az, scp, ssh, kubectl, sonar-scanner`),
   ],
 ];
 const PUBLISHING_TASK = /(^|[:_/-])(deploy|publish|upload)($|[:_-])|(^|\/)release($|:)/;
