@@ -51,6 +51,8 @@ const proposalSchema = z.object({
   withheld: z.array(withheldSchema),
   title: z.string(),
   summary: z.string(),
+  /** The summary is the repository's pull request template, filled in. */
+  followsTemplate: z.boolean().optional(),
   stop: z.object({ reason: stopReasonSchema, detail: z.string() }),
   evidence: evidenceSchema,
   notes: runSummarySchema,
