@@ -87,6 +87,22 @@ describe('token shapes', () => {
     expect(redact(login('postgres', host))).not.toContain(filler(14));
   });
 
+  test.each([
+    ['xoxb', 'your', 'token', filler(24)].join('-'),
+    ['ghp', `xxxx${filler(32)}`].join('_'),
+    login('postgres', '<cluster>.acme.io'),
+    login('postgres', 'db.internal'),
+    login('postgres', 'host.docker.internal.acme.io'),
+    `postgres://app:changeme${filler(8)}@db.acme.io`,
+    `postgres://postgres:${'postgres'}@db.acme.io`,
+  ])('a secret that only resembles a placeholder goes: %#', (text) => {
+    expect(redact(text)).toBe(REDACTED);
+  });
+
+  test("the run's own secret goes even if it is a placeholder", () => {
+    expect(new Redactor(['changeme']).redact('a changeme')).toBe(`a ${REDACTED}`);
+  });
+
   test('a token is found far into a text of near misses', () => {
     const padding = 'xoxb '.repeat(209_712);
     expect(redact(`${padding}${GITHUB} `).slice(padding.length)).toBe(`${REDACTED} `);
@@ -102,6 +118,14 @@ describe('token shapes', () => {
     login('postgres', 'localhost:5432/test'),
     login('mysql', 'db/test'),
     login('https', 'example.com/a'),
+    login('postgres', 'host.docker.internal:5432/app'),
+    'mongodb+srv://<user>:<password>@<cluster>.mongodb.net/app',
+    ...['changeme', '${PASSWORD}', '[YOUR-PASSWORD]', 'your_db_password'].map((word) => `mysql://a:${word}@db.acme.io`),
+    'postgres://postgres:postgres@db.default.svc.cluster.local/app',
+    'xoxb-your-token-here',
+    `ghp_${'x'.repeat(36)}`,
+    `AKIA${'X'.repeat(16)}`,
+    `AKIA${'I44QH8DHB'}EXAMPLE`,
   ])('ordinary text %# is not flagged', (text) => {
     expect(new Redactor().find(text)).toEqual([]);
   });

@@ -1,6 +1,7 @@
 // secretlint's recommended rules, called directly: its engine is asynchronous, and it obeys
 // `secretlint-disable` comments, which the model could write.
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import { isPlaceholder } from './placeholders.js';
 
 export interface Finding {
   value: string;
@@ -19,11 +20,9 @@ interface Scanner {
   ): { file?(source: { content: string; filePath: string; ext: string }): unknown };
 }
 
-/** A login for a local or made-up host is a test fixture, and an account number is no secret. */
-const HARMLESS_HOST =
-  /^[^@]*@(?:[\w-]+|127\.[\d.]+|\[::1\]|(?:[\w.-]+\.)?(?:example\.\w+|test|invalid|localhost))(?![\w.@-])/;
+/** An account number is no secret. */
 const isHarmless = ({ kind, value }: Finding): boolean =>
-  kind === 'AWSAccountID' || value.length < 8 || (value.includes('://') && HARMLESS_HOST.test(value));
+  kind === 'AWSAccountID' || value.length < 8 || isPlaceholder(value);
 
 let findings: Finding[] = [];
 
