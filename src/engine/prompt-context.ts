@@ -1,5 +1,6 @@
 import type { ImageBlockParam } from '@anthropic-ai/sdk/resources/messages';
 import type { PathTest } from '../settings/protected-paths.js';
+import { escapeForgedTags } from './forged-tags.js';
 
 /** One part of what the model is told about a task. */
 export interface Section {
@@ -17,9 +18,6 @@ export interface PromptContext {
 
 export const NO_CONTEXT: PromptContext = { sections: [], images: [], mentions: '' };
 
-const TAGS = 'request|issue|pull_request|comment|report|thread|review|diff|log|file|guidance|workspace|harness';
-const OUR_TAG = new RegExp(`<(?=\\s*/?\\s*(?:${TAGS})\\b)`, 'gi');
-
 /** `inner` is the harness's own markup. */
 export function element(tag: string, attributes: Record<string, string | number | undefined>, inner: string): string {
   const pairs = Object.entries(attributes).filter(([, value]) => value !== undefined);
@@ -29,7 +27,7 @@ export function element(tag: string, attributes: Record<string, string | number 
 
 /** Other people's text, which cannot close its element or open one that looks like the harness's. */
 export function quotation(tag: string, attributes: Parameters<typeof element>[1], text: string): string {
-  return element(tag, attributes, text.replace(OUR_TAG, '&lt;'));
+  return element(tag, attributes, escapeForgedTags(text, tag));
 }
 
 export function renderSections(sections: readonly Section[], characters: number, mayShow: PathTest): string[] {
