@@ -39,6 +39,23 @@ describe('quoted', () => {
     expect(quoted(text, 1000)).not.toContain('@user');
   });
 
+  test.each([
+    '| a |\n|-|\n| `List<T>` |\n\nRun `npm i @acme/maths`.',
+    '| a | b |\n|-|-|\n| `@see` | `A<B \\| C>` |',
+    'Run `cat - | grep @a`.',
+    'See https://example.com/`a`\n\nUse `@Override`.',
+  ])('puts nothing into the code of %j', (text) => {
+    expect(quoted(text, 1000)).not.toContain('\u200B');
+  });
+
+  test.each([
+    '| a | b |\n|-|-|\n| `x | y` z `@user` |',
+    '| a |\n|-|\n| `x |\n| @user` |',
+    'text\n    a | b\n-|-\n`x | @user`',
+  ])('breaks the mention that a table may uncover in %j', (text) => {
+    expect(quoted(text, 1000)).not.toContain('@user');
+  });
+
   test('keeps code in a table readable', () => {
     expect(asRead(quoted('| a |\n|-|\n| `List<T>` |', 1000))).toContain('`List<T>`');
   });
@@ -69,6 +86,15 @@ describe('defusePlain', () => {
       expect(safe.split('\n')).not.toContain(live);
       expect(asRead(safe)).toBe(`Title\n\n${live}`);
     },
+  );
+
+  test.each(['Return Array<number>', '#include <thread>', 'Use @app.route', 'Add `@Override` and `@acme/maths`'])(
+    'leaves %j as it is',
+    (text) => expect(defusePlain(text)).toBe(text),
+  );
+
+  test.each(['Thanks @user.', '@acme/team', '`@user', 'a<img src=x>', '<a href="x">', '<!-- a'])('breaks %j', (text) =>
+    expect(defusePlain(text)).toContain('\u200B'),
   );
 
   test('leaves addresses and versions alone', () => {

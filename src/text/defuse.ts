@@ -1,12 +1,18 @@
 // The model's words are posted under the harness's name, where GitHub and other bots would act on them.
+import { certainCode } from './certain-code.js';
 import { keepStart } from './clip.js';
 import { fenced } from './markdown.js';
-import { parsedSpans, rewrite } from './markdown-tree.js';
-import { withoutInvisibleCharacters } from './visible.js';
+import { rewrite } from './markdown-tree.js';
+import { withoutInvisibleCharacters } from './invisible.js';
 
 const BREAK = '\u200B';
 const CLOSING =
   /(?<![a-z])(close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?![a-z\d.-])([\s:*_~>[(<\\]*)(?=(?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d|GH-\d|https?:\/\/\S{1,300}\/(?:issues|pull)\/\d)/gi;
+
+/** No account has a dot in its name (`@app.route`), and an `@` that begins a code span mentions nobody. */
+const PLAIN_MENTION = /(?<![A-Za-z\d])@(?=\w)(?![\w-]{1,100}\.\w)(?!(?<=`@)[^`\n]{1,200}`)/g;
+/** What would load, link or hide something if the text were pasted into a page. `Array<number>` does not. */
+const ACTIVE_HTML = /<(?=!|(?:img|details|script|iframe)\b|a\s|[a-z][\w-]*[\s/][^<>]*=)/gi;
 
 /** Also inside code: a squash merge turns a pull request's body into a commit message, which has no Markdown. */
 export function withoutClosingKeywords(text: string): string {
@@ -16,9 +22,9 @@ export function withoutClosingKeywords(text: string): string {
 /** For titles and commit messages, which are not Markdown. */
 export function defusePlain(text: string): string {
   return withoutClosingKeywords(withoutInvisibleCharacters(text))
-    .replace(/(?<![A-Za-z\d])@(?=\w)/g, `@${BREAK}`)
+    .replace(PLAIN_MENTION, `@${BREAK}`)
     .replace(/!\[/g, `!${BREAK}[`)
-    .replace(/<(?=[a-z!])/gi, `<${BREAK}`)
+    .replace(ACTIVE_HTML, `<${BREAK}`)
     .replace(/^([^\S\n\u2028\u2029]*)(?=\/\w|[\w-]+-(?:by|checks|proposal):)/gim, `$1${BREAK}`)
     .replace(/\[(?=skip[ -]|no ci|ci skip|actions skip)/gi, `[${BREAK}`);
 }
@@ -34,20 +40,8 @@ function defuseProse(prose: string): string {
 }
 
 function defuseOutsideCode(markdown: string): string | undefined {
-  const spans = parsedSpans(markdown, ['code', 'inlineCode']);
-  if (!spans) return undefined;
-  // GitHub splits a table's cells, and links a bare address, before it pairs backticks: there a span may not be one.
-  const hasTable = /\|[ \t]*:?-|-:?[ \t]*\|/.test(markdown);
-  const wordsBefore = spans.map(
-    ({ start }, i) =>
-      markdown
-        .slice(spans[i - 1]?.end, start)
-        .split(/\s/)
-        .at(-1) ?? '',
-  );
-  const isDoubtful = hasTable || wordsBefore.some((word) => /:\/\/|www\./i.test(word));
-  const certain = spans.filter(({ node }) => node.type === 'code' || !isDoubtful);
-  return rewrite(markdown, certain, (source) => source, defuseProse);
+  const certain = certainCode(markdown);
+  return certain && rewrite(markdown, certain, (source) => source, defuseProse);
 }
 
 /**

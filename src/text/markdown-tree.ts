@@ -1,6 +1,6 @@
 import vm from 'node:vm';
 import type { Nodes } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
+import { fromMarkdown, type Options } from 'mdast-util-from-markdown';
 import { codeOf } from './errors.js';
 
 export interface Span {
@@ -16,12 +16,12 @@ const ALWAYS_QUICK = 1000;
 let parser: vm.Context | undefined;
 
 /** Thousands of unmatched brackets, stars or quote marks keep the parser busy for minutes, and anyone can post them. */
-function treeOf(markdown: string): Nodes | undefined {
-  if (markdown.length <= ALWAYS_QUICK) return fromMarkdown(markdown);
+function treeOf(markdown: string, options?: Options): Nodes | undefined {
+  if (markdown.length <= ALWAYS_QUICK) return fromMarkdown(markdown, options);
   try {
     parser ??= vm.createContext({ fromMarkdown });
-    parser.markdown = markdown;
-    return vm.runInContext('fromMarkdown(markdown)', parser, { timeout: LONGEST_PARSE_MS }) as Nodes;
+    Object.assign(parser, { markdown, options });
+    return vm.runInContext('fromMarkdown(markdown, options)', parser, { timeout: LONGEST_PARSE_MS }) as Nodes;
   } catch (error) {
     if (error instanceof RangeError || codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;
     throw error;
@@ -34,9 +34,12 @@ export function spansOf(markdown: string, types: readonly Nodes['type'][]): Span
 }
 
 /** The outermost nodes of the given types, in order, with their places; nothing if `markdown` is too tangled. */
-export function parsedSpans(markdown: string, types: readonly Nodes['type'][]): Span[] | undefined {
-  const tree = treeOf(markdown);
-  if (!tree) return undefined;
+export function parsedSpans(markdown: string, types: readonly Nodes['type'][], options?: Options): Span[] | undefined {
+  const tree = treeOf(markdown, options);
+  return tree && spansIn(tree, types);
+}
+
+export function spansIn(tree: Nodes, types: readonly Nodes['type'][]): Span[] {
   const spans: Span[] = [];
   const pending: Nodes[] = [tree];
   for (let node = pending.pop(); node; node = pending.pop()) {

@@ -1,8 +1,9 @@
 import type { Nodes } from 'mdast';
+import { withoutInvisibleCharacters } from './invisible.js';
 import { parsedSpans, rewrite, type Span } from './markdown-tree.js';
 
-const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}]|(?![\n\t])\p{Cc}/gu;
-const NUMERIC_ENTITY = /&#(?:x([\da-f]{1,6})|(\d{1,7}));/gi;
+export { withoutInvisibleCharacters };
+
 // As a browser reads them: a comment, a tag, or a malformed tag that counts as a comment. Each may run to the end.
 const HTML_MARKUP =
   /<!--(?:-?>|[^]*?(?:-->|$))|<(\/?)([a-z][^\s/>]*)(?:=\s*"[^"]*"?|=\s*'[^']*'?|[^>])*>?|<[!?/][^>]*>?/gi;
@@ -13,14 +14,6 @@ const MOST_OTHER_TAGS = 3;
 const FOOTNOTE = /^ {0,3}\[\^([^\s\]]{1,100})\]:.*(?:\n(?! {0,3}\[\^).+|\n+(?: {4}|\t).*)*/gm;
 const TOO_TANGLED = '(Left out: this Markdown is too tangled to tell what a reader saw.)';
 const HIDING_NODES = ['html', 'image', 'imageReference', 'link', 'linkReference', 'definition', 'code'] as const;
-
-export function withoutInvisibleCharacters(text: string): string {
-  const withoutEntities = text.replace(NUMERIC_ENTITY, (entity, hex?: string, decimal?: string) => {
-    const point = hex ? parseInt(hex, 16) : Number(decimal);
-    return point > 0x10ffff || String.fromCodePoint(point).search(INVISIBLE) === 0 ? '' : entity;
-  });
-  return withoutEntities.replace(/\r\n?/g, '\n').replace(INVISIBLE, '').toWellFormed();
-}
 
 function labelOf(root: Nodes): string {
   let label = '';
