@@ -1,5 +1,5 @@
 // The one thing that the command line writes to the user's repository: a commit, on a new branch.
-import type { Identity, Store } from '../git/store.js';
+import { SCRATCH_IDENTITY, type Identity, type Store } from '../git/store.js';
 import type { Inspected } from '../proposal/inspect.js';
 import { commitMessage } from '../report/commit-message.js';
 import { messageOf, UserError } from '../text/errors.js';
@@ -10,11 +10,11 @@ export interface Branch {
   commit: string;
 }
 
-async function authorOf({ git }: LocalProject): Promise<Identity | undefined> {
+async function authorOf({ git }: LocalProject): Promise<Identity> {
   const [name, email] = await Promise.all(
     ['user.name', 'user.email'].map((key) => git.text(['config', key], { accept: [1], hostConfig: true })),
   );
-  return name && email ? { name, email } : undefined;
+  return name && email ? { name, email } : SCRATCH_IDENTITY;
 }
 
 async function freeName({ git, settings }: LocalProject, title: string): Promise<string> {
@@ -35,7 +35,8 @@ export async function leaveOnBranch(
 ): Promise<Branch> {
   const { git } = project;
   const { tree, proposal } = change;
-  const commit = await store.commit(tree, [proposal.base], commitMessage(proposal), await authorOf(project));
+  const author = await authorOf(project);
+  const commit = await store.commit(tree, [proposal.base], commitMessage(proposal, project.settings, author), author);
   const input = `${commit}\n^${proposal.base}\n`;
   const pack = await store.git.bytes(['pack-objects', '--revs', '--stdout', '--quiet'], { input });
   await git.text(['unpack-objects', '-q'], { input: pack });

@@ -11,7 +11,7 @@ import type { Session } from './kinds/kind.js';
 import { failuresForModel, installFailureForModel, remarksForModel } from './verdict-prompt.js';
 
 /** Looks at the files as the model left them, and returns what it must be told. Nothing accepts the work. */
-export type Review = () => Promise<string | undefined>;
+export type Review = (answer?: string) => Promise<string | undefined>;
 
 const MOST_RETRIES = 3;
 
@@ -35,7 +35,7 @@ export async function workUntilAccepted(
       return result;
     }
     if (result.reason === 'cancelled') return result;
-    [reviewed, feedback] = [tree, await review()];
+    [reviewed, feedback] = [tree, await review(result.reason === 'finished' ? result.answer : undefined)];
     if (result.reason !== 'finished' || !feedback || retries === MOST_RETRIES) return result;
   }
 }

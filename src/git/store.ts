@@ -29,7 +29,7 @@ export interface Identity {
 
 export const SUBMODULE_MODE = '160000';
 const NO_OBJECT = '0'.repeat(40);
-const SCRATCH_IDENTITY: Identity = { name: 'Patchbay', email: 'patchbay@localhost' };
+export const SCRATCH_IDENTITY: Identity = { name: 'Patchbay', email: 'patchbay@localhost' };
 
 function originConfig({ url, token }: Origin, partial: boolean): GitConfig {
   const header = `AUTHORIZATION: basic ${Buffer.from(`x-access-token:${token}`).toString('base64')}`;

@@ -15,8 +15,8 @@ export async function createTree({ api, repo }: GitHub, baseTree: string, entrie
 export async function createCommit(
   { api, repo }: GitHub,
   commit: { message: string; tree: string; parents: string[] },
-): Promise<string> {
-  return (await api.git.createCommit({ ...repo, ...commit })).data.sha;
+): Promise<{ sha: string; author?: { name: string; email: string } }> {
+  return (await api.git.createCommit({ ...repo, ...commit })).data;
 }
 
 export async function createBranch({ api, repo }: GitHub, branch: string, sha: string): Promise<void> {

@@ -95,6 +95,10 @@ export async function updatePullBody(github: GitHub, number: number, body: strin
   await github.api.pulls.update({ ...github.repo, pull_number: number, body });
 }
 
+export async function updatePullTitle(github: GitHub, number: number, title: string): Promise<void> {
+  await github.api.pulls.update({ ...github.repo, pull_number: number, title });
+}
+
 export async function addLabels(github: GitHub, number: number, labels: string[]): Promise<void> {
   await github.api.issues.addLabels({ ...github.repo, issue_number: number, labels });
 }

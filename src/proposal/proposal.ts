@@ -50,6 +50,8 @@ const proposalSchema = z.object({
     .refine((files) => new Set(files.map(({ path }) => path)).size === files.length, 'names a file twice'),
   withheld: z.array(withheldSchema),
   title: z.string(),
+  /** The request asked for a new title, so this one replaces that of the agent's pull request. */
+  replacesTitle: z.boolean().optional(),
   summary: z.string(),
   /** The summary is the repository's pull request template, filled in. */
   followsTemplate: z.boolean().optional(),

@@ -2,7 +2,7 @@
 import type { Remote } from '../git/remote.js';
 import type { Identity, Store } from '../git/store.js';
 import { rebase, type Inspected } from '../proposal/inspect.js';
-import { commitMessage, proposalOf } from '../report/commit-message.js';
+import { commitMessage, proposalOf, type TrailerSettings } from '../report/commit-message.js';
 import type { PathTest } from '../settings/protected-paths.js';
 
 export interface WrittenCommit {
@@ -13,21 +13,22 @@ export interface WrittenCommit {
 export interface NewCommit {
   tree: string;
   parents: string[];
-  message: string;
+  /** A sign-off names the author, who depends on how the commit is made. */
+  messageBy: (author: Identity) => string;
 }
 
 /** Moves a branch from `expected` to a new commit, and returns that commit. */
 export type WriteCommit = (commit: NewCommit, branch: string, expected: string | undefined) => Promise<string>;
 
-const AUTHOR: Identity = {
+export const AUTHOR: Identity = {
   name: 'github-actions[bot]',
   email: '41898282+github-actions[bot]@users.noreply.github.com',
 };
 const MOST_ATTEMPTS = 4;
 
 export function commitByPush(store: Store, remote: Remote): WriteCommit {
-  return async ({ tree, parents, message }, branch, expected) => {
-    const commit = await store.commit(tree, parents, message, AUTHOR);
+  return async ({ tree, parents, messageBy }, branch, expected) => {
+    const commit = await store.commit(tree, parents, messageBy(AUTHOR), AUTHOR);
     await remote.push(commit, branch, expected);
     return commit;
   };
@@ -40,7 +41,10 @@ export class BranchWriter {
     private readonly writeCommit: WriteCommit,
     private readonly change: Inspected,
     private readonly isProtected: PathTest,
+    private readonly trailers: TrailerSettings,
   ) {}
+
+  readonly #messageBy = (author: Identity): string => commitMessage(this.change.proposal, this.trailers, author);
 
   /** Adds to whatever is on the branch, however it has moved. Returns nothing on a conflict. */
   async append(branch: string): Promise<WrittenCommit | undefined> {
@@ -78,7 +82,7 @@ export class BranchWriter {
     const { tree, proposal } = this.change;
     const parents = proposal.merge ? [proposal.base, proposal.merge] : [proposal.base];
     return {
-      commit: await this.writeCommit({ tree, parents, message: commitMessage(proposal) }, branch, expected),
+      commit: await this.writeCommit({ tree, parents, messageBy: this.#messageBy }, branch, expected),
       wasRebased: false,
     };
   }
@@ -94,7 +98,7 @@ export class BranchWriter {
     if (isThere) return { commit: tip, wasRebased };
     const parents = proposal.merge ? [tip, proposal.merge] : [tip];
     return {
-      commit: await this.writeCommit({ tree: replayed, parents, message: commitMessage(proposal) }, branch, tip),
+      commit: await this.writeCommit({ tree: replayed, parents, messageBy: this.#messageBy }, branch, tip),
       wasRebased,
     };
   }

@@ -17,7 +17,7 @@ import type { Destination } from '../task/assignment.js';
 import { changeFingerprint, writeAgentBranch, type BranchContext } from './agent-branch.js';
 import { BranchWriter, commitByPush, type WrittenCommit } from './branch-writer.js';
 import { tryStep } from './optional-step.js';
-import { openPull, refreshPull } from './pull-request.js';
+import { openPull, refreshPull, retitlePull, wasToldThatCiWaits } from './pull-request.js';
 import { answerThreads } from './replies.js';
 import {
   changeFacts,
@@ -55,7 +55,7 @@ export async function publish(
 ): Promise<PublishResult> {
   const sign = commitByApi(github, store);
   const writeCommit = settings.sign_commits ? sign : pushOrSign(commitByPush(store, remote), sign);
-  const writer = new BranchWriter(store, remote, writeCommit, change, protectedPaths(settings));
+  const writer = new BranchWriter(store, remote, writeCommit, change, protectedPaths(settings), settings);
   const rules = {
     prefix: settings.branch_prefix,
     baseBranches: [defaultBranch, settings.base_branch ?? defaultBranch],
@@ -65,6 +65,10 @@ export async function publish(
 
   const published = { ...(await publishChange(context, destination)), explanations };
   const { pull } = destination;
+  // A title must not describe a change that went elsewhere.
+  const isOnPull = published.result === 'answered' || published.pull?.number === pull;
+  if (pull && destination.kind === 'agent' && change.proposal.replacesTitle && isOnPull)
+    await retitlePull(github, pull, change.proposal, explanations);
   if (pull) await tryStep('replies', explanations, () => answerThreads(github, pull, threads, change, published));
   return published;
 }
@@ -121,7 +125,8 @@ async function toPullBranch(context: PublishContext, route: PullBranchRoute): Pr
   if (!written) return toAgentBranch(context, route.onConflict);
   const facts = await bodyFacts(context, written, route.isOwn ? route.pull.base.ref : undefined);
   const pull = route.isOwn ? await refreshPull(github, route.pull, route.isDraft, facts, explanations) : route.pull;
-  return { result: 'updated', branch: route.branch, ...written, pull: linkTo(pull), ciWaits: facts.ciWaits };
+  const ciWaits = facts.ciWaits && !route.isOwn && !(await wasToldThatCiWaits(github, pull.number));
+  return { result: 'updated', branch: route.branch, ...written, pull: linkTo(pull), ciWaits };
 }
 
 async function toAgentBranch(context: PublishContext, route: AgentBranchRoute): Promise<Published> {
@@ -137,7 +142,7 @@ async function toAgentBranch(context: PublishContext, route: AgentBranchRoute): 
   const isFirstCommit = !tip && !attempt.written.wasRebased && !context.change.proposal.merge;
   const base = isFirstCommit ? undefined : (open?.base.ref ?? route.base);
   const facts = { ...(await bodyFacts(context, attempt.written, base)), purpose: route.purpose };
-  const pushed = { branch, ...attempt.written, ciWaits: facts.ciWaits };
+  const pushed = { branch, ...attempt.written };
   if (open) {
     const marker = readMarker(open.body);
     const isRepeat = marker?.kind === 'pull' && marker.proposal === facts.proposal.id;
@@ -153,7 +158,7 @@ async function toAgentBranch(context: PublishContext, route: AgentBranchRoute): 
     };
   } catch (error) {
     explanations.push(pullNotOpened(github.webUrl, route.base, branch, error));
-    return { result: 'pushed', ...pushed, ciWaits: false };
+    return { result: 'pushed', ...pushed };
   }
 }
 

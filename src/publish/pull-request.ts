@@ -1,15 +1,22 @@
 import { statusOf, type GitHub } from '../github/client.js';
+import { listComments } from '../github/comments.js';
+import { reportsAmong } from '../github/markers.js';
 import {
   addLabels,
   createPull,
+  getPull,
   openPullFrom,
   requestReviewers,
   setDraft,
   updatePullBody,
+  updatePullTitle,
   type Pull,
 } from '../github/pulls.js';
+import type { Proposal } from '../proposal/proposal.js';
 import { titleOf } from '../report/commit-message.js';
 import { newPullBody, updatedPullBody, type BodyFacts } from '../report/pull-body.js';
+import { titleChanged } from '../report/routing.js';
+import { CI_WAITS } from '../report/run-status.js';
 import type { Settings } from '../settings/schema.js';
 import { messageOf } from '../text/errors.js';
 import { tryStep } from './optional-step.js';
@@ -65,4 +72,24 @@ export async function refreshPull(
   const isSet =
     Boolean(pull.draft) === draft || (await tryStep(step, explanations, () => setDraft(github, pull, draft)));
   return isSet ? { ...pull, draft } : pull;
+}
+
+export async function retitlePull(
+  github: GitHub,
+  number: number,
+  proposal: Proposal,
+  explanations: string[],
+): Promise<void> {
+  await tryStep('title', explanations, async () => {
+    const [pull, title] = [await getPull(github, number), titleOf(proposal)];
+    if (pull.state !== 'open' || pull.title === title) return;
+    await updatePullTitle(github, number, title);
+    explanations.push(titleChanged(number, title));
+  });
+}
+
+/** A person's description is never edited, so there the note is in a comment. In doubt, it is given again. */
+export async function wasToldThatCiWaits(github: GitHub, number: number): Promise<boolean> {
+  const reports = await reportsAmong(github, await listComments(github, number).catch(() => []));
+  return reports.some(({ comment }) => comment.body?.includes(CI_WAITS));
 }

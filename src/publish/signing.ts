@@ -5,10 +5,18 @@ import type { GitHub } from '../github/client.js';
 import { createBlob, createBranch, createCommit, createTree, moveBranch, type TreeEntry } from '../github/git-data.js';
 import { branchTip } from '../github/repository.js';
 import { UserError } from '../text/errors.js';
-import type { WriteCommit } from './branch-writer.js';
+import { AUTHOR, type NewCommit, type WriteCommit } from './branch-writer.js';
+
+/** GitHub chooses the author. If the message named another, the commit is made again before any branch has it. */
+async function createAsTokenOwner(github: GitHub, { tree, parents, messageBy }: NewCommit): Promise<string> {
+  const { sha, author } = await createCommit(github, { message: messageBy(AUTHOR), tree, parents });
+  const message = messageBy(author ?? AUTHOR);
+  return message === messageBy(AUTHOR) ? sha : (await createCommit(github, { message, tree, parents })).sha;
+}
 
 export function commitByApi(github: GitHub, store: Store): WriteCommit {
-  return async ({ tree, parents, message }, branch, expected) => {
+  return async (commit, branch, expected) => {
+    const { tree, parents } = commit;
     const [first = '', second] = parents;
     const differences = await store.differences(first, tree);
     // What a merge takes from its second parent is on the server already.
@@ -30,7 +38,7 @@ export function commitByApi(github: GitHub, store: Store): WriteCommit {
     if (made !== tree)
       throw new UserError('GitHub built a different tree from the one that was checked, so it was not committed.');
 
-    const sha = await createCommit(github, { message, tree, parents });
+    const sha = await createAsTokenOwner(github, commit);
     // The API has no compare-and-swap. It refuses all but a fast-forward, and a fresh start is checked just before.
     const force = expected !== undefined && expected !== first;
     if (force && (await branchTip(github, branch)) !== expected) throw new UserError(`${branch} has moved.`);

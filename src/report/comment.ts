@@ -2,9 +2,10 @@
 import type { RunSummary } from '../journal/summary.js';
 import type { Inspected } from '../proposal/inspect.js';
 import { oneLine } from '../text/clip.js';
-import { defuseInline, quoted, withoutClosingKeywords } from '../text/defuse.js';
+import { defuseInline, withoutClosingKeywords } from '../text/defuse.js';
 import { count, paragraphs, shortSha } from '../text/format.js';
 import { bullets, code, details, fenced, section } from '../text/markdown.js';
+import { agentReply, summaryOf } from './agent-words.js';
 import { fileList, reviewWarnings } from './changed-files.js';
 import { checksTable } from './checks-table.js';
 import { outputBlock } from './output-block.js';
@@ -127,7 +128,8 @@ export function finalReport(
   const lastLine = footer(runSummary, context.runUrl);
   const left = room - intro.length - findings.length - lastLine.length - 500;
   const limits = files.length > 0 ? [4000, 500] : [left - 3000, left / 3, left / 8];
+  const words = summaryOf(proposal);
   const summary =
-    limits.map((limit) => quoted(proposal.summary, Math.max(0, limit))).find((text) => text.length <= left) ?? '';
+    limits.map((limit) => agentReply(words, Math.max(0, limit))).find((text) => text.length <= left) ?? '';
   return paragraphs(intro, summary, findings, patchSection(patch, left - summary.length), lastLine);
 }

@@ -54,6 +54,7 @@ const OPTIONAL_STEPS = {
   labels: 'add the labels',
   reviewers: 'request the reviewers',
   description: 'update the description',
+  title: 'change the title',
   draft: 'turn it into a draft',
   ready: 'mark it ready for review',
   replies: 'answer the review threads',

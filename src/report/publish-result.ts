@@ -5,6 +5,7 @@ export interface PublishResult {
   commit?: string;
   pull?: { number: number; url: string; draft: boolean };
   wasRebased?: boolean;
+  /** The comment must say that CI waits, as nothing on the pull request does. */
   ciWaits?: boolean;
   /** Markdown that says why the work went where it did, and what to do about it. */
   explanations: string[];

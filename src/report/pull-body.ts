@@ -6,6 +6,7 @@ import { takeWithin } from '../text/clip.js';
 import { quoted } from '../text/defuse.js';
 import { paragraphs, shortSha } from '../text/format.js';
 import { code, section } from '../text/markdown.js';
+import { filledTemplate, summaryOf } from './agent-words.js';
 import { block, blockPattern, digestsOf, isAmong, withEmptyBlocks, withoutDelimiters } from './body-blocks.js';
 import { upgradeBody } from './body-version-1.js';
 import { fileList, reviewWarnings, runWarnings } from './changed-files.js';
@@ -38,6 +39,7 @@ interface Earlier {
 }
 
 const LONGEST_SUMMARY = 8000;
+const LONGEST_TEMPLATE = 20_000;
 const LONGEST_LATER_SUMMARY = 1000;
 const REMEMBERED_CHANGES = 20;
 const LONGEST_REMEMBERED_WARNINGS = 3000;
@@ -78,8 +80,13 @@ function filesAndChecks({ proposal, files, mergeBase, commit }: BodyFacts): stri
 }
 
 function summary({ proposal }: BodyFacts, heading: string, limit: number): string | undefined {
-  const words = withoutDelimiters(quoted(proposal.summary, limit));
+  const words = withoutDelimiters(quoted(summaryOf(proposal), limit));
   return section(heading, words && `In the agent's words:\n\n${words}`);
+}
+
+function firstSummary(facts: BodyFacts, limit: number): string | undefined {
+  const template = facts.proposal.followsTemplate && filledTemplate(summaryOf(facts.proposal), limit);
+  return template ? withoutDelimiters(template) : summary(facts, 'What changed and why', limit);
 }
 
 function isThisRun({ proposal, commit }: BodyFacts): (run: PullRun) => boolean {
@@ -128,7 +135,9 @@ export function newPullBody(facts: BodyFacts): string {
     text: paragraphs(facts.purpose, block('status', ''), block('checks', '')),
     record: { kind: 'pull', proposal: facts.proposal.id, changes: [], runs: [], warnings: [] },
   };
-  const summaries = [LONGEST_SUMMARY, 500].map((limit) => summary(facts, 'What changed and why', limit));
+  const summaries = [facts.proposal.followsTemplate ? LONGEST_TEMPLATE : LONGEST_SUMMARY, 500].map((limit) =>
+    firstSummary(facts, limit),
+  );
   return compose(earlier, facts, summaries);
 }
 

@@ -41,3 +41,5 @@ export function branchLeftAlone(branch: string, reason: SideBranchReason): strin
 export function sideBranchPurpose(pull: number, reason: SideBranchReason): string {
   return `For #${pull}. It is not on that branch because ${SIDE_BRANCH_REASONS[reason]}.`;
 }
+
+export const titleChanged = (pull: number, title: string): string => `The title of #${pull} is now ${code(title)}.`;

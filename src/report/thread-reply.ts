@@ -1,8 +1,8 @@
 import { writeMarker } from '../github/markers.js';
 import type { Inspected } from '../proposal/inspect.js';
-import { quoted } from '../text/defuse.js';
 import { paragraphs } from '../text/format.js';
 import { verdictOf, type Verdict } from '../verify/verdict.js';
+import { agentReply } from './agent-words.js';
 import type { PublishResult } from './publish-result.js';
 
 const LONGEST_REPLY = 6000;
@@ -42,7 +42,7 @@ export function threadReply(
 ): string {
   return paragraphs(
     writeMarker({ kind: 'reply', proposal: change.proposal.id }),
-    quoted(answer ?? '', LONGEST_REPLY) || 'The agent gave no answer to this thread, so it stays open.',
+    agentReply(answer ?? '', LONGEST_REPLY) || 'The agent gave no answer to this thread, so it stays open.',
     changeStatus(published, pull, change, isWithheld),
   );
 }

@@ -103,6 +103,16 @@ const generalFileSettings = {
     .listOf(value.text.regex(/^~?\//, 'must begin with / or ~/'))
     .default([])
     .describe('More of the machine for the sandbox to show, read-only.'),
+  sign_off: value.flag.default(false).describe("Add a `Signed-off-by` trailer for each commit's author."),
+  commit_trailers: value
+    .listOf(
+      value.text
+        .regex(/^[A-Za-z][A-Za-z\d-]*: [^\p{Cc}\u2028\u2029]+$/u, 'must be one line such as "Assisted-by: LLM"')
+        .refine((line) => !/^patchbay-/i.test(line), "must not begin with Patchbay-, as the harness's own trailers do")
+        .refine((line) => !/^signed-off-by:/i.test(line), 'must not be Signed-off-by: set sign_off to true instead'),
+    )
+    .default([])
+    .describe('Further trailers for each commit, in quotes: `["Assisted-by: LLM"]`.'),
   labels: value.list.default([]).describe('Labels for the pull requests that it opens.'),
   reviewers: value.list.default([]).describe('Reviewers for the pull requests that it opens: `login` or `org/team`.'),
 };

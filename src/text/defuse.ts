@@ -51,15 +51,31 @@ function defuseOutsideCode(markdown: string): string | undefined {
 export function quoted(markdown: string, limit: number): string {
   const text = withoutClosingKeywords(keepStart(withoutInvisibleCharacters(markdown).trim(), limit));
   if (!text) return '';
-  let quote = text.replace(/^/gm, '> ');
+  return settled(text.replace(/^/gm, '> ')) ?? fenced(text);
+}
+
+/** Untrusted Markdown outside a quote, with an open fence closed. Nothing if that cannot be done safely. */
+export function unquoted(markdown: string): string | undefined {
+  const text = settled(withoutClosingKeywords(withoutInvisibleCharacters(markdown).trim()));
+  const probe = `${text}\n\nWhat follows.`;
+  const spans = text && parsedSpans(probe, ['code']);
+  if (!spans) return undefined;
+  const open = spans.find(({ end }) => end === probe.length);
+  if (!open) return text;
+  const fence = /^ *(`+|~+)/.exec(text.slice(open.start))?.[1];
+  return fence && `${text}\n${fence}`;
+}
+
+function settled(markdown: string): string | undefined {
+  let text = markdown;
   // Escaping can move the edges of code spans, so repeat until nothing live is left.
   for (let round = 0; round < 4; round++) {
-    const safer = defuseOutsideCode(quote);
+    const safer = defuseOutsideCode(text);
     if (safer === undefined) break;
-    if (safer === quote) return quote;
-    quote = safer;
+    if (safer === text) return text;
+    text = safer;
   }
-  return fenced(text);
+  return undefined;
 }
 
 /** Untrusted text for one line of Markdown, with no formatting of its own. */

@@ -1,21 +1,43 @@
 // The model changes the files, and the harness checks them. A question is a fix that needs no change.
 import { ALL_EFFECTS } from '../../tools/tool.js';
-import { reviewByChecks, workUntilAccepted } from '../feedback.js';
+import { asksForTitle, titledAnswer } from '../answer.js';
+import { reviewByChecks, workUntilAccepted, type Review } from '../feedback.js';
 import type { Job } from '../task.js';
-import { FINISHED, type JobKind } from './kind.js';
+import { FINISHED, type JobKind, type Session } from './kind.js';
+
+const NEW_TITLE =
+  "If the request asks for a new title for the pull request, begin with it as `# Title`, even if no file changes. Otherwise give no title: it would replace the pull request's.";
+const NOTHING_CHANGED =
+  'Your answer has a title, as for a change, but no file has changed. If you meant to change something, do it now with the tools. If nothing needs changing, give your whole answer again, without a title.';
+
+/** A small model may describe a fix that it never made. */
+function questioningEmptyChange({ runtime }: Session, review: Review): Review {
+  let wasAsked = false;
+  return async (answer = '') => {
+    const feedback = await review(answer);
+    if (feedback || wasAsked || !titledAnswer(answer) || !runtime.worktree.isAtBaseline) return feedback;
+    wasAsked = true;
+    return NOTHING_CHANGED;
+  };
+}
 
 export function fix({ task, settings }: Job): JobKind {
+  const mayRetitle = task.mergeBase !== undefined && asksForTitle(task.instruction);
   return {
     effects: ALL_EFFECTS,
+    prompt: mayRetitle ? NEW_TITLE : undefined,
     startingPoint: { tree: task.start },
     async work(session) {
       const { checkpoint, runtime } = session;
+      const untitled = checkpoint.draft.title;
       // Continuing may add nothing and still finish the earlier work, which the checks must then judge.
       const review = reviewByChecks(session, { prove: settings.prove, evenIfUnchanged: task.hasEarlierWork });
-      const result = await workUntilAccepted(session, review);
+      const needsNoChange = mayRetitle || task.hasEarlierWork;
+      const result = await workUntilAccepted(session, needsNoChange ? review : questioningEmptyChange(session, review));
       if (result.reason !== 'finished') return result;
+      if (mayRetitle && checkpoint.draft.title !== untitled) checkpoint.update({ replacesTitle: true });
       // With no change there is no title to give, and the heading stays in the answer.
-      if (runtime.worktree.isAtBaseline) checkpoint.update({ summary: result.answer });
+      else if (runtime.worktree.isAtBaseline) checkpoint.update({ summary: result.answer });
       return FINISHED;
     },
   };
