@@ -69,3 +69,12 @@ test('the trigger survives mistakes elsewhere', () => {
     trigger_label: 'ai',
   });
 });
+
+test.each(['mcpServers', 'mcp_servers'])('a server pasted from .mcp.json under %s is shown in our spelling', (key) => {
+  const file = JSON.stringify({
+    [key]: { db: { command: 'npx', args: ['db-server'], env: { DB_TOKEN: 'hunter-two' } } },
+  });
+  expect(() => loadSettings(file)).toThrow(
+    /mcp_servers:\n {2}db:\n {4}command:\n {6}- npx\n {6}- db-server\n {4}pass_env:\n {6}- DB_TOKEN\n$/,
+  );
+});

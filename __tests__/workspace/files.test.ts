@@ -120,3 +120,36 @@ describe('Finder', () => {
     await expect(finder.search('(', { path: '.' })).rejects.toThrow('Perl-style');
   });
 });
+
+test('a file may be overwritten only once all of its lines were shown', async () => {
+  const { files } = await workspace();
+  files.markRead('src/a.js', 1, 1, 2);
+  await expect(files.write('src/a.js', 'two\n')).rejects.toThrow('every line');
+  files.markRead('src/a.js', 0, 1, 2);
+  expect(await files.write('src/a.js', 'two\n')).toBe(false);
+});
+
+test('a folder gives way to a file of its name once it is empty', async () => {
+  const { files } = await workspace();
+  await expect(files.write('.config', 'text\n')).rejects.toThrow('holds files');
+  files.delete('.config/a.yml');
+  expect(await files.write('.config', 'text\n')).toBe(true);
+});
+
+test('given its path, an ignored folder, an ignored file or a nested repository is searched and listed', async () => {
+  const { root, finder } = await workspace();
+  for (const file of ['old.log/deep/b.js', 'nested/c.js', 'nested/.git/config']) {
+    fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
+    fs.writeFileSync(path.join(root, file), 'needle\n');
+  }
+  const places = {
+    'old.log': 'old.log/deep/b.js',
+    'left.log': 'left.log',
+    nested: 'nested/c.js',
+    'nested/c.js': 'nested/c.js',
+  };
+  for (const [place, file] of Object.entries(places)) {
+    expect(await finder.list({ path: place })).toEqual([file]);
+    expect((await finder.search('needle', { path: place })).matches).toEqual([{ path: file, line: 1, text: 'needle' }]);
+  }
+});

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { outline } from '../../src/workspace/outline.js';
+import { fileMap, outline } from '../../src/workspace/outline.js';
 
 const numberedFiles = (name: (index: number) => string): string[] =>
   Array.from({ length: 500 }, (_, index) => name(index));
@@ -16,4 +16,9 @@ test('gives up file names before folders', () => {
 
 test('gives up deep folders first, and says so', () => {
   expect(outline([...numberedFiles((n) => `a/${n}/x.js`), 'z/x.js'], 10)).toBe('z/: (+1)\n(500 more folders)');
+});
+
+test('the first map folds fixtures and generated files', () => {
+  const files = [...numberedFiles((n) => `test/fixtures/${n}/a.json`), 'dist/a.js', 'src/distance/a.js'];
+  expect(fileMap(files, 500)).toBe('src/distance/: a.js\ntest/fixtures/: (+500)\ndist/: (+1)');
 });

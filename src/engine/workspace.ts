@@ -1,9 +1,11 @@
 // Makes the checkout ready for one task: at the right commit and set up, with its sandbox, checks and rules.
+import path from 'node:path';
 import type { Budget } from '../model/budget.js';
 import type { LeftOut } from '../project/project.js';
 import { matchingGlobs, protectedPaths } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
+import { allOf } from '../text/promises.js';
 import { Permissions } from '../tools/permissions.js';
 import { policyFor } from '../tools/policy.js';
 import { CheckRuns } from '../verify/check-runs.js';
@@ -12,12 +14,14 @@ import type { WithCleanState } from '../workspace/clean-state.js';
 import type { CommandRunner } from '../workspace/command-runner.js';
 import { Files } from '../workspace/files.js';
 import { Finder } from '../workspace/finder.js';
+import { packageScripts } from '../workspace/package-scripts.js';
 import { Shell } from '../workspace/shell.js';
 import { UnreadablePaths } from '../workspace/unreadable-paths.js';
 import { allowedCommands } from './allowed-commands.js';
 import type { Defer } from './cleanup.js';
 import { commandsFor, projectOf } from './commands.js';
 import { Dependencies } from './dependencies.js';
+import { factsFor, scriptsFact, versionsFact } from './facts.js';
 import { openPhases, setUp } from './phases.js';
 import { needsPinnedCopy, writePinnedCopy } from './pinned-copy.js';
 import type { Runtime } from './runtime.js';
@@ -116,16 +120,13 @@ export async function openWorkspace(
     untimed: budget?.untimed.bind(budget),
     gitEnv: sandbox.gitEnv,
   });
-  const { permissions, fact } = await allowedCommands({
-    settings,
-    project,
-    checks,
-    directory,
-    isHidden,
-    commands,
-    wasSetUp: Boolean(setup.sandbox),
-  });
-  const facts = factsFor(settings, directory, checks, [fact, sandbox.fact]);
+  const wasSetUp = Boolean(setup.sandbox);
+  const [{ permissions, fact }, versions] = await allOf([
+    allowedCommands({ settings, project, checks, directory, isHidden, commands, wasSetUp }),
+    versionsFact(isReadOnly ? [] : project.toolchains, commands),
+  ]);
+  const scripts = mayRead(path.posix.join(directory, 'package.json')) ? packageScripts(worktree.root, directory) : {};
+  const facts = factsFor(settings, directory, checks, [fact, sandbox.fact, versions, scriptsFact(scripts ?? {})]);
   return {
     directory,
     checks,
@@ -147,13 +148,4 @@ function workingDirectory(files: Files, settings: Settings): string {
   const directory = files.resolve(settings.working_directory);
   if (files.kindOf(directory) === 'folder') return directory;
   throw new UserError(`working_directory: there is no folder "${directory}" in the repository. Fix the setting.`);
-}
-
-function factsFor(settings: Settings, directory: string, checks: string[], onCommands: string[]): string[] {
-  return [
-    directory !== '.' && `Commands run in ${directory}. File paths start at the root of the repository.`,
-    `Checks: ${checks.map((check) => `\`${check}\``).join(', ') || 'none are set up'}.`,
-    ...onCommands,
-    `Protected from change: ${['CI workflows', 'CODEOWNERS', ...settings.protected_paths].join(', ')}.`,
-  ].flatMap((fact) => fact || []);
 }

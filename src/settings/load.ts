@@ -4,6 +4,7 @@ import type * as z from 'zod';
 import { keepStart } from '../text/clip.js';
 import { messageOf, UserError } from '../text/errors.js';
 import { wholeCommands } from './command-lines.js';
+import { respeltServers } from './mcp-json.js';
 import {
   runInputs,
   runInputsSchema,
@@ -96,6 +97,12 @@ function taskOverrides(data: Data, { tasks, allowed_commands }: Settings, name: 
 /** An input wins over the task, and the task over the rest of the file. */
 export function loadSettings(file: string | undefined, inputs: RawInputs = {}, task?: string): Settings {
   const data = parseFile(file);
+  const respelt = respeltServers(data);
+  if (respelt) {
+    throw new UserError(
+      `${SETTINGS_FILE}: MCP servers are not spelt as in .mcp.json. Write them like this, set their variables in the step's env, and add \`network: true\` to a command that needs it.\n${keepStart(respelt, 3000)}`,
+    );
+  }
   // The file is checked alone, so that a mistake in it shows even where an input overrides it.
   const fromFile = validated(settingsSchema, data, SETTINGS_FILE);
   const overrides = taskOverrides(data, fromFile, task);

@@ -14,6 +14,8 @@ const LARGEST_FILE = 32 * 1024 * 1024;
 export class Files {
   /** Files that the model has read or written, and so may overwrite. */
   readonly #seen = new Set<string>();
+  /** Of files that it has read in part, which lines. */
+  readonly #linesSeen = new Map<string, Uint8Array>();
   readonly #created = new Set<string>();
 
   constructor(
@@ -60,13 +62,23 @@ export class Files {
     return fs.readFileSync(found);
   }
 
+  /** The model was shown `count` of the file's `total` lines, from the index `start`. */
+  markRead(requested: string, start: number, count: number, total: number): void {
+    const file = this.resolve(requested);
+    const earlier = this.#linesSeen.get(file);
+    const lines = (earlier?.length === total ? earlier : new Uint8Array(total)).fill(1, start, start + count);
+    this.#linesSeen.set(file, lines);
+    if (!lines.includes(0)) this.#seen.add(file);
+  }
+
   /** Returns whether the file is new. */
   async write(requested: string, content: string): Promise<boolean> {
     const file = this.#writable(requested);
     this.#refuseShadowed(file);
+    this.#removeEmptyFolder(file);
     const existing = this.kindOf(file) && this.read(file, false);
     if (existing && !this.#seen.has(file)) {
-      throw new UserError(`${file} already exists. Read it before you overwrite it, or use edit_file.`);
+      throw new UserError(`${file} already exists. Read it before you overwrite it, every line, or use edit_file.`);
     }
     if (existing) refuseLostSecret(existing, content);
     if (existing) this.#refuseLeftover(file);
@@ -98,6 +110,7 @@ export class Files {
     const source = this.#removable(from);
     const target = this.#writable(to, false);
     this.#refuseShadowed(target);
+    this.#removeEmptyFolder(target);
     if (this.kindOf(target)) throw new UserError(`${target} already exists. Delete it first, or choose another name.`);
     fs.mkdirSync(path.dirname(this.absolute(target)), { recursive: true });
     fs.renameSync(this.absolute(source), this.absolute(target));
@@ -149,6 +162,19 @@ export class Files {
     if (kind === 'folder') throw new UserError(`${file} is a folder. Name its files one by one.`);
     this.#refuseLeftover(file);
     return file;
+  }
+
+  /** git keeps no empty folder, so one whose files are all gone gives way to a file of its name. */
+  #removeEmptyFolder(file: string): void {
+    const folder = this.absolute(file);
+    if (!statIfPresent(folder)?.isDirectory()) return;
+    const isEmpty = (at: string): boolean =>
+      fs
+        .readdirSync(at, { withFileTypes: true })
+        .every((entry) => entry.isDirectory() && isEmpty(path.join(at, entry.name)));
+    if (file === '.' || !isEmpty(folder))
+      throw new UserError(`${file} is a folder that holds files. Delete or move them first.`);
+    fs.rmSync(folder, { recursive: true });
   }
 
   /** The real file is not the one that the model sees, and the checks rely on it. */

@@ -25,3 +25,20 @@ export function outline(files: readonly string[], budget: number): string {
   }
   return [...kept.sort(), `(${folders.size - kept.length} more folders)`].join('\n');
 }
+
+const BULK =
+  /^(?:.*?\/)??(?:_*(?:test[-_]?)?fixtures?_*|test-?data|_*snapshots_*|golden|corpus|vendor|third[-_]party|node_modules|_*generated_*|dist)\//;
+
+/** The outline for a first look, in which a folder of fixtures or generated files takes one line. */
+export function fileMap(files: readonly string[], budget: number): string {
+  const counts = new Map<string, number>();
+  const rest = files.filter((file) => {
+    const folder = BULK.exec(file)?.[0];
+    if (folder) counts.set(folder, (counts.get(folder) ?? 0) + 1);
+    return !folder;
+  });
+  const lines = [...counts].map(([folder, files]) => `${folder}: (+${files})`);
+  const folded = takeWithin(lines, budget / 5, (line) => line.length + 1);
+  const more = lines.length > folded.length ? [`(${lines.length - folded.length} more such folders)`] : [];
+  return [outline(rest, budget - folded.join('\n').length), ...folded, ...more].join('\n');
+}

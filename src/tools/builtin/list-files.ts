@@ -6,7 +6,8 @@ const MOST_FILES = 400;
 
 export const listFiles = defineTool({
   name: 'list_files',
-  description: 'List files at any depth, but not ignored ones. A long list comes as an outline of folders.',
+  description:
+    'List files at any depth, but inside an ignored folder or a submodule only if path names it. A long list comes as an outline of folders.',
   effect: 'reads',
   input: z.strictObject({
     path: z.string().optional().describe('Only this folder'),
@@ -18,7 +19,8 @@ export const listFiles = defineTool({
     return (await finder.list({ path: files.existing(path), glob })).filter(mayShow);
   },
   render(files) {
-    if (files.length <= MOST_FILES) return files.join('\n') || 'No files.';
+    if (files.length <= MOST_FILES)
+      return files.join('\n') || 'No files, outside ignored folders and submodules that path does not name.';
     return `${outline(files, 16_000)}\n[${files.length} files. Narrow the path or glob to see more.]`;
   },
 });

@@ -22,7 +22,7 @@ export const readFile = defineTool({
   output: z.object({ first: z.int(), lines: z.array(z.string()), total: z.int() }),
   subjects: ({ path }, { files }) => [{ text: files.resolve(path), reveals: true }],
   run({ path, offset, limit = USUAL_LIMIT }, { files, journal }) {
-    const bytes = files.read(path);
+    const bytes = files.read(path, false);
     if (isBinary(bytes)) throw new UserError(`${path} is a binary file of ${count(bytes.length, 'byte')}, not text.`);
     const all = linesOf(bytes);
     const start = Math.max(0, (offset ?? 1) - 1);
@@ -35,11 +35,10 @@ export const readFile = defineTool({
     const lines = clipLines(redacted, LONGEST_LINE)
       .split('\n')
       .slice(before, before + wanted);
-    return {
-      first: start + 1,
-      lines: takeWithin(lines, LONGEST_RESULT - 200, (line) => line.length + 9),
-      total: all.length,
-    };
+    const shown = takeWithin(lines, LONGEST_RESULT - 200, (line) => line.length + 9);
+    const isClipped = all.slice(start, start + shown.length).some(({ length }) => length > LONGEST_LINE);
+    if (!isClipped) files.markRead(path, start, shown.length, all.length);
+    return { first: start + 1, lines: shown, total: all.length };
   },
   render({ first, lines, total }) {
     if (total === 0) return '(The file is empty.)';

@@ -8,7 +8,7 @@ const LONGEST_MATCH = 400;
 export const search = defineTool({
   name: 'search',
   description:
-    'Search file contents with a Perl-style regular expression; begin with (?i) to ignore case. Skips ignored and binary files.',
+    'Search file contents with a Perl-style regular expression; begin with (?i) to ignore case. Skips binary files, and ignored folders and submodules unless path names one.',
   effect: 'reads',
   input: z.strictObject({
     pattern: z.string().min(1).max(10_000),
@@ -33,6 +33,9 @@ export const search = defineTool({
   render({ matches, complete }) {
     const lines = matches.map(({ path, line, text }) => `${path}:${line}:${text}`);
     if (!complete) lines.push('[There are more matches. Narrow the pattern, path or glob.]');
-    return lines.join('\n') || 'No matches.';
+    return (
+      lines.join('\n') ||
+      'No matches. Binary files were not searched, nor ignored folders and submodules that path does not name.'
+    );
   },
 });
