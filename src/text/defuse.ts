@@ -2,7 +2,7 @@
 import { certainCode } from './certain-code.js';
 import { keepStart } from './clip.js';
 import { fenced } from './markdown.js';
-import { rewrite } from './markdown-tree.js';
+import { parsedSpans, rewrite } from './markdown-tree.js';
 import { withoutInvisibleCharacters } from './invisible.js';
 
 const BREAK = '\u200B';
