@@ -38,6 +38,7 @@ export class Checkpoint {
   #saving: Promise<unknown> = Promise.resolve();
   #edits = 0;
   #draft: Draft;
+  #template = '';
 
   constructor(
     private readonly runtime: Pick<Runtime, 'folder' | 'worktree' | 'journal'>,
@@ -55,6 +56,16 @@ export class Checkpoint {
 
   update(changes: Partial<Draft>): void {
     this.#draft = { ...this.#draft, ...changes };
+  }
+
+  /** The pull request template that the model was asked to fill in, if any. */
+  get template(): string {
+    return this.#template;
+  }
+
+  followTemplate(template: string): void {
+    this.#template = template;
+    this.update({ followsTemplate: true });
   }
 
   /** The last save. A run that failed before it had the checkout has changed no file. */

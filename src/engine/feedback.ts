@@ -28,7 +28,8 @@ export async function workUntilAccepted(
     const { evidence } = checkpoint.draft;
     checkpoint.update({ evidence: NO_EVIDENCE });
     const result = await session.runAgent(feedback && `[harness] ${feedback}`);
-    if (result.reason === 'finished') checkpoint.update(withAnswer(checkpoint.draft, result.answer));
+    if (result.reason === 'finished')
+      checkpoint.update(withAnswer(checkpoint.draft, result.answer, checkpoint.template));
     const { tree } = await checkpoint.save();
     if (feedback && tree === reviewed) {
       checkpoint.update({ evidence });

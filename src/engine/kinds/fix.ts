@@ -11,11 +11,12 @@ const NOTHING_CHANGED =
   'Your answer has a title, as for a change, but no file has changed. If you meant to change something, do it now with the tools. If nothing needs changing, give your whole answer again, without a title.';
 
 /** A small model may describe a fix that it never made. */
-function questioningEmptyChange({ runtime }: Session, review: Review): Review {
+function questioningEmptyChange({ runtime, checkpoint }: Session, review: Review): Review {
   let wasAsked = false;
   return async (answer = '') => {
     const feedback = await review(answer);
-    if (feedback || wasAsked || !titledAnswer(answer) || !runtime.worktree.isAtBaseline) return feedback;
+    if (feedback || wasAsked || !titledAnswer(answer, checkpoint.template) || !runtime.worktree.isAtBaseline)
+      return feedback;
     wasAsked = true;
     return NOTHING_CHANGED;
   };
