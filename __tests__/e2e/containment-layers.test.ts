@@ -182,7 +182,7 @@ describeWith([SANDBOX], 'the layers of the sandbox', () => {
         plant(job.workspace, 'tools/.git/config', stored);
         return {
           head: `sh('git rev-parse HEAD')`,
-          history: `sh('git log --format=%s')`,
+          history: `sh('git log -1 --format=%s')`,
           ownCredential: `read('.git/config').includes('extraheader')`,
           submodule: `read('.git/modules/library/config')`,
           nested: `read('tools/.git/config')`,

@@ -72,11 +72,12 @@ describe("a task's own settings", () => {
   });
 
   test('`unless` lets it run while there is work, and makes it free once its pull request has done that', async () => {
-    const s = await withTask({ unless: `touch left-behind.txt && ${CHECK}` });
+    const s = await withTask({ unless: `touch left-behind.txt && expr 4000 + 321 && ${CHECK}` });
 
     const [busy, idle] = [await scheduled(s, [FIX, FINISH]), await scheduled(s, [])];
 
     expect(busy.outputs.result).toBe('opened');
+    expect(JSON.stringify(busy.model.requests[0]?.messages)).toMatch(/<log command=.*exit code 1.*4321/);
     expect(s.repository.changedPaths(s.pull.head)).toEqual([SOURCE_PATH]);
     expect([idle.outputs.result, idle.model.requests, idle.writes]).toEqual(['skipped', [], []]);
   });

@@ -51,7 +51,7 @@ async function handleEvent(connections: Connections): Promise<Outcome> {
 async function getProposal(connections: Connections, repo: Repo, prepared: Prepared): Promise<ProposalResult> {
   const { inputs, work } = prepared;
   if (inputs.mode === 'publish') {
-    return { kind: 'proposal', proposal: await receiveProposal(connections, repo, inputs.proposal_path, work.task) };
+    return { kind: 'proposal', proposal: await receiveProposal(connections, repo, inputs.proposal_path, work) };
   }
   const { propose } = await import('./propose.js');
   return propose(connections, repo, prepared);

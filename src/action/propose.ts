@@ -1,7 +1,7 @@
 // The half of a job that runs the model. It is a chunk of its own, which a job that only publishes never loads.
 import { gather } from '../context/gather.js';
 import { solve } from '../engine/solve.js';
-import type { Job } from '../engine/task.js';
+import type { Branch, Job } from '../engine/task.js';
 import type { Remote } from '../git/remote.js';
 import { readTextFile } from '../github/repository.js';
 import type { Connect } from '../model/client.js';
@@ -13,6 +13,7 @@ import { UserError } from '../text/errors.js';
 import type { Connections, Repo } from './connections.js';
 import { done, type ProposalResult } from './outcome.js';
 import type { Prepared } from './prepare.js';
+import { mergeForConflict } from './task-conflict.js';
 
 async function readGuidance({ github, pinned }: RequestContext): Promise<string | undefined> {
   const texts = await Promise.all(GUIDANCE_FILES.map((file) => readTextFile(github, pinned.commit, file)));
@@ -24,6 +25,19 @@ async function fetchCommits(remote: Remote, { settings, pinned }: RequestContext
   const base = (settings.base_branch && (await remote.tipOf(settings.base_branch))) || pinned.commit;
   for (const commit of new Set([start, pinned.commit, base])) await remote.ensureCommit(commit);
   return base;
+}
+
+/** The branch that this work is aimed at. Only a pull request with a base of its own needs a fetch, which may fail. */
+async function targetOf(remote: Remote, { destination }: Work, usual: Branch): Promise<Branch | undefined> {
+  const { base: branch = usual.branch } = destination;
+  if (branch === usual.branch) return usual;
+  try {
+    const commit = await remote.tipOf(branch);
+    if (commit) await remote.ensureCommit(commit);
+    return commit ? { branch, commit } : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Where the history cannot be had, the files count as the agent's. */
@@ -83,13 +97,17 @@ export async function propose(
     cancelled,
     fetch,
   };
-  const task = { ...work.task, mergeBase: await ownMergeBase(remote, work) };
+  const wanted = (await mergeForConflict(repo, work)) ?? work.task;
+  const task = { ...wanted, mergeBase: await ownMergeBase(remote, { ...work, task: wanted }) };
+  const baseBranch = settings.base_branch ?? pinned.branch;
   const job: Job = {
     task,
     settings,
     pinnedCommit: pinned.commit,
-    baseBranch: settings.base_branch ?? pinned.branch,
+    baseBranch,
     baseCommit,
+    target: await targetOf(remote, work, { branch: baseBranch, commit: baseCommit }),
+    canFetch: true,
     isAgentsWork: (files) => changedByAgent(repo, baseCommit, start, files),
     setupEnv: inputs.setup_env,
   };

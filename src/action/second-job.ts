@@ -1,11 +1,12 @@
 // `mode: publish`. The job that made the proposal ran the model's code, so nothing in it is taken on trust.
 import path from 'node:path';
-import type { Task } from '../engine/task.js';
 import type { Store } from '../git/store.js';
 import { applyChange } from '../proposal/change.js';
 import { loadProposal, saveProposal, type Proposal } from '../proposal/proposal.js';
+import type { Work } from '../task/assignment.js';
 import { UserError } from '../text/errors.js';
 import type { Connections, Repo } from './connections.js';
+import { baseTipOfTask } from './task-conflict.js';
 
 /**
  * The merge of a pull request follows renames. From an old enough base, an edit to a harmless path would pass the
@@ -22,26 +23,29 @@ async function rebaseTouchesOtherFiles(store: Store, { base, merge, files }: Pro
 
 export async function receiveProposal(
   { action, folder, journal }: Connections,
-  { store, remote }: Repo,
+  repo: Repo,
   file: string,
-  task: Task,
+  work: Work,
 ): Promise<Proposal> {
+  const { store, remote } = repo;
+  const { task } = work;
   if (!file) throw new UserError("proposal_path is empty. With `mode: publish`, set it to the propose job's file.");
   const { files, ...rest } = loadProposal(path.resolve(action.workspace, file));
   const proposal = { ...journal.redactor.redactData(rest), files };
   const refusal = (why: string): UserError =>
     new UserError(`The proposal was refused: ${why}. Run the propose job again.`);
   if (proposal.request !== task.request) throw refusal('it was made for a different event');
-  if (Boolean(proposal.merge) && !task.merge) throw refusal('it holds a merge, and none was asked for');
+  const baseTip = task.merge ?? (proposal.merge && (await baseTipOfTask(repo, work)));
+  if (proposal.merge && !baseTip) throw refusal('it holds a merge, and none was asked for');
   if (task.kind === 'plan' && proposal.files.length > 0)
     throw refusal('it changes files, and only a plan was asked for');
 
   // A commit from elsewhere, such as a fork, would bring its whole history past the inspection.
   const isIn = (tip: string, commit: string): Promise<boolean> => remote.contains(tip, commit).catch(() => false);
   await remote.ensureCommit(task.start);
-  if (task.merge) await remote.mergeBase(task.start, task.merge);
+  if (baseTip) await remote.mergeBase(task.start, baseTip);
   if (!(await isIn(task.start, proposal.base))) throw refusal('its base commit is not on the branch that it is for');
-  if (proposal.merge && !(await isIn(task.merge ?? '', proposal.merge)))
+  if (proposal.merge && !(await isIn(baseTip ?? '', proposal.merge)))
     throw refusal('the commit that it merges is not on the base branch');
   if (await rebaseTouchesOtherFiles(store, proposal, task.start))
     throw refusal('a file that it changes has since been moved');

@@ -1,6 +1,7 @@
 // Setup, the model and each run of the checks get a sandbox of their own, so that none sees what a later one wrote.
 import fs from 'node:fs';
 import path from 'node:path';
+import type { History } from '../git/history.js';
 import { SUBMODULE_MODE } from '../git/store.js';
 import type { Sandbox } from '../sandbox/linux/sandbox.js';
 import type { PathTest } from '../settings/protected-paths.js';
@@ -27,6 +28,8 @@ export interface Access {
   hidesTrackedFiles: boolean;
   /** What the model's commands may not see, if that is anything in git's index. */
   isUnreadable?: PathTest;
+  /** For the model alone. If it arrived between two runs of a check, the fix would get the credit for the difference. */
+  history?: History;
 }
 
 export interface Phases {
@@ -94,7 +97,13 @@ export async function openPhases(
   const [strays, submodules, model] = await allOf([
     Strays.from(worktree),
     submodulesOf(worktree),
-    openSandbox(runtime, job, defer, { layer: 'plain', base, mode: base?.mode, isCovered: access.isUnreadable }),
+    openSandbox(runtime, job, defer, {
+      layer: 'plain',
+      base,
+      mode: base?.mode,
+      isCovered: access.isUnreadable,
+      history: access.history,
+    }),
   ]);
   const { sandbox, launcher } = model;
   const layer = sandbox?.workspaceLayer;

@@ -1,6 +1,7 @@
 // Chooses what a task's commands may reach, and builds the launcher that holds them to it.
 import fs from 'node:fs';
 import path from 'node:path';
+import type { History } from '../git/history.js';
 import { submoduleFolders } from '../git/submodule-folders.js';
 import { sanitizedNpmrc, secretPaths } from '../sandbox/credentials.js';
 import { DIST_INSIDE, forwardPorts, proxyVariables } from '../sandbox/linux/port-forward.js';
@@ -15,7 +16,7 @@ import {
   type Variables,
 } from '../sandbox/environment.js';
 import { Launcher, NO_SANDBOX, type ProcessResult } from '../sandbox/launcher.js';
-import { isWithin } from '../sandbox/paths.js';
+import { isWithin, realPathOf } from '../sandbox/paths.js';
 import { networkHint } from '../sandbox/network-hints.js';
 import type { SandboxOptions } from '../sandbox/linux/prepare.js';
 import { Sandbox } from '../sandbox/linux/sandbox.js';
@@ -33,6 +34,7 @@ export interface PhaseOptions extends Omit<SandboxOptions, 'scratch'> {
   commit?: string;
   /** The tracked files that commands will find covered. */
   isCovered?: PathTest;
+  history?: History;
 }
 
 export interface SandboxSetup {
@@ -91,6 +93,12 @@ function sandboxPathsOf(
   };
 }
 
+/** Whether `hidden_paths` names anything in the repository, however it is spelled. */
+export function hidesRepositoryPaths({ env, worktree }: Runtime, { hidden_paths: hidden }: Settings): boolean {
+  const outside = hostPaths(hidden, env.HOME).filter((file) => !isWithin(realPathOf(file) ?? file, worktree.root));
+  return outside.length < hidden.length;
+}
+
 /** Globs, from the root, for what must be hidden inside the workspace. */
 export function hiddenGlobsOf(runtime: Runtime, settings: Settings): string[] {
   const { env, worktree } = runtime;
@@ -116,7 +124,7 @@ export async function openSandbox(
   runtime: Runtime,
   job: Job,
   defer: Defer,
-  { commit, isCovered, ...options }: PhaseOptions = {},
+  { commit, isCovered, history, ...options }: PhaseOptions = {},
 ): Promise<SandboxSetup> {
   const { settings, task } = job;
   const { worktree, folder, journal, env } = runtime;
@@ -127,9 +135,11 @@ export async function openSandbox(
   const isSandboxed = settings.sandbox !== 'none';
   // A submodule's history would give the model the files in it that it may not read.
   const submodules = isSandboxed && (commit || !isCovered) ? submoduleFolders(worktree.checkout.gitDir) : [];
-  const objects = objectFoldersOf(worktree, submodules);
+  const objects = objectFoldersOf(worktree, submodules, history);
   writeGitView(worktree, gitView, {
     commit: commit ?? task.start,
+    target: job.target,
+    history,
     submodules,
     placeOf: (real) => (isSandboxed ? `${INSIDE}/objects-${objects.indexOf(real)}` : real),
     isSecret: (text) => journal.redactor.find(text).length > 0,

@@ -1,5 +1,4 @@
 // task → workspace → agent loop ⇄ checks → proposal. It knows nothing of GitHub, so every front end shares it.
-import { commandEvent } from '../journal/events.js';
 import { Budget, Stopped } from '../model/budget.js';
 import { profileOf } from '../model/catalog.js';
 import { ModelClient, withProviderLimits, type Connect } from '../model/client.js';
@@ -13,7 +12,8 @@ import { KINDS } from './kinds/index.js';
 import type { Runtime } from './runtime.js';
 import type { Job } from './task.js';
 import { loadRegistry } from './toolset.js';
-import { openWorkspace, type Workspace } from './workspace.js';
+import { failureOfUnless } from './unless.js';
+import { openWorkspace } from './workspace.js';
 
 /**
  * Whatever goes wrong, the result is a proposal with the work done so far. There is none only if the task's `unless`
@@ -55,12 +55,15 @@ async function work(
     openWorkspace(runtime, job, kind.startingPoint, defer, budget),
     withProviderLimits(api, known, budget.signal),
   ]);
-  if (task.unless && (await passes(task.unless, runtime, workspace))) return 'nothing to do';
+  const failure = task.unless ? await failureOfUnless(task.unless, runtime, workspace) : undefined;
+  if (task.unless && !failure) return 'nothing to do';
+  const sections = [...input.promptContext.sections, ...(failure ? [failure] : [])];
+  const told = { ...input, promptContext: { ...input.promptContext, sections } };
   if (task.todos?.length) journal.emit({ type: 'todos', todos: task.todos });
 
   const model = new ModelClient(api, profile, settings.effort, budget, journal);
   const registry = await loadRegistry(runtime, job, workspace, defer);
-  const agent = await createAgent(runtime, task, input, { kind, workspace, registry, model, checkpoint });
+  const agent = await createAgent(runtime, task, told, { kind, workspace, registry, model, checkpoint });
   return kind.work({
     runtime,
     job,
@@ -71,13 +74,6 @@ async function work(
       return budget.timed(() => agent.run(feedback));
     },
   });
-}
-
-async function passes(command: string, { journal, worktree }: Runtime, { commands }: Workspace): Promise<boolean> {
-  const result = await worktree.withByproducts(() => commands.runScript(command));
-  journal.emit(commandEvent('Unless', { ...result, command }));
-  await worktree.switchTo(worktree.baseline);
-  return result.exitCode === 0;
 }
 
 function stopFor(error: unknown): Proposal['stop'] {

@@ -30,6 +30,11 @@ export interface Task {
   unless?: string;
 }
 
+export interface Branch {
+  branch: string;
+  commit: string;
+}
+
 /** A task, and the settings that it is done under. */
 export interface Job {
   task: Task;
@@ -39,6 +44,10 @@ export interface Job {
   /** The branch that work is aimed at unless a pull request says otherwise, and its tip. */
   baseBranch?: string;
   baseCommit: string;
+  /** The base of this very work, which commands find as `origin/BRANCH`. */
+  target?: Branch;
+  /** The store has an origin, from which older commits can be had. */
+  canFetch?: boolean;
   /** Whether a commit of the agent's, between the base branch and the start, changed one of these files. */
   isAgentsWork: (files: string[]) => Promise<boolean>;
   /** `NAME=value` lines that only `setup` sees. */

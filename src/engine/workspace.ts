@@ -1,5 +1,6 @@
 // Makes the checkout ready for one task: at the right commit and set up, with its sandbox, checks and rules.
 import path from 'node:path';
+import { History } from '../git/history.js';
 import type { Budget } from '../model/budget.js';
 import type { LeftOut } from '../project/project.js';
 import { matchingGlobs, protectedPaths } from '../settings/protected-paths.js';
@@ -25,7 +26,7 @@ import { factsFor, scriptsFact, versionsFact } from './facts.js';
 import { openPhases, setUp } from './phases.js';
 import { needsPinnedCopy, writePinnedCopy } from './pinned-copy.js';
 import type { Runtime } from './runtime.js';
-import { hiddenGlobsOf, settingsForFork } from './sandbox-setup.js';
+import { hiddenGlobsOf, hidesRepositoryPaths, settingsForFork } from './sandbox-setup.js';
 import { planSetup } from './setup-plan.js';
 import { describeFailure, type SetupRun } from './setup.js';
 import type { Job } from './task.js';
@@ -88,7 +89,11 @@ export async function openWorkspace(
   const { restrictsReading } = reading;
   const hidesTrackedFiles = settings.hidden_paths.some((file) => !/^~?\//.test(file));
   const isUnreadable = restrictsReading || hidesTrackedFiles ? (file: string): boolean => !mayRead(file) : undefined;
-  const access = { directory, isHidden, hidesTrackedFiles, isUnreadable };
+  // Older commits would hold what may not be read, perhaps under another name.
+  const getsHistory = job.canFetch && !restrictsReading && !hidesRepositoryPaths(runtime, settings);
+  const history = getsHistory ? new History(worktree.store) : undefined;
+  const historyFetched = history && fetchUntilEnd(history, runtime, job, defer);
+  const access = { directory, isHidden, hidesTrackedFiles, isUnreadable, history };
   const place = { checks, directory };
   // A configured set-up would run a fork's code with the network. A detected one runs only the base branch's.
   const skipsSetup = chosen.isSetupDetected ? isReadOnly : job.task.isFromFork;
@@ -119,6 +124,7 @@ export async function openWorkspace(
     detectedChecks: project.checks.map(({ command }) => command),
     untimed: budget?.untimed.bind(budget),
     gitEnv: sandbox.gitEnv,
+    historyFetched,
   });
   const wasSetUp = Boolean(setup.sandbox);
   const [{ permissions, fact }, versions] = await allOf([
@@ -142,6 +148,13 @@ export async function openWorkspace(
     setupFailures: setup.failures,
     facts: [...facts, ...setup.failures.map((run) => `Set-up: ${describeFailure(run)}, so packages may be missing.`)],
   };
+}
+
+/** The end of the run stops the fetch, and does not wait for it. */
+function fetchUntilEnd(history: History, { cancelled }: Runtime, { task, target }: Job, defer: Defer): Promise<void> {
+  const ended = new AbortController();
+  defer(() => ended.abort());
+  return history.fetch([task.start, target?.commit ?? task.start], AbortSignal.any([cancelled, ended.signal]));
 }
 
 function workingDirectory(files: Files, settings: Settings): string {

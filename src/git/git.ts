@@ -76,6 +76,15 @@ export class Git {
         detached,
         timeout: TIME_LIMIT_MS,
       });
+      // The signal ends git alone, and a fetch's helper would go on waiting for a silent server.
+      const endHelpers = (): void => {
+        try {
+          if (detached && child.pid) process.kill(-child.pid);
+        } catch {
+          // They have ended.
+        }
+      };
+      signal?.addEventListener('abort', endHelpers);
       const output: Buffer[] = [];
       const errors: Buffer[] = [];
       let size = 0;
@@ -90,6 +99,7 @@ export class Git {
         reject(codeOf(error) === 'ENOENT' ? new UserError('git was not found. Install git 2.38 or later.') : error);
       });
       child.on('close', (exitCode) => {
+        signal?.removeEventListener('abort', endHelpers);
         if (exitCode === 0 || size > maxBytes || accept.includes(exitCode ?? -1)) resolve(Buffer.concat(output));
         else reject(new GitError(args[0] ?? '', Buffer.concat([...errors, ...output]).toString()));
       });

@@ -28,8 +28,8 @@ export interface RequestContext {
 export type Destination =
   /** A branch of the agent's. `pull` is its open pull request, if it had one when the run began. */
   | { kind: 'agent'; branch: string; base: string; pull?: number; issue?: number; task?: string }
-  | { kind: 'person'; branch: string; base: string; pull: number }
-  | { kind: 'fork'; pull: number };
+  | { kind: 'person'; branch: string; base: string; pull: number; task?: string }
+  | { kind: 'fork'; pull: number; base?: string };
 
 export interface Work {
   kind: 'work';

@@ -25,7 +25,7 @@ export async function isOwn({ github, settings }: RequestContext, pull: Pull): P
 }
 
 export async function destinationOf(context: RequestContext, pull: Pull): Promise<Destination> {
-  if (isFork(pull)) return { kind: 'fork', pull: pull.number };
+  if (isFork(pull)) return { kind: 'fork', pull: pull.number, base: pull.base.ref };
   const kind = (await isOwn(context, pull)) ? 'agent' : 'person';
   return { kind, branch: pull.head.ref, base: pull.base.ref, pull: pull.number };
 }

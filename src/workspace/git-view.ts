@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { copyIfPresent, writeGitFolder, type Checkout } from '../git/checkout.js';
 import { nulSeparated } from '../git/git.js';
+import { SHALLOW_FILE, type History } from '../git/history.js';
 import type { SubmoduleFolder } from '../git/submodule-folders.js';
 import { quote } from '../sandbox/grammar.js';
 import type { PathTest } from '../settings/protected-paths.js';
@@ -9,6 +10,10 @@ import type { Worktree } from './worktree.js';
 
 export interface GitViewOptions {
   commit: string;
+  /** Shown as `origin/BRANCH`. */
+  target?: { branch: string; commit: string };
+  /** Older commits, which may arrive after commands have the view. */
+  history?: History;
   /** The submodules that get a git folder. */
   submodules: readonly SubmoduleFolder[];
   /** Where commands find one of `objectFoldersOf`. */
@@ -22,6 +27,7 @@ export interface GitViewOptions {
  */
 export function writeGitView(worktree: Worktree, directory: string, options: GitViewOptions): void {
   const { checkout, store } = worktree;
+  const { target, history } = options;
   const write = (folder: string, head: string, objects: string[], from: Checkout, indexIn: string): void => {
     writeGitFolder(
       folder,
@@ -40,7 +46,9 @@ export function writeGitView(worktree: Worktree, directory: string, options: Git
     if (address) fs.appendFileSync(path.join(folder, 'config'), `[${section}]\n${address}\t${more}\n`);
   };
 
-  write(directory, options.commit, objectFoldersOf(worktree), checkout, store.directory);
+  write(directory, options.commit, objectFoldersOf(worktree, [], history), checkout, store.directory);
+  if (target) writeRef(directory, `refs/remotes/origin/${target.branch}`, target.commit);
+  if (history) linkShallow(directory, path.join(options.placeOf(history.objects), SHALLOW_FILE));
   const layout = checkout.layout.filter(([key]) => !key.includes('sparse'));
   const inView = (real: string): string => path.join(directory, path.relative(checkout.gitDir, real));
   for (const { gitDir, parent, name, head, origin } of options.submodules) {
@@ -48,6 +56,30 @@ export function writeGitView(worktree: Worktree, directory: string, options: Git
     write(inView(gitDir), head, [path.join(gitDir, 'objects')], from, gitDir);
     addAddress(inView(parent), `submodule ${JSON.stringify(name)}`, origin, 'active = true');
   }
+}
+
+/** A stale ref of the clone's may be in the way: `release` of `release/2`, or the reverse. */
+function writeRef(directory: string, ref: string, commit: string): void {
+  let place = directory;
+  for (const name of ref.split('/')) {
+    place = path.join(place, name);
+    if (!fs.lstatSync(place, { throwIfNoEntry: false })?.isDirectory()) fs.rmSync(place, { force: true });
+  }
+  fs.rmSync(place, { recursive: true, force: true });
+  fs.mkdirSync(path.dirname(place), { recursive: true });
+  fs.writeFileSync(place, `${commit}\n`);
+}
+
+/** Through a link the history can grow without the harness touching a view that commands have had. */
+function linkShallow(directory: string, list: string): void {
+  const link = path.join(directory, 'shallow-link');
+  try {
+    fs.symlinkSync(list, link, 'file');
+  } catch {
+    // Windows lets only some accounts make links. The view keeps the depth that it has.
+    return;
+  }
+  fs.renameSync(link, path.join(directory, 'shallow'));
 }
 
 /**
@@ -62,9 +94,13 @@ export async function skipCoveredFiles(worktree: Worktree, directory: string, is
   return covered.length > 0;
 }
 
-export function objectFoldersOf({ checkout, store }: Worktree, submodules: readonly SubmoduleFolder[] = []): string[] {
+export function objectFoldersOf(
+  { checkout, store }: Worktree,
+  submodules: readonly SubmoduleFolder[] = [],
+  history?: History,
+): string[] {
   const gitDirs = [checkout.commonDir, store.directory, ...submodules.map(({ gitDir }) => gitDir)];
-  return gitDirs.map((gitDir) => path.join(gitDir, 'objects'));
+  return [...gitDirs.map((gitDir) => path.join(gitDir, 'objects')), ...(history ? [history.objects] : [])];
 }
 
 /**

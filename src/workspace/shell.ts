@@ -3,7 +3,7 @@ import type { Variables } from '../sandbox/environment.js';
 import { commandSource, commandText, parseCommandLine, quote, type Pipeline } from '../sandbox/grammar.js';
 import type { Limits, ProcessResult } from '../sandbox/launcher.js';
 import { commandsIn, folderAfterCd, isCd, type LineCommand } from './command-line.js';
-import { purposeOf, purposeOfCheck, type ProjectCommands } from './command-purpose.js';
+import { purposeOf, purposeOfCheck, unwrapped, type ProjectCommands } from './command-purpose.js';
 import type { CommandRunner } from './command-runner.js';
 import { scriptCall } from './package-scripts.js';
 import { pipelineScript } from './pipeline-script.js';
@@ -19,6 +19,8 @@ export interface ShellOptions {
   checks: readonly string[];
   /** Points the model's git commands at the commit being worked on, where no sandbox does. */
   gitEnv: Variables;
+  /** The model's git commands wait for this. */
+  historyFetched?: Promise<void>;
   /** The checks that the project's files imply, whether or not the settings replace them. */
   detectedChecks: readonly string[];
   /** Stops the run's clock, if it has one, while a check runs. */
@@ -29,6 +31,8 @@ const MOST_NAMED = 5;
 
 /** A command that is allowed because it only reads must never be a program of that name from the workspace. */
 const isSystemProgram = (program = ''): boolean => program === 'git' || isReadOnlyCommand(program);
+
+const isGit = (words: readonly string[]): boolean => unwrapped([...words])[0] === 'git';
 
 function named(files: string[]): string {
   const more = files.length - MOST_NAMED;
@@ -67,6 +71,7 @@ export class Shell {
   /** A program with arguments that the model had a say in. No shell is involved. */
   async runArguments(argv: readonly string[], limits: Limits, readOnlyWorkspace: boolean): Promise<ProcessResult> {
     const { runner, unreadable } = this;
+    if (isGit(argv)) await this.options.historyFetched;
     await unreadable.refresh();
     unreadable.checkArguments(argv.slice(1), runner.cwd);
     const env = isSystemProgram(argv[0]) ? {} : runner.projectPath();
@@ -110,6 +115,7 @@ export class Shell {
   async #runPipeline({ commands }: Pipeline, cwd: string, limits: Limits): Promise<ProcessResult> {
     const { runner, unreadable } = this;
     const texts = commands.map(commandText);
+    if (commands.some(({ words }) => isGit(words.map(({ text }) => text)))) await this.options.historyFetched;
     // Only now is it known which `cd` was reached, and what the commands before this one have written.
     await unreadable.refresh();
     for (const command of commands) unreadable.check(command, cwd);

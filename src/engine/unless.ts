@@ -1,0 +1,28 @@
+// A task's `unless` says whether there is work to do, and what it prints usually says what that work is.
+import { commandEvent } from '../journal/events.js';
+import { cutOutput } from '../text/cut-output.js';
+import { describeExit } from '../workspace/command-runner.js';
+import { quotation, type Section } from './prompt-context.js';
+import type { Runtime } from './runtime.js';
+import type { Workspace } from './workspace.js';
+
+const LONGEST_OUTPUT = 12_000;
+
+/** Runs the command as a check is run. Returns what the model is told of its failure, or nothing if it passes. */
+export async function failureOfUnless(
+  command: string,
+  { journal, worktree }: Runtime,
+  { withCleanState }: Workspace,
+): Promise<Section | undefined> {
+  const result = await withCleanState(worktree.baseline, ({ commands }) => commands.runScript(command));
+  journal.emit(commandEvent('Unless', { ...result, command }));
+  if (result.exitCode === 0) return undefined;
+  const attributes = { command: journal.redactor.redact(command), result: describeExit(result) };
+  // Before the cut, which could leave half a secret.
+  const output = journal.redactor.redact(result.output).trim();
+  return {
+    weight: 3,
+    render: (characters) =>
+      `The task is run because this command fails:\n${quotation('log', attributes, cutOutput(output, Math.min(characters, LONGEST_OUTPUT)))}`,
+  };
+}
