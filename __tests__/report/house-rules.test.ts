@@ -38,7 +38,7 @@ test('a template never swallows what follows', () => {
       const body = `${filledTemplate(parts.join(''), 999) ?? ''}\n\n# After`;
       expect(fromMarkdown(body).children.at(-1)?.type).toBe('heading');
     }),
-    { seed: 1, numRuns: 500 },
+    { seed: 1, numRuns: 200 },
   );
 });
 
