@@ -67,3 +67,13 @@ describe('diffSection', () => {
     expect(diffSection(undefined, ['a.js', 'b.js']).render(2000, always)).toContain('a.js, b.js');
   });
 });
+
+test('a thread on several lines comes with its range and all of those lines', () => {
+  const hunk = Array.from({ length: 29 }, (_, index) => `-was\n+line ${index + 1}`).join('\n');
+  const threads = [{ ...thread(1, {}), hunk, startLine: 17, line: 29 }];
+
+  const text = reviewSection({ threads, summaries: [] }, {} as Task).render(10_000, always);
+
+  expect(text).toContain('lines="17-29"');
+  expect(text).toContain('<diff>\n+line 17\n');
+});

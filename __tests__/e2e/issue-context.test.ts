@@ -11,6 +11,7 @@ import {
   SOURCE_PATH,
   writeInWorkspace,
 } from '../support/index.js';
+import { ownPull } from '../support/pulls.js';
 
 test('the first request holds the thread, the guidance, a map, the files named and the checks', async () => {
   const files = {
@@ -90,4 +91,22 @@ test('settings and guidance come from the default branch, not the base branch or
   expect(model.requests[0]?.model).toBe('claude-haiku-4-5');
   expect(s.pull).toMatchObject({ base: 'next', labels: ['automated'], reviewers: ['maintainer'] });
   expect(s.repository.changedPaths(s.pull.head, 'next')).toEqual([SOURCE_PATH]);
+});
+
+test('on its own pull request the model has the issue and its links, as they were when a writer asked', async () => {
+  const s = await scenario();
+  const earlier = s.forge.openIssue({ title: 'Earlier', body: 'An earlier symptom. <!-- UNSEEN -->' });
+  const commit = s.forge.repository.sha(s.forge.repository.defaultBranch);
+  s.issue.body = `As #${earlier.number}: ${s.forge.serverUrl}/${s.forge.fullName}/blob/${commit}/${SOURCE_PATH}#L1`;
+  s.events.comment('/agent fix as discussed');
+  s.forge.addComment(s.issue, 'passer-by', '/agent fix UNSEEN');
+  s.forge.addComment(earlier, 'passer-by', 'UNSEEN');
+  const pull = ownPull(s);
+
+  const { model } = await s.run([answer('Seen.')], { event: s.events.comment('/agent fix again', { on: pull }) });
+
+  for (const text of ['as discussed', 'An earlier symptom.', `at_commit="${commit}"`, 'came after the request']) {
+    expect(model.prompt).toContain(text);
+  }
+  expect(model.prompt).not.toContain('UNSEEN');
 });

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import type { Forge } from '../../src/demo/github/forge.js';
+import { pullOf } from '../../src/demo/github/pull-routes.js';
 import { ApiError, type Call, found, type Routes } from '../../src/demo/github/routing.js';
 import { runGit } from '../../src/demo/host.js';
 import { json, type Reply } from '../../src/demo/http.js';
@@ -34,6 +35,15 @@ export class GitData {
 
   constructor(private readonly forge: Forge) {}
 
+  #changedFiles(range: string): { filename: string; patch: string }[] {
+    const { repository } = this.forge;
+    const names = repository.git('diff', '--name-only', '-z', range).split('\0').filter(Boolean);
+    return names.map((filename) => ({
+      filename,
+      patch: repository.git('diff', range, '--', filename).replace(/^[^]*?(?=@@)/, ''),
+    }));
+  }
+
   routes(): Routes {
     const { repository } = this.forge;
     return {
@@ -44,6 +54,16 @@ export class GitData {
       'GET ~/git/blobs/{sha}': (call) => {
         const bytes = Buffer.from(repository.raw(['cat-file', 'blob', call.param('sha')]));
         return json(200, { size: bytes.length, encoding: 'base64', content: bytes.toString('base64') });
+      },
+      'GET ~/commits/{sha}/pulls': () => json(200, []),
+      'GET ~/commits/{sha}': (call) => {
+        const sha = found(repository.sha(call.param('sha')));
+        const commit = { message: repository.git('log', '-1', '--format=%B', sha) };
+        return json(200, { sha, commit, parents: [], files: this.#changedFiles(`${sha}^!`) });
+      },
+      'GET ~/pulls/{number}/files': (call) => {
+        const pull = pullOf(this.forge, call);
+        return json(200, this.#changedFiles(`${pull.base}...${this.forge.headSha(pull)}`));
       },
       'POST ~/git/trees': (call) => this.#createTree(call),
       'POST ~/git/commits': (call) => this.#createCommit(call),

@@ -4,6 +4,7 @@ import { expect, test } from '@jest/globals';
 import { validate } from '@octokit/graphql-schema';
 import { GitHub } from '../../src/github/client.js';
 import { minimizedComments } from '../../src/github/comments.js';
+import { getIssue, pullsClosing } from '../../src/github/issues.js';
 import { type Pull, setDraft } from '../../src/github/pulls.js';
 import { listReviews, resolveThread } from '../../src/github/review-threads.js';
 
@@ -19,7 +20,8 @@ async function documentsSent(): Promise<string[]> {
     viewer: { login: 'maintainer' },
     node: { comments: page([{ fullDatabaseId: '1' }]) },
     repository: {
-      issueOrPullRequest: { comments: page([]) },
+      issueOrPullRequest: { comments: page([]), repository: { nameWithOwner: 'a/b' }, timelineItems: page([]) },
+      issue: { closedByPullRequestsReferences: page([]) },
       pullRequest: { reviews: page([]), reviewThreads: page([{ id: 'T', comments: page([], true) }]) },
     },
   };
@@ -32,6 +34,7 @@ async function documentsSent(): Promise<string[]> {
   });
 
   await github.login();
+  for (const read of [getIssue, pullsClosing]) await read(github, 1, '2026-01-01T00:00:00Z');
   await minimizedComments(github, 1);
   for (const draft of [true, false]) await setDraft(github, { node_id: 'P' } as Pull, draft);
   for (const thread of (await listReviews(github, 1)).threads) await resolveThread(github, thread);
@@ -41,7 +44,7 @@ async function documentsSent(): Promise<string[]> {
 test("every GraphQL document is valid in GitHub's schema", async () => {
   const documents = await documentsSent();
 
-  expect(new Set(documents).size).toBe(7);
+  expect(new Set(documents).size).toBe(9);
   expect(documents.flatMap((document) => validate(document).map(({ message }) => message))).toEqual([]);
 });
 
@@ -52,5 +55,14 @@ test('the source makes no GraphQL call that the test above leaves out', () => {
     return calls.map(() => path.basename(file, '.ts'));
   });
 
-  expect(callers.sort()).toEqual(['client', 'comments', 'pulls', 'review-threads', 'review-threads', 'review-threads']);
+  expect(callers.sort()).toEqual([
+    'client',
+    'comments',
+    'issues',
+    'issues',
+    'pulls',
+    'review-threads',
+    'review-threads',
+    'review-threads',
+  ]);
 });

@@ -25,6 +25,9 @@ export function issueSection(issue: Issue): Section {
   };
 }
 
+/** When a request was made, and by which comment if by one. */
+export type Moment = Pick<Request, 'at'> & Partial<Pick<Request, 'source'>>;
+
 export interface CommentsAtRequest {
   comments: Comment[];
   editedSince: number;
@@ -35,7 +38,7 @@ export interface CommentsAtRequest {
  * because a request may have waited in the queue behind the run that wrote them.
  */
 export function commentsAtRequest(
-  request: Request,
+  request: Moment,
   comments: Comment[],
   reports: Report[],
   minimized: Set<number>,
@@ -43,7 +46,7 @@ export function commentsAtRequest(
   const finished = new Set(reports.filter(({ record }) => record.state !== 'running').map(({ comment }) => comment));
   const reported = new Set(reports.map(({ comment }) => comment));
   // Times have whole seconds, so the order of ids settles what came within the request's own second.
-  const newestId = request.source.kind === 'comment' ? request.source.id : Infinity;
+  const newestId = request.source?.kind === 'comment' ? request.source.id : Infinity;
   const wasThere = (comment: Comment): boolean =>
     !isAfter(comment.created_at, request.at) &&
     !(comment.id >= newestId && !isAfter(request.at, comment.created_at)) &&

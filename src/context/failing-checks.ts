@@ -1,8 +1,11 @@
 import readline from 'node:readline';
 import { quotation, type Section } from '../engine/prompt-context.js';
 import { checkRuns, commitStatuses, downloadJobLog, workflowJobs, type Job } from '../github/checks.js';
-import type { GitHub } from '../github/client.js';
+import { statusOf, type GitHub } from '../github/client.js';
+import type { Journal } from '../journal/journal.js';
+import { ciUnreadable } from '../report/missing-context.js';
 import type { Source } from '../task/request.js';
+import { oneLine } from '../text/clip.js';
 import { cutOutput } from '../text/cut-output.js';
 import { messageOf } from '../text/errors.js';
 import { count, paragraphs } from '../text/format.js';
@@ -29,23 +32,39 @@ async function logOf(github: GitHub, job: Job, redact: (text: string) => string)
   return extractFailures(readline.createInterface({ input, crlfDelay: Infinity }), redact);
 }
 
-/** The token may lack `checks: read`, `actions: read` or `statuses: read`. `onMissing` hears of that, and the run goes on. */
+/** The token may lack `checks: read`, `actions: read` or `statuses: read`. That is said, and the run goes on. */
 export async function failingChecks(
   github: GitHub,
   source: Source,
   commit: string,
-  redact: (text: string) => string,
-  onMissing: (why: string) => void,
+  journal: Journal,
 ): Promise<Section> {
-  const missing = (error: unknown): undefined => void onMissing(messageOf(error));
+  const isRepair = source.kind === 'ci';
+  const unread = new Set<string>();
+  /** `matters` is false where there may be nothing to read, which is then only logged. */
+  const missing = (what: string, permission: string, error: unknown, matters: boolean): undefined => {
+    // GitHub answers 404 as well for what a token may not see.
+    const mayBeDenied = statusOf(error) === 403 || statusOf(error) === 404;
+    const text = ciUnreadable(what, oneLine(messageOf(error), 200), mayBeDenied ? permission : undefined);
+    journal.emit({ type: matters ? 'notice' : 'detail', text });
+    if (matters) unread.add(`[${text}]`);
+  };
   const [jobs = [], statuses = []] = await Promise.all([
-    (source.kind === 'ci' ? workflowJobs(github, source.id) : checkRuns(github, commit)).catch(missing),
-    source.kind === 'ci' ? [] : failedStatuses(github, commit).catch(missing),
+    (isRepair ? workflowJobs(github, source.id) : checkRuns(github, commit)).catch((error: unknown) =>
+      missing('CI results and logs', isRepair ? 'actions' : 'checks', error, isRepair || statusOf(error) !== 404),
+    ),
+    isRepair
+      ? []
+      : failedStatuses(github, commit).catch((error: unknown) => missing('Commit statuses', 'statuses', error, false)),
   ]);
   const failed = jobs.filter(({ conclusion }) => conclusion === 'failure' || conclusion === 'timed_out');
   const fromJobs = await Promise.all(
     failed.slice(0, MOST_JOBS).map(async (job): Promise<Failure> => {
-      const log = await logOf(github, job, redact).catch(missing);
+      // The check of another app has a summary, and no log here.
+      const hasLog = (job.app?.slug ?? 'github-actions') === 'github-actions';
+      const log = await logOf(github, job, (text) => journal.redactor.redact(text)).catch((error: unknown) =>
+        missing('A CI log', 'actions', error, hasLog),
+      );
       return {
         name: job.name,
         text: log ?? (paragraphs(job.output?.title ?? '', job.output?.summary ?? '') || NO_LOG),
@@ -55,13 +74,14 @@ export async function failingChecks(
   const logs = [...fromJobs, ...statuses].slice(0, MOST_JOBS);
   const leftOut = failed.length + statuses.length - logs.length;
   return {
-    weight: source.kind === 'ci' ? 8 : 2,
+    weight: isRepair ? 8 : 2,
     render(characters) {
       const each = Math.max(500, Math.min(LONGEST_LOG, characters / logs.length - 100));
       return paragraphs(
         ...logs.map(({ name, text }) =>
           quotation('log', { failed_check: name }, cutOutput(withoutInvisibleCharacters(text), each)),
         ),
+        ...unread,
         leftOut > 0 && `[Left out: ${count(leftOut, 'more failed check')}.]`,
       );
     },

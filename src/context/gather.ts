@@ -2,7 +2,7 @@ import type { PromptContext, Section } from '../engine/prompt-context.js';
 import { minimizedComments, type Comment } from '../github/comments.js';
 import { changedPaths, diffOf } from '../github/pulls.js';
 import type { Journal } from '../journal/journal.js';
-import { imageSkipped, logsUnreadable } from '../report/missing-context.js';
+import { imageSkipped } from '../report/missing-context.js';
 import type { RequestContext, Work } from '../task/assignment.js';
 import type { Request } from '../task/request.js';
 import { visibleText } from '../text/visible.js';
@@ -10,6 +10,7 @@ import { commentsAtRequest, conversationSection, issueSection, type CommentsAtRe
 import { failingChecks } from './failing-checks.js';
 import { imagesIn, type Post } from './images.js';
 import { diffSection, reviewsAtRequest, reviewSection } from './pull-request.js';
+import { related } from './related.js';
 
 const RECENT_COMMENTS = 5;
 
@@ -30,12 +31,9 @@ async function pullSections(
 ): Promise<Section[]> {
   const number = destination.pull;
   if (!number) return [];
-  const onMissing = (why: string): void => {
-    journal.emit({ type: request.source.kind === 'ci' ? 'notice' : 'detail', text: logsUnreadable(why) });
-  };
   const [diff, checks] = await Promise.all([
     diffOf(github, number),
-    failingChecks(github, request.source, task.start, (text) => journal.redactor.redact(text), onMissing),
+    failingChecks(github, request.source, task.start, journal),
   ]);
   const paths = diff === undefined ? await changedPaths(github, number).catch(() => []) : [];
   return [checks, diffSection(diff, paths)];
@@ -55,9 +53,10 @@ export async function gather(
 ): Promise<PromptContext> {
   const { github, request, reports } = context;
   const { issue } = request;
-  const [atRequest, onPull] = await Promise.all([
+  const [atRequest, onPull, nearby] = await Promise.all([
     visibleComments(context, comments),
     pullSections(context, work, journal),
+    related(context, work, journal),
   ]);
   const reviews = work.reviews && reviewsAtRequest(work.reviews, request);
   const inline = reviews?.threads.toReversed().flatMap(({ comments }) => comments) ?? [];
@@ -83,12 +82,13 @@ export async function gather(
       ...(issue ? [issueSection(issue)] : []),
       ...(reviews ? [reviewSection(reviews, work.task)] : []),
       ...onPull,
+      ...nearby.sections,
       conversationSection(atRequest, reports),
     ],
     images,
     mentions: [
       ...(reviews?.threads.map(({ path }) => `/${path}`) ?? []),
-      ...[issue?.title ?? '', issue?.body ?? '', ...recent].map(visibleText),
+      ...[issue?.title ?? '', issue?.body ?? '', ...nearby.mentions, ...recent].map(visibleText),
     ].join('\n'),
   };
 }

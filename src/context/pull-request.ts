@@ -9,7 +9,7 @@ import { isAfter } from './conversation.js';
 
 const HUNK_LINES = 6;
 const LONGEST_COMMENT = 6000;
-const GENERATED =
+export const GENERATED =
   /(^|\/)(package-lock\.json|[^/]*\.lock|pnpm-lock\.yaml|go\.sum|[^/]*\.min\.\w+|[^/]*\.map)$|(^|\/)dist\//;
 
 /** The comments of one review all count as written when it was submitted, whichever of its events came first. */
@@ -36,6 +36,17 @@ export function reviewsAtRequest({ threads, summaries }: Reviews, { at, source }
   };
 }
 
+/** A hunk ends at the comment's last line. The range counts lines of one side, and those of the other lie between. */
+function hunkOf({ hunk, line = 0, startLine = line }: ReviewThread): string {
+  const lines = hunk.split('\n');
+  const otherSide = lines.at(-1)?.startsWith('-') ? '+' : '-';
+  let start = lines.length;
+  for (let left = line - startLine + 1; left > 0 && start > 0;) {
+    if (!lines[--start]?.startsWith(otherSide)) left--;
+  }
+  return lines.slice(Math.max(0, Math.min(start, lines.length - HUNK_LINES))).join('\n');
+}
+
 export function reviewSection({ threads, summaries }: Reviews, task: Task): Section {
   const owed = new Set(task.threads?.filter(({ isOwed }) => isOwed).map(({ id }) => id));
   const quote = (tag: string, { author, body }: ReviewComment, limit: number): string =>
@@ -53,7 +64,7 @@ export function reviewSection({ threads, summaries }: Reviews, task: Task): Sect
           Math.max(share, replies.at(-1)?.length ?? 0),
           (text) => text.length,
         ).reverse();
-        const hunk = clipLines(thread.hunk.split('\n').slice(-HUNK_LINES).join('\n'), 200);
+        const hunk = keepEnds(clipLines(hunkOf(thread), 200), Math.max(1500, share));
         const inner = [
           mayShow(thread.path) && share > 1000 && quotation('diff', {}, withoutInvisibleCharacters(hunk)),
           first,
@@ -63,7 +74,9 @@ export function reviewSection({ threads, summaries }: Reviews, task: Task): Sect
         const attributes = {
           comment_id: threadId(thread),
           path: thread.path,
-          line: thread.line,
+          ...(thread.startLine && thread.startLine !== thread.line
+            ? { lines: `${thread.startLine}-${thread.line}` }
+            : { line: thread.line }),
           outdated: thread.isOutdated ? 'yes' : undefined,
         };
         return element(

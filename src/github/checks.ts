@@ -7,6 +7,7 @@ export interface Job {
   id: number;
   name: string;
   conclusion: string | null;
+  app?: { slug?: string } | null;
   output?: { title: string | null; summary: string | null };
 }
 

@@ -18,6 +18,8 @@ export interface ReviewThread {
   isOutdated: boolean;
   path: string;
   line?: number;
+  /** The first line, if the comment is on several. */
+  startLine?: number;
   hunk: string;
   /** The first names the thread. */
   comments: (ReviewComment & { review?: number })[];
@@ -46,6 +48,8 @@ interface ThreadNode {
   path: string;
   line: number | null;
   originalLine: number | null;
+  startLine: number | null;
+  originalStartLine: number | null;
   comments: Page<CommentNode>;
 }
 
@@ -56,7 +60,8 @@ const THREADS = `query ($owner: String!, $repo: String!, $number: Int!, $after: 
   repository(owner: $owner, name: $repo) { pullRequest(number: $number) {
     reviews(last: 20) { nodes { ${COMMENT_FIELDS} } }
     reviewThreads(first: 100, after: $after) {
-      nodes { id isResolved isOutdated path line originalLine comments(first: 20) { ${COMMENTS} } } ${PAGE} } } } }`;
+      nodes { id isResolved isOutdated path line originalLine startLine originalStartLine
+        comments(first: 20) { ${COMMENTS} } } ${PAGE} } } } }`;
 const MORE_COMMENTS = `query ($id: ID!, $after: String) {
   node(id: $id) { ... on PullRequestReviewThread { comments(first: 100, after: $after) { ${COMMENTS} } } } }`;
 const RESOLVE = 'mutation ($id: ID!) { resolveReviewThread(input: { threadId: $id }) { clientMutationId } }';
@@ -91,6 +96,7 @@ async function threadOf(github: GitHub, node: ThreadNode): Promise<ReviewThread>
     isOutdated: node.isOutdated,
     path: node.path,
     line: node.line ?? node.originalLine ?? undefined,
+    startLine: (node.line === null ? node.originalStartLine : node.startLine) ?? undefined,
     hunk: comments[0]?.diffHunk ?? '',
     comments: comments.map((comment) => ({
       ...reviewCommentOf(comment),

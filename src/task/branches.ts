@@ -31,3 +31,8 @@ export async function openBranchNamed(github: GitHub, usual: string): Promise<Br
   }
   return undefined;
 }
+
+/** The issue that one of the agent's branches is named after. */
+export function issueOfBranch(branch: string, settings: { branch_prefix: string }): number | undefined {
+  return Number(/^issue-(\d+)/.exec(branch.slice(settings.branch_prefix.length))?.[1]) || undefined;
+}

@@ -6,6 +6,7 @@ import { branchTip } from '../github/repository.js';
 import type { Approval } from '../journal/events.js';
 import { paragraphs } from '../text/format.js';
 import type { RequestContext, Work } from './assignment.js';
+import { issueOfBranch } from './branches.js';
 import { findCommand } from './command.js';
 import { destinationOf, mergeInto } from './pull-assignment.js';
 
@@ -18,8 +19,8 @@ async function recordOnIssue(
   { destination }: Work,
 ): Promise<RunRecord | undefined> {
   if (destination.kind !== 'agent' || destination.issue) return undefined;
-  const issue = /^issue-(\d+)/.exec(destination.branch.slice(settings.branch_prefix.length))?.[1];
-  const comments = issue ? await listComments(github, Number(issue)).catch(() => []) : [];
+  const issue = issueOfBranch(destination.branch, settings);
+  const comments = issue ? await listComments(github, issue).catch(() => []) : [];
   return lastWork(await reportsAmong(github, comments));
 }
 

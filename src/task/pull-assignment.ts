@@ -81,7 +81,7 @@ async function declineUnlessLabellerMayAsk(
   return decline('refused', answers.labellerNotPermitted(labeller?.login));
 }
 
-function belongsToRequest({ source }: Request, comment: ReviewThread['comments'][number]): boolean {
+export function belongsToRequest({ source }: Request, comment: ReviewThread['comments'][number]): boolean {
   if (source.kind === 'review') return comment.review === source.id;
   return (
     source.kind === 'review_comment' &&
@@ -101,7 +101,7 @@ export async function mergeInto({ github }: RequestContext, pull: Pull): Promise
 }
 
 /** Words that were edited in after the request are not the asker's, whoever's name is on them. */
-function isUnedited({ at }: Request, { editedAt, isMinimized }: ReviewComment): boolean {
+export function isUnedited({ at }: Request, { editedAt, isMinimized }: ReviewComment): boolean {
   return !isMinimized && !(editedAt && Date.parse(editedAt) > Date.parse(at));
 }
 
