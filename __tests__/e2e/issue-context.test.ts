@@ -16,7 +16,7 @@ import { ownPull } from '../support/pulls.js';
 test('the first request holds the thread, the guidance, a map, the files named and the checks', async () => {
   const files = {
     'AGENTS.md': 'Prefer early returns.\n',
-    'CLAUDE.md': 'Second choice.\n',
+    'CLAUDE.md': 'Name things plainly.\n',
     'docs/paging.md': '# Paging\n',
   };
   const s = await scenario({ files });
@@ -29,7 +29,7 @@ test('the first request holds the thread, the guidance, a map, the files named a
   for (const text of [...thread, 'Prefer early returns.', 'paging.md', BUGGY_SOURCE.trim(), CHECK]) {
     expect(model.prompt).toContain(text);
   }
-  expect(model.prompt).not.toContain('Second choice.');
+  expect(model.prompt).toContain('Name things plainly.');
 });
 
 test('the model sees what the maintainer saw: nothing hidden, and nothing written after the request', async () => {

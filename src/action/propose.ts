@@ -3,22 +3,15 @@ import { gather } from '../context/gather.js';
 import { solve } from '../engine/solve.js';
 import type { Branch, Job } from '../engine/task.js';
 import type { Remote } from '../git/remote.js';
-import { readTextFile } from '../github/repository.js';
 import type { Connect } from '../model/client.js';
 import { proposalOf } from '../report/commit-message.js';
 import { ALREADY_MERGED, nothingToDo } from '../report/requests.js';
-import { GUIDANCE_FILES } from '../settings/schema.js';
 import type { RequestContext, Work } from '../task/assignment.js';
 import { UserError } from '../text/errors.js';
 import type { Connections, Repo } from './connections.js';
 import { done, type ProposalResult } from './outcome.js';
 import type { Prepared } from './prepare.js';
 import { mergeForConflict } from './task-conflict.js';
-
-async function readGuidance({ github, pinned }: RequestContext): Promise<string | undefined> {
-  const texts = await Promise.all(GUIDANCE_FILES.map((file) => readTextFile(github, pinned.commit, file)));
-  return texts.find((text) => text !== undefined);
-}
 
 /** Fetches what the engine reads, and returns the tip of the base branch. */
 async function fetchCommits(remote: Remote, { settings, pinned }: RequestContext, start: string): Promise<string> {
@@ -67,9 +60,8 @@ export async function propose(
   const { start, merge, unless } = work.task;
   if (!worktree)
     throw new UserError('The workspace holds no git checkout. Run actions/checkout first, without its `path` input.');
-  const [promptContext, guidance, baseCommit] = await Promise.all([
+  const [promptContext, baseCommit] = await Promise.all([
     gather(context, work, comments, journal),
-    readGuidance(context),
     fetchCommits(remote, context, start),
   ]);
   if (merge) {
@@ -111,7 +103,8 @@ export async function propose(
     isAgentsWork: (files) => changedByAgent(repo, baseCommit, start, files),
     setupEnv: inputs.setup_env,
   };
-  const proposal = await solve(runtime, job, { promptContext, guidance }, connect);
+  const mayOpenPull = task.kind === 'fix' && work.destination.kind === 'agent' && !work.destination.pull;
+  const proposal = await solve(runtime, job, { promptContext, mayOpenPull }, connect);
   if (proposal) return { kind: 'proposal', proposal };
   const message = nothingToDo(unless ?? '');
   return done('skipped', message, message);

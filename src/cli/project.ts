@@ -6,6 +6,7 @@ import type { Job, Task } from '../engine/task.js';
 import { gitIn, hasCheckout, inspectCheckout, type Checkout } from '../git/checkout.js';
 import { GitError, type Environment, type Git } from '../git/git.js';
 import { Store } from '../git/store.js';
+import type { Source } from '../project/guidance/sources.js';
 import { loadSettings, type RawInputs } from '../settings/load.js';
 import { GUIDANCE_FILES, SETTINGS_FILE, type Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
@@ -16,7 +17,7 @@ export interface LocalProject {
   git: Git;
   /** As they are on disk, so that an edit can be tried before it is committed. */
   settings: Settings;
-  guidance?: string;
+  rootGuidance: Source[];
   /** The branch whose pull requests CI is read for. */
   baseBranch?: string;
 }
@@ -31,6 +32,14 @@ export function rootOf(directory: string): string {
 function readIfPresent(root: string, file: string): string | undefined {
   const absolute = path.join(root, file);
   return fs.existsSync(absolute) ? new TextDecoder().decode(fs.readFileSync(absolute)) : undefined;
+}
+
+/** A link is followed only to a file of the repository. */
+function guidanceIn(root: string, file: string): Source | undefined {
+  const absolute = path.join(root, file);
+  if (!fs.existsSync(absolute) || !fs.statSync(absolute).isFile()) return undefined;
+  const real = path.relative(fs.realpathSync(root), fs.realpathSync(absolute)).replaceAll(path.sep, '/');
+  return /^\.(\.|git)\//.test(real) ? undefined : { path: real, text: fs.readFileSync(absolute, 'utf8') };
 }
 
 /** The default branch as the clone knows it, or else the branch that is checked out. */
@@ -54,7 +63,7 @@ export async function openProject({ cwd, env }: Terminal, inputs: RawInputs, tas
     git,
     settings,
     baseBranch: settings.base_branch ?? (await defaultBranch(git)),
-    guidance: GUIDANCE_FILES.map((file) => readIfPresent(root, file)).find((text) => text !== undefined),
+    rootGuidance: GUIDANCE_FILES.flatMap((file) => guidanceIn(root, file) ?? []),
   };
 }
 

@@ -74,7 +74,7 @@ function jobFrom({ prompt, task: name }: RunOptions, project: LocalProject): Job
 
 export async function run(terminal: Terminal, options: RunOptions, inputs: RawInputs): Promise<number> {
   const project = await openProject(terminal, inputs, options.prompt ? undefined : options.task);
-  const { settings, guidance } = project;
+  const { settings, rootGuidance } = project;
   const job = jobFrom(options, project);
   const { task } = job;
   const connect = await modelAccess(terminal, inputs, settings);
@@ -85,7 +85,7 @@ export async function run(terminal: Terminal, options: RunOptions, inputs: RawIn
     const { journal, folder, worktree } = runtime;
     const { store } = worktree;
     const approve = askingAt(terminal, runtime.cancelled);
-    const proposal = await solve(runtime, job, { promptContext: NO_CONTEXT, guidance, approve }, connect);
+    const proposal = await solve(runtime, job, { promptContext: NO_CONTEXT, rootGuidance, approve }, connect);
     if (!proposal) {
       if (options.json) printJson(terminal, { result: 'skipped' });
       else terminal.out(`There is nothing to do: \`${task.unless}\` passes.`);

@@ -115,7 +115,7 @@ export class Trials {
 
   /** Throws if the attempt says nothing about the agent: it was cancelled, never began, or had less than a run's cap. */
   #attempt({ parent, message }: PastCommit): Promise<Attempt> {
-    const { settings, guidance } = this.project;
+    const { settings, rootGuidance } = this.project;
     const [spentBefore, heldBefore] = [this.spentUsd, this.#heldUsd];
     const capUsd = Math.min(settings.max_cost_usd, this.budgetUsd - spentBefore - heldBefore);
     const listener: Listener = (event) => {
@@ -129,7 +129,12 @@ export class Trials {
       const started = performance.now();
       const job = localJob({ ...this.project, settings: { ...settings, max_cost_usd: capUsd, prove: false } }, task);
       // Only a task's `unless` can leave no proposal.
-      const proposal = (await solve(runtime, job, { promptContext: NO_CONTEXT, guidance }, this.connect)) as Proposal;
+      const proposal = (await solve(
+        runtime,
+        job,
+        { promptContext: NO_CONTEXT, rootGuidance },
+        this.connect,
+      )) as Proposal;
       const { stop, notes } = proposal;
       runtime.cancelled.throwIfAborted();
       if (stop.reason === 'max_cost' && capUsd < settings.max_cost_usd) {

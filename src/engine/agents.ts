@@ -3,6 +3,8 @@ import { textBlock } from '../agent/history.js';
 import { Agent } from '../agent/loop.js';
 import { Stopped } from '../model/budget.js';
 import type { ModelClient } from '../model/client.js';
+import { filesAt } from '../project/files.js';
+import { Sources } from '../project/guidance/sources.js';
 import { keepStart } from '../text/clip.js';
 import { UserError } from '../text/errors.js';
 import { paragraphs } from '../text/format.js';
@@ -10,18 +12,18 @@ import { approvalByComment, type Approver } from '../tools/approvals.js';
 import type { DispatchOptions } from '../tools/dispatch.js';
 import type { Registry } from '../tools/registry.js';
 import type { Checkpoint } from './checkpoint.js';
+import { Guidance, type GuidanceOptions } from './guidance.js';
 import type { JobKind } from './kinds/kind.js';
 import { filesNamedIn, namedFiles } from './mentioned-files.js';
 import type { PromptContext } from './prompt-context.js';
 import { EXPLORER_PROMPT, explorerMessage, firstMessage, systemPrompt } from './prompt.js';
 import type { Runtime } from './runtime.js';
-import type { Task } from './task.js';
+import type { Job } from './task.js';
 import type { Workspace } from './workspace.js';
 
 /** What a front end gives the agent, beside the task. */
-export interface AgentInput {
+export interface AgentInput extends GuidanceOptions {
   promptContext: PromptContext;
-  guidance?: string;
   /** Set where there is someone to ask at once. */
   approve?: Approver;
 }
@@ -58,17 +60,28 @@ function explorer(
 
 export async function createAgent(
   { journal, worktree }: Runtime,
-  task: Task,
-  { promptContext, guidance, approve }: AgentInput,
+  { task, pinnedCommit }: Job,
+  { promptContext, approve, rootGuidance, mayOpenPull }: AgentInput,
   options: AgentOptions,
 ): Promise<Agent> {
   const { kind, workspace, registry, model, checkpoint } = options;
   const { files, finder, shell, permissions, facts } = workspace;
   const mayRead = (path: string): boolean => permissions.mayRead(path);
+  const [present, guidance] = await Promise.all([
+    finder.list({ path: '.' }),
+    filesAt(worktree.store, pinnedCommit).then((pinned) =>
+      Guidance.load(new Sources(pinned, mayRead), journal, { rootGuidance, mayOpenPull }),
+    ),
+  ]);
+  if (guidance.hasTemplate) checkpoint.update({ followsTemplate: true });
   // An issue's author must not be able to pull in a file that an earlier step left, just by naming it.
-  const listed = (await finder.list({ path: '.' })).filter((file) => mayRead(file) && !worktree.isLeftover(file));
+  const listed = present.filter((file) => mayRead(file) && !worktree.isLeftover(file));
   const names = filesNamedIn(`${task.instruction}\n${promptContext.mentions}`, listed);
   const sections = [namedFiles(names, files, (text) => journal.redactor.redact(text)), ...promptContext.sections];
+  // The star stands for any file of the folder where commands run.
+  const nearby = await guidance.applyingTo(
+    workspace.directory === '.' ? names : [`${workspace.directory}/*`, ...names],
+  );
 
   const dispatch: DispatchOptions = {
     agent: 'main',
@@ -80,14 +93,15 @@ export async function createAgent(
   const context = { ...dispatch.context, delegate: explorer(options, dispatch, listed) };
   return new Agent(model, journal, {
     name: 'main',
-    system: journal.redactor.redact(systemPrompt(guidance)),
-    toolbox: registry.materialise(workspace.directory, kind.effects, { ...dispatch, context }),
+    system: journal.redactor.redact(systemPrompt(guidance.prompt)),
+    toolbox: registry.materialise(workspace.directory, kind.effects, { ...dispatch, context, guidance }),
     firstMessage: (characters) =>
       firstMessage({
         instruction: task.instruction,
         kindPrompt: kind.prompt,
         todos: journal.summary.todos,
         sections,
+        guidance: guidance.begin(nearby, characters / 3),
         images: promptContext.images,
         files: listed,
         facts,

@@ -1,12 +1,11 @@
 import { textBlock, type Block } from '../agent/history.js';
 import type { Todo } from '../journal/events.js';
 import type { PathTest } from '../settings/protected-paths.js';
-import { keepEnds, keepStart } from '../text/clip.js';
+import { keepEnds } from '../text/clip.js';
 import { paragraphs } from '../text/format.js';
 import { fileMap } from '../workspace/outline.js';
 import { quotation, renderSections, type PromptContext } from './prompt-context.js';
 
-const LONGEST_GUIDANCE = 32_000;
 const LONGEST_FIRST_MESSAGE = 100_000;
 const LONGEST_MAP = 5000;
 
@@ -40,19 +39,16 @@ function todoList(todos: readonly Todo[]): string | undefined {
     : undefined;
 }
 
-export function systemPrompt(guidance: string | undefined): string {
-  const text = guidance?.trim();
-  return paragraphs(
-    SYSTEM,
-    text &&
-      `The maintainers' guidance for this repository:\n${quotation('guidance', {}, keepStart(text, LONGEST_GUIDANCE))}`,
-  );
+export function systemPrompt(guidance: string): string {
+  return paragraphs(SYSTEM, guidance);
 }
 
 interface FirstMessage extends Pick<PromptContext, 'sections' | 'images'> {
   instruction: string;
   /** What this kind of job adds. */
   kindPrompt?: string;
+  /** For the folder and the files that the work begins with. */
+  guidance?: string;
   todos: readonly Todo[];
   files: readonly string[];
   /** What the model should know about checks, commands and limits, a line each. */
@@ -64,13 +60,13 @@ interface FirstMessage extends Pick<PromptContext, 'sections' | 'images'> {
 
 /** The request comes last, where it is freshest when the model begins. */
 export function firstMessage(parts: FirstMessage): Block[] {
-  const budget = Math.min(parts.characters, LONGEST_FIRST_MESSAGE);
+  const budget = Math.min(parts.characters - (parts.guidance?.length ?? 0), LONGEST_FIRST_MESSAGE);
   const map = fileMap(parts.files, Math.min(LONGEST_MAP, budget / 8));
   const workspace = quotation('workspace', {}, `${parts.facts.join('\n')}\nFiles:\n${map}`);
   const request = quotation('request', {}, keepEnds(parts.instruction, Math.max(2000, budget / 2)));
   const sections = renderSections(parts.sections, budget - workspace.length - request.length, parts.mayRead);
   return [
     ...parts.images,
-    textBlock(paragraphs(workspace, ...sections, todoList(parts.todos), request, parts.kindPrompt)),
+    textBlock(paragraphs(workspace, parts.guidance, ...sections, todoList(parts.todos), request, parts.kindPrompt)),
   ];
 }

@@ -63,7 +63,7 @@ async function work(
 
   const model = new ModelClient(api, profile, settings.effort, budget, journal);
   const registry = await loadRegistry(runtime, job, workspace, defer);
-  const agent = await createAgent(runtime, task, told, { kind, workspace, registry, model, checkpoint });
+  const agent = await createAgent(runtime, job, told, { kind, workspace, registry, model, checkpoint });
   return kind.work({
     runtime,
     job,

@@ -4,8 +4,23 @@ import type { RepositoryFiles } from './project.js';
 
 const LARGEST_MANIFEST = 4 * 1024 * 1024;
 
+export interface CommitFiles extends RepositoryFiles {
+  isLink: (file: string) => boolean;
+  readLink(file: string): Promise<string | undefined>;
+}
+
+const listings = new WeakMap<Store, Map<string, Promise<CommitFiles>>>();
+
+/** `commit` is the ID of a commit or tree, which is listed once however many ask. */
+export function filesAt(store: Store, commit: string): Promise<CommitFiles> {
+  const known = listings.get(store) ?? new Map<string, Promise<CommitFiles>>();
+  const files = known.get(commit) ?? listFiles(store, commit);
+  listings.set(store, known.set(commit, files));
+  return files;
+}
+
 /** Reads that are asked for together go to git together, since starting it costs more than reading. */
-export async function filesAt(store: Store, commit: string): Promise<RepositoryFiles> {
+async function listFiles(store: Store, commit: string): Promise<CommitFiles> {
   const entries = new Map<string, { mode: string; oid: string }>();
   for (const line of await store.git.fields(['ls-tree', '-r', '-z', commit])) {
     const [mode = '', type, oid = ''] = line.slice(0, line.indexOf('\t')).split(' ');
@@ -21,14 +36,17 @@ export async function filesAt(store: Store, commit: string): Promise<RepositoryF
     const blob = (await batch.blobs)[index];
     return blob && blob.length <= LARGEST_MANIFEST ? new TextDecoder().decode(blob) : undefined;
   };
+  const isLink = (file: string): boolean => entries.get(file)?.mode === '120000';
+  const contentOf = (file: string): Promise<string | undefined> => {
+    const entry = entries.get(file);
+    if (entry && !texts.has(file)) texts.set(file, textOf(entry.oid));
+    return texts.get(file) ?? Promise.resolve(undefined);
+  };
   return {
     paths: [...entries.keys()],
     isExecutable: (file) => entries.get(file)?.mode === '100755',
-    read(file) {
-      const entry = entries.get(file);
-      if (!entry || entry.mode === '120000') return Promise.resolve(undefined);
-      if (!texts.has(file)) texts.set(file, textOf(entry.oid));
-      return texts.get(file) as Promise<string | undefined>;
-    },
+    isLink,
+    read: (file) => (isLink(file) ? Promise.resolve(undefined) : contentOf(file)),
+    readLink: contentOf,
   };
 }

@@ -4,7 +4,7 @@ import { passedVariable, toolSettings } from './tool-settings.js';
 import * as value from './values.js';
 
 export const SETTINGS_FILE = '.github/agent.yml';
-/** The first that exists is given to the model. */
+/** The guidance that any folder may hold for the model. */
 export const GUIDANCE_FILES = ['AGENTS.md', 'CLAUDE.md'];
 
 /** Both an input and a key of the file. An input wins. */

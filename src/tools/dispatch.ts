@@ -7,15 +7,31 @@ import { messageOf, UserError } from '../text/errors.js';
 import { allOf } from '../text/promises.js';
 import type { Approver } from './approvals.js';
 import type { Permissions } from './permissions.js';
-import { Refusal, type Effect, type Tool, type ToolContext } from './tool.js';
+import { Refusal, type Effect, type Subject, type Tool, type ToolContext } from './tool.js';
 
 export const LONGEST_RESULT = 40_000;
 export const LONGEST_LINE = 2000;
+
+/** The repository's guidance that waits until the work reaches a path. */
+export interface CallGuidance {
+  /** What the model has not yet been given for these files. */
+  after(files: readonly string[]): Promise<string>;
+  /** What a read of this file shows, if not the workspace's copy. */
+  insteadOf(file: string): Promise<string | undefined>;
+}
+
+interface Performed {
+  text: string;
+  isLog?: boolean;
+  /** The files that the call read or changed. */
+  touched?: string[];
+}
 
 export interface DispatchOptions {
   agent: string;
   permissions: Permissions;
   approve: Approver;
+  guidance?: CallGuidance;
   context: Omit<ToolContext, 'mayShow'>;
   /** Wraps the running of every call, so that the work can be checkpointed around those that change it. */
   around?: <Result>(effect: Effect, run: () => Promise<Result>) => Promise<Result>;
@@ -60,11 +76,11 @@ export class Dispatcher implements Toolbox {
   }
 
   async #settleOne(call: Call): Promise<ToolResult> {
-    const { agent, context } = this.options;
+    const { agent, context, guidance } = this.options;
     const { journal, signal } = context;
     const started = performance.now();
     journal.emit({ type: 'tool_call', agent, id: call.id, tool: call.name, input: call.input });
-    let result: ToolResult & { isLog?: boolean };
+    let result: ToolResult & Performed;
     try {
       signal.throwIfAborted();
       result = { ...(await this.#perform(call)), isError: false };
@@ -75,15 +91,16 @@ export class Dispatcher implements Toolbox {
         journal.emit({ type: 'refused', call: summarize(journal.redactor.redactData(call)) });
       result = { text: messageOf(error), isError: true };
     }
+    const added = result.touched && (await guidance?.after(result.touched));
     // Redaction comes first, because it would not recognise a secret that had been cut in two.
-    const text = bounded(journal.redactor.redact(result.text), result.isLog);
+    const text = bounded(journal.redactor.redact(result.text), result.isLog) + (added ? `\n\n${added}` : '');
     const ms = performance.now() - started;
     journal.emit({ type: 'tool_result', agent, id: call.id, tool: call.name, text, isError: result.isError, ms });
     return { text, isError: result.isError };
   }
 
-  async #perform(call: Call): Promise<{ text: string; isLog: boolean }> {
-    const { permissions, around = (_, run) => run() } = this.options;
+  async #perform(call: Call): Promise<Performed> {
+    const { permissions, guidance, around = (_, run) => run() } = this.options;
     const tool = this.#tools.get(call.name);
     if (!tool)
       throw new UserError(`There is no tool named ${call.name}. Use one of: ${[...this.#tools.keys()].join(', ')}.`);
@@ -95,17 +112,22 @@ export class Dispatcher implements Toolbox {
     const mayShow = (path: string): boolean =>
       permissions.mayRead(path) && permissions.verdict(tool.name, path) !== 'deny';
     const context = { ...this.options.context, mayShow };
-    await this.#permit(tool, input.data, context);
+    const subjects = tool.subjects?.(input.data, context);
+    await this.#permit(tool, input.data, subjects);
+
+    const isFileRead = tool.name === permissions.policy.reader;
+    const touched = isFileRead || tool.effect === 'writes' ? subjects?.map(({ text }) => text) : undefined;
+    const pinned = isFileRead && touched?.[0] && (await guidance?.insteadOf(touched[0]));
+    if (pinned) return { text: pinned };
 
     const output = tool.output.safeParse(await around(tool.effect, async () => await tool.run(input.data, context)));
     if (!output.success)
       throw new UserError(`${tool.name} gave output that does not fit its schema.\n${z.prettifyError(output.error)}`);
-    return { text: tool.render(output.data), isLog: tool.printsLog?.(input.data) ?? false };
+    return { text: tool.render(output.data), isLog: tool.printsLog?.(input.data) ?? false, touched };
   }
 
-  async #permit(tool: Tool, input: unknown, context: ToolContext): Promise<void> {
+  async #permit(tool: Tool, input: unknown, subjects: (Subject | undefined)[] = [undefined]): Promise<void> {
     const { permissions, approve } = this.options;
-    const subjects = tool.subjects?.(input, context) ?? [undefined];
     const verdicts = subjects.map((subject) => permissions.verdictOn(tool.name, subject));
     if (verdicts.includes('deny')) {
       const denied = subjects[verdicts.indexOf('deny')];
