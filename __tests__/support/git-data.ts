@@ -122,12 +122,13 @@ export class GitData {
   }
 
   #commitResource(sha: string): object {
-    const [tree, parents = '', message] = this.forge.repository
-      .git('log', '-1', '--format=%T%x00%P%x00%B', sha)
+    const [tree, parents = '', name, email, message] = this.forge.repository
+      .git('log', '-1', '--format=%T%x00%P%x00%an%x00%ae%x00%B', sha)
       .split('\0');
     return {
       sha,
       message,
+      author: { name, email },
       tree: { sha: tree },
       parents: (parents.match(/\w+/g) ?? []).map((parent) => ({ sha: parent })),
       verification: { verified: this.signed.has(sha) },
