@@ -91,7 +91,7 @@ test.each<[string, Texts, string]>([
 
 test('a template adds nothing where no pull request may be opened', async () => {
   const { guidance } = await load({ 'pull_request_template.md': '%a' });
-  expect([guidance.prompt, guidance.hasTemplate]).toEqual(['', false]);
+  expect([guidance.prompt, guidance.template]).toEqual(['', undefined]);
 });
 
 test.each([

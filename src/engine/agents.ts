@@ -73,7 +73,7 @@ export async function createAgent(
       Guidance.load(new Sources(pinned, mayRead), journal, { rootGuidance, mayOpenPull }),
     ),
   ]);
-  if (guidance.hasTemplate) checkpoint.update({ followsTemplate: true });
+  if (guidance.template) checkpoint.followTemplate(guidance.template);
   // An issue's author must not be able to pull in a file that an earlier step left, just by naming it.
   const listed = present.filter((file) => mayRead(file) && !worktree.isLeftover(file));
   const names = filesNamedIn(`${task.instruction}\n${promptContext.mentions}`, listed);

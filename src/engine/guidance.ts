@@ -33,7 +33,7 @@ interface Found {
 export class Guidance implements CallGuidance {
   /** For the system prompt. It is empty if the repository has no guidance. */
   readonly prompt: string;
-  readonly hasTemplate: boolean;
+  readonly template: string | undefined;
   /** Any file or log can spell a `<guidance>` element in a tool's result, but none can know this. */
   readonly #key = randomBytes(4).toString('hex');
   readonly #reported = new Set<string>();
@@ -63,7 +63,7 @@ export class Guidance implements CallGuidance {
     const { always, scoped, skills, template } = found;
     const root = this.#quote(this.#notYetGiven(always), LONGEST_GUIDANCE);
     this.#inPrompt = [...this.#given];
-    this.hasTemplate = template !== undefined;
+    this.template = template?.text;
     this.prompt = paragraphs(
       root && `The maintainers' guidance for this repository:\n${root}`,
       (scoped.length > 0 || skills.length > 0 || find.hasNestedFiles(sources)) &&
