@@ -49,7 +49,7 @@ function refusals({ refused }: RunSummary): string | undefined {
   );
   return details(
     `${count(refused.length, 'call')} refused`,
-    `${list}\n\nTo allow a command, add it to \`allowed_commands\`.`,
+    `${list}\n\nIf the work needs one of these programs, add it to \`allowed_commands\`. Shell syntax cannot be allowed.`,
   );
 }
 

@@ -34,7 +34,7 @@ const NO_EXPANSION =
 const REFUSALS: Record<string, string> = {
   '&': 'Background jobs (&) are not supported. Run the command in the foreground.',
   '>': 'Only 2>&1 and >/dev/null may redirect. Use write_file to make a file.',
-  '<': 'Input redirection and here-documents are not supported. Name the file as an argument, or pipe it from cat.',
+  '<': 'Input redirection and here-documents are not supported. Pass code with -c or -e, and a file as an argument.',
   '(': 'Subshells are not supported. Chain commands with && or ;, and quote literal parentheses.',
 };
 
