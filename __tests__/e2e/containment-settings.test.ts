@@ -211,7 +211,7 @@ describe('where no sandbox can be built', () => {
       { inputs: { sandbox: 'none' }, env: { ...machine(LOCKED_DOWN), DEPLOY_PASSWORD: 'deploy-password' } },
     );
 
-    expect(run.seen).toEqual({ hostPort: 'connected', variables: [], fix: null });
+    expect(run.seen).toEqual({ hostPort: 'connected', variables: ['GITHUB_WORKSPACE'], fix: null });
     expect(run.outputs).toMatchObject({ result: 'opened', verification: 'fail_then_pass' });
     for (const text of [run.comment, s.pull.body]) expect(text).toContain('**unsandboxed**');
   });

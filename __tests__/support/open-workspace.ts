@@ -30,6 +30,6 @@ export async function withWorkspace<Result>(
   const worktree = new Worktree(new Store(folder.store, env, checkout), checkout);
   const journal = new Journal(redactorFor({}, env));
   const runtime = { worktree, folder, journal, env, distDir: home, fetch, cancelled: new AbortController().signal };
-  const job = localJob(loadSettings(undefined, inputs), { start: checkout.head });
+  const job = localJob({ settings: loadSettings(undefined, inputs) }, { start: checkout.head });
   return withCleanup(async (defer) => use(await openWorkspace(runtime, job, { tree: checkout.head }, defer), runtime));
 }

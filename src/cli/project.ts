@@ -82,7 +82,10 @@ export async function withStore<Result>(
 }
 
 /** A fix of `start`, which is also where the plugins come from. With no instruction, it serves to open a workspace. */
-export function localJob({ settings, baseBranch }: LocalProject, task: Partial<Task> & Pick<Task, 'start'>): Job {
+export function localJob(
+  { settings, baseBranch }: Pick<LocalProject, 'settings' | 'baseBranch'>,
+  task: Partial<Task> & Pick<Task, 'start'>,
+): Job {
   const whole: Task = { kind: 'fix', request: 'local', title: '', instruction: '', ...task };
   const isAgentsWork = (): Promise<boolean> => Promise.resolve(false);
   return {

@@ -43,7 +43,7 @@ export class CopyOnWrite {
       const ended = await start().finally(async () => (changed = await this.#writeBack()));
       if (changed.length === 0) return ended;
       const names = changed.slice(0, 5).join(', ');
-      const note = `This changed ${names}. That is not published, and the checks run without it.`;
+      const note = `This changed ${names}. That change is not published, and the checks do not see it.`;
       return { ...ended, output: `${ended.output.trimEnd()}\n[${note}]\n` };
     });
     this.#queue = result.catch(() => undefined);
