@@ -39,7 +39,7 @@ test.each([
     (line) => [line, 'single quotes'],
   ),
   ...['ls > a', 'ls >> a', 'ls 2>a', 'ls >/dev/null/../a', 'ls >&3'].map((line) => [line, 'write_file']),
-  ['cat < a', 'Name the file'],
+  ['cat < a', 'a file as an argument'],
   ['cat <<EOF', 'here-documents'],
   ['diff <(ls) a', 'Input redirection'],
   ['ls & pwd', 'foreground'],
