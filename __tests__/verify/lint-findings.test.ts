@@ -15,6 +15,9 @@ test.each([
   ['nothing but a total', ['✖ 3 problems (3 errors, 0 warnings)'], ['✖ 2 problems (2 errors, 0 warnings)'], ['✖ 3 problems (3 errors, 0 warnings)']],
   ['more files looked at', ['Checked 41 files in 9ms', UNUSED], ['Checked 40 files in 1.2s', UNUSED], []],
   ['other source around a finding', [UNUSED, '4 | import sys', '  | ^^^'], [UNUSED, '4 | import re'], []],
+  ['a log in another order', ['level=info msg="stages: a, b"'], ['level=info msg="stages: b, a"'], []],
+  ['a finding in a log', ['[INFO] A.java:3:1: Unused import'], [], ['[INFO] A.java:3:1: Unused import']],
+  ['more hidden findings', ['level=info msg="2/52 issues hidden"'], ['level=info msg="1/51 issues hidden"'], ['level=info msg="2/52 issues hidden"']],
   ['another file to format', ['[warn] a.js', '[warn] b.js'], ['[warn] a.js'], ['[warn] b.js']],
 ])('%s', (_, head, base, expected) => {
   expect(newFindings(head, base)).toEqual(expected);

@@ -7,6 +7,8 @@ const HAS_PLACE = /\S[:(]\d+[:,)]/;
 const EXCERPT = /^\s*(?:>?\s*\d*\s*[|│]|[\^~\s]+$|$)/;
 /** Timings, progress and the package manager's own words. */
 const CHATTER = /^\s*(?:npm (?:error|ERR!|warn|notice)|(?:Compiling|Checking|Finished|Done in|Blocking) )/;
+/** A verbose tool's own log, whose order and statistics differ on every run. It may still hold a total or a finding. */
+const LOG = /^\s*(?:level=(?:info|debug) |\[?(?:INFO|DEBUG?)\b)/;
 
 /** An edit moves every finding below it, so numbers are left out. */
 const keyOf = (line: string): string =>
@@ -30,6 +32,7 @@ export function newFindings(head: readonly string[], base: readonly string[]): s
     if (EXCERPT.test(line) || CHATTER.test(line)) return false;
     const total = totalIn(line);
     if (total !== undefined) return total > mostOnBase;
+    if (LOG.test(line) && !HAS_PLACE.test(line)) return false;
     const count = left.get(keyOf(line)) ?? 0;
     left.set(keyOf(line), count - 1);
     return count <= 0;
