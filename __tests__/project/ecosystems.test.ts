@@ -148,6 +148,18 @@ test.each<[string, Tree, Partial<DetectOptions>, unknown[]]>([
     ['npm install --global --prefix ~/.local pnpm@9.1.0', 'pnpm install --frozen-lockfile'],
   ],
   [
+    'a missing Yarn with nothing to install',
+    { 'package.json': '{"scripts":{"test":"node t"}}', 'yarn.lock': '' },
+    only(),
+    [],
+  ],
+  [
+    'a missing Yarn that a script calls',
+    { 'package.json': '{"scripts":{"test":"yarn unit"}}', 'yarn.lock': '' },
+    only(),
+    ['npm install --global --prefix ~/.local yarn'],
+  ],
+  [
     'a manager named by its address',
     needy({ packageManager: 'pnpm@https://a.example/p.tgz' }),
     only(),

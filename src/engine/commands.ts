@@ -47,7 +47,7 @@ export function programFinder(env: Environment): (name: string) => boolean {
  * judged. Only if those name no check at all is the starting commit asked, as it may be what adds the first.
  */
 export async function projectOf(store: Store, job: Job, directory: string, env: Environment): Promise<Project> {
-  const { pinnedCommit, baseCommit, settings, task } = job;
+  const { pinnedCommit, baseCommit, task } = job;
   const options = { directory, baseBranch: job.baseBranch, hasProgram: programFinder(env) };
   const detectAt = async (commit: string): Promise<Project> => {
     const differences = commit === pinnedCommit ? [] : await store.differences(commit, pinnedCommit);

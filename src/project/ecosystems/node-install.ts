@@ -118,17 +118,30 @@ export function provide({ manager, version }: Choice, folder: Folder): Install[]
   return manager === 'berry' ? step(`yarn --version | grep -q '^[2-9]' || ${install}`) : [];
 }
 
+// Later Yarns run no script before an install, even of nothing.
+const needsInstall = ({ manager }: Choice, root: Folder, manifest: unknown): boolean =>
+  manager === 'berry' ||
+  root.has('pnpm-workspace.yaml') ||
+  NEEDS.some((key) => entriesOf(valueAt(manifest, key)).length > 0);
+
+/** A missing Yarn or pnpm is not worth a download just to start a script, which npm does as well. */
+export async function scriptRunnerOf(folder: Folder): Promise<Choice> {
+  const [choice, root, own] = await Promise.all([managerOf(folder), installRootOf(folder), manifestOf(folder)]);
+  const program = programOf(choice.manager);
+  const isWanted =
+    program === 'bun' ||
+    folder.options.hasProgram(program) ||
+    needsInstall(choice, root, await manifestOf(root)) ||
+    entriesOf(valueAt(own, 'scripts')).some(([, script]) => String(script).includes(program));
+  return isWanted ? choice : { manager: 'npm' };
+}
+
 export async function nodeSetup(choice: Choice, folder: Folder): Promise<Install[]> {
   const root = await installRootOf(folder);
   const manifest = await manifestOf(root);
   const recipe = RECIPES[choice.manager];
   const lock = root.find(...recipe.locks);
-  // Later Yarns run no script before an install, even of nothing.
-  const isNeeded =
-    choice.manager === 'berry' ||
-    root.has('pnpm-workspace.yaml') ||
-    NEEDS.some((key) => entriesOf(valueAt(manifest, key)).length > 0);
-  if (!isNeeded) return provide(choice, root);
+  if (!needsInstall(choice, root, manifest)) return provide(choice, root);
 
   const unlocked = recipe.withoutScripts?.replace(
     '--frozen-lockfile',

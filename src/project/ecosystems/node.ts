@@ -3,7 +3,15 @@ import { entriesOf, valueAt } from '../manifests.js';
 import type { Check, Role } from '../project.js';
 import { patternsFor, type Ecosystem, type Found } from './ecosystem.js';
 import { isAside, type Folder } from './folder.js';
-import { managerOf, manifestOf, membersOf, nodeInstallOf, nodeSetup, programOf, type Manager } from './node-install.js';
+import {
+  manifestOf,
+  membersOf,
+  nodeInstallOf,
+  nodeSetup,
+  programOf,
+  scriptRunnerOf,
+  type Manager,
+} from './node-install.js';
 
 type Scripts = Record<string, string>;
 
@@ -134,7 +142,7 @@ function commandsOf(program: string, scripts: Scripts): string[] {
 
 async function detect(folder: Folder): Promise<Found | undefined> {
   if (!folder.has('package.json')) return undefined;
-  const [manifest, choice] = await Promise.all([manifestOf(folder), managerOf(folder)]);
+  const [manifest, choice] = await Promise.all([manifestOf(folder), scriptRunnerOf(folder)]);
   // `npm test` will say what is wrong with a broken manifest.
   const scripts = manifest === undefined ? { test: 'unreadable' } : scriptsIn(valueAt(manifest, 'scripts'));
   const program = programOf(choice.manager);
