@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { costOf, effortFor, profileOf } from '../../src/model/catalog.js';
+import { loadSettings } from '../../src/settings/load.js';
 
 const NONE = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 
@@ -13,7 +14,9 @@ test.each([
 
 test('an unknown model needs a price', () => {
   expect(() => profileOf('claude-opus-5-99')).toThrow('is not known');
-  expect(costOf(profileOf('other', { ...NONE, output: 3 }), { ...NONE, output: 1e6 })).toBeCloseTo(3);
+  expect(costOf(profileOf('other', { ...NONE, cacheWriteHour: 0, output: 3 }), { ...NONE, output: 1e6 })).toBeCloseTo(
+    3,
+  );
 });
 
 test('each kind of token has its own price', () => {
@@ -37,4 +40,13 @@ test.each([
   ['claude-haiku-4-5', undefined],
 ])('asked for xhigh, %s gets %s', (id, effort) => {
   expect(effortFor(profileOf(id), 'xhigh')).toBe(effort);
+});
+
+test.each([
+  ['{input: 3, output: 15}', 6],
+  ['{input: 3, output: 15, cache_write: 9}', 9],
+  ['{input: 3, output: 15, cache_write_1h: 4}', 4],
+])('at model_price %s, a million tokens cached for an hour cost $%d', (price, usd) => {
+  const profile = profileOf('other', loadSettings(`model_price: ${price}`).model_price);
+  expect(costOf(profile, { ...NONE, cacheWrite: 1e6, hourLongWrites: 1e6 })).toBeCloseTo(usd);
 });

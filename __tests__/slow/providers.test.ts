@@ -285,3 +285,27 @@ describe('a gateway', () => {
     expect(run.comment).toContain('ANTHROPIC_BASE_URL is not a usable URL');
   });
 });
+
+test("a custom header gives the API version for an ARN that hides an older model's name", async () => {
+  const model = 'arn:aws:bedrock:eu-west-1:1:application-inference-profile/a1b2';
+  const s = await scenario({ files: settingsFile({ model_price: { input: 1, output: 5 } }) });
+
+  const run = await s.run([FIX, FINISH], {
+    front: new Cloud(BEDROCK).front,
+    env: { AWS_BEARER_TOKEN_BEDROCK: CLOUD_TOKEN, ANTHROPIC_CUSTOM_HEADERS: 'anthropic-version: bedrock-2023-05-31' },
+    inputs: { ...KEYLESS, provider: 'bedrock', model },
+  });
+
+  expect(run.model.requests[0]?.anthropic_version).toBe('bedrock-2023-05-31');
+});
+
+test('a subscription token is refused, and the comment says what to use', async () => {
+  const s = await scenario();
+  const gateway = new Cloud(GATEWAY);
+  const token = 'sk-ant-oat01-made-up-5c1e';
+
+  const run = await s.run([], { front: gateway.front, inputs: { anthropic_api_key: token }, secrets: [token] });
+
+  expect(run.comment).toMatch(/subscription token.*Create an API key/);
+  expect([run.exitCode, gateway.requests]).toEqual([1, []]);
+});

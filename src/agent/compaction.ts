@@ -43,6 +43,7 @@ async function summaryOf(model: ModelClient, turns: readonly Turn[], windowToken
         prompt,
         promptBound: Buffer.byteLength(JSON.stringify(prompt)),
         wantedTokens,
+        cacheLifetime: '5m',
       });
       return message.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
     } catch (error) {

@@ -1,9 +1,10 @@
 import type { Message, Tool } from '@anthropic-ai/sdk/resources/messages';
 import type { Journal } from '../journal/journal.js';
 import { Stopped } from '../model/budget.js';
-import type { ModelClient } from '../model/client.js';
+import type { ModelClient, Reply } from '../model/client.js';
 import { PromptRejected } from '../model/failures.js';
 import { paragraphs } from '../text/format.js';
+import { CacheClock } from './cache-clock.js';
 import { summaryForRestart } from './compaction.js';
 import { History, isImage, textBlock, type Block } from './history.js';
 
@@ -23,8 +24,13 @@ const MOST_DISCARDS = 4;
 /** Past this a turn costs more than starting again does, however large the window. */
 const LONGEST_WORTHWHILE_TOKENS = 250_000;
 
+const WRITE_LESS =
+  '[harness] Your last reply was cut off at the output limit, so it was discarded and none of its tool calls ran. ' +
+  'Write less at once: think more briefly, make fewer calls in a turn, and build a long file in several smaller edits.';
+
 /** Gets whole replies from the model, within its context window. */
 export class Conversation {
+  readonly #cache = new CacheClock();
   #history: History;
   #firstMessageTokens = 0;
   #windowLimit = Infinity;
@@ -43,6 +49,11 @@ export class Conversation {
 
   get tokenEstimate(): number {
     return this.#history.tokenEstimate;
+  }
+
+  /** Which of the run's limits is close, given what the next request could cost. */
+  get nearLimit(): string | undefined {
+    return this.model.nearLimit(this.tokenEstimate, this.#cache.lifetime);
   }
 
   /** The first message carries the task. */
@@ -66,22 +77,29 @@ export class Conversation {
   /** The next reply that is whole. A cut-off call parses as valid input with fields missing, so it must never run. */
   async next(): Promise<{ message: Message; content: Block[] }> {
     let wantedTokens = USUAL_REPLY_TOKENS;
-    let problem = '';
+    let problem: string | undefined;
     for (let discarded = 0; discarded < MOST_DISCARDS; discarded++) {
       if (this.#isLong) await this.#restart();
       try {
         const history = this.#history;
         const room = Math.max(4096, this.#window - history.tokenEstimate);
-        const request = {
-          prompt: history.prompt(),
+        const longest = Math.min(room, this.model.profile.outputTokens);
+        const cacheLifetime = this.#cache.lifetime;
+        const reply = await this.model.send({
+          prompt: history.prompt(cacheLifetime),
           promptBound: history.tokenBound,
-          wantedTokens: Math.min(wantedTokens, room),
-        };
-        const { message, tokens, wasShrunk } = await this.model.send(request);
-        if (isWhole(message)) return { message, content: history.addReply(message, tokens) };
-        if (message.stop_reason === 'max_tokens' && wasShrunk) throw this.model.budget.outOfMoney();
-        if (message.stop_reason === 'max_tokens') wantedTokens *= 2;
-        problem = `The reply ended with ${message.stop_reason}.`;
+          wantedTokens: Math.min(wantedTokens, longest),
+          cacheLifetime,
+        });
+        const { message, tokens } = reply;
+        this.#cache.used(reply.sentAt, cacheLifetime);
+        problem = flawOf(reply);
+        if (!problem) return { message, content: history.addReply(message, tokens) };
+        if (message.stop_reason === 'max_tokens') {
+          if (reply.wasShrunk) throw this.model.budget.outOfMoney();
+          if (wantedTokens < longest) wantedTokens *= 2;
+          else this.#askForLess();
+        }
       } catch (error) {
         if (!(error instanceof PromptRejected)) throw error;
         problem = error.message;
@@ -95,6 +113,12 @@ export class Conversation {
     );
   }
 
+  /** With no more room to give, the same prompt would be cut off again. */
+  #askForLess(): void {
+    this.#history.addPlaceholder('(This reply was cut off.)');
+    this.say([textBlock(WRITE_LESS)]);
+  }
+
   get #window(): number {
     return Math.min(this.model.profile.contextTokens, this.#windowLimit);
   }
@@ -106,6 +130,10 @@ export class Conversation {
   }
 
   async #adaptTo({ why, message }: PromptRejected): Promise<void> {
+    if (why === 'cache_lifetime') {
+      if (this.#cache.lifetime === '5m') throw new Stopped('error', `The model API failed: ${message}`);
+      return this.#cache.forbidHour();
+    }
     if (why === 'image') {
       const hasImages = this.#history.turns[0]?.content.some(isImage);
       if (!hasImages) throw new Stopped('error', `The model API failed: ${message}`);
@@ -131,17 +159,22 @@ export class Conversation {
   }
 }
 
-/** False if the reply is worth asking for again. Throws if it is not. */
-function isWhole({ stop_reason, stop_details }: Message): boolean {
+/** Why the reply must be asked for again, if it must. Throws if asking again would not help. */
+function flawOf({ message, hasBrokenCall }: Reply): string | undefined {
+  const { stop_reason, stop_details, content } = message;
   switch (stop_reason) {
+    // Gateways send whole calls with `end_turn`, so the content says whether there are any to run.
     case 'tool_use':
     case 'end_turn':
     case 'stop_sequence':
-    case 'pause_turn':
-      return true;
+    case 'pause_turn': {
+      if (hasBrokenCall) return 'The reply ended in the middle of a tool call.';
+      const lacksCall = stop_reason === 'tool_use' && !content.some(({ type }) => type === 'tool_use');
+      return lacksCall ? 'The reply ended with tool_use, but held no call.' : undefined;
+    }
     case 'max_tokens':
     case 'schema_enforcement_failed':
-      return false;
+      return `The reply ended with ${stop_reason}.`;
     case 'model_context_window_exceeded':
       throw new PromptRejected('too_long', 'The reply ran past the context window.');
     case 'refusal': {

@@ -6,7 +6,7 @@ import type {
   Tool,
 } from '@anthropic-ai/sdk/resources/messages';
 import type { Tokens } from '../journal/events.js';
-import { promptSize } from '../model/catalog.js';
+import { promptSize, type CacheLifetime } from '../model/catalog.js';
 import type { Prompt } from '../model/client.js';
 
 export type Block = ContentBlockParam;
@@ -16,7 +16,6 @@ export interface Turn {
   content: Block[];
 }
 
-const CACHE = { cache_control: { type: 'ephemeral' } } as const;
 /** Above what the API charges for its framing of tools, and for the largest image. */
 const FRAMING_TOKENS = 1000;
 const IMAGE_TOKENS = 6000;
@@ -30,13 +29,11 @@ function wellFormed(input: unknown): unknown {
   return JSON.parse(JSON.stringify(input ?? {}), fix);
 }
 
-/** A reply as it must be sent back: thinking untouched, and nothing that the API would refuse in a request. */
-function echoOf({ content, stop_reason }: Message): Block[] {
+/** A whole reply as it must be sent back: thinking untouched, and nothing that the API would refuse in a request. */
+function echoOf({ content }: Message): Block[] {
   const blocks = content.flatMap((block: ContentBlock): Block[] => {
     if (block.type === 'text') return block.text.trim() ? [textBlock(block.text)] : [];
     if (block.type !== 'tool_use') return [block as Block];
-    // A call that will not be run would stay unanswered for ever.
-    if (stop_reason !== 'tool_use') return [];
     return [{ type: 'tool_use', id: block.id, name: block.name, input: wellFormed(block.input) }];
   });
   const last = blocks.at(-1)?.type;
@@ -81,13 +78,21 @@ export class History {
     return content;
   }
 
+  /** Takes the turn of a reply that was discarded, so that the roles go on alternating. */
+  addPlaceholder(text: string): void {
+    const content = [textBlock(text)];
+    this.turns.push({ role: 'assistant', content });
+    this.#uncountedBytes += bytesOf(content);
+  }
+
   /** The previous request's end is marked too, since a mark looks back only 20 blocks and a turn may have more. */
-  prompt(): Prompt {
+  prompt(lifetime: CacheLifetime): Prompt {
+    const mark = { cache_control: { type: 'ephemeral', ...(lifetime === '1h' && { ttl: lifetime }) } } as const;
     const marked = [this.turns.length - 1, this.turns.length - 3];
     const messages = this.turns.map(({ role, content }, index) => {
       if (role !== 'user' || !marked.includes(index)) return { role, content };
-      return { role, content: content.with(-1, { ...content.at(-1), ...CACHE } as Block) };
+      return { role, content: content.with(-1, { ...content.at(-1), ...mark } as Block) };
     });
-    return { tools: this.tools, system: [{ type: 'text', text: this.system, ...CACHE }], messages };
+    return { tools: this.tools, system: [{ type: 'text', text: this.system, ...mark }], messages };
   }
 }

@@ -33,7 +33,7 @@ export class Agent {
   #isWarned = false;
 
   constructor(
-    private readonly model: ModelClient,
+    model: ModelClient,
     private readonly journal: Journal,
     private readonly config: AgentConfig,
   ) {
@@ -70,7 +70,7 @@ export class Agent {
   }
 
   #warning(): Block[] {
-    const limit = this.#isWarned ? undefined : this.model.nearLimit(this.#conversation.tokenEstimate);
+    const limit = this.#isWarned ? undefined : this.#conversation.nearLimit;
     if (!limit) return [];
     this.#isWarned = true;
     return [textBlock(`[harness] This run has ${limit}. Wrap up now, and answer with what is done and what is left.`)];

@@ -7,9 +7,17 @@ export type Effort = 'low' | 'medium' | 'high' | 'xhigh' | 'max';
 /** US dollars for a million tokens of each kind. */
 export type Price = Tokens;
 
+export type CacheLifetime = '5m' | '1h';
+
+/** `cacheWrite` is for the five-minute cache. */
+export type PriceList = Price & { cacheWriteHour: number };
+
+/** `hourLongWrites` is the part of `cacheWrite` that went to the one-hour cache. */
+export type BilledTokens = Tokens & { hourLongWrites?: number };
+
 export interface ModelProfile {
   id: string;
-  price: Price;
+  price: PriceList;
   /** Every price is multiplied once the prompt is longer than this. */
   longPrompt?: { above: number; factor: number };
   adaptiveThinking: boolean;
@@ -29,7 +37,7 @@ function model(
   cacheRead: number,
   more?: Partial<ModelProfile>,
 ): Omit<ModelProfile, 'id'> {
-  const price = { input, output, cacheRead, cacheWrite: input * 1.25 };
+  const price = { input, output, cacheRead, cacheWrite: input * 1.25, cacheWriteHour: input * 2 };
   return { price, adaptiveThinking: true, efforts: EFFORTS, contextTokens: 1_000_000, outputTokens: 128_000, ...more };
 }
 
@@ -56,7 +64,7 @@ function familyOf(id: string): string {
   return id.replace(/^.*(?=claude-)/, '').replace(/([-@]\d{8})?(-v\d+(:\d+)?)?$/, '');
 }
 
-export function profileOf(id: string, price?: Price): ModelProfile {
+export function profileOf(id: string, price?: PriceList): ModelProfile {
   const known = CATALOG.get(familyOf(id));
   if (known && !price) return { ...known, id };
   if (!price) {
@@ -90,13 +98,15 @@ export function promptSize(tokens: Tokens): number {
 }
 
 /** Dollars for one token of each kind, with a prompt of this size. */
-export function ratesFor({ price, longPrompt }: ModelProfile, promptTokens: number): Price {
+export function ratesFor({ price, longPrompt }: ModelProfile, promptTokens: number, lifetime: CacheLifetime): Price {
   const scale = (longPrompt && promptTokens > longPrompt.above ? longPrompt.factor : 1) / 1e6;
-  const { input, cacheWrite, cacheRead, output } = price;
+  const { input, cacheRead, output } = price;
+  const cacheWrite = lifetime === '1h' ? price.cacheWriteHour : price.cacheWrite;
   return { input: input * scale, cacheWrite: cacheWrite * scale, cacheRead: cacheRead * scale, output: output * scale };
 }
 
-export function costOf(profile: ModelProfile, tokens: Tokens): number {
-  const rates = ratesFor(profile, promptSize(tokens));
-  return (Object.keys(rates) as (keyof Tokens)[]).reduce((usd, kind) => usd + tokens[kind] * rates[kind], 0);
+export function costOf(profile: ModelProfile, { hourLongWrites = 0, ...tokens }: BilledTokens): number {
+  const rates = ratesFor(profile, promptSize(tokens), '5m');
+  const surcharge = hourLongWrites * (ratesFor(profile, promptSize(tokens), '1h').cacheWrite - rates.cacheWrite);
+  return (Object.keys(rates) as (keyof Tokens)[]).reduce((usd, kind) => usd + tokens[kind] * rates[kind], surcharge);
 }

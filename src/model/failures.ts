@@ -2,10 +2,10 @@ import { AnthropicError, APIConnectionError, APIError, CredentialsError } from '
 import { keepStart } from '../text/clip.js';
 import { codeOf, messageOf, UserError } from '../text/errors.js';
 
-/** The request was refused for its size or for an image in it. A smaller one may do. */
+/** The request was refused for its size, an image in it or its cache marks. Another one may do. */
 export class PromptRejected extends Error {
   constructor(
-    readonly why: 'too_long' | 'image',
+    readonly why: 'too_long' | 'image' | 'cache_lifetime',
     message: string,
   ) {
     super(message);
@@ -31,9 +31,14 @@ const FINAL_TYPES =
 /** undici gives a proxy's status only in its message. */
 const PROXY_STATUS = /Proxy (?:response|Authentication Required) \((\d+)\)/;
 
+const NEEDS_OPT_IN = /retention|data.?sharing/i;
+
 const REMEDIES: [RegExp, string][] = [
   [/spend_limit|spend limit|usage limit/i, 'Raise the spend limit in the Anthropic Console, or wait until it resets.'],
-  [/retention/i, 'This model needs 30-day data retention. Turn that on, or set `model: claude-opus-5-5`.'],
+  [
+    /^4.*(anthropic-workspace-id|not scoped to a workspace)/i,
+    'Set ANTHROPIC_WORKSPACE_ID in the environment to a workspace that the key may use, or use a key made for one workspace.',
+  ],
   [/^402|credit balance/i, 'Add credit in the Anthropic Console.'],
   [
     PROXY_STATUS,
@@ -91,6 +96,7 @@ export function rejectionOf(error: unknown): PromptRejected | undefined {
   if (status !== 400 && status !== 413) return undefined;
   const summary = summaryOf(error);
   if (/image|media_processing/i.test(summary)) return new PromptRejected('image', summary);
+  if (/\bttl\b|cache_control/i.test(summary)) return new PromptRejected('cache_lifetime', summary);
   const tooLong = status === 413 || /(prompt|input) is too long|context (length|window|limit)/i.test(summary);
   return tooLong ? new PromptRejected('too_long', summary) : undefined;
 }
@@ -122,10 +128,13 @@ export function wasUnbilled(error: unknown): boolean {
   );
 }
 
-export function describeFailure(error: unknown): string {
+/** `optIn` is the provider's way to agree to data retention. */
+export function describeFailure(error: unknown, optIn: string): string {
   const signIn = signInFailure(error);
   if (signIn) return signIn.message;
   const summary = summaryOf(error);
-  const remedy = REMEDIES.find(([pattern]) => pattern.test(summary))?.[1];
+  const remedy = NEEDS_OPT_IN.test(summary)
+    ? `This model needs 30-day data retention. ${optIn} Or set \`model: claude-opus-5-5\`.`
+    : REMEDIES.find(([pattern]) => pattern.test(summary))?.[1];
   return `The model API failed: ${summary.replace(/\.?$/, '.')}${remedy ? ` ${remedy}` : ''}`;
 }

@@ -8,6 +8,7 @@ import type { Redactor } from '../redact/redactor.js';
 import type { RunInputs } from '../settings/schema.js';
 import { keepStart } from '../text/clip.js';
 import { codeOf, messageOf, UserError } from '../text/errors.js';
+import { bedrockFields } from './bedrock-models.js';
 import type { MessagesApi } from './client.js';
 import { SignInFailed } from './failures.js';
 
@@ -26,6 +27,7 @@ type Provider = (
 ) => Promise<MessagesApi>;
 
 const ANTHROPIC = 'https://api.anthropic.com';
+const SUBSCRIPTION_TOKEN = 'sk-ant-oat';
 const SIGN_IN_LIMIT_MS = 30_000;
 
 /** The fields of Google's kinds of key file that are secret. */
@@ -111,20 +113,33 @@ async function federation(access: ProviderOptions, baseURL: string): Promise<Cli
   };
 }
 
+/** A key that serves several workspaces must name one. A federated token has its own, and takes no header. */
+function workspaceHeader({ env }: ProviderOptions): Record<string, string> {
+  const id = env.ANTHROPIC_WORKSPACE_ID?.trim();
+  if (!id) return {};
+  if (/^[!-~]+$/.test(id)) return { 'anthropic-workspace-id': id };
+  throw new UserError(
+    "ANTHROPIC_WORKSPACE_ID is not an id. Copy the workspace's id, wrkspc_…, from the Anthropic Console.",
+  );
+}
+
 const anthropic: Provider = async (access, common) => {
   const { apiKey, env } = access;
+  if ([apiKey, env.ANTHROPIC_CUSTOM_HEADERS].some((text) => text?.includes(SUBSCRIPTION_TOKEN))) {
+    throw new UserError(
+      'The key is a Claude subscription token, which Anthropic allows only in its own applications, so it was not sent. ' +
+        'Create an API key in the Anthropic Console, and use that.',
+    );
+  }
   const baseURL = baseUrl(access, 'ANTHROPIC_BASE_URL') ?? ANTHROPIC;
-  if (apiKey) return new Anthropic({ ...common, baseURL, apiKey, authToken: null });
-  if (!env.ANTHROPIC_FEDERATION_RULE_ID) {
+  if (!apiKey && !env.ANTHROPIC_FEDERATION_RULE_ID) {
     throw new UserError('anthropic_api_key is empty. Add the key as a repository secret, and pass it to the action.');
   }
-  return new Anthropic({
-    ...common,
-    baseURL,
-    apiKey: null,
-    authToken: null,
-    credentials: await federation(access, baseURL),
-  });
+  const signIn = apiKey
+    ? { apiKey, defaultHeaders: workspaceHeader(access) }
+    : { apiKey: null, credentials: await federation(access, baseURL) };
+  const { messages, models } = new Anthropic({ ...common, ...signIn, baseURL, authToken: null });
+  return { messages, models, optIn: 'Turn that on in the Anthropic Console, or in the account behind your gateway.' };
 };
 
 const bedrock: Provider = async (access, common) => {
@@ -144,7 +159,10 @@ const bedrock: Provider = async (access, common) => {
         awsSecretKey: required(access, 'AWS_SECRET_ACCESS_KEY'),
         awsSessionToken: env.AWS_SESSION_TOKEN || null,
       });
-  return { messages: client.messages, nameOf: (model) => model.replace(/^(?=claude-)/, 'global.anthropic.') };
+  const optIn =
+    'On Bedrock, opt in for each region that you call: ' +
+    `\`aws bedrock put-account-data-retention --mode aws_review --region ${options.awsRegion}\`.`;
+  return { messages: client.messages, fieldsFor: bedrockFields, lacksPings: true, optIn };
 };
 
 function readGoogleKey(access: ProviderOptions): z.infer<typeof googleKeySchema> {
@@ -195,7 +213,11 @@ const vertex: Provider = async (access, common) => {
     import('@anthropic-ai/vertex-sdk'),
     googleClient(access, projectId),
   ]);
-  return { messages: new AnthropicVertex({ ...options, authClient }).messages };
+  const { messages } = new AnthropicVertex({ ...options, authClient });
+  return {
+    messages,
+    optIn: 'On Vertex, opt in by turning on data sharing with Anthropic for the Google Cloud project.',
+  };
 };
 
 const foundry: Provider = async (access, common) => {
@@ -207,6 +229,7 @@ const foundry: Provider = async (access, common) => {
   return {
     messages: new AnthropicFoundry({ ...common, ...options, apiKey: required(access, 'ANTHROPIC_FOUNDRY_API_KEY') })
       .messages,
+    optIn: 'On Foundry, ask Anthropic or Microsoft to turn that on for the Azure subscription.',
   };
 };
 

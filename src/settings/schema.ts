@@ -64,16 +64,18 @@ const generalFileSettings = {
       output: value.price,
       cache_read: value.price.optional(),
       cache_write: value.price.optional(),
+      cache_write_1h: value.price.optional(),
     })
-    .transform(({ input, output, cache_read = input, cache_write = input * 1.25 }) => ({
+    .transform(({ input, output, cache_read = input, cache_write = input * 1.25, cache_write_1h }) => ({
       input,
       output,
       cacheRead: cache_read,
       cacheWrite: cache_write,
+      cacheWriteHour: cache_write_1h ?? Math.max(input * 2, cache_write),
     }))
     .optional()
     .describe(
-      'US dollars a million tokens, for a model of unknown price: `input`, `output`, and optionally `cache_read` and `cache_write`.',
+      'US dollars a million tokens, for a model of unknown price: `input`, `output`, and optionally `cache_read`, `cache_write` and `cache_write_1h`.',
     ),
   verify_timeout_minutes: value.minutes.default(30).describe('The longest that one check or setup command may run.'),
   prove: value.flag.default(true).describe('`false` skips the extra runs of the tests behind `fail_then_pass`.'),

@@ -10,17 +10,24 @@ export interface InputUsage {
   cache_creation: { ephemeral_5m_input_tokens: number; ephemeral_1h_input_tokens: number };
 }
 
-/** The prompt cache's accounting. Nothing expires. */
+/** The prompt cache's accounting. An entry's lifetime starts again whenever it is read. */
 export class PromptCache {
-  readonly #stored = new Set<string>();
+  readonly #stored = new Map<string, { usedAt: number; lifetimeMs: number }>();
 
   /** Splits a prompt into tokens read, written and paid in full, and stores its breakpoints. */
   use(prefixes: Prefix[]): InputUsage {
+    const now = Date.now();
+    for (const [digest, { usedAt, lifetimeMs }] of this.#stored)
+      if (now - usedAt > lifetimeMs) this.#stored.delete(digest);
     const read =
       prefixes.findLast(
         ({ digest }, index) =>
           this.#stored.has(digest) && prefixes.slice(index, index + LOOK_BACK_BLOCKS + 1).some(({ ttl }) => ttl),
       )?.tokens ?? 0;
+    for (const { digest, tokens } of prefixes) {
+      const entry = this.#stored.get(digest);
+      if (entry && tokens <= read) entry.usedAt = now;
+    }
 
     const written = { ephemeral_5m_input_tokens: 0, ephemeral_1h_input_tokens: 0 };
     let covered = read;
@@ -28,7 +35,7 @@ export class PromptCache {
       if (!ttl || tokens < MINIMUM_TOKENS || tokens <= covered) continue;
       written[ttl === '1h' ? 'ephemeral_1h_input_tokens' : 'ephemeral_5m_input_tokens'] += tokens - covered;
       covered = tokens;
-      this.#stored.add(digest);
+      this.#stored.set(digest, { usedAt: now, lifetimeMs: (ttl === '1h' ? 60 : 5) * 60_000 });
     }
     return {
       input_tokens: (prefixes.at(-1)?.tokens ?? 0) - covered,

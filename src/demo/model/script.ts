@@ -13,6 +13,8 @@ export interface Turn {
   /** `tool_use` or `end_turn`, by the content, unless given. With `max_tokens`, the last call is cut short. */
   stopReason?: string;
   stopDetails?: Record<string, unknown>;
+  /** Cuts the last call short under any stop reason, as a gateway may. */
+  isCutOff?: boolean;
   /** Tokens to bill, up to the request's `max_tokens`. The size of the content, unless given. */
   outputTokens?: number;
   /** Ends the stream before its stop reason: with an error event, a reset, a clean close, or never. */

@@ -65,7 +65,7 @@ export async function startModel(script: Script, options: ModelOptions = {}): Pr
     const turn = typeof step === 'function' ? await step(request) : step;
     if ('status' in turn) return fail(turn);
     exchange.message = compose(turn, number, request, prefixes, cache);
-    return request.stream ? streamReply(exchange.message, turn.interruption) : json(200, exchange.message);
+    return request.stream ? streamReply(exchange.message, turn) : json(200, exchange.message);
   }
 
   async function handle(request: HttpRequest): Promise<Reply> {

@@ -53,13 +53,14 @@ function pieces(block: ContentBlock, cutOff: boolean): { start: object; deltas: 
   }
 }
 
-export function streamReply(message: Message, interruption: Turn['interruption']): Reply {
+export function streamReply(message: Message, turn: Turn): Reply {
+  const { interruption, isCutOff = message.stop_reason === 'max_tokens' } = turn;
   const { content, stop_reason, stop_sequence, stop_details, usage } = message;
   const opening = { content: [], stop_reason: null, stop_details: null, usage: { ...usage, output_tokens: 1 } };
   let body = event('message_start', { message: { ...message, ...opening } }) + event('ping');
 
   for (const [index, block] of content.entries()) {
-    const { start, deltas } = pieces(block, stop_reason === 'max_tokens' && index === content.length - 1);
+    const { start, deltas } = pieces(block, isCutOff && index === content.length - 1);
     body += event('content_block_start', { index, content_block: start });
     for (const delta of deltas) body += event('content_block_delta', { index, delta });
     body += event('content_block_stop', { index });
