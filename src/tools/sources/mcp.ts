@@ -1,16 +1,14 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import * as z from 'zod';
-import type { StdioProcess } from '../../sandbox/stdio-process.js';
 import { keepStart } from '../../text/clip.js';
 import { sha256 } from '../../text/digest.js';
 import { messageOf, UserError } from '../../text/errors.js';
 import type { Registration } from '../registry.js';
 import { defineTool } from '../tool.js';
 import { conformingTo, forTheModel } from './json-schema.js';
-import { boundedFetch, StdioTransport } from './mcp-transport.js';
+import { Session, type Endpoint } from './mcp-session.js';
 
-export type Endpoint = { child: StdioProcess } | { url: string; headers: Record<string, string>; fetch: typeof fetch };
+export type { Endpoint };
 
 export interface Connection {
   registrations: Registration[];
@@ -87,30 +85,16 @@ export async function connectServer(
   cancelled: AbortSignal,
   startMs = USUAL_START_MS,
 ): Promise<Connection> {
-  const client = new Client({ name: 'patchbay', version: '1' });
-  const transport =
-    'child' in endpoint
-      ? new StdioTransport(endpoint.child)
-      : new StreamableHTTPClientTransport(new URL(endpoint.url), {
-          requestInit: { headers: endpoint.headers },
-          fetch: boundedFetch(endpoint.fetch),
-        });
+  const session = new Session(endpoint, startMs);
   const failure = (error: unknown): UserError =>
     new UserError(`${messageOf(error)}\n${'child' in endpoint ? endpoint.child.stderrTail : causeOf(error)}`.trim());
-  const close = (): Promise<void> => transport.close().catch(() => undefined);
+  const close = (): Promise<void> => session.close();
 
-  // Closing also ends a request that has no deadline of its own, such as the notification that follows the handshake.
-  const timer = setTimeout(() => void close(), startMs + 100);
-  let listed: ListedTool[];
-  try {
-    await client.connect(transport, { timeout: startMs, signal: AbortSignal.any([cancelled]) });
-    listed = await listTools(client, { timeout: startMs, signal: AbortSignal.any([cancelled]) });
-  } catch (error) {
-    await close();
-    throw failure(error);
-  } finally {
-    clearTimeout(timer);
-  }
+  const listed = await session
+    .start(cancelled, (client) => listTools(client, { timeout: startMs, signal: AbortSignal.any([cancelled]) }))
+    .catch((error: unknown) => {
+      throw failure(error);
+    });
 
   const names = listed.map(({ name }) => name);
   const registrations = listed.map(({ name, description, inputSchema, outputSchema, annotations }) => ({
@@ -127,8 +111,9 @@ export async function connectServer(
       async run(input, { signal }) {
         const request = { method: 'tools/call', params: { name, arguments: input as Record<string, unknown> } };
         // The SDK never takes its listener off a signal, so each call gets one of its own.
-        const options = { timeout: timeoutMs, signal: AbortSignal.any([signal]) };
-        const result = await client.request(request, resultSchema, options).catch((error: unknown) => {
+        const call = (client: Client): Promise<Result> =>
+          client.request(request, resultSchema, { timeout: timeoutMs, signal: AbortSignal.any([signal]) });
+        const result = await session.send(signal, call).catch((error: unknown) => {
           throw new UserError(
             `The MCP server ${server} failed: ${failure(error).message}\nGo on without it if this happens again.`,
           );
