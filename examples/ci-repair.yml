@@ -1,8 +1,8 @@
 # Repairs a failed CI run on the agent's own pull requests, and on those with the `agent` label.
 #
 # CI does not start by itself for a commit pushed with GITHUB_TOKEN, so this pushes as a GitHub App. Install an App with
-# the permissions named below, and add the AGENT_APP_ID variable and the AGENT_APP_KEY and ANTHROPIC_API_KEY secrets.
-# Save as .github/workflows/ci-repair.yml.
+# the permissions named below, put its client ID in the AGENT_APP_CLIENT_ID variable, and add the AGENT_APP_KEY and
+# ANTHROPIC_API_KEY secrets. Save as .github/workflows/ci-repair.yml.
 name: CI repair
 
 # The checkout is of the default branch, a fork's run starts no job, and the pull request's code runs in the sandbox.
@@ -36,7 +36,7 @@ jobs:
       - id: app
         uses: actions/create-github-app-token@v3
         with:
-          app-id: ${{ vars.AGENT_APP_ID }}
+          client-id: ${{ vars.AGENT_APP_CLIENT_ID }}
           private-key: ${{ secrets.AGENT_APP_KEY }}
           permission-actions: read
           permission-contents: write

@@ -66,7 +66,7 @@ describeWith(ACT, 'examples/ci-repair.yml under act', () => {
     const s = await scenario();
     s.forge.grants.set('77-stand-in-app-key', { login: 'repairs[bot]', write: true });
     const event = s.events.workflowRun(ownPull(s), { log: ['expected 3 pages'] });
-    const app = { vars: { AGENT_APP_ID: '77' }, secrets: { AGENT_APP_KEY: 'stand-in-app-key' } };
+    const app = { vars: { AGENT_APP_CLIENT_ID: '77' }, secrets: { AGENT_APP_KEY: 'stand-in-app-key' } };
     const run = await runWorkflow(s, example('ci-repair.yml'), [FIX, FINISH], { event, ...app });
 
     expect(run.jobs).toMatchObject([{ result: 'success', outputs: { result: 'updated' } }]);

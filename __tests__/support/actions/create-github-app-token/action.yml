@@ -1,7 +1,7 @@
 name: Stand-in for actions/create-github-app-token
-description: Makes a token of the App's ID and key, for which a test adds a grant.
+description: Makes a token of the App's client ID and key, for which a test adds a grant.
 inputs:
-  app-id:
+  client-id:
     description: The first half of the token.
   private-key:
     description: The second half.
@@ -15,5 +15,5 @@ runs:
     - id: join
       shell: bash
       env:
-        TOKEN: ${{ inputs.app-id }}-${{ inputs.private-key }}
+        TOKEN: ${{ inputs.client-id }}-${{ inputs.private-key }}
       run: echo "token=$TOKEN" >>"$GITHUB_OUTPUT"
