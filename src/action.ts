@@ -1,6 +1,7 @@
 import os from 'node:os';
 import * as core from '@actions/core';
 import { FOLDER_STATE, RunFolder } from './engine/run-folder.js';
+import { identityOf, PROCESS_STATE } from './action/main-process.js';
 import { hasFailed } from './action/outcome.js';
 import { canSkipEvent } from './action/prefilter.js';
 import { NO_REQUEST_IN_EVENT } from './report/requests.js';
@@ -16,6 +17,7 @@ export async function main(distDir: string): Promise<number> {
   const { runJob } = await import('./action/job.js');
   const folder = RunFolder.createIn(process.env.RUNNER_TEMP ?? os.tmpdir());
   core.saveState(FOLDER_STATE, folder.root);
+  core.saveState(PROCESS_STATE, identityOf(process.pid) ?? '');
   const outcome = await runJob(action, folder);
   await reportToRunner(outcome, folder.transcript);
   return hasFailed(outcome) ? 1 : 0;

@@ -4,6 +4,8 @@ import { messageOf } from './text/errors.js';
 
 /** Its code is loaded only now, because after a skipped event there is nothing to do. */
 async function cleanUp(folder: RunFolder, distDir: string): Promise<void> {
+  const { endProcess, PROCESS_STATE } = await import('./action/main-process.js');
+  await endProcess(core.getState(PROCESS_STATE));
   const { readActionContext, reportToRunner } = await import('./runner.js');
   const { recover } = await import('./action/recover.js');
   const outcome = await recover(readActionContext(distDir), folder);

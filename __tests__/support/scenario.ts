@@ -44,6 +44,8 @@ export interface RunOptions extends ModelOptions, Pick<ActionStep, 'onCommand'> 
   /** The job's `github.token`. One that may write, unless given. */
   token?: string;
   checkout?: CheckoutOptions;
+  /** Other entry points than the built ones. */
+  distDir?: string;
   /** An earlier step of the job. */
   before?: (job: Job) => unknown;
   /** Puts a server between the action and the scripted model, and gives the variables that lead to it. */
@@ -160,7 +162,7 @@ export class Scenario {
     const [firstRequest, firstComment] = [traffic.requests.length, forge.comments.length];
     const result = await job.run({
       manifestPath: MANIFEST,
-      distDir: DIST,
+      distDir: options.distDir ?? DIST,
       node: process.env.PATCHBAY_NODE,
       inputs: { anthropic_api_key: MODEL_KEY, verify: CHECK, ...WHERE_NO_SANDBOX, ...options.inputs },
       env: { ANTHROPIC_BASE_URL: model.url, ACTIONS_RUNTIME_TOKEN: RUNTIME_TOKEN, ...front, ...options.env },

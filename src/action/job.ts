@@ -1,6 +1,7 @@
 // The main step: event → request → task → proposal → pull request → comment.
 import type { RunFolder } from '../engine/run-folder.js';
 import { acceptRequest } from './accept.js';
+import { claimApproval } from './claim.js';
 import { openConnections, openRepo, type Connections, type Repo } from './connections.js';
 import type { ActionContext } from './context.js';
 import { deliver } from './deliver.js';
@@ -34,7 +35,9 @@ async function handleEvent(connections: Connections): Promise<Outcome> {
     } else {
       if (comment && prepared.inputs.mode !== 'publish') showProgress(connections, state, comment, accepted.request);
       repo = await openRepo(connections);
-      const result = await getProposal(connections, repo, prepared);
+      const mustClaim = comment && prepared.work.task.approval && prepared.inputs.mode !== 'publish';
+      const refusal = mustClaim ? await claimApproval(connections, state, comment) : undefined;
+      const result = refusal ?? (await getProposal(connections, repo, prepared));
       outcome =
         result.kind === 'done'
           ? result.outcome

@@ -32,6 +32,12 @@ export class LiveComment {
     this.#write(record, text).catch(() => undefined);
   }
 
+  /** Waits until the comment exists, and throws if it cannot be made. */
+  async ensure(record: RunRecord, text: string): Promise<void> {
+    await this.#queue;
+    if (!this.#id) await this.#write(record, text);
+  }
+
   update(record: RunRecord, render: () => string): void {
     if (this.#timer || this.#isFinal) return;
     this.#timer = setTimeout(() => {

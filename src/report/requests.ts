@@ -12,6 +12,11 @@ export const PULL_IS_CLOSED = 'This pull request is closed, so there is no branc
 export const REOPEN_PULL = `${PULL_IS_CLOSED} Reopen it, or ask in an issue.`;
 export const UNKNOWN_APPROVAL =
   'No call with that ID is waiting here. Each approval works once, on the issue or pull request where it was asked for.';
+export const APPROVAL_TAKEN = 'Another run took this approval first, and only that run may make the call.';
+export const APPROVED_EARLIER =
+  'An earlier comment approves the same call, and only its run may make it. If that run never started, delete that comment and approve again.';
+export const CLAIM_UNCONFIRMED =
+  "The approved call was not made: GitHub does not list this run's comment, so another run could make it too. Approve it again.";
 
 export function notPermitted(login: string): string {
   return `${login} may not ask for a run: that takes write permission, or a place in allowed_bots.`;

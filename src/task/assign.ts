@@ -5,7 +5,7 @@ import { UserError } from '../text/errors.js';
 import { visibleText } from '../text/visible.js';
 import { decline, type Assignment, type Destination, type RequestContext, type Work } from './assignment.js';
 import { openBranchNamed } from './branches.js';
-import { approved, continued, pendingApproval } from './follow-up.js';
+import { approved, continued } from './follow-up.js';
 import { namedTask, slug, type NamedTask } from './named-task.js';
 import { assignOnPull, destinationOf } from './pull-assignment.js';
 import type { Issue } from './request.js';
@@ -77,10 +77,7 @@ async function withVerb(context: RequestContext, work: Work): Promise<Assignment
   if (verb === 'merge' && work.task.kind !== 'merge') {
     return decline('answered', answers.MERGE_NEEDS_PULL, answers.MERGE_NEEDS_PULL);
   }
-  if (verb !== 'approve') return work;
-  const pending = pendingApproval(context.reports, argument.toLowerCase());
-  if (pending) return approved(context, work, pending);
-  return decline('refused', answers.UNKNOWN_APPROVAL, answers.UNKNOWN_APPROVAL);
+  return verb === 'approve' ? approved(context, work, argument.toLowerCase()) : work;
 }
 
 export async function assign(context: RequestContext): Promise<Assignment> {

@@ -1,11 +1,13 @@
 // Commands that build on an earlier run: `continue` and `approve`. Only the harness's own records are believed.
 import { listComments } from '../github/comments.js';
-import { reportsAmong, type Report, type RunRecord } from '../github/markers.js';
+import { readMarker, reportsAmong, type Report, type RunRecord } from '../github/markers.js';
 import { getPull } from '../github/pulls.js';
 import { branchTip } from '../github/repository.js';
 import type { Approval } from '../journal/events.js';
+import { APPROVED_EARLIER, UNKNOWN_APPROVAL } from '../report/requests.js';
 import { paragraphs } from '../text/format.js';
-import type { RequestContext, Work } from './assignment.js';
+import { mayAsk } from './access.js';
+import { decline, type Assignment, type RequestContext, type Work } from './assignment.js';
 import { issueOfBranch } from './branches.js';
 import { findCommand } from './command.js';
 import { destinationOf, mergeInto } from './pull-assignment.js';
@@ -82,18 +84,42 @@ export async function continued(context: RequestContext, work: Work): Promise<Wo
   return { ...resumption, task: { ...task, kind: 'fix', hasEarlierWork } };
 }
 
+/** Of the runs that claim an approval, the one whose comment GitHub took first. */
+export function firstClaim(reports: Report[], id: string): RunRecord | undefined {
+  return reports.find(({ record }) => record.approved === id)?.record;
+}
+
 export function pendingApproval(reports: Report[], id: string): { approval: Approval; record: RunRecord } | undefined {
-  if (reports.some(({ record }) => record.approved === id)) return undefined;
+  if (firstClaim(reports, id)) return undefined;
   return reports
     .flatMap(({ record }) => record.approvals.map((approval) => ({ approval, record })))
     .findLast(({ approval }) => approval.id === id);
 }
 
-export async function approved(
-  context: RequestContext,
-  work: Work,
-  { approval, record }: { approval: Approval; record: RunRecord },
-): Promise<Work> {
+/** A job that only proposes can write no claim, so there the earliest comment that approves stands for one. */
+async function wasApprovedEarlier({ github, settings, request }: RequestContext, id: string): Promise<boolean> {
+  const { source, issue } = request;
+  for (const comment of issue ? await listComments(github, issue.number) : []) {
+    if (source.kind === 'comment' && comment.id >= source.id) break;
+    const command = readMarker(comment.body) ? undefined : findCommand(comment.body, settings.trigger_phrase);
+    const isSame = command?.verb === 'approve' && command.argument?.toLowerCase() === id;
+    if (isSame && comment.user && (await mayAsk(github, comment.user, settings.allowed_bots))) return true;
+  }
+  return false;
+}
+
+export async function approved(context: RequestContext, work: Work, id: string): Promise<Assignment> {
+  const { request, reports } = context;
+  const mode = context.inputs?.mode?.trim();
+  // Publishing makes no call, so it may be repeated.
+  const counted = mode === 'publish' ? reports.filter(({ record }) => record.request !== request.key) : reports;
+  const pending = pendingApproval(counted, id);
+  if (!pending) return decline('refused', UNKNOWN_APPROVAL, UNKNOWN_APPROVAL);
+  if (mode === 'propose' && (await wasApprovedEarlier(context, id))) {
+    return decline('refused', APPROVED_EARLIER, APPROVED_EARLIER);
+  }
+
+  const { approval, record } = pending;
   const lead = `A maintainer has approved this one call, once: ${approval.tool} with exactly the input ${approval.input}\nMake it, and carry on with the earlier work.`;
   const resumption = await resumed(context, work, record, lead);
   return {
