@@ -22,7 +22,8 @@ inputs:
   proposal_path:
     description: 'With `mode: publish`, the file that the propose job wrote.'
   setup_env:
-    description: '`NAME=value` lines that only `setup` sees. The values are redacted.'
+    description: '`NAME=value` lines that only `setup` sees. Values are redacted, except plain ones such as `true`
+      or a version.'
   redact:
     description: More values to redact, one a line.
   model:

@@ -50,6 +50,17 @@ describe('what starts a task', () => {
     expect(run.comment).toContain(`#${s.pull.number}`);
   });
 
+  test('/agent run is an ordinary request with no such task, and a slip is answered with the names', async () => {
+    const s = await withTask();
+
+    const slip = await s.run([], { event: s.events.comment('/agent run pagse') });
+    const request = await s.run([FINISH], { event: s.events.comment('/agent run tests') });
+
+    expect([slip.outputs.result, request.outputs.result]).toEqual(['answered', 'answered']);
+    expect(slip.comment).toContain('The tasks are: `pages`.');
+    expect(request.model.prompt).toContain('run tests');
+  });
+
   test('an unknown name fails, and the names are listed', async () => {
     const run = await scheduled(await withTask(), [], { task: 'pagse' });
 

@@ -76,7 +76,9 @@ export class Local {
       timeout: 100_000,
     }));
     child.stdin.on('error', () => undefined).end(input);
-    const [out, err] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+    // A script may close these, as a reader that goes away does.
+    const printed = [child.stdout, child.stderr].map((stream) => text(stream).catch(() => ''));
+    const [[out = '', err = '']] = await Promise.all([Promise.all(printed), once(child, 'close')]);
     if (model.rejections.length > 0) throw new Error(`The model API rejected: ${model.rejections.join('; ')}`);
     if ((out + err + JSON.stringify(model.exchanges)).includes(MODEL_KEY)) throw new Error('The key got out.');
     return { code: child.exitCode, out, err, model: conversationOf(model.exchanges) };

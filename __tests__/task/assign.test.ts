@@ -83,8 +83,10 @@ describe("a command among a review's inline comments", () => {
 
   test('is left to its own event if it names a task', async () => {
     const s = await scenario();
+    const event = s.events.review(ownPull(s), { threads: ['/agent run pages'] });
 
-    expect(await outcomeOf(s, s.events.review(ownPull(s), { threads: ['/agent run pages'] }))).toBe('skipped');
+    expect(await assignmentFor(s, event, 'tasks: { pages: { prompt: Count. } }')).toMatchObject({ result: 'skipped' });
+    expect(await outcomeOf(s, event)).toBe('work');
   });
 });
 

@@ -7,7 +7,7 @@ import { loadRunInputs, loadSettings } from '../settings/load.js';
 import type { RunInputs } from '../settings/schema.js';
 import { assign, isHandled } from '../task/assign.js';
 import type { RequestContext, Work } from '../task/assignment.js';
-import { configuredTaskName } from '../task/named-task.js';
+import { commandAsMeant, configuredTaskName } from '../task/named-task.js';
 import { keepStart } from '../text/clip.js';
 import type { Accepted } from './accept.js';
 import type { Connections } from './connections.js';
@@ -28,10 +28,11 @@ export interface Prepared {
 export async function prepareTask(
   { action, github }: Connections,
   state: SavedState,
-  { request, pinned, settingsFile }: Accepted,
+  { request: typed, pinned, settingsFile }: Accepted,
 ): Promise<Prepared | Done> {
   const inputs = loadRunInputs(action.inputs);
-  const settings = loadSettings(settingsFile, action.inputs, configuredTaskName(request));
+  const settings = loadSettings(settingsFile, action.inputs, configuredTaskName(typed));
+  const request = { ...typed, command: commandAsMeant(typed.command, settings) };
   const comments = request.issue ? await listComments(github, request.issue.number) : [];
   const reports = await reportsAmong(github, comments);
   const context = { github, settings, pinned, request, reports, inputs: action.inputs };

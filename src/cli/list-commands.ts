@@ -21,9 +21,11 @@ async function workingDirectory({ git, checkout, settings }: LocalProject): Prom
 
 export async function localCommands({ env }: Terminal, local: LocalProject): Promise<Commands> {
   const { settings, checkout } = local;
-  const directory = await workingDirectory(local);
   const job = localJob(local, { start: checkout.head });
-  return commandsFor(await withStore(local, env, (store) => projectOf(store, job, directory, env)), settings);
+  const project = await withStore(local, env, async (store) =>
+    projectOf(store, job, await workingDirectory(local), env),
+  );
+  return commandsFor(project, settings);
 }
 
 function section(title: string, steps: readonly (Check & Partial<LeftOut>)[]): string {

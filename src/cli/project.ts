@@ -3,18 +3,17 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { Job, Task } from '../engine/task.js';
-import { gitIn, hasCheckout, inspectCheckout, type Checkout } from '../git/checkout.js';
+import { gitIn, hasCheckout, inspectCheckout } from '../git/checkout.js';
 import { GitError, type Environment, type Git } from '../git/git.js';
 import { Store } from '../git/store.js';
 import type { Source } from '../project/guidance/sources.js';
 import { loadSettings, type RawInputs } from '../settings/load.js';
 import { GUIDANCE_FILES, SETTINGS_FILE, type Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
+import { asUser, completeCommit, type Clone } from './partial-clone.js';
 import type { Terminal } from './terminal.js';
 
-export interface LocalProject {
-  checkout: Checkout;
-  git: Git;
+export interface LocalProject extends Clone {
   /** As they are on disk, so that an edit can be tried before it is committed. */
   settings: Settings;
   rootGuidance: Source[];
@@ -61,18 +60,21 @@ export async function openProject({ cwd, env }: Terminal, inputs: RawInputs, tas
   return {
     checkout,
     git,
+    userGit: checkout.partial ? asUser(env) : {},
     settings,
     baseBranch: settings.base_branch ?? (await defaultBranch(git)),
     rootGuidance: GUIDANCE_FILES.flatMap((file) => guidanceIn(root, file) ?? []),
   };
 }
 
-/** For reading commits, with no copy of the files. */
+/** For reading the last commit, with no copy of the files. */
 export async function withStore<Result>(
-  { checkout }: LocalProject,
+  project: LocalProject,
   env: Environment,
   use: (store: Store) => Promise<Result>,
 ): Promise<Result> {
+  const { checkout } = project;
+  await completeCommit(project, checkout.head);
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'patchbay-store-'));
   try {
     return await use(new Store(path.join(folder, 'git'), env, checkout));

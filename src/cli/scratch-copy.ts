@@ -11,6 +11,7 @@ import { fetchFor } from '../engine/proxy-fetch.js';
 import { redactorFor } from '../engine/secrets.js';
 import type { Runtime } from '../engine/runtime.js';
 import { Worktree } from '../workspace/worktree.js';
+import { completeCommit } from './partial-clone.js';
 import type { LocalProject } from './project.js';
 import type { Terminal } from './terminal.js';
 
@@ -27,14 +28,16 @@ export interface CopyOptions {
   keep?: boolean;
 }
 
-/** Brings a commit and its recent history, and nothing newer, from the user's repository. */
-export async function fetchCommit(git: Store['git'], { checkout }: LocalProject, commit: string): Promise<void> {
+/** Brings a commit and its recent history, and nothing newer, from the user's repository. A partial clone gives no history. */
+export async function fetchCommit(git: Store['git'], project: LocalProject, commit: string): Promise<void> {
+  const { checkout } = project;
+  await completeCommit(project, commit);
   await git.text([
     'fetch',
     '--quiet',
     '--no-tags',
     '--no-write-fetch-head',
-    `--depth=${HISTORY_DEPTH}`,
+    `--depth=${checkout.partial ? 1 : HISTORY_DEPTH}`,
     checkout.commonDir,
     commit,
   ]);

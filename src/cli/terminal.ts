@@ -14,6 +14,8 @@ export interface Terminal {
   env: Environment;
   distDir: string;
   input: Readable;
+  /** Aborts once a question could no longer be seen or answered. */
+  unattended: AbortSignal;
   out(text: string): void;
   err(text: string): void;
   /** Aborts with a `Stopped` on Ctrl-C. Asking for it is what stops Ctrl-C from ending the process. */
@@ -44,13 +46,14 @@ export function progress(write: (line: string) => void, withBodies = false): Lis
 /** Asks one question at a time. Anything but a yes, the end of the input too, is a no. */
 export function askingAt(terminal: Terminal, cancelled: AbortSignal): Approver {
   let answers: AsyncIterator<string> | undefined;
+  const signal = AbortSignal.any([cancelled, terminal.unattended]);
   let previous: Promise<unknown> = Promise.resolve();
   const ask = async (tool: string, input: unknown): Promise<void> => {
-    answers ??= readline.createInterface({ input: terminal.input, signal: cancelled })[Symbol.asyncIterator]();
+    answers ??= readline.createInterface({ input: terminal.input, signal })[Symbol.asyncIterator]();
     terminal.err(
       `\nThe agent wants to call ${tool} with\n${plainText(JSON.stringify(input, null, 2))}\nAllow this call? [y/N]`,
     );
-    const answer: unknown = (await answers.next()).value;
+    const answer: unknown = (await answers.next().catch(() => undefined))?.value;
     if (!/^\s*y(es)?\s*$/i.test(String(answer)))
       throw new UserError('The user did not allow this call. Go on without it.');
   };

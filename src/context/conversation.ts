@@ -4,6 +4,7 @@ import type { Report } from '../github/markers.js';
 import type { Issue, Request } from '../task/request.js';
 import { keepEnds, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
+import { ParseAllowance } from '../text/markdown-cost.js';
 import { visibleText, withoutInvisibleCharacters } from '../text/visible.js';
 
 const LONGEST_COMMENT = 12_000;
@@ -61,9 +62,9 @@ export function commentsAtRequest(
 
 export function conversationSection({ comments, editedSince }: CommentsAtRequest, reports: Report[]): Section {
   const ours = new Set(reports.map(({ comment }) => comment));
-  function* newestFirst(longest: number): Generator<string> {
+  function* newestFirst(longest: number, allowance: ParseAllowance): Generator<string> {
     for (const comment of comments.toReversed()) {
-      const text = keepEnds(visibleText(comment.body ?? ''), longest);
+      const text = keepEnds(visibleText(comment.body ?? '', allowance), longest);
       yield ours.has(comment)
         ? quotation('report', {}, text)
         : quotation('comment', { author: comment.user?.login ?? 'ghost' }, text);
@@ -73,7 +74,8 @@ export function conversationSection({ comments, editedSince }: CommentsAtRequest
     weight: 3,
     render(characters) {
       const longest = Math.max(300, Math.min(LONGEST_COMMENT, characters - 200));
-      const kept = takeWithin(newestFirst(longest), characters, (text) => text.length + 2).reverse();
+      const texts = newestFirst(longest, ParseAllowance.forSection(characters));
+      const kept = takeWithin(texts, characters, (text) => text.length + 2).reverse();
       return paragraphs(
         kept.length < comments.length &&
           `[Left out for length: ${count(comments.length - kept.length, 'older comment')}.]`,

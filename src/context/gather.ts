@@ -5,6 +5,7 @@ import type { Journal } from '../journal/journal.js';
 import { imageSkipped } from '../report/missing-context.js';
 import type { RequestContext, Work } from '../task/assignment.js';
 import type { Request } from '../task/request.js';
+import { ParseAllowance } from '../text/markdown-cost.js';
 import { visibleText } from '../text/visible.js';
 import { commentsAtRequest, conversationSection, issueSection, type CommentsAtRequest } from './conversation.js';
 import { failingChecks } from './failing-checks.js';
@@ -64,6 +65,7 @@ export async function gather(
     ...ownPost(request),
     ...inline.slice(0, 50).map(({ id, body }) => ({ body, apiPath: `pulls/comments/${id}` })),
     ...(reviews?.summaries ?? [])
+      .slice(-20)
       .toReversed()
       .map(({ id, body }) => ({ body, apiPath: `pulls/${issue?.number}/reviews/${id}` })),
     ...(issue ? [{ body: issue.body, apiPath: `issues/${issue.number}` }] : []),
@@ -77,6 +79,7 @@ export async function gather(
     .slice(-RECENT_COMMENTS)
     .reverse()
     .map(({ body }) => body ?? '');
+  const allowance = new ParseAllowance();
   return {
     sections: [
       ...(issue ? [issueSection(issue)] : []),
@@ -88,7 +91,9 @@ export async function gather(
     images,
     mentions: [
       ...(reviews?.threads.map(({ path }) => `/${path}`) ?? []),
-      ...[issue?.title ?? '', issue?.body ?? '', ...nearby.mentions, ...recent].map(visibleText),
+      ...[issue?.title ?? '', issue?.body ?? '', ...nearby.mentions, ...recent].map((text) =>
+        visibleText(text, allowance),
+      ),
     ].join('\n'),
   };
 }

@@ -8,6 +8,7 @@ import type { GitHub } from '../github/client.js';
 import { renderedBody } from '../github/comments.js';
 import { takeWithin } from '../text/clip.js';
 import { messageOf } from '../text/errors.js';
+import { ParseAllowance } from '../text/markdown-cost.js';
 import { spansOf } from '../text/markdown-tree.js';
 
 export interface Post {
@@ -32,9 +33,9 @@ const FORMATS = [
   ['image/webp', WEBP],
 ] as const;
 
-function imageUrlsIn(markdown: string): string[] {
+function imageUrlsIn(markdown: string, allowance: ParseAllowance): string[] {
   if (!/!\[|<img/i.test(markdown)) return [];
-  return spansOf(markdown, ['image', 'html']).flatMap(({ node }) => {
+  return spansOf(markdown, ['image', 'html'], { allowance }).flatMap(({ node }) => {
     if (node.type === 'image') return node.url;
     const html = node.type === 'html' ? node.value.replace(/<!--[^]*?(-->|$)/g, '') : '';
     return [...html.matchAll(/<img\b[^>]{0,1000}?\ssrc=["']([^"']+)/gi)].map(([, url = '']) =>
@@ -115,7 +116,10 @@ export async function imagesIn(
   posts: Post[],
   onSkipped: (why: string) => void,
 ): Promise<ImageBlockParam[]> {
-  const found = new Map(posts.flatMap((post) => imageUrlsIn(post.body).map((address) => [address, post] as const)));
+  const allowance = new ParseAllowance();
+  const found = new Map(
+    posts.flatMap((post) => imageUrlsIn(post.body, allowance).map((address) => [address, post] as const)),
+  );
   const wanted = [...found].filter(([address]) => isAttachment(address, github.repository.serverUrl));
   if (wanted.length > MOST_IMAGES) onSkipped(`only the first ${MOST_IMAGES} are sent`);
   const images = wanted.slice(0, MOST_IMAGES).map(async ([address, post]) => {

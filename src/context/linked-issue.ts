@@ -8,6 +8,7 @@ import type { RequestContext } from '../task/assignment.js';
 import { findCommand } from '../task/command.js';
 import type { Issue } from '../task/request.js';
 import { count, paragraphs } from '../text/format.js';
+import { ParseAllowance } from '../text/markdown-cost.js';
 import { commentsAtRequest, conversationSection, isAfter, issueSection, type Moment } from './conversation.js';
 
 export interface FrozenIssue {
@@ -40,10 +41,11 @@ async function lastRequestOn(
     const at = /^label:\d+:(.+)$/.exec(record.request)?.[1];
     return at && record.instruction && !isAfter(at, request.at) ? [{ at }] : [];
   });
+  const allowance = new ParseAllowance();
   const refused = new Set<string>();
   for (const { id, user, body, created_at: at } of comments.toReversed()) {
     if (!user || refused.has(user.login) || isAfter(at, request.at) || readMarker(body)) continue;
-    if ((findCommand(body, settings.trigger_phrase)?.verb ?? 'help') === 'help') continue;
+    if ((findCommand(body, settings.trigger_phrase, allowance)?.verb ?? 'help') === 'help') continue;
     const wasAccepted = reports.some(({ record }) => record.request === `comment:${id}` && record.instruction);
     const mayCheck = refused.size < MOST_ASKERS;
     if (wasAccepted || (mayCheck && (await mayAsk(github, user, settings.allowed_bots).catch(() => false)))) {

@@ -4,6 +4,7 @@ import { threadId, type ReviewComment, type Reviews, type ReviewThread } from '.
 import type { Request } from '../task/request.js';
 import { clipLines, keepEnds, keepStart, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
+import { ParseAllowance } from '../text/markdown-cost.js';
 import { visibleText, withoutInvisibleCharacters } from '../text/visible.js';
 import { isAfter } from './conversation.js';
 
@@ -49,21 +50,28 @@ function hunkOf({ hunk, line = 0, startLine = line }: ReviewThread): string {
 
 export function reviewSection({ threads, summaries }: Reviews, task: Task): Section {
   const owed = new Set(task.threads?.filter(({ isOwed }) => isOwed).map(({ id }) => id));
-  const quote = (tag: string, { author, body }: ReviewComment, limit: number): string =>
-    quotation(tag, { author: author ?? 'ghost' }, keepEnds(visibleText(body), Math.min(LONGEST_COMMENT, limit)));
   return {
     weight: 6,
     render(characters, mayShow) {
+      const allowance = ParseAllowance.forSection(characters);
+      const quote = (tag: string, { author, body }: ReviewComment, limit: number): string =>
+        quotation(
+          tag,
+          { author: author ?? 'ghost' },
+          keepEnds(visibleText(body, allowance), Math.min(LONGEST_COMMENT, limit)),
+        );
       const share = Math.max(400, characters / Math.max(4, owed.size));
       const render = (thread: ReviewThread): string => {
-        const [first, ...replies] = thread.comments
-          .filter(({ body }) => body)
-          .map((comment) => quote('comment', comment, share));
-        const newest = takeWithin(
-          replies.toReversed(),
-          Math.max(share, replies.at(-1)?.length ?? 0),
-          (text) => text.length,
-        ).reverse();
+        const [opening, ...replies] = thread.comments.filter(({ body }) => body);
+        const first = opening && quote('comment', opening, share);
+        const newest: string[] = [];
+        let left = share;
+        for (const reply of replies.toReversed()) {
+          const text = quote('comment', reply, share);
+          left -= text.length;
+          if (left < 0 && newest.length > 0) break;
+          newest.unshift(text);
+        }
         const hunk = keepEnds(clipLines(hunkOf(thread), 200), Math.max(1500, share));
         const inner = [
           mayShow(thread.path) && share > 1000 && quotation('diff', {}, withoutInvisibleCharacters(hunk)),
@@ -87,16 +95,18 @@ export function reviewSection({ threads, summaries }: Reviews, task: Task): Sect
       };
       const isOwed = (thread: ReviewThread): boolean => owed.has(threadId(thread));
       const ordered = [...threads.filter(isOwed), ...threads.filter((thread) => !isOwed(thread)).reverse()];
-      const texts = [
-        ...ordered.map(render),
-        ...summaries.toReversed().map((summary) => quote('review', summary, share)),
-      ];
-      const kept = takeWithin(texts, characters, (text) => text.length + 2);
+      function* texts(): Generator<string> {
+        for (const thread of ordered) yield render(thread);
+        for (const summary of summaries.toReversed()) yield quote('review', summary, share);
+      }
+      const kept = takeWithin(texts(), characters, (text) => text.length + 2);
+      const reviewsLeftOut = summaries.length - Math.max(0, kept.length - threads.length);
       return paragraphs(
         threads.length > 0 &&
           'Unresolved review threads. Answer each that is required, and any other that you fix, with reply_to_thread: say what you changed, or why you did not.',
         ...kept,
         kept.length < threads.length && `[Left out for length: ${count(threads.length - kept.length, 'thread')}.]`,
+        reviewsLeftOut > 0 && `[Left out for length: ${count(reviewsLeftOut, 'older review')}.]`,
       );
     },
   };

@@ -1,5 +1,6 @@
 import querystring from 'node:querystring';
 import type { Environment } from '../git/git.js';
+import { maybeSecret } from '../redact/plain-values.js';
 import { Redactor } from '../redact/redactor.js';
 import { networkVariables } from '../sandbox/environment.js';
 import type { RawInputs } from '../settings/load.js';
@@ -19,6 +20,11 @@ function passwordsOf(proxy: string): string[] {
   return password ? [password, querystring.unescape(password)] : [];
 }
 
+function secretsOfVariable(line: string): string[] {
+  const value = line.slice(line.indexOf('=') + 1);
+  return maybeSecret(line.slice(0, -value.length - 1), value) || !line.includes('=') ? [value] : [];
+}
+
 /** Made from the raw inputs, so that it also covers the message about an input that is wrong. */
 export function redactorFor(inputs: RawInputs, env: Environment): Redactor {
   const token = inputs.github_token?.trim();
@@ -27,7 +33,7 @@ export function redactorFor(inputs: RawInputs, env: Environment): Redactor {
     token,
     token && Buffer.from(`x-access-token:${token}`).toString('base64'),
     ...listedLines(inputs.redact ?? ''),
-    ...listedLines(inputs.setup_env ?? '').map((line) => line.slice(line.indexOf('=') + 1)),
+    ...listedLines(inputs.setup_env ?? '').flatMap(secretsOfVariable),
     ...listedLines(env.ANTHROPIC_CUSTOM_HEADERS ?? '').map(
       (line) => /^[\w-]*(?:auth|key|token|secret)[\w-]*:.*?(\S+)$/i.exec(line)?.[1],
     ),

@@ -47,3 +47,8 @@ export const DEFAULT_TITLES = {
   merge: (base: string, branch: string): string => `Merge ${base} into ${branch}`,
   task: (name: string): string => `Run the task ${name}`,
 };
+
+export function noSuchTask(name: string, names: readonly string[]): string {
+  const tasks = names.map((each) => `\`${each}\``).join(', ');
+  return `There is no task named \`${name}\`. The tasks are: ${tasks}. For anything else, ask in a sentence.`;
+}

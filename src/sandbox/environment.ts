@@ -38,7 +38,7 @@ export function registryVariables(env: Environment): Variables {
   return Object.fromEntries(stripped.filter(([, value]) => !/:\/\/[^/\s]*:\S*@/.test(value)));
 }
 
-/** Nothing runs without PATH and HOME, and a folder in them counts as a secret as soon as `setup_env` names it. */
+/** Nothing runs without PATH and HOME, and a folder in them may count as a secret when `setup_env` names it. */
 export function withoutSecrets(variables: Variables, redactor: Redactor): Variables {
   return pickVariables(
     variables,

@@ -1,4 +1,4 @@
-import picomatch from 'picomatch';
+import { globMatcher } from '../text/glob.js';
 import { SETTINGS_FILE, type Settings } from './schema.js';
 
 export type PathTest = (path: string) => boolean;
@@ -8,7 +8,7 @@ const ALWAYS = ['.github/workflows', '.github/actions', '{,.github/,docs/}CODEOW
 /** A glob that names a folder covers what is in it. Case is ignored, as some file systems ignore it. */
 export function matchingGlobs(globs: readonly string[]): PathTest {
   const patterns = globs.map((glob) => glob.replace(/^\.?\/|\/$/g, '')).filter(Boolean);
-  const isMatch = picomatch(patterns, { dot: true, nocase: true, nonegate: true, flags: 'is' });
+  const isMatch = globMatcher(patterns, { dot: true, nocase: true, nonegate: true, flags: 'is' });
   return (path) => path.split('/').some((_, depth, parts) => isMatch(parts.slice(0, depth + 1).join('/')));
 }
 

@@ -1,5 +1,6 @@
 // Every input and every key of the settings file. action.yml, the JSON Schema and docs/settings.md come from here.
 import * as z from 'zod';
+import { protectingGlobs } from './protections.js';
 import { passedVariable, toolSettings } from './tool-settings.js';
 import * as value from './values.js';
 
@@ -31,7 +32,7 @@ export const sharedSettings = {
   allowed_commands: value.list
     .default([])
     .describe('Patterns of further commands that the model may run. `*` matches anything.'),
-  protected_paths: value.list
+  protected_paths: protectingGlobs
     .default([])
     .describe('Globs of further files that the agent may not change. The input and the file add up.'),
   pass_env: value
@@ -98,7 +99,7 @@ const generalFileSettings = {
     )
     .default([])
     .describe('Hosts that commands may reach, through a proxy: `host`, `*.host`, or either with `:port`.'),
-  hidden_paths: value.list
+  hidden_paths: protectingGlobs
     .default([])
     .describe('More for the sandbox to hide: `/absolute`, `~/in-home`, or a glob from the root of the repository.'),
   visible_paths: value
@@ -183,7 +184,9 @@ export const runInputs = {
   setup_env: value
     .listOf(z.string().refine((line) => /^[A-Za-z_]\w*=/.test(line), 'must be NAME=value'))
     .default([])
-    .describe('`NAME=value` lines that only `setup` sees. The values are redacted.'),
+    .describe(
+      '`NAME=value` lines that only `setup` sees. Values are redacted, except plain ones such as `true` or a version.',
+    ),
   redact: value.list.default([]).describe('More values to redact, one a line.'),
 };
 

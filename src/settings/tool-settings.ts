@@ -1,5 +1,7 @@
 // The settings that add tools and rule on them.
 import * as z from 'zod';
+import { matchesWildcard } from '../text/wildcard.js';
+import { mistakeInCommand, mistakeInGlob } from './protections.js';
 import * as value from './values.js';
 
 /** `{name}` stands for a parameter. `{{name}}` and `${name}` are left for the program. */
@@ -19,11 +21,18 @@ const argv = z
   .array(argument, { error: 'must be a list of arguments, such as [node, tool.js]' })
   .min(1, 'must name a program');
 
-const ruleSchema = z.strictObject({
-  tool: value.text.regex(/^[\w*-]+$/, 'must be the name of a tool, in which * matches anything'),
-  match: value.text.optional(),
-  effect: value.oneOf(['allow', 'ask', 'deny']),
-});
+const ruleSchema = z
+  .strictObject({
+    tool: value.text.regex(/^[\w*-]+$/, 'must be the name of a tool, in which * matches anything'),
+    match: value.text.optional(),
+    effect: value.oneOf(['allow', 'ask', 'deny']),
+  })
+  .superRefine(({ tool, match, effect }, context) => {
+    if (match === undefined || effect === 'allow') return;
+    const isCommand = tool === 'bash' || (matchesWildcard(tool, 'bash') && /^[\w-]+ /.test(match));
+    const message = isCommand ? mistakeInCommand(match) : mistakeInGlob(match);
+    if (message) context.addIssue({ code: 'custom', path: ['match'], message, input: match });
+  });
 
 const parameterSchema = z.strictObject({
   type: value.oneOf(['string', 'integer', 'number', 'boolean']).default('string'),

@@ -82,6 +82,10 @@ async function withVerb(context: RequestContext, work: Work): Promise<Assignment
 
 export async function assign(context: RequestContext): Promise<Assignment> {
   const { request, settings } = context;
+  if (request.command?.verb === 'run' && !Object.hasOwn(settings.tasks, request.command.argument)) {
+    const answer = answers.noSuchTask(request.command.argument, Object.keys(settings.tasks));
+    return decline('answered', answer, answer);
+  }
   const task = namedTask(request, settings);
   if (task) return assignTask(context, task);
   const { issue } = request;

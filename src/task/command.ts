@@ -1,3 +1,4 @@
+import type { ParseAllowance } from '../text/markdown-cost.js';
 import { rewrite, spansOf } from '../text/markdown-tree.js';
 
 export type Verb = 'fix' | 'plan' | 'continue' | 'approve' | 'merge' | 'run' | 'help';
@@ -11,16 +12,18 @@ export interface Command {
 const QUOTING_HTML = /<!--[^]*?(?:-->|$)|<(pre|code|blockquote)\b[^]*?(?:<\/\1>|$)/gi;
 
 /** Blanks code and comments. A quoted line needs no such care, because it begins with `>`. */
-function linesWithoutCode(text: string): string[] {
+function linesWithoutCode(text: string, allowance?: ParseAllowance): string[] {
   const blank = (source: string): string => source.replace(/[^\n]/g, '_');
-  const withoutCode = !/`|~~~|\t| {4}/.test(text) ? text : rewrite(text, spansOf(text, ['code', 'inlineCode']), blank);
+  const withoutCode = !/`|~~~|\t| {4}/.test(text)
+    ? text
+    : rewrite(text, spansOf(text, ['code', 'inlineCode'], { allowance }), blank);
   return withoutCode.replace(QUOTING_HTML, blank).split('\n');
 }
 
 /** A verb counts only with the words that it takes: "merge these two functions" is an ordinary request. */
 const VERBS: [Verb, RegExp][] = [
-  ['plan', /^plan(?![\w-])[:,]?\s*(.*)$/i],
-  ['continue', /^continue(?![\w-])[:,]?\s*(.*)$/i],
+  ['plan', /^plan(?![\w-])[:,]?\s*(.*)$/is],
+  ['continue', /^continue(?![\w-])[:,]?\s*(.*)$/is],
   ['approve', /^approve(?:\s+`?([\w-]*)|$)/i],
   [
     'merge',
@@ -39,12 +42,19 @@ function commandOf(words: string): Command {
 }
 
 /** The first line that begins with the phrase, outside quotes and code. */
-export function findCommand(body: string | null | undefined, phrase: string): Command | undefined {
+export function findCommand(
+  body: string | null | undefined,
+  phrase: string,
+  allowance?: ParseAllowance,
+): Command | undefined {
   const wanted = phrase.toLowerCase();
   if (!body?.toLowerCase().includes(wanted)) return undefined;
   const text = body.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const written = text.split('\n');
-  for (const [index, line] of linesWithoutCode(text).entries()) {
+  // Nothing can quote the very start, so the usual request counts however tangled the log that follows it.
+  const opensWithPhrase = text.toLowerCase().startsWith(wanted) && /^[:,]?(\s|$)/.test(text.slice(phrase.length));
+  const lines = opensWithPhrase ? written : linesWithoutCode(text, allowance);
+  for (const [index, line] of lines.entries()) {
     // The rest is read as it was written, because a task's name or an ID is often given as code.
     const rest = (written[index] ?? '').trim().slice(phrase.length);
     if (line.trim().toLowerCase().startsWith(wanted) && /^[:,]?(\s|$)/.test(rest)) {

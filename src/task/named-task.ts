@@ -1,13 +1,23 @@
 // Maintenance: a prompt from the workflow, or a task from the settings file.
+import { distance } from 'fastest-levenshtein';
 import type { Settings } from '../settings/schema.js';
 import { sha256 } from '../text/digest.js';
 import { UserError } from '../text/errors.js';
+import type { Command } from './command.js';
 import type { Request } from './request.js';
 
 export interface NamedTask {
   name: string;
   prompt: string;
   unless?: string;
+}
+
+/** `/agent run tests` is an ordinary request, unless a task has that name or one that it could be a slip for. */
+export function commandAsMeant(command: Command | undefined, { tasks }: Settings): Command | undefined {
+  if (command?.verb !== 'run') return command;
+  const typed = command.argument.toLowerCase();
+  const isNear = (name: string): boolean => distance(typed, name.toLowerCase()) <= (name.length > 4 ? 2 : 1);
+  return Object.keys(tasks).some(isNear) ? command : { verb: 'fix', argument: `run ${command.argument}` };
 }
 
 /** The task whose own settings apply to this request, if any. */

@@ -12,6 +12,7 @@ import { visibleText } from '../text/visible.js';
 import { mayAsk } from './access.js';
 import { decline, type Assignment, type Destination, type RequestContext } from './assignment.js';
 import { findCommand } from './command.js';
+import { commandAsMeant } from './named-task.js';
 import { hasLabel, isOnAgentBranch, type Request, type Source } from './request.js';
 
 const MOST_REPAIRS = 3;
@@ -127,7 +128,7 @@ export async function assignOnPull(context: RequestContext, number: number): Pro
   const withCommand = inline.find(
     (comment) => isUnedited(request, comment) && findCommand(comment.body, settings.trigger_phrase),
   );
-  const command = request.command ?? findCommand(withCommand?.body, settings.trigger_phrase);
+  const command = request.command ?? commandAsMeant(findCommand(withCommand?.body, settings.trigger_phrase), settings);
   // A task's settings are chosen before the threads are read, so it is left to the event of the comment that names it.
   if (command?.verb === 'run') return decline('skipped', answers.TASK_RUNS_ELSEWHERE);
   const open = reviews.threads.filter((thread) => !thread.isResolved || (command && owed.includes(thread)));

@@ -26,7 +26,11 @@ function codeIn(block: Span, markdown: string): Span[] {
 /** The blocks and spans that GitHub is sure to show as code; nothing if `markdown` is too tangled to parse. */
 export function certainCode(markdown: string): Span[] | undefined {
   const mayHaveTable = hasDelimiterRow(markdown);
-  const blocks = parsedSpans(markdown, ['code', 'paragraph', 'heading', 'table'], mayHaveTable ? WITH_TABLES : {});
+  const blocks = parsedSpans(
+    markdown,
+    ['code', 'paragraph', 'heading', 'table'],
+    mayHaveTable ? { syntax: WITH_TABLES } : {},
+  );
   const spans = blocks?.flatMap((block) => codeIn(block, markdown));
   if (!spans || !mayHaveTable) return spans;
   // Nor need GitHub see every table that our parser does, so a span must be code either way.

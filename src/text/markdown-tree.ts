@@ -1,7 +1,6 @@
-import vm from 'node:vm';
 import type { Nodes } from 'mdast';
 import { fromMarkdown, type Options } from 'mdast-util-from-markdown';
-import { codeOf } from './errors.js';
+import { blockCost, inlineCost, ParseAllowance } from './markdown-cost.js';
 
 export interface Span {
   node: Nodes;
@@ -9,33 +8,53 @@ export interface Span {
   end: number;
 }
 
-const LONGEST_PARSE_MS = 5000;
-/** A timeout costs a thread, which text this short is not worth. */
-const ALWAYS_QUICK = 1000;
-/** Only for its timeout, which is the one way to interrupt synchronous code. */
-let parser: vm.Context | undefined;
+export interface Parsing {
+  syntax?: Options;
+  /** Shared by texts whose number a stranger decides. */
+  allowance?: ParseAllowance;
+}
 
-/** Thousands of unmatched brackets, stars or quote marks keep the parser busy for minutes, and anyone can post them. */
-function treeOf(markdown: string, options?: Options): Nodes | undefined {
-  if (markdown.length <= ALWAYS_QUICK) return fromMarkdown(markdown, options);
+const INLINE =
+  'attention autolink characterEscape characterReference codeText htmlText labelEnd labelStartImage labelStartLink';
+const BLOCKS_ONLY: Options = { extensions: [{ disable: { null: INLINE.split(' ') } }] };
+
+/** Code and HTML blocks cost nothing more, and only the parser can say for sure where they are. */
+function inlineCostByParagraph(markdown: string): number {
+  const paragraphs = spansIn(fromMarkdown(markdown, BLOCKS_ONLY), ['paragraph', 'heading']);
+  return paragraphs.reduce((sum, { start, end }) => sum + inlineCost(markdown.slice(start, end)), 0);
+}
+
+function treeOf(markdown: string, { syntax, allowance = new ParseAllowance() }: Parsing): Nodes | undefined {
+  const blocks = blockCost(markdown);
+  if (!allowance.spend(blocks)) return undefined;
   try {
-    parser ??= vm.createContext({ fromMarkdown });
-    Object.assign(parser, { markdown, options });
-    return vm.runInContext('fromMarkdown(markdown, options)', parser, { timeout: LONGEST_PARSE_MS }) as Nodes;
+    const asOneParagraph = inlineCost(markdown);
+    const isAffordable =
+      (asOneParagraph <= 2 * blocks && allowance.spend(asOneParagraph)) ||
+      allowance.spend(blocks + inlineCostByParagraph(markdown));
+    return isAffordable ? fromMarkdown(markdown, syntax) : undefined;
   } catch (error) {
-    if (error instanceof RangeError || codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;
+    if (error instanceof RangeError) return undefined;
     throw error;
   }
 }
 
 /** As `parsedSpans`, but text that is too tangled to parse counts as one block of code. */
-export function spansOf(markdown: string, types: readonly Nodes['type'][]): Span[] {
-  return parsedSpans(markdown, types) ?? [{ node: { type: 'code', value: markdown }, start: 0, end: markdown.length }];
+export function spansOf(markdown: string, types: readonly Nodes['type'][], parsing?: Parsing): Span[] {
+  return (
+    parsedSpans(markdown, types, parsing) ?? [
+      { node: { type: 'code', value: markdown }, start: 0, end: markdown.length },
+    ]
+  );
 }
 
 /** The outermost nodes of the given types, in order, with their places; nothing if `markdown` is too tangled. */
-export function parsedSpans(markdown: string, types: readonly Nodes['type'][], options?: Options): Span[] | undefined {
-  const tree = treeOf(markdown, options);
+export function parsedSpans(
+  markdown: string,
+  types: readonly Nodes['type'][],
+  parsing: Parsing = {},
+): Span[] | undefined {
+  const tree = treeOf(markdown, parsing);
   return tree && spansIn(tree, types);
 }
 

@@ -1,5 +1,6 @@
 import type { Nodes } from 'mdast';
 import { withoutInvisibleCharacters } from './invisible.js';
+import type { ParseAllowance } from './markdown-cost.js';
 import { parsedSpans, rewrite, type Span } from './markdown-tree.js';
 
 export { withoutInvisibleCharacters };
@@ -12,7 +13,7 @@ const RENDERED_TAG =
 /** GitHub drops other tags. A few are slips such as `List<String>`, but many could spell out a message. */
 const MOST_OTHER_TAGS = 3;
 const FOOTNOTE = /^ {0,3}\[\^([^\s\]]{1,100})\]:.*(?:\n(?! {0,3}\[\^).+|\n+(?: {4}|\t).*)*/gm;
-const TOO_TANGLED = '(Left out: this Markdown is too tangled to tell what a reader saw.)';
+const TOO_TANGLED = '(Left out: this Markdown is too long or tangled to tell what a reader saw.)';
 const HIDING_NODES = ['html', 'image', 'imageReference', 'link', 'linkReference', 'definition', 'code'] as const;
 
 function labelOf(root: Nodes): string {
@@ -73,10 +74,10 @@ function shownPart(source: string, node: Nodes, otherTags: Set<string>): string 
  * What a person saw on the rendered page. The maintainer who asks for a run vouches for that and no more,
  * so comments, alt text, titles, attributes and invisible characters must not reach the model.
  */
-export function visibleText(markdown: string): string {
+export function visibleText(markdown: string, allowance?: ParseAllowance): string {
   // Invisible characters go last: one before a fence makes it no fence, and a comment inside it a real comment.
   const text = markdown.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n');
-  const spans = /[<[]|```|~~~/.test(text) ? parsedSpans(text, HIDING_NODES) : [];
+  const spans = /[<[]|```|~~~/.test(text) ? parsedSpans(text, HIDING_NODES, { allowance }) : [];
   if (!spans) return TOO_TANGLED;
   const end = spans.find(isLeftOpen)?.end ?? text.length;
   const otherTags = new Set<string>();

@@ -1,3 +1,4 @@
+import { globMatcher } from '../text/glob.js';
 import { matchesWildcard } from '../text/wildcard.js';
 import type { Subject } from './tool.js';
 
@@ -35,13 +36,23 @@ function couldExpandTo(match: string, certain: string): boolean {
   return start !== '' && (start.startsWith(certain) || (rest.length > 0 && certain.startsWith(start)));
 }
 
-function matchesSubject({ match = '*', effect }: Rule, subject: string, certain?: string): boolean {
+/** Compiled once, because a listing asks about every file. */
+const globsByRule = new WeakMap<Rule, (subject: string) => boolean>();
+
+function matchesSubject(rule: Rule, subject: string, certain?: string): boolean {
+  const { match = '*', effect } = rule;
   const patterns = [match, match.replace(/ \*$/, '')];
   if (effect !== 'allow') {
     if (certain !== undefined && couldExpandTo(match, certain)) return true;
     // Someone who restricts `./secrets` or `**/.env` means the root too, and what is inside a folder.
     const paths = [match, match.replace(/^(\.?\/|\*\*\/)/, '')].map((path) => path.replace(/\/$/, ''));
     patterns.push(...paths.flatMap((path) => [path, `${path}/*`]));
+    // They also mean braces and escapes as `protected_paths` does.
+    if (/[{\\]/.test(match)) {
+      const isMatch = globsByRule.get(rule) ?? globMatcher(patterns, { dot: true, bash: true, nonegate: true });
+      globsByRule.set(rule, isMatch);
+      if (isMatch(subject)) return true;
+    }
   }
   return patterns.some((pattern) => matchesWildcard(pattern, subject));
 }

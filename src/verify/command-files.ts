@@ -1,6 +1,5 @@
 // Whether a change alters what the checks run, as opposed to what they test.
 import { basename, dirname, join } from 'node:path/posix';
-import picomatch from 'picomatch';
 import { isAside, type FileVersions } from '../project/dependencies.js';
 import {
   differIn,
@@ -13,6 +12,7 @@ import {
   valueAt,
   xmlElements,
 } from '../project/manifests.js';
+import { globMatcher } from '../text/glob.js';
 
 const MAKEFILE = /^((GNUm|M|m)akefile(\.am|\.in)?|.*\.mk)$/;
 const RUNNER_SETTINGS =
@@ -82,7 +82,7 @@ function callsScript(command: string, name: string): boolean {
   if (!RUNS_SCRIPTS.test(command)) return false;
   const names = [name, name.replace(/^(pre|post)/, '')];
   const words = wordsOf(command).map((word) => (word === 't' ? 'test' : word.replace(/^npm:/, '')));
-  return words.some((word) => names.includes(word) || (/^[\w:-]+\*+$/.test(word) && picomatch.isMatch(name, word)));
+  return words.some((word) => names.includes(word) || (/^[\w:-]+\*+$/.test(word) && globMatcher(word)(name)));
 }
 
 export interface Checks {

@@ -1,8 +1,8 @@
 import nodePath from 'node:path';
-import picomatch from 'picomatch';
 import { GitError, type Git } from '../git/git.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import { UserError } from '../text/errors.js';
+import { globMatcher } from '../text/glob.js';
 import { isBehindLink, statIfPresent } from './paths.js';
 import type { Worktree } from './worktree.js';
 
@@ -24,7 +24,7 @@ const GREP_OPTIONS = ['-P', '-I', '-n', '-z', '--no-color', '--no-textconv', '--
 /** A glob without a slash matches a name at any depth. One with a slash starts at the root, or at `path`. */
 function within({ path, glob }: Scope): PathTest {
   if (!glob) return () => true;
-  const isMatch = picomatch(glob.replace(/^\.\//, ''), { dot: true, basename: !glob.includes('/') });
+  const isMatch = globMatcher(glob.replace(/^\.\//, ''), { dot: true, basename: !glob.includes('/') });
   return (file) => isMatch(file) || (path !== '.' && isMatch(file.slice(path.length + 1) || file));
 }
 

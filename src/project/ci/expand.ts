@@ -1,6 +1,6 @@
 // What a command really runs, through package scripts, make targets, tox environments and shell scripts.
 import path from 'node:path';
-import picomatch from 'picomatch';
+import { globMatcher } from '../../text/glob.js';
 import { inlineScript, packageTask, unwrapped } from '../../workspace/command-purpose.js';
 import { folderAt, foldersUpFrom } from '../../workspace/package-scripts.js';
 import { isAssignment, programName } from '../../workspace/wrappers.js';
@@ -70,7 +70,7 @@ const packageScripts: Finder = async (words, from, files) => {
   const scripts = parsed.flatMap((manifest) =>
     wanted.flatMap((pattern) =>
       entriesOf(valueAt(manifest, 'scripts'))
-        .filter(([name]) => name === pattern || (pattern.includes('*') && picomatch.isMatch(name, pattern)))
+        .filter(([name]) => name === pattern || (pattern.includes('*') && globMatcher(pattern)(name)))
         .map(([, text]) => String(text)),
     ),
   );

@@ -1,7 +1,7 @@
 // Reads the workflows that run on a pull request into flat jobs, with local actions and workflows put in place.
 import path from 'node:path';
-import picomatch from 'picomatch';
 import { parse as parseYaml } from 'yaml';
+import { globMatcher } from '../../text/glob.js';
 import { entriesOf, valueAt } from '../manifests.js';
 import type { LeftOut, RepositoryFiles } from '../project.js';
 import { holds, interpolate, partlyKnown, pullRequestContexts, resolve, type Contexts } from './expressions.js';
@@ -102,7 +102,7 @@ function triggerRank(workflow: unknown, branch: string): number {
   const events = new Map(listOf(on).length > 0 ? listOf(on).map((name) => [name, null]) : entriesOf(on));
   const fires = (event: string): boolean => {
     const list = (key: string): string[] => listOf(valueAt(events.get(event), key));
-    const names = (pattern: string): boolean => pattern !== '' && picomatch.isMatch(branch, pattern.replace(/^!/, ''));
+    const names = (pattern: string): boolean => pattern !== '' && globMatcher(pattern.replace(/^!/, ''))(branch);
     if (!events.has(event) || list('branches-ignore').some(names)) return false;
     if (list('types').length > 0 && !list('types').some((type) => /^(opened|synchronize)$/.test(type))) return false;
     if (list('branches').length === 0) return list('tags').length === 0;

@@ -1,6 +1,6 @@
 // Installs with npm, pnpm, yarn and bun.
-import picomatch from 'picomatch';
 import { parse as parseYaml } from 'yaml';
+import { globMatcher } from '../../text/glob.js';
 import { entriesOf, parseJson, valueAt } from '../manifests.js';
 import type { Install } from '../project.js';
 import type { Invocation } from './ecosystem.js';
@@ -61,12 +61,10 @@ export async function membersOf(folder: Folder): Promise<string[]> {
     valueAt(pnpm, 'packages') ?? valueAt(manifest, 'workspaces.packages') ?? valueAt(manifest, 'workspaces');
   const globs = entriesOf(listed).flatMap(([, glob]) => (typeof glob === 'string' && glob.replace(/\/$/, '')) || []);
   const ignore = globs.filter((glob) => /^!./.test(glob)).map((glob) => glob.slice(1));
-  const isMember = picomatch(
-    globs.filter((glob) => !glob.startsWith('!')),
-    { ignore },
-  );
+  const isMember = globMatcher(globs.filter((glob) => !glob.startsWith('!')));
+  const isIgnored = globMatcher(ignore);
   const folders = folder.matching(/\/package\.json$/).map((file) => file.slice(0, -'/package.json'.length));
-  return folders.filter((name) => isMember(name));
+  return folders.filter((name) => isMember(name) && !isIgnored(name));
 }
 
 /** The folder in which a package is installed: its workspace's root, or its own. */

@@ -1,9 +1,9 @@
 // Where repositories keep what they expect an agent to honour.
 import path from 'node:path/posix';
-import picomatch from 'picomatch';
 import type { PathTest } from '../../settings/protected-paths.js';
 import { GUIDANCE_FILES } from '../../settings/schema.js';
 import { oneLine } from '../../text/clip.js';
+import { globMatcher } from '../../text/glob.js';
 import { listOf, splitFrontMatter } from './front-matter.js';
 import type { Source, Sources } from './sources.js';
 
@@ -45,7 +45,7 @@ function ruleOf(file: string, text: string, globs: string[]): Rule {
     )
     .filter(Boolean);
   if (patterns.length === 0 || patterns.some((glob) => /^\*\*(\/\*)?$/.test(glob))) return { path: file, text };
-  const isMatch = picomatch(patterns, { dot: true, nonegate: true });
+  const isMatch = globMatcher(patterns, { dot: true, nonegate: true });
   return { path: file, text, appliesTo: (touched) => isMatch(touched) };
 }
 

@@ -1,6 +1,6 @@
 // Node's own test runner, with `--test` or on a single file.
 import path from 'node:path';
-import picomatch from 'picomatch';
+import { globMatcher } from '../../text/glob.js';
 import { optionsWithout, selectedFiles, splitArguments, type OptionKinds } from './node-arguments.js';
 import { preload } from './node-preload.js';
 import { readReports } from './node-reports.js';
@@ -105,7 +105,7 @@ export const nodeTest: Runner = {
     const patterns = split.positionals
       .map((pattern) => path.posix.join(pattern, '.'))
       .filter((pattern) => pattern !== '.');
-    const isNamed = picomatch(
+    const isNamed = globMatcher(
       patterns.flatMap((pattern) => [pattern, `${pattern}/**`]),
       { dot: true },
     );

@@ -1,7 +1,7 @@
 // Finds and reads the reports that a check wrote in the workspace. The code under test can put anything there.
 import fs from 'node:fs';
 import path from 'node:path';
-import picomatch from 'picomatch';
+import { globBase, globMatcher } from '../../text/glob.js';
 import { parseJunit, type JunitCase } from './junit-xml.js';
 
 const MAX_BYTES = 64 * 1024 * 1024;
@@ -17,8 +17,8 @@ function entriesOf(folder: string): fs.Dirent[] {
 
 /** Regular files, from `root` and in order. No link is followed. */
 export function findFiles(root: string, globs: readonly string[]): string[] {
-  const isMatch = picomatch([...globs], { dot: true, nonegate: true });
-  const bases = globs.map((glob) => path.posix.join('/', picomatch.scan(glob, { unescape: true }).base, '/'));
+  const isMatch = globMatcher(globs, { dot: true, nonegate: true });
+  const bases = globs.map((glob) => path.posix.join('/', globBase(glob), '/'));
   const mayHoldMatch = (folder: string): boolean =>
     bases.some(
       (base) =>
