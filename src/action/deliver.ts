@@ -1,9 +1,11 @@
-import fs from 'node:fs';
 import { inspect, type Inspected } from '../proposal/inspect.js';
+import { patchToShow, writePatch } from '../proposal/patch.js';
 import { saveProposal, type Proposal } from '../proposal/proposal.js';
 import { publish, type PublishTarget } from '../publish/publish.js';
 import { WITHHELD_AFTER_CHECKS } from '../report/changed-files.js';
 import { finalReport } from '../report/comment.js';
+import { markerlessNotice } from '../report/markerless.js';
+import { patchBlock, type ReportedPatch } from '../report/patch.js';
 import type { PublishResult } from '../report/publish-result.js';
 import { protectedPaths } from '../settings/protected-paths.js';
 import { verdictOf } from '../verify/verdict.js';
@@ -18,14 +20,19 @@ function outcomeOf(
   { issue, record, triggerPhrase }: RunState,
   published: PublishResult,
   change: Inspected,
-  patch: string | undefined,
+  patch: ReportedPatch | undefined,
 ): Outcome {
   const { stop, notes: summary } = change.proposal;
   const { pull, branch, commit } = published;
   const result = stop.reason === 'error' && published.result === 'answered' ? 'failed' : published.result;
   const context = { triggerPhrase, hasIssue: issue !== undefined, runUrl: action.runUrl };
   const message = [stop.detail, ...published.explanations, `Result: ${result}. ${pull?.url ?? branch ?? ''}`];
-  return journal.redactor.redactData({
+  const reportWith = (shown: ReportedPatch | undefined): string =>
+    journal.redactor.redact(finalReport(published, change, shown, context, LiveComment.roomBeside(record) - 200));
+  const report = reportWith(patch);
+  // What is redacted elsewhere in the report is redacted in the patch too, which would then not apply.
+  const isIntact = typeof patch !== 'object' || report.includes(patchBlock(patch));
+  const facts = journal.redactor.redactData<Pick<Outcome, 'outputs' | 'message'>>({
     outputs: {
       result,
       stop_reason: stop.reason,
@@ -38,8 +45,8 @@ function outcomeOf(
       proposal_path: folder.proposal,
     },
     message: message.filter(Boolean).join('\n').trim(),
-    report: finalReport(published, change, patch, context, LiveComment.roomBeside(record) - 200),
   });
+  return { ...facts, report: isIntact ? report : reportWith('file only') };
 }
 
 /** Without write access the change stays a proposal, for another job to publish. */
@@ -47,12 +54,16 @@ function unpublished({ files, proposal }: Inspected): PublishResult {
   return { result: files.length > 0 || proposal.merge ? 'proposed' : 'answered', explanations: [] };
 }
 
+function withNotice(change: Inspected, notice: string): Inspected {
+  const { notes } = change.proposal;
+  return { ...change, proposal: { ...change.proposal, notes: { ...notes, notices: [notice, ...notes.notices] } } };
+}
+
 /** The checks ran without what their own job withheld, but a second job can know of more secrets or protected paths. */
 function notingWhatWasChecked(change: Inspected, received: Proposal): Inspected {
-  const { withheld, evidence, notes } = change.proposal;
+  const { withheld, evidence } = change.proposal;
   if (evidence.checks.length === 0 || withheld.length === received.withheld.length) return change;
-  const notices = [WITHHELD_AFTER_CHECKS, ...notes.notices];
-  return { ...change, proposal: { ...change.proposal, notes: { ...notes, notices } } };
+  return withNotice(change, WITHHELD_AFTER_CHECKS);
 }
 
 /** Inspects, publishes and reports a proposal: the same way for one job, for two, and for the post step. */
@@ -66,14 +77,17 @@ export async function deliver(
   const { action, github, journal, folder } = connections;
   const isProtected = protectedPaths(target.settings);
   const inspected = await inspect(proposal, { store, redactor: journal.redactor, isProtected });
-  const change = action.inputs.mode?.trim() === 'publish' ? notingWhatWasChecked(inspected, proposal) : inspected;
+  let change = action.inputs.mode?.trim() === 'publish' ? notingWhatWasChecked(inspected, proposal) : inspected;
   saveProposal(folder.proposal, change.proposal);
+  if (change.markerless?.length && state.current.issue === undefined)
+    change = withNotice(change, journal.redactor.redact(markerlessNotice(change.markerless)));
   state.updateRecord({ todos: proposal.notes.todos, approvals: proposal.notes.approvals });
 
   const published = mayWrite(action)
     ? await publish({ github, store, remote, runUrl: action.runUrl }, change, target)
     : unpublished(change);
-  const patch = published.result === 'proposed' ? await store.patch(change.origin, change.tree, '--binary') : undefined;
-  if (patch) fs.writeFileSync(folder.patch, patch);
-  return outcomeOf(connections, state.current, published, change, patch?.toString());
+  const hasPatch = published.result === 'proposed' && change.files.length > 0;
+  if (hasPatch) await writePatch(store, change, folder.patch);
+  const patch = hasPatch ? ((await patchToShow(store, change, journal.redactor)) ?? 'file only') : undefined;
+  return outcomeOf(connections, state.current, published, change, patch);
 }

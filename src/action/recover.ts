@@ -23,7 +23,7 @@ async function deliverCheckpoint(
   // The transcript is written as things happen, so it knows the cost and the to-dos better than the checkpoint does.
   const summary = readTranscript(folder.transcript).events.reduce(withEvent, EMPTY_SUMMARY);
   journal.summary = summary;
-  const proposal = target && repo && (await recoverProposal(folder, repo.worktree));
+  const proposal = target && repo && (await recoverProposal(folder, repo.worktree, journal.redactor));
   if (!proposal) throw new UserError('It was cancelled or killed before any work was done. Ask again.');
   return deliver(connections, state, repo, summary.model ? { ...proposal, notes: summary } : proposal, target);
 }

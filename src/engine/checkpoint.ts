@@ -3,6 +3,8 @@ import fs from 'node:fs';
 import { EMPTY_SUMMARY } from '../journal/summary.js';
 import { describeChange } from '../proposal/change.js';
 import { loadProposal, PROPOSAL_VERSION, saveProposal, type Proposal } from '../proposal/proposal.js';
+import type { Redactor } from '../redact/redactor.js';
+import { messageOf } from '../text/errors.js';
 import type { Effect } from '../tools/tool.js';
 import { NO_EVIDENCE } from '../verify/evidence.js';
 import type { Worktree } from '../workspace/worktree.js';
@@ -24,12 +26,23 @@ export function emptyDraft({ request, start, merge, title }: Task): Draft {
 }
 
 async function withChange(draft: Draft, worktree: Worktree, tree: string): Promise<Proposal> {
-  const change = await describeChange(worktree.store, worktree.baseline, tree);
-  const nested = [...worktree.newRepositories].map((path) => ({
-    path,
-    reason: 'it is a new submodule or nested repository',
-  }));
-  return { ...draft, files: change.files, withheld: [...change.withheld, ...nested] };
+  const { store, baseline, unstorable } = worktree;
+  // With their bytes in the tree, the other half of a move is found and withheld too.
+  const entries = unstorable.flatMap(({ path, entry }) => (entry ? { path, after: entry } : []));
+  const whole = entries.length > 0 ? await store.treeWith(tree, entries) : tree;
+  const refused = unstorable.map(({ path, reason }) => ({ path, reason }));
+  return { ...draft, ...(await describeChange(store, baseline, whole, refused)) };
+}
+
+/** The checkpoint, saying that it is not all of the work. No check has seen it as the final change. */
+function fallingBackOn(saved: Proposal, { reason, detail }: Proposal['stop'], cause: string): Proposal {
+  const loss =
+    'The latest state of the files could not be saved, so this is the last checkpoint, and later edits are missing.';
+  const stop = {
+    reason: reason === 'finished' ? 'error' : reason,
+    detail: `${`${detail} ${loss}`.trim()}\n${cause}`,
+  } as const;
+  return { ...saved, stop, evidence: NO_EVIDENCE };
 }
 
 /** Keeps a proposal on disk that follows the work, for the post step to publish if this process is killed. */
@@ -70,7 +83,22 @@ export class Checkpoint {
 
   /** The last save. A run that failed before it had the checkout has changed no file. */
   async finish(): Promise<Proposal> {
-    return this.runtime.worktree.isBorrowed ? (await this.save()).proposal : { ...this.draft, files: [], withheld: [] };
+    const { worktree, journal, folder } = this.runtime;
+    if (!worktree.isBorrowed) return { ...this.draft, files: [], withheld: [] };
+    try {
+      const { proposal } = await this.save();
+      const pipes = await worktree.newPipes().catch(() => []);
+      if (pipes.length === 0) return proposal;
+      journal.emit({
+        type: 'notice',
+        text: `Withheld, because git cannot store a pipe or socket: ${pipes.join(', ')}.`,
+      });
+      return { ...proposal, notes: this.draft.notes };
+    } catch (error) {
+      const { files, withheld } = loadProposal(folder.checkpoint);
+      const { draft } = this;
+      return fallingBackOn({ ...draft, files, withheld }, draft.stop, journal.redactor.redact(messageOf(error)));
+    }
   }
 
   async around<Result>(effect: Effect, run: () => Promise<Result>): Promise<Result> {
@@ -107,12 +135,17 @@ export class Checkpoint {
 export async function recoverProposal(
   folder: RunFolder,
   worktree: Worktree | undefined,
+  redactor: Redactor,
 ): Promise<Proposal | undefined> {
   if (!fs.existsSync(folder.checkpoint)) return undefined;
   const saved = loadProposal(folder.checkpoint);
   if (!worktree?.isBorrowed || !fs.existsSync(folder.unsaved)) return saved;
-  const proposal = await withChange(saved, worktree, await worktree.snapshot());
-  saveProposal(folder.checkpoint, proposal);
-  fs.rmSync(folder.unsaved);
-  return proposal;
+  try {
+    const proposal = await withChange({ ...saved, evidence: NO_EVIDENCE }, worktree, await worktree.snapshot());
+    saveProposal(folder.checkpoint, proposal);
+    fs.rmSync(folder.unsaved);
+    return proposal;
+  } catch (error) {
+    return fallingBackOn(saved, saved.stop, redactor.redact(messageOf(error)));
+  }
 }

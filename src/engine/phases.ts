@@ -107,7 +107,7 @@ export async function openPhases(
   ]);
   const { sandbox, launcher } = model;
   const layer = sandbox?.workspaceLayer;
-  const kept = { leftovers: () => worktree.rawLeftovers, submodules };
+  const kept = { leftovers: () => worktree.rawLeftovers, submodules, onPipe: worktree.notePipe.bind(worktree) };
   const copyOnWrite = sandbox && layer && new CopyOnWrite(worktree.root, sandbox, layer, launcher, kept);
 
   // Removing what a run wrote can take seconds, and only the end of the job waits for it.

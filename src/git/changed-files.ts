@@ -8,11 +8,20 @@ export interface ChangedFile extends Difference {
   renamedTo?: string;
 }
 
+type Texts = Map<string | undefined, string | undefined>;
+
+/** One change is read for the checks, the inspection and the report. They share one copy of each blob. */
+const lastTexts = new WeakMap<Store, Texts>();
+
 export async function changedFiles(store: Store, origin: string, tree: string): Promise<ChangedFile[]> {
   const [differences, renames] = await Promise.all([store.differences(origin, tree), store.renames(origin, tree)]);
   const entries = differences.flatMap(({ before, after }) => [before, after]);
   const oids = [...new Set(entries.flatMap((entry) => (entry && entry.mode !== SUBMODULE_MODE ? entry.oid : [])))];
-  const texts = new Map((await store.readBlobs(oids)).map((blob, index) => [oids[index], blob.toString('latin1')]));
+  const known = lastTexts.get(store);
+  const missing = oids.filter((oid) => !known?.has(oid));
+  const read = new Map(await store.convertBlobs(missing, (blob, index) => [missing[index], blob.toString('latin1')]));
+  const texts: Texts = new Map(oids.map((oid) => [oid, known?.get(oid) ?? read.get(oid)]));
+  lastTexts.set(store, texts);
   const [targets, sources] = [new Map(renames), new Map(renames.map(([from, to]) => [to, from]))];
   return differences.map((difference) => ({
     ...difference,

@@ -1,4 +1,6 @@
 import { spawn } from 'node:child_process';
+import fs from 'node:fs';
+import { Readable } from 'node:stream';
 import { keepEnds } from '../text/clip.js';
 import { codeOf, UserError } from '../text/errors.js';
 
@@ -6,7 +8,12 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 export type GitConfig = readonly (readonly [key: string, value: string])[];
 
 export interface GitOptions {
-  input?: string | Uint8Array;
+  /** Pieces are made only as fast as git reads them. */
+  input?: string | Uint8Array | Generator<string | Uint8Array>;
+  /** git prints to this file, and nothing is returned. */
+  outputFile?: string;
+  /** Gets what git printed as warnings, if it succeeds. One character for each byte. */
+  onWarnings?: (text: string) => void;
   env?: Environment;
   config?: GitConfig;
   /** Exit codes, beside 0, that are an answer rather than a failure. */
@@ -65,17 +72,20 @@ export class Git {
   }
 
   bytes(args: string[], options: GitOptions = {}): Promise<Buffer> {
-    const { input, accept = [], maxBytes = Infinity, signal } = options;
+    const { input, accept = [], maxBytes = Infinity, signal, outputFile } = options;
     return new Promise((resolve, reject) => {
       // In a group of its own, so that Ctrl-C does not kill the git that is saving the work.
       const detached = process.platform !== 'win32';
+      const stdout = outputFile ? fs.openSync(outputFile, 'w') : 'pipe';
       const child = spawn('git', args, {
+        stdio: ['pipe', stdout, 'pipe'],
         cwd: this.cwd,
         env: this.#env(options),
         signal,
         detached,
         timeout: TIME_LIMIT_MS,
       });
+      if (stdout !== 'pipe') fs.closeSync(stdout);
       // The signal ends git alone, and a fetch's helper would go on waiting for a silent server.
       const endHelpers = (): void => {
         try {
@@ -88,18 +98,21 @@ export class Git {
       const output: Buffer[] = [];
       const errors: Buffer[] = [];
       let size = 0;
-      child.stdout.on('data', (chunk: Buffer) => {
+      child.stdout?.on('data', (chunk: Buffer) => {
         output.push(chunk);
         size += chunk.length;
         if (size > maxBytes) child.kill();
       });
-      child.stderr.on('data', (chunk: Buffer) => errors.push(chunk));
-      child.stdin.on('error', () => undefined).end(input);
+      child.stderr?.on('data', (chunk: Buffer) => errors.push(chunk));
+      const stdin = child.stdin?.on('error', () => undefined);
+      if (typeof input !== 'object' || input instanceof Uint8Array) stdin?.end(input);
+      else if (stdin) Readable.from(input).pipe(stdin);
       child.on('error', (error) => {
         reject(codeOf(error) === 'ENOENT' ? new UserError('git was not found. Install git 2.38 or later.') : error);
       });
       child.on('close', (exitCode) => {
         signal?.removeEventListener('abort', endHelpers);
+        if (exitCode === 0) options.onWarnings?.(Buffer.concat(errors).toString('latin1'));
         if (exitCode === 0 || size > maxBytes || accept.includes(exitCode ?? -1)) resolve(Buffer.concat(output));
         else reject(new GitError(args[0] ?? '', Buffer.concat([...errors, ...output]).toString()));
       });

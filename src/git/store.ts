@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { withBytesOf } from '../text/file-bytes.js';
 import { writeGitFolder, type Checkout } from './checkout.js';
 import { Git, nulSeparated, type Environment, type GitConfig } from './git.js';
 import { bypassesProxy } from './no-proxy.js';
@@ -27,6 +28,23 @@ export interface Identity {
   email: string;
 }
 
+export interface Merge {
+  tree: string;
+  conflicts: string[];
+  /** Those of the conflicts that are about more than lines, such as a deletion, a move or a mode. */
+  beyondContent: string[];
+}
+
+/** The bytes of a blob that need not be in memory all at once. */
+export interface BlobSource {
+  length: number;
+  pieces: Iterable<string | Uint8Array>;
+}
+
+export function patchCommand(from: string, to: string, ...options: string[]): string[] {
+  return ['diff-tree', '-p', '-M', '--no-ext-diff', '--no-textconv', ...options, from, to];
+}
+
 export const SUBMODULE_MODE = '160000';
 const NO_OBJECT = '0'.repeat(40);
 export const SCRATCH_IDENTITY: Identity = { name: 'Patchbay', email: 'patchbay@localhost' };
@@ -42,6 +60,17 @@ function originConfig({ url, token }: Origin, partial: boolean): GitConfig {
     ['http.lowSpeedLimit', '1'],
     ['http.lowSpeedTime', '120'],
   ];
+}
+
+function blobsIn(batch: Buffer, oids: string[]): Buffer[] {
+  let position = 0;
+  return oids.map((oid) => {
+    const start = batch.indexOf('\n', position) + 1;
+    const size = Number(batch.toString('latin1', position, start).split(' ')[2]);
+    if (Number.isNaN(size)) throw new Error(`The object ${oid} is missing.`);
+    position = start + size + 1;
+    return batch.subarray(start, start + size);
+  });
 }
 
 /**
@@ -99,15 +128,30 @@ export class Store {
 
   async readBlobs(oids: string[]): Promise<Buffer[]> {
     if (oids.length === 0) return [];
-    const output = await this.git.bytes(['cat-file', '--batch'], { input: `${oids.join('\n')}\n` });
-    let position = 0;
-    return oids.map((oid) => {
-      const start = output.indexOf('\n', position) + 1;
-      const size = Number(output.toString('latin1', position, start).split(' ')[2]);
-      if (Number.isNaN(size)) throw new Error(`The object ${oid} is missing.`);
-      position = start + size + 1;
-      return output.subarray(start, start + size);
-    });
+    return blobsIn(await this.git.bytes(['cat-file', '--batch'], { input: `${oids.join('\n')}\n` }), oids);
+  }
+
+  /** For blobs that may be large. The bytes are gone once `convert` has returned. */
+  async convertBlobs<Result>(oids: string[], convert: (blob: Buffer, index: number) => Result): Promise<Result[]> {
+    if (oids.length === 0) return [];
+    return this.withOutput(['cat-file', '--batch'], `${oids.join('\n')}\n`, (output) =>
+      blobsIn(output, oids).map(convert),
+    );
+  }
+
+  /** Lends what git prints to `use`. A pipe would leave two copies of it to the garbage collector, and this none. */
+  async withOutput<Result>(
+    args: string[],
+    input: string | undefined,
+    use: (output: Buffer) => Result,
+  ): Promise<Result> {
+    const outputFile = path.join(this.directory, `output-${randomUUID()}`);
+    try {
+      await this.git.bytes(args, { input, outputFile });
+      return withBytesOf(outputFile, use);
+    } finally {
+      fs.rmSync(outputFile, { force: true });
+    }
   }
 
   async sizesOf(oids: string[]): Promise<number[]> {
@@ -116,14 +160,16 @@ export class Store {
     return sizes.split('\n').map(Number);
   }
 
-  async writeBlobs(blobs: Uint8Array[]): Promise<string[]> {
+  async writeBlobs(blobs: (Uint8Array | BlobSource)[]): Promise<string[]> {
     if (blobs.length === 0) return [];
-    const commands = blobs.flatMap((blob, index) => [
-      Buffer.from(`blob\nmark :${index + 1}\ndata ${blob.length}\n`),
-      blob,
-      Buffer.from(`\nget-mark :${index + 1}\n`),
-    ]);
-    return (await this.git.text(['fast-import', '--quiet'], { input: Buffer.concat(commands) })).split('\n');
+    function* commands(): Generator<string | Uint8Array> {
+      for (const [index, blob] of blobs.entries()) {
+        yield `blob\nmark :${index + 1}\ndata ${blob.length}\n`;
+        yield* blob instanceof Uint8Array ? [blob] : blob.pieces;
+        yield `\nget-mark :${index + 1}\n`;
+      }
+    }
+    return (await this.git.text(['fast-import', '--quiet'], { input: commands() })).split('\n');
   }
 
   /** Compares entries, never content, so no attribute or rename can hide a change. */
@@ -150,7 +196,7 @@ export class Store {
   }
 
   patch(from: string, to: string, ...options: string[]): Promise<Buffer> {
-    return this.git.bytes(['diff-tree', '-p', '-M', '--no-ext-diff', '--no-textconv', ...options, from, to]);
+    return this.git.bytes(patchCommand(from, to, ...options));
   }
 
   /** The tree of `base` with the given paths set or deleted. */
@@ -186,11 +232,22 @@ export class Store {
     return this.git.text(['commit-tree', tree, ...parents.flatMap((sha) => ['-p', sha])], { env, input: message });
   }
 
-  /** Merges two commits without a work tree. The tree holds conflict markers in the files named. */
-  async merge(ours: string, theirs: string): Promise<{ tree: string; conflicts: string[] }> {
-    const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs];
-    const [tree = '', ...conflicts] = await this.git.fields(args, { accept: [1] });
-    return { tree, conflicts };
+  /** Merges two commits without a work tree. Where lines conflict, the tree holds markers. */
+  async merge(ours: string, theirs: string): Promise<Merge> {
+    const args = ['merge-tree', '--write-tree', '--name-only', '--messages', '-z', ours, theirs];
+    const [tree = '', ...fields] = await this.git.fields(args, { accept: [1] });
+    const end = fields.includes('') ? fields.indexOf('') : fields.length;
+    const conflicts = new Set(fields.slice(0, end));
+    const beyondContent: string[] = [];
+    // Each message is a number of paths, the paths, a type and a sentence.
+    for (let at = end + 1; /^\d+$/.test(fields[at] ?? ''); at += Number(fields[at]) + 3) {
+      const paths = fields.slice(at + 1, at + 1 + Number(fields[at]));
+      if (!/^CONFLICT ?\((?!contents\))/.test(fields[at + 1 + paths.length] ?? '')) continue;
+      // A conflict over where a folder has moved is in no file, so git lists none.
+      if (!paths.some((file) => conflicts.has(file))) for (const file of paths) conflicts.add(file);
+      beyondContent.push(...paths.filter((file) => conflicts.has(file)));
+    }
+    return { tree, conflicts: [...conflicts], beyondContent };
   }
 
   /** Carries the change from `base` to `changed` over to `onto`. Returns nothing on a conflict. */

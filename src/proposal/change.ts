@@ -1,6 +1,7 @@
 // Between a tree in the store and the files of a proposal.
 import { isUtf8 } from 'node:buffer';
-import { SUBMODULE_MODE, type Difference, type Store } from '../git/store.js';
+import { SUBMODULE_MODE, type BlobSource, type Difference, type Store } from '../git/store.js';
+import { piecesOf } from '../text/json-pieces.js';
 import { isPublishablePath, MOST_FILES, type Proposal, type ProposedFile, type Withheld } from './proposal.js';
 
 const LARGEST_FILE_MB = 25;
@@ -8,24 +9,56 @@ const LARGEST_CHANGE_MB = 40;
 
 export const PART_OF_A_MOVE = 'it is part of a move that involves a withheld file';
 
-export function contentOf(file: ProposedFile): Buffer | undefined {
-  if ('deleted' in file) return undefined;
-  return 'text' in file ? Buffer.from(file.text) : Buffer.from(file.base64, 'base64');
+/** A file's content, by the blob that it was read from. */
+type Contents = Map<string, { text: string } | { base64: string }>;
+
+/** A change is described at every checkpoint. A blob that has not changed since the last one is not read again. */
+const lastContents = new WeakMap<Store, Contents>();
+
+/** Files that were read from a store need not be written to it. */
+const storedAs = new WeakMap<ProposedFile, { store: Store; oid: string }>();
+
+const CONTROL_CHARACTER = /(?![\t\r\n])\p{Cc}/u;
+
+function contentOf(blob: Buffer): { text: string } | { base64: string } {
+  const text = !blob.includes(0) && isUtf8(blob) ? blob.toString() : undefined;
+  return text === undefined || CONTROL_CHARACTER.test(text) ? { base64: blob.toString('base64') } : { text };
 }
 
-function proposedFile({ path, after }: Difference, content: Buffer | undefined): ProposedFile {
-  if (!after || !content) return { path, deleted: true };
-  const mode = after.mode as '100644' | '100755' | '120000';
-  const text = isUtf8(content) ? content.toString() : undefined;
-  const isPlain = text !== undefined && !/(?![\t\r\n])\p{Cc}/u.test(text);
-  return isPlain ? { path, mode, text } : { path, mode, base64: content.toString('base64') };
+async function proposedFiles(store: Store, differences: Difference[]): Promise<ProposedFile[]> {
+  const oids = new Set(differences.flatMap(({ after }) => after?.oid ?? []));
+  const contents: Contents = new Map([...(lastContents.get(store) ?? [])].filter(([oid]) => oids.has(oid)));
+  const missing = [...oids].filter((oid) => !contents.has(oid));
+  await store.convertBlobs(missing, (blob, index) => contents.set(missing[index] ?? '', contentOf(blob)));
+  lastContents.set(store, contents);
+  return differences.map(({ path, after }) => {
+    const content = after && contents.get(after.oid);
+    if (!content) return { path, deleted: true };
+    const file = { path, mode: after.mode as '100644' | '100755' | '120000', ...content };
+    storedAs.set(file, { store, oid: after.oid });
+    return file;
+  });
 }
 
-/** The change from one tree to another, less what a proposal cannot carry. */
+function sourceOf(file: Exclude<ProposedFile, { deleted: true }>): BlobSource | Buffer {
+  if ('text' in file) return { length: Buffer.byteLength(file.text), pieces: piecesOf(file.text) };
+  const { base64 } = file;
+  // Padding anywhere but at the end would make the length wrong, and git would read the rest as commands.
+  const padding = base64.indexOf('=');
+  if (base64.length % 4 !== 0 || (padding >= 0 && !/^==?$/.test(base64.slice(padding))))
+    return Buffer.from(base64, 'base64');
+  function* pieces(): Generator<Buffer> {
+    for (const piece of piecesOf(base64)) yield Buffer.from(piece, 'base64');
+  }
+  return { length: Buffer.byteLength(base64, 'base64'), pieces: pieces() };
+}
+
+/** The change from one tree to another, less what a proposal cannot carry and what is `refused` already. */
 export async function describeChange(
   store: Store,
   from: string,
   to: string,
+  refused: readonly Withheld[] = [],
 ): Promise<Pick<Proposal, 'files' | 'withheld'>> {
   const differences = await store.differences(from, to);
   const blobs = differences.flatMap(({ after }) => (after && after.mode !== SUBMODULE_MODE ? after.oid : []));
@@ -33,7 +66,8 @@ export async function describeChange(
   const sizeOf = ({ after }: Difference): number => sizes.get(after?.oid) ?? 0;
 
   const fitting: Difference[] = [];
-  const withheld: Withheld[] = [];
+  const withheld = [...refused];
+  const refusedPaths = new Set(refused.map(({ path }) => path));
   let total = 0;
   const objection = (difference: Difference): string | undefined => {
     if (!isPublishablePath(difference.path)) return 'its name is not valid UTF-8, or is reserved by git';
@@ -44,6 +78,7 @@ export async function describeChange(
   };
   // Edits to existing files come first, so that a flood of new ones cannot crowd them out.
   for (const difference of differences.toSorted((a, b) => Number(!a.before) - Number(!b.before))) {
+    if (refusedPaths.has(difference.path)) continue;
     const reason = objection(difference);
     if (reason) withheld.push({ path: difference.path, reason });
     else {
@@ -58,21 +93,22 @@ export async function describeChange(
   const carried = fitting.filter(({ path }) => !halves.has(path));
   for (const path of halves) if (!left.has(path)) withheld.push({ path, reason: PART_OF_A_MOVE });
 
-  const contents = await store.readBlobs(carried.flatMap(({ after }) => after?.oid ?? []));
-  let next = 0;
-  return {
-    files: carried.map((difference) => proposedFile(difference, difference.after && contents[next++])),
-    withheld,
-  };
+  return { files: await proposedFiles(store, carried), withheld };
 }
 
 /** The tree that `files` make of `origin`. */
 export async function applyChange(store: Store, origin: string, files: readonly ProposedFile[]): Promise<string> {
-  const oids = await store.writeBlobs(files.flatMap((file) => contentOf(file) ?? []));
+  const oidOf = (file: ProposedFile): string | undefined => {
+    const stored = storedAs.get(file);
+    return stored?.store === store ? stored.oid : undefined;
+  };
+  const oids = await store.writeBlobs(
+    files.flatMap((file) => ('deleted' in file || oidOf(file) ? [] : sourceOf(file))),
+  );
   let next = 0;
   const differences = files.map((file) => ({
     path: file.path,
-    after: 'deleted' in file ? undefined : { mode: file.mode, oid: oids[next++] ?? '' },
+    after: 'deleted' in file ? undefined : { mode: file.mode, oid: oidOf(file) ?? oids[next++] ?? '' },
   }));
   return store.treeWith(origin, differences);
 }

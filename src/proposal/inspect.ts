@@ -4,7 +4,10 @@ import { nulSeparated } from '../git/git.js';
 import { SUBMODULE_MODE, type Difference, type Store } from '../git/store.js';
 import type { Redactor } from '../redact/redactor.js';
 import type { PathTest } from '../settings/protected-paths.js';
+import { addedSecret } from './added-secret.js';
 import { applyChange, PART_OF_A_MOVE } from './change.js';
+import { hasConflictMarkers } from './conflict-markers.js';
+import { markerlessConflicts, type MarkerlessConflict } from './markerless.js';
 import type { Proposal } from './proposal.js';
 
 export interface Inspected {
@@ -16,6 +19,8 @@ export interface Inspected {
   files: ChangedFile[];
   /** Files of a merge that are still in conflict. */
   unresolved: string[];
+  /** Only in a merge. */
+  markerless?: MarkerlessConflict[];
 }
 
 export interface Inspector {
@@ -41,19 +46,6 @@ async function filtersOf(store: Store, from: string, to: string, files: Differen
   return filters;
 }
 
-/** Without its NUL bytes, UTF-16 text reads like any other. In a binary file they are what sets a token apart. */
-function readable(bytes: string): string {
-  const readings = bytes.includes('\0') ? [bytes.replaceAll('\0', ''), bytes.replaceAll('\0', '\n')] : [bytes];
-  return Buffer.from(readings.join('\n'), 'latin1').toString();
-}
-
-/** A secret that the file, or the one it was moved from, already held is not added by the change. */
-function addedSecret(file: ChangedFile, earlier: string, redactor: Redactor): string | undefined {
-  const known = file.before ? `${file.path}\n${readable(earlier)}` : readable(earlier);
-  return redactor.find(`${file.path}\n${readable(file.newText)}`, file.path).find(({ value }) => !known.includes(value))
-    ?.kind;
-}
-
 function objectionToPlace(file: Difference, filter: string | undefined, isProtected: PathTest): string | undefined {
   if (isProtected(file.path)) return 'it is protected';
   if (file.before?.mode === SUBMODULE_MODE || file.path.toLowerCase() === '.gitmodules')
@@ -72,8 +64,6 @@ function dependsOn(file: ChangedFile, other: string): boolean {
   const isNested = other.startsWith(`${file.path}/`) || file.path.startsWith(`${other}/`);
   return isNested || other === file.renamedFrom || other === file.renamedTo;
 }
-
-export const hasConflictMarkers = (text: string): boolean => /^(<{7}|>{7})( |\r?$)/m.test(text);
 
 export async function inspect(proposal: Proposal, { store, redactor, isProtected }: Inspector): Promise<Inspected> {
   const merged = proposal.merge ? await store.merge(proposal.base, proposal.merge) : undefined;
@@ -105,7 +95,9 @@ export async function inspect(proposal: Proposal, { store, redactor, isProtected
     withheld: [...proposal.withheld, ...withheld],
   };
   const unresolved = merged ? await unresolvedIn(store, tree, merged.conflicts, files) : [];
-  return { proposal: screened, origin, tree, files, unresolved };
+  const sides = { branch: proposal.base, base: proposal.merge ?? proposal.base, tree };
+  const markerless = merged && (await markerlessConflicts(store, merged, sides));
+  return { proposal: screened, origin, tree, files, unresolved, markerless };
 }
 
 /**

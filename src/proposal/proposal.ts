@@ -3,7 +3,8 @@ import * as z from 'zod';
 import { stopReasonSchema } from '../journal/events.js';
 import { runSummarySchema } from '../journal/summary.js';
 import { keepStart } from '../text/clip.js';
-import { canonicalJson, sha256 } from '../text/digest.js';
+import { checksumOf } from '../text/digest.js';
+import { withBytesOf } from '../text/file-bytes.js';
 import { writeJson } from '../text/json-file.js';
 import { UserError } from '../text/errors.js';
 import { evidenceSchema } from '../verify/evidence.js';
@@ -67,15 +68,15 @@ const version1Schema = proposalSchema.extend({
 });
 
 export function saveProposal(file: string, proposal: Proposal): void {
-  writeJson(file, { ...proposal, sha256: sha256(canonicalJson(proposal)) });
+  writeJson(file, { ...proposal, sha256: checksumOf(proposal) });
 }
 
 /** Nothing if it is no JSON object, or is nested too deeply to be walked. */
 function readWithChecksum(file: string): { content: Record<string, unknown>; isIntact: boolean } | undefined {
-  const text = new TextDecoder().decode(fs.readFileSync(file));
+  const text = withBytesOf(file, (bytes) => bytes.toString()).replace(/^\uFEFF/, '');
   try {
     const { sha256: checksum, ...content } = z.looseObject({}).parse(JSON.parse(text));
-    return { content, isIntact: checksum === sha256(canonicalJson(content)) };
+    return { content, isIntact: checksum === checksumOf(content) };
   } catch {
     return undefined;
   }

@@ -4,7 +4,7 @@ import type { Store } from '../git/store.js';
 import type { GitHub } from '../github/client.js';
 import { readMarker } from '../github/markers.js';
 import { diffOf, type Pull } from '../github/pulls.js';
-import { fingerprintOf } from '../proposal/fingerprint.js';
+import { fingerprintBetween, fingerprintOf } from '../proposal/fingerprint.js';
 import type { Inspected } from '../proposal/inspect.js';
 import { proposalOf } from '../report/commit-message.js';
 import { branchesNamed, type BranchState } from '../task/branches.js';
@@ -24,8 +24,8 @@ type BranchResult = { kind: 'written'; branch: BranchState; written: WrittenComm
 
 const COMPARED_DIFFS = 5;
 
-export async function changeFingerprint({ store, change }: BranchContext): Promise<string> {
-  return fingerprintOf((await store.patch(change.origin, change.tree)).toString());
+export function changeFingerprint({ store, change }: BranchContext): Promise<string> {
+  return fingerprintBetween(store, change.origin, change.tree);
 }
 
 /** The pull request with this same change that was closed without being merged. */

@@ -8,7 +8,9 @@ import { bullets, code, details, fenced, section } from '../text/markdown.js';
 import { agentReply, summaryOf } from './agent-words.js';
 import { fileList, reviewWarnings } from './changed-files.js';
 import { checksTable } from './checks-table.js';
+import { markerlessSection } from './markerless.js';
 import { outputBlock } from './output-block.js';
+import { patchSection, type ReportedPatch } from './patch.js';
 import type { PublishResult } from './publish-result.js';
 import { checklist, CI_WAITS, footer, whyStopped } from './run-status.js';
 import { isReady, verdictText } from './verdict-text.js';
@@ -85,20 +87,11 @@ function headline({ result, pull, branch = '', commit = '' }: PublishResult, { p
   }
 }
 
-function patchSection(patch: string | undefined, room: number): string | undefined {
-  if (!patch) return undefined;
-  const inline = `Save this as \`change.patch\`, and run \`git apply change.patch\`.\n\n${fenced(patch, 'diff')}`;
-  const elsewhere =
-    "The patch does not fit in a comment. The step's `proposal_path` output names a file that holds the whole change, with " +
-    '`change.patch` beside it. Upload that folder as an artifact in a later step.';
-  return section('Patch', inline.length <= room && !patch.includes('\uFFFD') ? inline : elsewhere);
-}
-
 /** `room` is how long the text may be. The model's words and the patch give way, never the harness's findings. */
 export function finalReport(
   published: PublishResult,
   change: Inspected,
-  patch: string | undefined,
+  patch: ReportedPatch | undefined,
   context: ReportContext,
   room: number,
 ): string {
@@ -115,6 +108,7 @@ export function finalReport(
     ...published.explanations,
     (canContinue || (!isReady(proposal) && files.length > 0)) &&
       `To carry on, comment \`${context.triggerPhrase} continue\`.`,
+    markerlessSection(change.markerless ?? []),
     section('Worth a second look', reviewWarnings(proposal, files, published.wasRebased ?? false)),
   );
   const findings = paragraphs(
@@ -131,5 +125,11 @@ export function finalReport(
   const words = summaryOf(proposal);
   const summary =
     limits.map((limit) => agentReply(words, Math.max(0, limit))).find((text) => text.length <= left) ?? '';
-  return paragraphs(intro, summary, findings, patchSection(patch, left - summary.length), lastLine);
+  return paragraphs(
+    intro,
+    summary,
+    findings,
+    patch && patchSection(patch, proposal.merge, left - summary.length),
+    lastLine,
+  );
 }

@@ -10,7 +10,7 @@ export function mergeHasConflicts(paths: string[]): string {
 }
 
 export function mergeByHand(commit: string): string {
-  return `To merge by hand, run ${code(`git merge ${shortSha(commit)}`)}. The patch shows only what was changed after that.`;
+  return `To merge by hand, run ${code(`git merge ${shortSha(commit)}`)}.`;
 }
 
 export function closedDuringRun(pull: number): string {

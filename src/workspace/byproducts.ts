@@ -1,9 +1,11 @@
 // By-products are the files that a check or a build made. They stay on disk for later commands, but out of the change.
-import fs from 'node:fs';
 import path from 'node:path';
-import { readable } from '../sandbox/raw-paths.js';
-import { isBehindLink, statIfPresent } from './paths.js';
-import { onDisk } from './worktree-index.js';
+import type { Purpose } from './programs.js';
+import { statIfReachable } from './unstorable.js';
+import { onDisk, removeFromDisk } from './worktree-index.js';
+
+/** The commands that write more than was meant. */
+export type Writer = Exclude<Purpose, 'edit'>;
 
 const CACHE_OR_REPORT =
   /(^|\/)(__pycache__|node_modules|htmlcov|test-results|\.nyc_output|\.\w*_?cache)\/|^coverage\/|(^|\/)(\.coverage|\.eslintcache|coverage\.(txt|xml|out|json)|lcov\.info|junit\.xml)$|\.(log|pyc|tsbuildinfo)$/;
@@ -68,14 +70,12 @@ export class Byproducts {
   }
 
   removeFromDisk(): void {
-    for (const file of this.files.filter((file) => !isBehindLink(this.root, readable(file)))) {
-      if (statIfPresent(onDisk(this.root, file))) fs.rmSync(onDisk(this.root, file), { force: true, recursive: true });
-    }
+    for (const file of this.files) removeFromDisk(this.root, file);
     this.#stamps.clear();
   }
 
   #stampOf(file: string): string | undefined {
-    const stats = statIfPresent(onDisk(this.root, file));
+    const stats = statIfReachable(onDisk(this.root, file));
     return stats && `${stats.mtimeMs} ${stats.size}`;
   }
 }

@@ -18,6 +18,8 @@ const PROBE_LIMIT_MS = 60_000;
 export interface KeptPaths {
   leftovers(): readonly string[];
   submodules: readonly string[];
+  /** Is told of a pipe or socket, which is kept nowhere. */
+  onPipe(file: string): void;
 }
 
 export class CopyOnWrite {
@@ -73,7 +75,12 @@ export class CopyOnWrite {
       const entries =
         prefix && new PathSet(all).covers(prefix.slice(0, -1))
           ? childrenOf(part.upper, '')
-          : await writeBack(part, new PathSet(inPart), (files) => this.#missing(part.real, files));
+          : await writeBack(
+              part,
+              new PathSet(inPart),
+              (files) => this.#missing(part.real, files),
+              (file) => this.kept.onPipe(prefix + file),
+            );
       changed.push(...entries.filter((entry) => this.#isNews(part, entry)).map((entry) => readable(prefix + entry)));
     }
     return changed;

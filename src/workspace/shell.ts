@@ -10,7 +10,8 @@ import { pipelineScript } from './pipeline-script.js';
 import { strongest, type Purpose } from './programs.js';
 import { isReadOnlyCommand } from './read-only-commands.js';
 import type { UnreadablePaths } from './unreadable-paths.js';
-import type { Dropped, Worktree } from './worktree.js';
+import type { Dropped } from './command-output.js';
+import type { Worktree } from './worktree.js';
 
 type Run = () => Promise<ProcessResult>;
 

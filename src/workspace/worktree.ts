@@ -4,40 +4,14 @@ import { copyIfPresent, type Checkout } from '../git/checkout.js';
 import type { Git } from '../git/git.js';
 import type { Store } from '../git/store.js';
 import { raw, readable } from '../sandbox/raw-paths.js';
-import { writeJson } from '../text/json-file.js';
-import { Byproducts, isCacheOrReport, isCommittedOutput, isSnapshot, outputFolderOf } from './byproducts.js';
+import { messageOf } from '../text/errors.js';
+import { isCacheOrReport, type Writer } from './byproducts.js';
+import { newFiles, sortOutput, type Dropped } from './command-output.js';
 import { statIfPresent } from './paths.js';
-import type { Purpose } from './programs.js';
 import type { Strays } from './strays.js';
-import { onDisk, WorktreeIndex } from './worktree-index.js';
-
-/** The commands that write more than was meant. */
-type Writer = Exclude<Purpose, 'edit'>;
-
-/** What a command wrote that is not part of the change. */
-export interface Dropped {
-  /** New files, which stay on disk. */
-  created: string[];
-  /** Tracked files, which are back as they were. */
-  restored: string[];
-}
-
-/** All that another process needs to carry on with a borrowed checkout. Paths are in `raw` form. */
-interface SavedState {
-  /** The tracked files as they were found, edits by earlier steps included. */
-  found: string;
-  /** The commit or tree that was laid out. */
-  target: string;
-  /** The files as the run began with them. The change is measured from here. */
-  baseline: string;
-  /** Untracked files and ignored folders that the run did not make. */
-  leftovers: string[];
-  /** The blobs of the exact bytes of files that were found modified, whose line ends git might convert. */
-  foundBytes: Record<string, string>;
-  byproducts: Record<string, string | undefined>;
-  /** The command that is running, and the tree that it began with. */
-  running?: { writer: Writer; tree: string };
-}
+import { NOT_A_FILE, specialFilesBeside, statIfReachable, UNREADABLE, type Unstorable } from './unstorable.js';
+import { onDisk, removeFromDisk, WorktreeIndex } from './worktree-index.js';
+import { WorktreeState, type Running } from './worktree-state.js';
 
 /**
  * The checkout's files, borrowed for a run. Their state is kept in the store's own index: the user's index, refs
@@ -45,16 +19,13 @@ interface SavedState {
  */
 export class Worktree {
   readonly root: string;
-  /** Git on the checkout's files and the store's index. */
-  readonly git: Git;
-  /** Folders with a repository of their own that appeared during the run. */
-  readonly newRepositories = new Set<string>();
   /** Files that a tool made inside a leftover folder. They are neither published nor leftovers. */
   readonly addedToLeftovers = new Set<string>();
-  #state: SavedState;
-  #leftovers: Set<string>;
-  readonly #byproducts: Byproducts;
+  readonly #state: WorktreeState;
+  readonly #droppedPipes = new Set<string>();
+  #baselineMs = Date.now();
   readonly #index: WorktreeIndex;
+  #damage: Error | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
   /** Also picks up where a killed process left off. */
@@ -63,24 +34,22 @@ export class Worktree {
     readonly checkout: Checkout,
   ) {
     this.root = checkout.root;
-    this.#index = new WorktreeIndex(store, this.root);
-    this.git = this.#index.git;
-    this.#state = this.isBorrowed
-      ? (JSON.parse(fs.readFileSync(this.#stateFile, 'utf8')) as SavedState)
-      : {
-          found: checkout.head,
-          target: checkout.head,
-          baseline: checkout.head,
-          leftovers: [],
-          foundBytes: {},
-          byproducts: {},
-        };
-    this.#leftovers = new Set(this.#state.leftovers);
-    this.#byproducts = new Byproducts(this.root, this.#state.byproducts);
+    this.#state = new WorktreeState(store.directory, this.root, checkout.head);
+    this.#index = new WorktreeIndex(store, this.root, this.#state.unstorable);
+  }
+
+  /** Git on the checkout's files and the store's index. */
+  get git(): Git {
+    return this.#index.git;
   }
 
   get isBorrowed(): boolean {
-    return fs.existsSync(this.#stateFile);
+    return this.#state.isSaved;
+  }
+
+  /** What the last snapshot lacks of the run's work. */
+  get unstorable(): (Unstorable & { path: string })[] {
+    return [...this.#state.unstorable].map(([file, record]) => ({ ...record, path: readable(file) }));
   }
 
   /** As of the last snapshot. */
@@ -89,7 +58,7 @@ export class Worktree {
   }
 
   get baseline(): string {
-    return this.#state.baseline;
+    return this.#state.current.baseline;
   }
 
   /** Sets aside what earlier steps changed, and lays out `target`, a commit or a tree. */
@@ -115,56 +84,60 @@ export class Worktree {
     for (const difference of arriving) unmoved.delete(difference.path);
     const smudged = unmoved.size ? (await this.store.differences(head, found)).filter((d) => unmoved.has(d.path)) : [];
     const baseline = smudged.length > 0 ? await this.store.treeWith(target, smudged) : targetTree;
-    this.#leftovers = new Set(status.untracked);
-    for (const difference of inTheWay) this.#leftovers.delete(raw(difference.path));
-    this.#save({ found, target, baseline, foundBytes: await this.#storeBytes(status.changed) });
+    this.#state.leftovers = new Set(status.untracked);
+    for (const difference of inTheWay) this.#state.leftovers.delete(raw(difference.path));
+    this.#state.save({ found, target, baseline, foundBytes: await this.#storeBytes(status.changed) });
     this.#index.knownTree = baseline;
-    if (baseline !== found) await this.#index.layOut(baseline);
+    if (baseline !== found || this.#state.unstorable.size > 0) await this.#index.layOut(baseline);
+    this.#state.unstorable.clear();
   }
 
   /** The tree of a commit as it would lie in this checkout, where filtered files differ from their blobs. */
   async asLaidOut(commit: string): Promise<string> {
-    const { target } = this.#state;
+    const { target } = this.#state.current;
     return this.store.treeWith(this.baseline, await this.store.differences(target, commit));
   }
 
   /** Lays out another commit or tree, and measures the change from there. */
   async moveBaseline(to: string): Promise<void> {
-    if (to === this.#state.target) return;
+    if (to === this.#state.current.target) return;
     const baseline = await this.asLaidOut(to);
     await this.#index.layOut(baseline);
-    this.#save({ target: to, baseline });
+    this.#state.save({ target: to, baseline });
   }
 
   /** Whatever has appeared so far is not the run's work, and tracked files go back to the baseline. */
   async forgetChanges(): Promise<void> {
     await this.#index.layOut(this.baseline);
-    this.#leftovers = new Set((await this.#index.status()).untracked);
-    this.#byproducts.release(this.#byproducts.files);
-    this.#save();
+    this.#state.leftovers = new Set((await this.#index.status()).untracked);
+    this.#state.byproducts.release(this.#state.byproducts.files);
+    this.#state.unstorable.clear();
+    this.#baselineMs = Date.now();
+    this.#state.save();
   }
 
   /** What earlier steps left: files, and whole folders, which end in `/`. */
   get leftovers(): string[] {
-    return [...this.#leftovers].map(readable);
+    return [...this.#state.leftovers].map(readable);
   }
 
   get rawLeftovers(): string[] {
-    return [...this.#leftovers];
+    return [...this.#state.leftovers];
   }
 
   get leftoverCount(): number {
-    return this.#leftovers.size;
+    return this.#state.leftovers.size;
   }
 
   /** Whether an earlier step, rather than the repository or this run, put this file here. */
   isLeftover(file: string): boolean {
-    return this.#isLeftover(raw(file));
+    return this.#state.isLeftover(raw(file));
   }
 
   /** Makes a file part of the change even if it was a leftover, a by-product or ignored. */
   async adopt(file: string, force = false): Promise<void> {
-    if ([this.#leftovers.delete(raw(file)), this.#byproducts.release([raw(file)])].includes(true)) this.#save();
+    if ([this.#state.leftovers.delete(raw(file)), this.#state.byproducts.release([raw(file)])].includes(true))
+      this.#state.save();
     if (!force && this.isLeftover(file)) this.addedToLeftovers.add(raw(file));
     else this.addedToLeftovers.delete(raw(file));
     if (force) await this.#queued(() => this.#index.stage([raw(file)], this.baseline));
@@ -172,7 +145,20 @@ export class Worktree {
 
   /** The tree of the files as they are now. */
   snapshot(): Promise<string> {
-    return this.#queued(() => this.#snapshot());
+    return this.#damage ? Promise.reject(this.#damage) : this.#queued(() => this.#snapshot());
+  }
+
+  /** The sandbox dropped a pipe or socket that a command had made at this `raw` path. What it replaced is still there. */
+  notePipe(file: string): void {
+    if (this.#state.current.running || this.#state.isLeftover(file)) return;
+    if (!statIfReachable(onDisk(this.root, file))) this.#droppedPipes.add(file);
+    else this.#state.unstorable.set(file, { reason: NOT_A_FILE, isUndone: true });
+  }
+
+  /** The pipes and sockets that the run made, and that took no file's place. */
+  async newPipes(): Promise<string[]> {
+    const present = specialFilesBeside(this.root, await this.#index.tracked(), this.#baselineMs);
+    return [...this.#droppedPipes, ...present].filter((file) => !this.#state.unstorable.has(file)).map(readable);
   }
 
   /** Runs a check. Its new files become by-products, and the tracked files that it wrote go back to what they were. */
@@ -187,7 +173,7 @@ export class Worktree {
   ): Promise<{ result: Result; dropped: Dropped }> {
     return this.#queued(async () => {
       const running = { writer, tree: await this.#snapshot() };
-      this.#save({ running });
+      this.#state.save({ running });
       const result = await run(running.tree).catch(async (error: unknown) => {
         await this.#sortOutput(running);
         throw error;
@@ -202,8 +188,10 @@ export class Worktree {
       const own = await this.#snapshot();
       const arriving = tree === own ? [] : (await this.store.differences(own, tree)).filter((d) => !d.before);
       // To `recover`, another tree's files are as those that a check wrote.
-      this.#save({ running: { writer: 'check', tree: own } });
-      const putBack = await strays.setAside(arriving.map((d) => raw(d.path)).filter((file) => this.#isLeftover(file)));
+      this.#state.save({ running: { writer: 'check', tree: own } });
+      const putBack = await strays.setAside(
+        arriving.map((d) => raw(d.path)).filter((file) => this.#state.isLeftover(file)),
+      );
       try {
         if (tree !== own) await this.#index.layOut(tree);
         return await use();
@@ -211,52 +199,44 @@ export class Worktree {
         await this.#index.layOut(own);
         await strays.remove();
         putBack();
-        this.#save({ running: undefined });
+        this.#state.save({ running: undefined });
       }
     });
   }
 
-  /** Tidies what a killed process left half done. */
+  /** Tidies what a killed process left half done. If it cannot, `snapshot` fails, as it might take in a check's files. */
   async recover(): Promise<void> {
-    fs.rmSync(path.join(this.store.directory, 'index.lock'), { force: true });
-    if (this.#state.running) await this.#sortOutput(this.#state.running);
+    if (!this.isBorrowed) return;
+    const { running, baseline } = this.#state.current;
+    try {
+      await this.#index.takeOver(running?.tree ?? baseline);
+      if (running) await this.#sortOutput(running);
+    } catch (error) {
+      this.#damage = new Error(messageOf(error));
+    }
   }
 
   /** Makes the files those of `tree`, with no by-products among them. */
   switchTo(tree: string): Promise<void> {
     return this.#queued(async () => {
       await this.#snapshot();
-      this.#byproducts.removeFromDisk();
-      if (tree !== this.#index.knownTree) await this.#index.layOut(tree);
+      this.#state.byproducts.removeFromDisk();
+      await this.#reset(tree);
     });
   }
 
   /** Leaves the tracked files as they were found, and removes what the run added. */
   async giveBack(): Promise<void> {
     if (!this.isBorrowed) return;
-    await this.switchTo(this.#state.found);
-    const found = Object.entries(this.#state.foundBytes);
+    await this.switchTo(this.#state.current.found);
+    const found = Object.entries(this.#state.current.foundBytes);
     const blobs = await this.store.readBlobs(found.map(([, oid]) => oid));
     for (const [index, [file]] of found.entries()) {
       const bytes = blobs[index];
       if (bytes && this.#index.contentOf(file)?.equals(bytes) === false)
         fs.writeFileSync(onDisk(this.root, file), bytes);
     }
-    fs.rmSync(this.#stateFile);
-  }
-
-  get #stateFile(): string {
-    return path.join(this.store.directory, 'worktree.json');
-  }
-
-  #save(changes?: Partial<SavedState>): void {
-    this.#state = {
-      ...this.#state,
-      ...changes,
-      leftovers: [...this.#leftovers],
-      byproducts: this.#byproducts.toJSON(),
-    };
-    writeJson(this.#stateFile, this.#state);
+    this.#state.remove();
   }
 
   async #storeBytes(files: string[]): Promise<Record<string, string>> {
@@ -268,31 +248,17 @@ export class Worktree {
     return Object.fromEntries(copies.map(({ file }, index) => [file, oids[index] ?? '']));
   }
 
-  /** Divides what a command wrote between the change and the by-products. */
-  async #sortOutput({ writer, tree }: NonNullable<SavedState['running']>): Promise<Dropped> {
-    await this.#index.stage(await this.#index.modified(), this.baseline);
-    const now = await this.#index.tree();
-    const rewritten = now === tree ? [] : (await this.store.differences(tree, now)).map((d) => d.path);
-    if (writer === 'check' && now !== tree) await this.#index.layOut(tree);
+  #sortOutput(running: Running): Promise<Dropped> {
+    return sortOutput(this.store, this.#index, this.#state, running);
+  }
 
-    const created = await this.#newFiles();
-    const written = [...created, ...this.#byproducts.touched()];
-    let meant: string[] = [];
-    if (writer === 'update') {
-      // A runner does not write a snapshot again if an earlier, plain run already got it right.
-      meant = [...written.filter((file) => !isCacheOrReport(file)), ...this.#byproducts.files.filter(isSnapshot)];
-    } else if (writer === 'build') {
-      const tracked = await this.#index.trackedIn([...new Set(written.flatMap((file) => outputFolderOf(file) ?? []))]);
-      const rebuilt = rewritten.map(raw);
-      meant = written.filter((file) => isCommittedOutput(file, rebuilt, tracked));
-    }
-    this.#byproducts.add(written);
-    this.#byproducts.release(meant);
-    this.#save({ running: undefined });
-    return {
-      created: created.filter((file) => this.#byproducts.has(file)).map(readable),
-      restored: writer === 'check' ? rewritten : [],
-    };
+  /** Lays out `tree`, and takes with it what git could not store. */
+  async #reset(tree: string): Promise<void> {
+    const { unstorable } = this.#state;
+    if (tree !== this.#index.knownTree || unstorable.size > 0) await this.#index.layOut(tree);
+    for (const [file, { isUndone }] of unstorable)
+      if (!isUndone && !file.endsWith('/')) removeFromDisk(this.root, file);
+    unstorable.clear();
   }
 
   #queued<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -301,22 +267,27 @@ export class Worktree {
     return result;
   }
 
-  #isLeftover(file: string): boolean {
-    const folders = [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index + 1));
-    return [file, ...folders].some((entry) => this.#leftovers.has(entry));
-  }
-
-  async #newFiles(): Promise<string[]> {
-    return (await this.#index.untracked()).filter((file) => !this.#isLeftover(file) && !this.#byproducts.has(file));
-  }
-
   async #snapshot(): Promise<string> {
     // No check or build is running, so whatever has rewritten a by-product meant to.
-    if (this.#byproducts.release(this.#byproducts.touched().filter((file) => !isCacheOrReport(file)))) this.#save();
-    const [modified, added] = await Promise.all([this.#index.modified(), this.#newFiles()]);
-    for (const folder of added.filter((file) => file.endsWith('/'))) this.newRepositories.add(readable(folder));
+    if (this.#state.byproducts.release(this.#state.byproducts.touched().filter((file) => !isCacheOrReport(file))))
+      this.#state.save();
+    const list = (): Promise<[string[], string[]]> =>
+      Promise.all([this.#index.modified(), newFiles(this.#index, this.#state)]);
+    let [modified, added] = await list();
+    while (added.filter((file) => file.endsWith('/') && this.#index.unlock(file)).length > 0)
+      [modified, added] = await list();
+
+    const { unstorable } = this.#state;
+    const hadAny = unstorable.size > 0;
+    for (const [file, { isUndone }] of unstorable)
+      if (!isUndone && !modified.includes(file) && !added.includes(file)) unstorable.delete(file);
+    for (const folder of added.filter((file) => file.endsWith('/'))) {
+      const isRepository = statIfReachable(onDisk(this.root, `${folder}.git`));
+      unstorable.set(folder, { reason: isRepository ? 'it is a new submodule or nested repository' : UNREADABLE });
+    }
     const files = [...modified, ...added.filter((file) => !file.endsWith('/'))];
     await this.#index.stage(files, this.baseline);
+    if (hadAny || unstorable.size > 0) this.#state.save();
     if (files.some((file) => file.endsWith('.gitignore'))) await this.#index.dropNewlyIgnored(this.baseline);
     return this.#index.tree();
   }

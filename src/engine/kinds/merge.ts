@@ -1,7 +1,7 @@
 // The harness merges. The model is needed only for what git could not settle, or for checks that then fail.
 import type { Store } from '../../git/store.js';
-import { keepsSeparator } from '../../proposal/conflict-markers.js';
-import { hasConflictMarkers } from '../../proposal/inspect.js';
+import { hasConflictMarkers, keepsSeparator } from '../../proposal/conflict-markers.js';
+import { markerlessConflicts, type MarkerlessConflict } from '../../proposal/markerless.js';
 import { protectedPaths } from '../../settings/protected-paths.js';
 import { UserError } from '../../text/errors.js';
 import { ALL_EFFECTS } from '../../tools/tool.js';
@@ -13,13 +13,23 @@ import { FINISHED, type JobKind } from './kind.js';
 /** Each file that conflicts, as git left it, with one character for each byte. */
 type Conflicts = Map<string, string>;
 
-function promptFor(conflicts: string[], ours: string, theirs: string): string {
+const SIDES = { branch: 'as on this branch', base: 'as on the base', neither: 'as git left it' };
+
+function promptFor(conflicts: string[], markerless: MarkerlessConflict[], ours: string, theirs: string): string {
   const task =
     conflicts.length === 0
       ? 'There was no conflict.'
       : `These files conflict: ${conflicts.join(', ')}. Between the markers, ${ours} is this branch and ${theirs} is the base. ` +
-        'Keep what both sides meant, and remove every marker. A file without markers is binary, or was deleted or moved on one side.';
-  return `The harness has merged the base branch into these files.\n${task}`;
+        'Keep what both sides meant, and remove every marker.';
+  const states = markerless.map(
+    ({ path, side, isPresent }) => `${path} (${isPresent ? '' : 'absent, '}${SIDES[side]})`,
+  );
+  const choice =
+    states.length > 0
+      ? `\nMarkers do not show the conflict in these, which are binary, or were deleted or moved on one side: ${states.join(', ')}. ` +
+        "Leaving one as it is drops the other side's change. Decide each, and say why in your answer."
+      : '';
+  return `The harness has merged the base branch into these files.\n${task}${choice}`;
 }
 
 function unresolved(conflicts: Conflicts, files: Files): string[] {
@@ -31,7 +41,8 @@ function unresolved(conflicts: Conflicts, files: Files): string[] {
 
 export async function merge({ task, settings }: Job, store: Store): Promise<JobKind> {
   const { start, merge: base = start } = task;
-  const { tree, conflicts: paths } = await store.merge(start, base);
+  const merged = await store.merge(start, base);
+  const { tree, conflicts: paths } = merged;
   const blocked = paths.filter(protectedPaths(settings));
   if (blocked.length > 0)
     throw new UserError(`The merge conflicts in a protected file: ${blocked.join(', ')}. Merge it by hand.`);
@@ -41,7 +52,7 @@ export async function merge({ task, settings }: Job, store: Store): Promise<JobK
 
   return {
     effects: ALL_EFFECTS,
-    prompt: promptFor(paths, start, base),
+    prompt: promptFor(paths, await markerlessConflicts(store, merged, { branch: start, base, tree }), start, base),
     // `setup` could not read a manifest with markers in it, so it gets the branch's own side of each conflict.
     startingPoint: { tree, treeForSetup: await store.treeWith(tree, ours) },
     async work(session) {

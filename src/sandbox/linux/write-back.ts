@@ -11,9 +11,14 @@ import type { LayerPart } from './workspace-layer.js';
 export type FindMissing = (files: string[]) => Promise<string[]>;
 
 /** What `kept` covers stays in the layer, and as it is beneath. Returns those of its entries that are in the layer. */
-export async function writeBack(part: LayerPart, kept: PathSet, findMissing: FindMissing): Promise<string[]> {
+export async function writeBack(
+  part: LayerPart,
+  kept: PathSet,
+  findMissing: FindMissing,
+  onPipe: (file: string) => void,
+): Promise<string[]> {
   if (fs.readdirSync(part.upper).length === 0) return [];
-  return new WriteBack(part, kept).run(findMissing);
+  return new WriteBack(part, kept, onPipe).run(findMissing);
 }
 
 class WriteBack {
@@ -25,6 +30,7 @@ class WriteBack {
   constructor(
     { real, upper }: LayerPart,
     private readonly kept: PathSet,
+    private readonly onPipe: (file: string) => void,
   ) {
     this.#real = real;
     this.#upper = upper;
@@ -67,8 +73,9 @@ class WriteBack {
     if (this.#isKept(file)) return void this.#keptEntries.push(file);
     const stats = fs.lstatSync(below(this.#upper, file));
     const old = statBelow(this.#real, file);
-    // Pipes and sockets are of no use once their command has ended.
-    if (isWhiteout(stats) || stats.isFIFO() || stats.isSocket()) return this.#delete(file);
+    // Pipes and sockets are of no use once their command has ended, and must not pass for a deletion.
+    if (stats.isFIFO() || stats.isSocket()) return this.onPipe(file);
+    if (isWhiteout(stats)) return this.#delete(file);
     if (stats.isDirectory() && old?.isDirectory()) {
       unlock(this.#real, file, old);
       this.#mergeFolder(file);

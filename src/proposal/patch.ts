@@ -1,0 +1,54 @@
+// The change as a patch: whole in a file, and in a form that still applies after it has been copied from a comment.
+import { isUtf8 } from 'node:buffer';
+import { patchCommand, type Store } from '../git/store.js';
+import type { Redactor } from '../redact/redactor.js';
+import type { Inspected } from './inspect.js';
+
+export interface ShownPatch {
+  text: string;
+  /** Every file is in git's binary form, because a page would alter its text. */
+  isEncoded: boolean;
+}
+
+type Change = Pick<Inspected, 'proposal' | 'tree'>;
+
+/** No comment is longer. */
+const MOST_BYTES = 4 * 65_536;
+/** Markdown turns a carriage return into a line end, and a page drops or replaces other control characters. */
+const ALTERED_BY_A_PAGE = /(?![\t\n])\p{Cc}/u;
+
+/** From the starting commit, even for a merge: the conflict markers in a person's own merge would not match ours. */
+const commandFor = ({ proposal, tree }: Change, ...options: string[]): string[] =>
+  patchCommand(proposal.base, tree, '--binary', ...options);
+
+export async function writePatch(store: Store, change: Change, file: string): Promise<void> {
+  await store.git.bytes(commandFor(change), { outputFile: file });
+}
+
+/** Nothing if the patch is too long, or if it cannot be shown without a secret. */
+export async function patchToShow(store: Store, change: Change, redactor: Redactor): Promise<ShownPatch | undefined> {
+  // With less context, a secret near the edit may be out of sight. With none, `git apply` would refuse the patch.
+  for (const context of ['-U3', '-U1']) {
+    const patch = await store.git.bytes(commandFor(change, context), { maxBytes: MOST_BYTES });
+    if (patch.length > MOST_BYTES) return undefined;
+    const text = patch.toString();
+    if (redactor.find(text).length > 0) continue;
+    if (isUtf8(patch) && !ALTERED_BY_A_PAGE.test(text)) return { text, isEncoded: false };
+    return encodedPatch(store, change, redactor);
+  }
+  return undefined;
+}
+
+/** The binary form can hold whole files, where redaction would not see a secret that they already had. */
+async function encodedPatch(store: Store, change: Change, redactor: Redactor): Promise<ShownPatch | undefined> {
+  const whole = await store.git.bytes(commandFor(change, '--no-renames', '-U1000000'), { maxBytes: 16 * MOST_BYTES });
+  if (whole.length > 16 * MOST_BYTES || redactor.find(whole.toString()).length > 0) return undefined;
+  const config = [
+    ['core.bigFileThreshold', '0'],
+    ['core.quotePath', 'true'],
+  ] as const;
+  const patch = await store.git.bytes(commandFor(change, '--no-renames'), { config, maxBytes: MOST_BYTES });
+  const text = patch.toString();
+  const isIntact = patch.length <= MOST_BYTES && isUtf8(patch) && !ALTERED_BY_A_PAGE.test(text);
+  return isIntact ? { text, isEncoded: true } : undefined;
+}
