@@ -33,16 +33,23 @@ export async function patchToShow(store: Store, change: Change, redactor: Redact
     if (patch.length > MOST_BYTES) return undefined;
     const text = patch.toString();
     if (redactor.find(text).length > 0) continue;
-    if (isUtf8(patch) && !ALTERED_BY_A_PAGE.test(text)) return { text, isEncoded: false };
-    return encodedPatch(store, change, redactor);
+    const isPlain = isUtf8(patch) && !ALTERED_BY_A_PAGE.test(text);
+    if ((!isPlain || /^GIT binary patch$/m.test(text)) && (await mayHoldSecret(store, change, redactor)))
+      return undefined;
+    return isPlain ? { text, isEncoded: false } : encodedPatch(store, change);
   }
   return undefined;
 }
 
 /** The binary form can hold whole files, where redaction would not see a secret that they already had. */
-async function encodedPatch(store: Store, change: Change, redactor: Redactor): Promise<ShownPatch | undefined> {
-  const whole = await store.git.bytes(commandFor(change, '--no-renames', '-U1000000'), { maxBytes: 16 * MOST_BYTES });
-  if (whole.length > 16 * MOST_BYTES || redactor.find(whole.toString()).length > 0) return undefined;
+async function mayHoldSecret(store: Store, change: Change, redactor: Redactor): Promise<boolean> {
+  const command = commandFor(change, '--text', '--no-renames', '-U1000000');
+  const whole = await store.git.bytes(command, { maxBytes: 16 * MOST_BYTES });
+  if (whole.length > 16 * MOST_BYTES) return true;
+  return ['', '\n'].some((nul) => redactor.find(whole.toString().replaceAll('\0', nul)).length > 0);
+}
+
+async function encodedPatch(store: Store, change: Change): Promise<ShownPatch | undefined> {
   const config = [
     ['core.bigFileThreshold', '0'],
     ['core.quotePath', 'true'],

@@ -116,6 +116,11 @@ export class Job {
     return fs.readFileSync(path.join(this.temp, name.toLowerCase()), 'utf8');
   }
 
+  /** Of the step that is running. */
+  get pid(): number | undefined {
+    return this.#child?.pid;
+  }
+
   /** Signals the step that is running. A cancellation starts with SIGINT. */
   signal(signal: NodeJS.Signals): void {
     this.#child?.kill(signal);
