@@ -5,7 +5,13 @@ import type { Store } from './store.js';
 const TRANSIENT =
   /error: (5\d\d|429)|HTTP (5\d\d|429)|Could not resolve|Failed to connect|Connection (reset|refused|timed out)|Empty reply|early EOF|hung up|unexpected disconnect|Recv failure|transfer closed|too slow/i;
 const REFUSED = /error: 40\d|HTTP 40\d|remote rejected/;
+/** GitHub refuses a push now and then because its own check of the workflow files took too long. */
+const CHECK_TIMED_OUT = /Unable to determine if workflow can be created or updated/i;
 const DEPTHS = [64, 1024, 2 ** 31 - 1];
+
+function isTransient({ output }: GitError): boolean {
+  return CHECK_TIMED_OUT.test(output) || (TRANSIENT.test(output) && !REFUSED.test(output));
+}
 
 /** The repository on the server, as the store sees it. Names reach git as arguments or full refs, never as patterns. */
 export class Remote {
@@ -38,6 +44,14 @@ export class Remote {
     return tip === commit || (await this.mergeBase(tip, commit)) === commit;
   }
 
+  /** The commits that `tip` has and `base` lacks, newest first. Nothing if the two have no history in common. */
+  async commitsSince(base: string, tip: string): Promise<{ sha: string; message: string }[] | undefined> {
+    if (tip === base) return [];
+    if (!(await this.mergeBase(tip, base))) return undefined;
+    const entries = await this.store.git.fields(['log', '-z', '--topo-order', '--format=%H %B', `${base}..${tip}`]);
+    return entries.map((entry) => ({ sha: entry.slice(0, tip.length), message: entry.slice(tip.length + 1) }));
+  }
+
   /** Moves `branch` from `expected` (nothing: it must not exist) to `commit`, and fails if it is anywhere else. */
   async push(commit: string, branch: string, expected: string | undefined): Promise<void> {
     const ref = `refs/heads/${branch}`;
@@ -55,8 +69,7 @@ export class Remote {
     return pRetry(() => this.store.git.text(args, { hostConfig: true }), {
       retries: 4,
       minTimeout: 500,
-      shouldRetry: ({ error }) =>
-        error instanceof GitError && TRANSIENT.test(error.output) && !REFUSED.test(error.output),
+      shouldRetry: ({ error }) => error instanceof GitError && isTransient(error),
     });
   }
 }

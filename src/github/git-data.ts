@@ -23,11 +23,7 @@ export async function createBranch({ api, repo }: GitHub, branch: string, sha: s
   await api.git.createRef({ ...repo, ref: `refs/heads/${branch}`, sha });
 }
 
-export async function moveBranch(
-  { api, repo }: GitHub,
-  branch: string,
-  sha: string,
-  { force }: { force: boolean },
-): Promise<void> {
-  await api.git.updateRef({ ...repo, ref: `heads/${branch}`, sha, force });
+/** GitHub refuses all but a fast-forward. */
+export async function advanceBranch({ api, repo }: GitHub, branch: string, sha: string): Promise<void> {
+  await api.git.updateRef({ ...repo, ref: `heads/${branch}`, sha, force: false });
 }

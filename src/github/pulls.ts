@@ -103,15 +103,9 @@ export async function addLabels(github: GitHub, number: number, labels: string[]
   await github.api.issues.addLabels({ ...github.repo, issue_number: number, labels });
 }
 
-/** Each reviewer is a login or `org/team`, with or without `@`. */
-export async function requestReviewers(github: GitHub, number: number, reviewers: string[]): Promise<void> {
-  const names = reviewers.map((name) => name.replace(/^@/, ''));
-  const teams = names.filter((name) => name.includes('/')).map((name) => name.replace(/^.*\//, ''));
-  const people = names.filter((name) => !name.includes('/'));
-  await github.api.pulls.requestReviewers({
-    ...github.repo,
-    pull_number: number,
-    reviewers: people,
-    team_reviewers: teams,
-  });
+/** A login or `org/team`, with or without `@`. One at a time, as one name that GitHub refuses fails its whole request. */
+export async function requestReviewer(github: GitHub, number: number, reviewer: string): Promise<void> {
+  const name = reviewer.replace(/^@/, '');
+  const who = name.includes('/') ? { team_reviewers: [name.replace(/^.*\//, '')] } : { reviewers: [name] };
+  await github.api.pulls.requestReviewers({ ...github.repo, pull_number: number, ...who });
 }

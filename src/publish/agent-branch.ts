@@ -2,13 +2,13 @@
 import type { Remote } from '../git/remote.js';
 import type { Store } from '../git/store.js';
 import type { GitHub } from '../github/client.js';
-import { readMarker } from '../github/markers.js';
+import { isHarness, readMarker } from '../github/markers.js';
 import { diffOf, type Pull } from '../github/pulls.js';
 import { fingerprintBetween, fingerprintOf } from '../proposal/fingerprint.js';
 import type { Inspected } from '../proposal/inspect.js';
 import { proposalOf } from '../report/commit-message.js';
 import { branchesNamed, type BranchState } from '../task/branches.js';
-import type { BranchWriter, WrittenCommit } from './branch-writer.js';
+import { CannotReplace, type BranchWriter, type WrittenCommit } from './branch-writer.js';
 import type { AgentBranchRoute, BranchRules } from './route.js';
 
 export interface BranchContext {
@@ -41,39 +41,46 @@ async function findRejection(context: BranchContext, { closed }: BranchState): P
   return undefined;
 }
 
-/** A branch with no open pull request may be started afresh only if no person's commit would be lost. */
-async function mayReplace(
-  { store, remote, change }: BranchContext,
-  { closed }: BranchState,
-  tip: string,
-): Promise<boolean> {
-  const mergeBase = await remote.mergeBase(tip, change.proposal.base);
-  if (mergeBase) {
-    const commits = await store.git.fields(['log', '-z', '--format=%B', `${mergeBase}..${tip}`]);
-    if (commits.every(proposalOf)) return true;
+/** The one case in which commits may be overwritten: GitHub keeps the head of a closed pull request. */
+async function isKeptByClosedPull({ remote }: BranchContext, { closed }: BranchState, tip: string): Promise<boolean> {
+  for (const pull of closed.filter(({ head }, age) => age === 0 || head.sha === tip)) {
+    if (((await remote.resolve(`refs/pull/${pull.number}/head`)) ?? pull.head.sha) === tip) return true;
   }
-  // GitHub keeps the commits of a closed pull request.
-  const [last] = closed;
-  return last !== undefined && ((await remote.resolve(`refs/pull/${last.number}/head`)) ?? last.head.sha) === tip;
+  return false;
 }
 
-async function tryBranch(
+/** Returns nothing if the branch is someone else's, or conflicts with the change. */
+async function writeAt(
   context: BranchContext,
   branch: BranchState,
-  base: string,
+  tip: string | undefined,
+  route: AgentBranchRoute,
 ): Promise<WrittenCommit | undefined> {
-  const { writer, rules } = context;
-  const { name, tip, open } = branch;
-  if (rules.baseBranches.includes(name) || name === base) return undefined;
-  if (!tip || open || (await writer.isOurs(tip))) return writer.append(name);
-  return (await mayReplace(context, branch, tip)) ? writer.replace(name, tip) : undefined;
+  const { github, writer, remote, change } = context;
+  const { name, open, closed } = branch;
+  if (!tip) return writer.start(name, undefined, route.base);
+  if (open) return !route.isDraft || (await isHarness(github, open.user)) ? writer.addTo(name, tip) : undefined;
+
+  const commits = await remote.commitsSince(change.proposal.base, tip);
+  const proposals = commits?.map(({ message }) => proposalOf(message));
+  if (proposals?.includes(change.proposal.id)) return writer.addTo(name, tip);
+  if (commits?.length === 0 || (await isKeptByClosedPull(context, branch, tip))) {
+    return writer.start(name, tip, route.base).catch((error: unknown) => {
+      if (error instanceof CannotReplace) return undefined;
+      throw error;
+    });
+  }
+  // Another run is about to open its pull request, or could not. Adding to what was turned down would revive it.
+  const wasProposed = commits?.some(({ sha }) => closed.some(({ head }) => head.sha === sha));
+  return proposals?.every(Boolean) && !wasProposed ? writer.addTo(name, tip) : undefined;
 }
 
 export async function writeAgentBranch(context: BranchContext, route: AgentBranchRoute): Promise<BranchResult> {
   for await (const branch of branchesNamed(context.github, route.name)) {
     const rejection = route.skipIfRejected && !branch.open && (await findRejection(context, branch));
     if (rejection) return { kind: 'rejected', pull: rejection };
-    const written = await tryBranch(context, branch, route.base);
+    if (context.rules.baseBranches.includes(branch.name) || branch.name === route.base) continue;
+    const written = await context.writer.atTip(branch.name, branch.tip, (tip) => writeAt(context, branch, tip, route));
     if (written) return { kind: 'written', branch, written };
   }
   throw new Error('Unreachable: branchesNamed throws when it runs out of names.');

@@ -3,21 +3,22 @@ import { changedFiles } from '../git/changed-files.js';
 import type { Remote } from '../git/remote.js';
 import type { Store } from '../git/store.js';
 import type { GitHub } from '../github/client.js';
-import { ACTIONS_BOT, readMarker } from '../github/markers.js';
+import { ACTIONS_BOT, isHarness } from '../github/markers.js';
 import { getPull, type Pull } from '../github/pulls.js';
 import type { OpenThread } from '../journal/events.js';
 import type { Inspected } from '../proposal/inspect.js';
 import { pullNotOpened, pushFailed } from '../report/publish-errors.js';
 import type { PublishResult } from '../report/publish-result.js';
-import type { BodyFacts } from '../report/pull-body.js';
-import { alreadyRejected, mergeByHand } from '../report/routing.js';
+import { isReadyToMerge, type BodyFacts } from '../report/pull-body.js';
+import { alreadyOnBranch, alreadyRejected, mergeByHand } from '../report/routing.js';
 import { protectedPaths } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
 import type { Destination } from '../task/assignment.js';
 import { changeFingerprint, writeAgentBranch, type BranchContext } from './agent-branch.js';
 import { BranchWriter, commitByPush, type WrittenCommit } from './branch-writer.js';
 import { tryStep } from './optional-step.js';
-import { openPull, refreshPull, retitlePull, wasToldThatCiWaits } from './pull-request.js';
+import { openPull, retitlePull, wasOpenedFor, wasToldThatCiWaits } from './pull-request.js';
+import { refreshPull, type WantedState } from './pull-status.js';
 import { answerThreads } from './replies.js';
 import {
   changeFacts,
@@ -53,7 +54,7 @@ export async function publish(
   change: Inspected,
   { settings, destination, defaultBranch, threads }: PublishTarget,
 ): Promise<PublishResult> {
-  const sign = commitByApi(github, store);
+  const sign = commitByApi(github, store, remote);
   const writeCommit = settings.sign_commits ? sign : pushOrSign(commitByPush(store, remote), sign);
   const writer = new BranchWriter(store, remote, writeCommit, change, protectedPaths(settings), settings);
   const rules = {
@@ -94,7 +95,7 @@ async function findRoute({ github, change, rules }: PublishContext, destination:
 }
 
 async function followRoute(context: PublishContext, route: Route): Promise<Published> {
-  const { github, change, explanations } = context;
+  const { change, explanations } = context;
   switch (route.kind) {
     case 'nothing':
       if (route.explanation) explanations.push(route.explanation);
@@ -102,9 +103,9 @@ async function followRoute(context: PublishContext, route: Route): Promise<Publi
     case 'patch':
       return asPatch(context, route.explanation);
     case 'pull-status': {
-      const facts = await bodyFacts(context, { commit: change.proposal.base, wasRebased: false }, route.pull.base.ref);
-      const pull = await refreshPull(github, route.pull, route.isDraft, facts, explanations);
-      return { result: 'answered', pull: linkTo(pull) };
+      const checked = { commit: change.proposal.base, wasRebased: false, isOurs: false, joinsAnotherRun: false };
+      const facts = await bodyFacts(context, checked, route.pull.base.ref);
+      return { result: 'answered', pull: linkTo(await describe(context, route.pull, facts, route)) };
     }
     case 'pull-branch':
       return toPullBranch(context, route);
@@ -119,14 +120,32 @@ function asPatch({ change, explanations }: PublishContext, why: string): Publish
   return { result: 'proposed' };
 }
 
+/** A commit that someone else made is never reported as this run's. */
+function pushedTo({ explanations }: PublishContext, branch: string, written: WrittenCommit): Omit<Published, 'result'> {
+  const { commit, wasRebased, isOurs } = written;
+  if (!isOurs) explanations.push(alreadyOnBranch(branch));
+  return { branch, wasRebased, commit: isOurs ? commit : undefined };
+}
+
+function describe(context: PublishContext, pull: Pull, facts: BodyFacts, wanted: WantedState): Promise<Pull> {
+  const factsAt = async (head: string): Promise<BodyFacts> => ({
+    ...facts,
+    mergeBase: undefined,
+    ...(await filesSince(context, pull.base.ref, head)),
+    sharedHead: head,
+  });
+  return refreshPull(context, pull, facts, { ...wanted, factsAt });
+}
+
 async function toPullBranch(context: PublishContext, route: PullBranchRoute): Promise<Published> {
-  const { github, writer, explanations } = context;
+  const { github, writer } = context;
   const written = await writer.append(route.branch);
   if (!written) return toAgentBranch(context, route.onConflict);
+  const pushed = pushedTo(context, route.branch, written);
   const facts = await bodyFacts(context, written, route.isOwn ? route.pull.base.ref : undefined);
-  const pull = route.isOwn ? await refreshPull(github, route.pull, route.isDraft, facts, explanations) : route.pull;
-  const ciWaits = facts.ciWaits && !route.isOwn && !(await wasToldThatCiWaits(github, pull.number));
-  return { result: 'updated', branch: route.branch, ...written, pull: linkTo(pull), ciWaits };
+  const pull = route.isOwn ? await describe(context, route.pull, facts, route) : route.pull;
+  const ciWaits = written.isOurs && facts.ciWaits && !route.isOwn && !(await wasToldThatCiWaits(github, pull.number));
+  return { result: written.isOurs ? 'updated' : 'answered', ...pushed, pull: linkTo(pull), ciWaits };
 }
 
 async function toAgentBranch(context: PublishContext, route: AgentBranchRoute): Promise<Published> {
@@ -138,28 +157,25 @@ async function toAgentBranch(context: PublishContext, route: AgentBranchRoute): 
     return { result: 'skipped' };
   }
 
+  const { written } = attempt;
   const { name: branch, open, tip } = attempt.branch;
-  const isFirstCommit = !tip && !attempt.written.wasRebased && !context.change.proposal.merge;
+  const isFirstCommit = !tip && written.isOurs && !written.wasRebased && !context.change.proposal.merge;
   const base = isFirstCommit ? undefined : (open?.base.ref ?? route.base);
-  const facts = { ...(await bodyFacts(context, attempt.written, base)), purpose: route.purpose };
-  const pushed = { branch, ...attempt.written };
-  if (open) {
-    const marker = readMarker(open.body);
-    const isRepeat = marker?.kind === 'pull' && marker.proposal === facts.proposal.id;
-    const pull = await refreshPull(github, open, route.isDraft, facts, explanations);
-    return { result: isRepeat ? 'opened' : 'updated', ...pushed, pull: linkTo(pull) };
-  }
+  const facts = { ...(await bodyFacts(context, written, base)), purpose: route.purpose };
+  const pushed = pushedTo(context, branch, written);
+  let pull: Pull;
   try {
-    const newPull = { branch, base: route.base, draft: route.isDraft };
-    return {
-      result: 'opened',
-      ...pushed,
-      pull: linkTo(await openPull(github, newPull, facts, settings, explanations)),
-    };
+    const newPull = { branch, base: route.base, draft: route.isDraft || !isReadyToMerge(facts) };
+    pull = open ?? (await openPull(github, newPull, facts, settings, explanations));
   } catch (error) {
     explanations.push(pullNotOpened(github.webUrl, route.base, branch, error));
-    return { result: 'pushed', ...pushed };
+    return { result: written.isOurs ? 'pushed' : 'answered', ...pushed };
   }
+  const isOpener = wasOpenedFor(pull, facts.proposal);
+  // A person may have opened it meanwhile, and their description is never edited.
+  if (isOpener || (await isHarness(github, pull.user)))
+    pull = await describe(context, pull, facts, { isDraft: route.isDraft, isNew: isOpener && !open });
+  return { result: isOpener ? 'opened' : written.isOurs ? 'updated' : 'answered', ...pushed, pull: linkTo(pull) };
 }
 
 /** The files of a whole pull request. A proposal's word for the merge base could hide some from the reviewer. */
@@ -187,6 +203,7 @@ async function bodyFacts(
   const { github, change, settings, runUrl } = context;
   return {
     ...written,
+    sharedHead: written.joinsAnotherRun ? written.commit : undefined,
     proposal: change.proposal,
     ...(base
       ? await filesSince(context, base, written.commit)

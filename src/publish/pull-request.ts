@@ -1,20 +1,19 @@
 import { statusOf, type GitHub } from '../github/client.js';
 import { listComments } from '../github/comments.js';
-import { reportsAmong } from '../github/markers.js';
+import { readMarker, reportsAmong } from '../github/markers.js';
 import {
   addLabels,
   createPull,
   getPull,
   openPullFrom,
-  requestReviewers,
-  setDraft,
-  updatePullBody,
+  requestReviewer,
   updatePullTitle,
   type Pull,
 } from '../github/pulls.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { titleOf } from '../report/commit-message.js';
-import { newPullBody, updatedPullBody, type BodyFacts } from '../report/pull-body.js';
+import { reviewerNotRequested } from '../report/publish-errors.js';
+import { newPullBody, type BodyFacts } from '../report/pull-body.js';
 import { titleChanged } from '../report/routing.js';
 import { CI_WAITS } from '../report/run-status.js';
 import type { Settings } from '../settings/schema.js';
@@ -41,6 +40,7 @@ async function create(github: GitHub, { branch, base, draft }: NewPull, facts: B
   }
 }
 
+/** Another run or a person may have been first, and then their pull request is returned. */
 export async function openPull(
   github: GitHub,
   newPull: NewPull,
@@ -49,29 +49,19 @@ export async function openPull(
   explanations: string[],
 ): Promise<Pull> {
   const pull = await create(github, newPull, facts);
+  if (!wasOpenedFor(pull, facts.proposal)) return pull;
   if (labels.length > 0) await tryStep('labels', explanations, () => addLabels(github, pull.number, labels));
-  if (reviewers.length > 0)
-    await tryStep('reviewers', explanations, () => requestReviewers(github, pull.number, reviewers));
+  for (const reviewer of reviewers) {
+    await requestReviewer(github, pull.number, reviewer).catch((error: unknown) =>
+      explanations.push(reviewerNotRequested(reviewer, error)),
+    );
+  }
   return pull;
 }
 
-/** Brings the agent's own pull request up to date with a run. */
-export async function refreshPull(
-  github: GitHub,
-  pull: Pull,
-  draft: boolean,
-  facts: BodyFacts,
-  explanations: string[],
-): Promise<Pull> {
-  const body = updatedPullBody(pull.body ?? '', facts);
-  if (body === undefined) return pull;
-  if (body !== pull.body) {
-    await tryStep('description', explanations, () => updatePullBody(github, pull.number, body));
-  }
-  const step = draft ? 'draft' : 'ready';
-  const isSet =
-    Boolean(pull.draft) === draft || (await tryStep(step, explanations, () => setDraft(github, pull, draft)));
-  return isSet ? { ...pull, draft } : pull;
+export function wasOpenedFor(pull: Pull, proposal: Proposal): boolean {
+  const marker = readMarker(pull.body);
+  return marker?.kind === 'pull' && marker.proposal === proposal.id;
 }
 
 export async function retitlePull(

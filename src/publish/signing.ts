@@ -1,11 +1,18 @@
 // GitHub signs a commit that a bot makes through the Git Data API, provided that it names no author.
 import { GitError } from '../git/git.js';
+import type { Remote } from '../git/remote.js';
 import { SUBMODULE_MODE, type Store } from '../git/store.js';
 import type { GitHub } from '../github/client.js';
-import { createBlob, createBranch, createCommit, createTree, moveBranch, type TreeEntry } from '../github/git-data.js';
-import { branchTip } from '../github/repository.js';
-import { UserError } from '../text/errors.js';
-import { AUTHOR, type NewCommit, type WriteCommit } from './branch-writer.js';
+import {
+  advanceBranch,
+  createBlob,
+  createBranch,
+  createCommit,
+  createTree,
+  type TreeEntry,
+} from '../github/git-data.js';
+import { messageOf, UserError } from '../text/errors.js';
+import { AUTHOR, CannotReplace, type NewCommit, type WriteCommit } from './branch-writer.js';
 
 /** GitHub chooses the author. If the message named another, the commit is made again before any branch has it. */
 async function createAsTokenOwner(github: GitHub, { tree, parents, messageBy }: NewCommit): Promise<string> {
@@ -14,7 +21,18 @@ async function createAsTokenOwner(github: GitHub, { tree, parents, messageBy }: 
   return message === messageBy(AUTHOR) ? sha : (await createCommit(github, { message, tree, parents })).sha;
 }
 
-export function commitByApi(github: GitHub, store: Store): WriteCommit {
+/** The API has no compare-and-swap, so it is never asked to force. Git's lease moves the branch to the signed commit. */
+async function replaceByPush(remote: Remote, sha: string, branch: string, expected: string): Promise<void> {
+  try {
+    await remote.mergeBase(sha, expected);
+    await remote.push(sha, branch, expected);
+  } catch (error) {
+    if ((await remote.tipOf(branch)) !== expected) throw error;
+    throw new CannotReplace(messageOf(error));
+  }
+}
+
+export function commitByApi(github: GitHub, store: Store, remote: Remote): WriteCommit {
   return async (commit, branch, expected) => {
     const { tree, parents } = commit;
     const [first = '', second] = parents;
@@ -39,11 +57,10 @@ export function commitByApi(github: GitHub, store: Store): WriteCommit {
       throw new UserError('GitHub built a different tree from the one that was checked, so it was not committed.');
 
     const sha = await createAsTokenOwner(github, commit);
-    // The API has no compare-and-swap. It refuses all but a fast-forward, and a fresh start is checked just before.
-    const force = expected !== undefined && expected !== first;
-    if (force && (await branchTip(github, branch)) !== expected) throw new UserError(`${branch} has moved.`);
-    if (expected) await moveBranch(github, branch, sha, { force });
-    else await createBranch(github, branch, sha);
+    if (!expected) await createBranch(github, branch, sha);
+    else if (expected === first || (await store.mergeBase(expected, first)) === expected)
+      await advanceBranch(github, branch, sha);
+    else await replaceByPush(remote, sha, branch, expected);
     return sha;
   };
 }

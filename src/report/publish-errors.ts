@@ -52,7 +52,7 @@ export function pullNotOpened(webUrl: string, base: string, branch: string, erro
 
 const OPTIONAL_STEPS = {
   labels: 'add the labels',
-  reviewers: 'request the reviewers',
+  head: 'check that no other run has pushed since',
   description: 'update the description',
   title: 'change the title',
   draft: 'turn it into a draft',
@@ -62,6 +62,13 @@ const OPTIONAL_STEPS = {
   resolve: 'resolve a review thread, which takes `contents: write`',
 };
 export type OptionalStep = keyof typeof OPTIONAL_STEPS;
+
+export function reviewerNotRequested(reviewer: string, error: unknown): string {
+  const remedy = reviewer.includes('/')
+    ? ' For a team, pass a GitHub App token or a personal one as `github_token`.'
+    : '';
+  return `Could not request the reviewer ${code(reviewer)}: ${code(oneLine(messageOf(error), 300))}${remedy}`;
+}
 
 export function stepFailed(step: OptionalStep, error: unknown): string {
   return `Could not ${OPTIONAL_STEPS[step]}: ${code(oneLine(messageOf(error), 300))}`;

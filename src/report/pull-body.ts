@@ -6,11 +6,13 @@ import { takeWithin } from '../text/clip.js';
 import { quoted } from '../text/defuse.js';
 import { paragraphs, shortSha } from '../text/format.js';
 import { code, section } from '../text/markdown.js';
+import { verdictOf } from '../verify/verdict.js';
 import { filledTemplate, summaryOf } from './agent-words.js';
 import { block, blockPattern, digestsOf, isAmong, withEmptyBlocks, withoutDelimiters } from './body-blocks.js';
 import { upgradeBody } from './body-version-1.js';
 import { fileList, reviewWarnings, runWarnings } from './changed-files.js';
 import { checksTable } from './checks-table.js';
+import { uncheckedTogether } from './routing.js';
 import { checklist, CI_WAITS, footer, LONGEST_BODY, totalFooter, whyStopped } from './run-status.js';
 import { isReady, verdictHeadline, verdictText } from './verdict-text.js';
 
@@ -24,6 +26,10 @@ export interface BodyFacts {
   /** Names the change, so that it is known again if it is turned down. */
   fingerprint: string;
   wasRebased: boolean;
+  /** False if someone else made `commit`. */
+  isOurs?: boolean;
+  /** The head of the branch, if it holds another run's work that the checks did not see. */
+  sharedHead?: string;
   /** Why it is here, such as `Closes #1`. */
   purpose?: string;
   ciWaits: boolean;
@@ -59,23 +65,38 @@ function warnings(facts: BodyFacts, remembered: string[]): string {
   ]);
 }
 
+export function isReadyToMerge({ proposal, sharedHead }: BodyFacts): boolean {
+  return !sharedHead && isReady(proposal);
+}
+
+/** Of work that was checked apart from another run's, a failure is worth knowing, and a pass proves nothing. */
+function showsChecks({ proposal, sharedHead }: BodyFacts): boolean {
+  return !sharedHead || verdictOf(proposal).verification === 'failed';
+}
+
+function verdict(facts: BodyFacts, inWords: typeof verdictText): string {
+  const { proposal, wasRebased, sharedHead } = facts;
+  return paragraphs(showsChecks(facts) && inWords(proposal, wasRebased), sharedHead && uncheckedTogether(sharedHead));
+}
+
 function status(facts: BodyFacts, remembered: string[]): string {
-  const { proposal, wasRebased, ciWaits, triggerPhrase } = facts;
+  const { proposal, ciWaits, triggerPhrase } = facts;
   return paragraphs(
     whyStopped(proposal),
-    verdictText(proposal, wasRebased),
-    !isReady(proposal) && `**Not ready to merge.** To carry on, comment \`${triggerPhrase} continue\`.`,
+    verdict(facts, verdictText),
+    !isReadyToMerge(facts) && `**Not ready to merge.** To carry on, comment \`${triggerPhrase} continue\`.`,
     proposal.stop.reason !== 'finished' && checklist(proposal.notes.todos),
     ciWaits && `ℹ️ ${CI_WAITS}`,
     section('Worth a second look', warnings(facts, remembered)),
   );
 }
 
-function filesAndChecks({ proposal, files, mergeBase, commit }: BodyFacts): string {
-  const results = checksTable(proposal.evidence);
+function filesAndChecks(facts: BodyFacts): string {
+  const { proposal, files, mergeBase, commit } = facts;
+  const results = showsChecks(facts) && checksTable(proposal.evidence);
   return paragraphs(
     section(mergeBase ? 'Files changed' : 'Files changed by the latest run', fileList(files)),
-    section('Checks', results && `Run by the harness, for ${shortSha(commit)}.\n\n${results}`),
+    section('Checks', results ? `Run by the harness, for ${shortSha(commit)}.\n\n${results}` : undefined),
   );
 }
 
@@ -111,7 +132,7 @@ function recordAfter({ record }: Earlier, facts: BodyFacts): Earlier['record'] {
 
 /** Where room is short, the agent's words give way, then the details. The verdict is always replaced. */
 function compose(earlier: Earlier, facts: BodyFacts, summaries: (string | undefined)[]): string {
-  const { proposal, wasRebased, runUrl } = facts;
+  const { proposal, runUrl } = facts;
   const record = recordAfter(earlier, facts);
   const costs = record.runs.map(({ costUsd }) => costUsd);
   const lastLine = costs.length > 1 ? totalFooter(costs, runUrl) : footer(proposal.notes, runUrl);
@@ -126,7 +147,7 @@ function compose(earlier: Earlier, facts: BodyFacts, summaries: (string | undefi
   const bottom = paragraphs(filesAndChecks(facts), lastLine);
   const shortened = paragraphs("There is no room for more here: see the run's report.", lastLine);
   const bodies = [...summaries.map((words) => bodyWith(top, words, bottom)), bodyWith(top, undefined, shortened)];
-  const brief = paragraphs(!isReady(proposal) && '**Not ready to merge.**', verdictHeadline(proposal, wasRebased));
+  const brief = paragraphs(!isReadyToMerge(facts) && '**Not ready to merge.**', verdict(facts, verdictHeadline));
   return bodies.find((body) => body.length <= LONGEST_BODY) ?? bodyWith(brief, undefined, shortened);
 }
 
@@ -155,13 +176,18 @@ function readBody(body: string): Earlier {
   return { text: upgraded, record: { ...known, ...history } };
 }
 
+/** The short name of the commit whose verdict a body gives. */
+export function describedCommit(body: string): string | undefined {
+  return readBody(body).record.runs.at(-1)?.commit;
+}
+
 /** Nothing if the proposal is being published again after a later one, whose account is still the current one. */
 export function updatedPullBody(existing: string, facts: BodyFacts): string | undefined {
   const earlier = readBody(existing);
   const { runs } = earlier.record;
   const index = runs.findIndex(isThisRun(facts));
   if (index >= 0 && index < runs.length - 1 && runs.at(-1)?.commit === shortSha(facts.commit)) return undefined;
-  const isNews = index < 0 && facts.proposal.files.length > 0;
+  const isNews = index < 0 && facts.proposal.files.length > 0 && facts.isOurs !== false;
   const words = isNews ? summary(facts, `Added in ${shortSha(facts.commit)}`, LONGEST_LATER_SUMMARY) : undefined;
   return compose(earlier, facts, [words, undefined]);
 }

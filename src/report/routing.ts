@@ -21,6 +21,17 @@ export function alreadyRejected(pull: number): string {
   return `The same change was turned down in #${pull}, so it is not proposed again.`;
 }
 
+export function alreadyOnBranch(branch: string): string {
+  return `${code(branch)} holds this change already, so nothing was pushed.`;
+}
+
+export function uncheckedTogether(head: string): string {
+  return `⚠️ The branch also holds another run's work, and this run's checks did not see the two together in ${shortSha(head)}.`;
+}
+
+export const BASE_WAS_REWRITTEN =
+  'The commit that the change was made on is not on the branch, as happens after a force-push. Ask again, or apply the patch yourself.';
+
 /** The first line of a new pull request. */
 export function purposeOf({ issue, task }: { issue?: number; task?: string }): string | undefined {
   return issue ? `Closes #${issue}` : task && `From the task ${code(task)}.`;
