@@ -50,8 +50,8 @@ function outcomeOf(
 }
 
 /** Without write access the change stays a proposal, for another job to publish. */
-function unpublished({ files, proposal }: Inspected): PublishResult {
-  return { result: files.length > 0 || proposal.merge ? 'proposed' : 'answered', explanations: [] };
+function unpublished({ files, proposal }: Inspected, why: string | undefined): PublishResult {
+  return { result: files.length > 0 || proposal.merge ? 'proposed' : 'answered', explanations: why ? [why] : [] };
 }
 
 function withNotice(change: Inspected, notice: string): Inspected {
@@ -73,6 +73,7 @@ export async function deliver(
   { store, remote }: Repo,
   proposal: Proposal,
   target: PublishTarget,
+  whyNotPushed?: string,
 ): Promise<Outcome> {
   const { action, github, journal, folder } = connections;
   const isProtected = protectedPaths(target.settings);
@@ -83,9 +84,9 @@ export async function deliver(
     change = withNotice(change, journal.redactor.redact(markerlessNotice(change.markerless)));
   state.updateRecord({ todos: proposal.notes.todos, approvals: proposal.notes.approvals });
 
-  const published = mayWrite(action)
+  const published = mayWrite(action) && !whyNotPushed
     ? await publish({ github, store, remote, runUrl: action.runUrl }, change, target)
-    : unpublished(change);
+    : unpublished(change, whyNotPushed);
   const hasPatch = published.result === 'proposed' && change.files.length > 0;
   if (hasPatch) await writePatch(store, change, folder.patch);
   const patch = hasPatch ? ((await patchToShow(store, change, journal.redactor)) ?? 'file only') : undefined;

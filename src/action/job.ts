@@ -41,7 +41,7 @@ async function handleEvent(connections: Connections): Promise<Outcome> {
       outcome =
         result.kind === 'done'
           ? result.outcome
-          : await deliver(connections, state, repo, result.proposal, prepared.target);
+          : await deliver(connections, state, repo, result.proposal, prepared.target, result.whyNotPushed);
     }
   } catch (error) {
     outcome = failure(connections, error);
@@ -53,9 +53,7 @@ async function handleEvent(connections: Connections): Promise<Outcome> {
 /** From the model, or with `mode: publish` from an earlier job, which saves loading the engine. */
 async function getProposal(connections: Connections, repo: Repo, prepared: Prepared): Promise<ProposalResult> {
   const { inputs, work } = prepared;
-  if (inputs.mode === 'publish') {
-    return { kind: 'proposal', proposal: await receiveProposal(connections, repo, inputs.proposal_path, work) };
-  }
+  if (inputs.mode === 'publish') return receiveProposal(connections, repo, inputs.proposal_path, work);
   const { propose } = await import('./propose.js');
   return propose(connections, repo, prepared);
 }

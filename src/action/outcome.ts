@@ -18,7 +18,14 @@ export interface Done {
   outcome: Outcome;
 }
 
-export type ProposalResult = { kind: 'proposal'; proposal: Proposal } | Done;
+export interface Proposed {
+  kind: 'proposal';
+  proposal: Proposal;
+  /** Why the change may be shown as a patch, but not pushed. */
+  whyNotPushed?: string;
+}
+
+export type ProposalResult = Proposed | Done;
 
 export function done(result: Outcome['outputs']['result'], message: string, report?: string): Done {
   return { kind: 'done', outcome: { outputs: { result }, message, report } };

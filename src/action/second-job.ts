@@ -3,9 +3,11 @@ import path from 'node:path';
 import type { Store } from '../git/store.js';
 import { applyChange } from '../proposal/change.js';
 import { loadProposal, saveProposal, type Proposal } from '../proposal/proposal.js';
+import { BASE_WAS_REWRITTEN, FILE_WAS_MOVED } from '../report/routing.js';
 import type { Work } from '../task/assignment.js';
 import { UserError } from '../text/errors.js';
 import type { Connections, Repo } from './connections.js';
+import type { Proposed } from './outcome.js';
 import { baseTipOfTask } from './task-conflict.js';
 
 /**
@@ -26,7 +28,7 @@ export async function receiveProposal(
   repo: Repo,
   file: string,
   work: Work,
-): Promise<Proposal> {
+): Promise<Proposed> {
   const { store, remote } = repo;
   const { task } = work;
   if (!file) throw new UserError("proposal_path is empty. With `mode: publish`, set it to the propose job's file.");
@@ -44,12 +46,17 @@ export async function receiveProposal(
   const isIn = (tip: string, commit: string): Promise<boolean> => remote.contains(tip, commit).catch(() => false);
   await remote.ensureCommit(task.start);
   if (baseTip) await remote.mergeBase(task.start, baseTip);
-  if (!(await isIn(task.start, proposal.base))) throw refusal('its base commit is not on the branch that it is for');
   if (proposal.merge && !(await isIn(baseTip ?? '', proposal.merge)))
     throw refusal('the commit that it merges is not on the base branch');
+  // A force-push looks the same as a forged base. Neither is pushed, but a patch holds only the inspected files.
+  if (!(await isIn(task.start, proposal.base))) {
+    if (!(await store.hasCommit(proposal.base))) throw refusal('its base commit is not on the branch that it is for');
+    if (proposal.merge) await remote.mergeBase(proposal.base, proposal.merge);
+    return { kind: 'proposal', proposal, whyNotPushed: BASE_WAS_REWRITTEN };
+  }
   if (await rebaseTouchesOtherFiles(store, proposal, task.start))
-    throw refusal('a file that it changes has since been moved');
+    return { kind: 'proposal', proposal, whyNotPushed: FILE_WAS_MOVED };
   // For the post step, if this one is killed while it publishes.
   saveProposal(folder.checkpoint, proposal);
-  return proposal;
+  return { kind: 'proposal', proposal };
 }

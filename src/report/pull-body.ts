@@ -93,10 +93,10 @@ function status(facts: BodyFacts, remembered: string[]): string {
 
 function filesAndChecks(facts: BodyFacts): string {
   const { proposal, files, mergeBase, commit } = facts;
-  const results = showsChecks(facts) && checksTable(proposal.evidence);
+  const results = showsChecks(facts) ? checksTable(proposal.evidence) : '';
   return paragraphs(
     section(mergeBase ? 'Files changed' : 'Files changed by the latest run', fileList(files)),
-    section('Checks', results ? `Run by the harness, for ${shortSha(commit)}.\n\n${results}` : undefined),
+    section('Checks', results && `Run by the harness, for ${shortSha(commit)}.\n\n${results}`),
   );
 }
 

@@ -30,7 +30,9 @@ export function uncheckedTogether(head: string): string {
 }
 
 export const BASE_WAS_REWRITTEN =
-  'The commit that the change was made on is not on the branch, as happens after a force-push. Ask again, or apply the patch yourself.';
+  "The change's base commit is not on the branch, as happens after a force-push. Ask again, or apply the patch yourself.";
+export const FILE_WAS_MOVED =
+  'A file that the change edits has since been moved. Ask again, or apply the patch yourself.';
 
 /** The first line of a new pull request. */
 export function purposeOf({ issue, task }: { issue?: number; task?: string }): string | undefined {
