@@ -84,9 +84,10 @@ export async function deliver(
     change = withNotice(change, journal.redactor.redact(markerlessNotice(change.markerless)));
   state.updateRecord({ todos: proposal.notes.todos, approvals: proposal.notes.approvals });
 
-  const published = mayWrite(action) && !whyNotPushed
-    ? await publish({ github, store, remote, runUrl: action.runUrl }, change, target)
-    : unpublished(change, whyNotPushed);
+  const published =
+    mayWrite(action) && !whyNotPushed
+      ? await publish({ github, store, remote, runUrl: action.runUrl }, change, target)
+      : unpublished(change, whyNotPushed);
   const hasPatch = published.result === 'proposed' && change.files.length > 0;
   if (hasPatch) await writePatch(store, change, folder.patch);
   const patch = hasPatch ? ((await patchToShow(store, change, journal.redactor)) ?? 'file only') : undefined;
