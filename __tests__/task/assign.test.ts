@@ -85,8 +85,9 @@ describe("a command among a review's inline comments", () => {
     const s = await scenario();
     const event = s.events.review(ownPull(s), { threads: ['/agent run pages'] });
 
-    expect(await assignmentFor(s, event, 'tasks: { pages: { prompt: Count. } }')).toMatchObject({ result: 'skipped' });
     expect(await outcomeOf(s, event)).toBe('work');
+    s.repository.commit('main', { '.github/agent.yml': 'tasks: { pages: { prompt: Count. } }' });
+    expect(await assignmentFor(s, event)).toMatchObject({ result: 'skipped' });
   });
 });
 

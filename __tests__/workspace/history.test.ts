@@ -22,10 +22,11 @@ interface Case extends Partial<HistoryLimits> {
   before?: (store: Store, head: string) => unknown;
 }
 
-test.each<[string, Case, number]>([
+test.each<[string, Case, number | number[]]>([
   ['is fetched to the last depth', {}, 5],
   ['is whole where that is less', { depths: [50] }, 8],
-  ['stops growing at the size limit', { bytes: 1 }, 3],
+  // The limit may be noticed during the first fetch, or after it.
+  ['stops growing at the size limit', { bytes: 1 }, [1, 3]],
   ['stays as it was if the fetch fails', { address: `${url}-gone` }, 1],
   ["is never less than the clone's", { cloneDepth: 7 }, 7],
   ["is never less than the store's", { before: (store, head) => new Remote(store).mergeBase(head, head) }, 8],
@@ -50,6 +51,8 @@ test.each<[string, Case, number]>([
 
   await history.fetch([head], new AbortController().signal);
 
-  expect(Number(git(clone, `--git-dir=${view}`, 'rev-list', '--count', 'origin/release/2'))).toBe(commits);
+  expect([commits].flat()).toContain(
+    Number(git(clone, `--git-dir=${view}`, 'rev-list', '--count', 'origin/release/2')),
+  );
   expect(Number(git(clone, 'rev-list', '--count', 'HEAD'))).toBe(cloneDepth);
 });

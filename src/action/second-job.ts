@@ -48,9 +48,10 @@ export async function receiveProposal(
   if (baseTip) await remote.mergeBase(task.start, baseTip);
   if (proposal.merge && !(await isIn(baseTip ?? '', proposal.merge)))
     throw refusal('the commit that it merges is not on the base branch');
-  // A force-push looks the same as a forged base. Neither is pushed, but a patch holds only the inspected files.
+  // A force-push to a pull request looks like a forged base. Neither is pushed, but a patch holds only inspected files.
   if (!(await isIn(task.start, proposal.base))) {
-    if (!(await store.hasCommit(proposal.base))) throw refusal('its base commit is not on the branch that it is for');
+    if (!work.destination.pull || !(await store.hasCommit(proposal.base)))
+      throw refusal('its base commit is not on the branch that it is for');
     if (proposal.merge) await remote.mergeBase(proposal.base, proposal.merge);
     return { kind: 'proposal', proposal, whyNotPushed: BASE_WAS_REWRITTEN };
   }

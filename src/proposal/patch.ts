@@ -31,7 +31,8 @@ export async function patchToShow(store: Store, change: Change, redactor: Redact
   for (const context of ['-U3', '-U1']) {
     const patch = await store.git.bytes(commandFor(change, context), { maxBytes: MOST_BYTES });
     if (patch.length > MOST_BYTES) return undefined;
-    const text = patch.toString();
+    // After its numbers, a hunk's header quotes an earlier line that applying does not need.
+    const text = patch.toString().replace(/(?<=\n@@ [-+\d, ]+ @@)[^\n]*/g, '');
     if (redactor.find(text).length > 0) continue;
     const isPlain = isUtf8(patch) && !ALTERED_BY_A_PAGE.test(text);
     if ((!isPlain || /^GIT binary patch$/m.test(text)) && (await mayHoldSecret(store, change, redactor)))
@@ -51,7 +52,7 @@ async function mayHoldSecret(store: Store, change: Change, redactor: Redactor): 
 
 async function encodedPatch(store: Store, change: Change): Promise<ShownPatch | undefined> {
   const config = [
-    ['core.bigFileThreshold', '0'],
+    ['diff.default.binary', 'true'],
     ['core.quotePath', 'true'],
   ] as const;
   const patch = await store.git.bytes(commandFor(change, '--no-renames'), { config, maxBytes: MOST_BYTES });
