@@ -58,8 +58,9 @@ test.each(isWhole ? STARTS : STARTS.slice(0, 1))(
   async (start) => {
     const clean = await tryRace(start);
     expect(clean.breaches).toEqual([]);
-    // Or the rule about ✅ would hold for want of any.
-    expect([clean.s.pull.draft, clean.s.pull.body?.includes('✅')]).toEqual([start.fails, !start.fails]);
+    // Or the rule about ✅ would hold for want of any. No check has seen work that joins an unproposed commit.
+    const isReady = !start.fails && start.earlier !== 'branch';
+    expect([clean.s.pull.draft, clean.s.pull.body?.includes('✅')]).toEqual([!isReady, isReady]);
     const all = racesAgainst(start, clean);
     // The few that are sampled are spent where publishing can go wrong.
     const races = isWhole ? all : all.filter(({ write }) => /git:|pulls/.test(write));

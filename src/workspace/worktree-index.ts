@@ -64,7 +64,8 @@ export class WorktreeIndex {
       fs.cpSync(old, this.#file, { preserveTimestamps: true });
       this.knownTree = await this.git.text(['write-tree', '--missing-ok']);
     } catch {
-      fs.rmSync(this.#file, { force: true });
+      // The store's other commands read the old one too.
+      for (const file of [old, this.#file]) fs.rmSync(file, { force: true });
       await this.git.text(['read-tree', tree]);
       this.knownTree = undefined;
     }

@@ -58,6 +58,12 @@ function startHolder(mode: Mode, { folder, disk }: Parts): Promise<Holder> {
   });
 }
 
+/** Only with sudo can commands rename every folder, as they can in CI. On a person's machine it is the last resort. */
+function modesToTry({ env }: SandboxPaths): Mode[] {
+  if (process.getuid?.() === 0) return ['root'];
+  return env.GITHUB_ACTIONS ? ['sudo', 'user namespace'] : ['user namespace', 'sudo'];
+}
+
 /** Linux namespaces and mounts, built once for a phase of a run and entered by each command. */
 export class Sandbox implements SandboxBackend {
   readonly sandboxed = true;
@@ -68,12 +74,11 @@ export class Sandbox implements SandboxBackend {
     private readonly paths: SandboxPaths,
   ) {}
 
-  /** Tries each way to get the privilege to mount, the least privileged first. It never falls back to a weaker sandbox. */
+  /** Tries each way to get the privilege to mount. It never falls back to a weaker sandbox. */
   static async open(paths: SandboxPaths, options: SandboxOptions = {}): Promise<Sandbox> {
     if (process.platform !== 'linux') throw new SandboxUnavailable(`This machine runs ${process.platform}.`);
     const failures: string[] = [];
-    const modes: Mode[] = process.getuid?.() === 0 ? ['root'] : ['user namespace', 'sudo'];
-    for (const mode of options.mode ? [options.mode] : modes) {
+    for (const mode of options.mode ? [options.mode] : modesToTry(paths)) {
       const made: string[] = [];
       try {
         const parts = prepare(paths, options, mode, made);
