@@ -19,6 +19,9 @@ inputs:
   mode:
     description: '`all` does the whole job. `propose` only writes a proposal, `publish` delivers one, and `list`
       names the tasks. Default: all'
+  review:
+    description: 'Review on `pull_request` events, if the author may ask and the branch is not from a fork.
+      Default: false'
   proposal_path:
     description: 'With `mode: publish`, the file that the propose job wrote.'
   setup_env:
@@ -65,7 +68,7 @@ inputs:
     description: "Commit through GitHub's API, which signs for bot tokens. Default: false"
 outputs:
   result:
-    description: '`skipped`, `refused`, `answered`, `opened`, `updated`, `pushed`, `proposed` or `failed`.'
+    description: '`skipped`, `refused`, `answered`, `opened`, `updated`, `pushed`, `proposed`, `reviewed` or `failed`.'
   stop_reason:
     description: '`finished`, `max_turns`, `max_cost`, `timeout`, `cancelled` or `error`.'
   verification:

@@ -70,11 +70,16 @@ function notingWhatWasChecked(change: Inspected, received: Proposal): Inspected 
 export async function deliver(
   connections: Connections,
   state: SavedState,
-  { store, remote }: Repo,
+  repo: Repo,
   proposal: Proposal,
   target: PublishTarget,
   whyNotPushed?: string,
 ): Promise<Outcome> {
+  if (target.kind === 'review' || target.kind === 'reproduce') {
+    const { deliverFindings } = await import('./deliver-findings.js');
+    return deliverFindings(connections, state, repo, proposal, target);
+  }
+  const { store, remote } = repo;
   const { action, github, journal, folder } = connections;
   const isProtected = protectedPaths(target.settings);
   const inspected = await inspect(proposal, { store, redactor: journal.redactor, isProtected });

@@ -18,7 +18,7 @@ export function failure({ action, journal }: Connections, error: unknown): Outco
 function isDelivered({ outputs }: Outcome, { target }: RunState): boolean {
   const { result, stop_reason = 'finished' } = outputs;
   const wanted = target?.destination.kind === 'fork' ? ['proposed'] : ['opened', 'updated'];
-  return stop_reason === 'finished' && ['answered', 'skipped', ...wanted].includes(result);
+  return stop_reason === 'finished' && ['answered', 'skipped', 'reviewed', ...wanted].includes(result);
 }
 
 /** Puts the comment in its final state and the checkout back as it was. What fails here, the post step tries again. */

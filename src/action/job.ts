@@ -1,5 +1,6 @@
 // The main step: event → request → task → proposal → pull request → comment.
 import type { RunFolder } from '../engine/run-folder.js';
+import { outdatedReport } from '../task/follow-up.js';
 import { acceptRequest } from './accept.js';
 import { claimApproval } from './claim.js';
 import { openConnections, openRepo, type Connections, type Repo } from './connections.js';
@@ -33,6 +34,8 @@ async function handleEvent(connections: Connections): Promise<Outcome> {
     if (prepared.kind === 'done') {
       outcome = prepared.outcome;
     } else {
+      const outdated = outdatedReport(prepared.context);
+      if (outdated) comment?.takeOver(outdated.comment.id);
       if (comment && prepared.inputs.mode !== 'publish') showProgress(connections, state, comment, accepted.request);
       repo = await openRepo(connections);
       const mustClaim = comment && prepared.work.task.approval && prepared.inputs.mode !== 'publish';

@@ -27,6 +27,11 @@ export class LiveComment {
     return LONGEST_BODY - writeMarker(record).length;
   }
 
+  /** Writes over an earlier comment in place of a new one. */
+  takeOver(id: number): void {
+    this.#id = id;
+  }
+
   /** Failures are left for the final write to report. */
   begin(record: RunRecord, text: string): void {
     this.#write(record, text).catch(() => undefined);

@@ -4,7 +4,7 @@ import type { Outputs } from '../settings/schema.js';
 /** How the job ended. */
 export interface Outcome {
   outputs: Outputs & {
-    result: 'skipped' | 'refused' | 'answered' | 'opened' | 'updated' | 'pushed' | 'proposed' | 'failed';
+    result: 'skipped' | 'refused' | 'answered' | 'opened' | 'updated' | 'pushed' | 'proposed' | 'reviewed' | 'failed';
   };
   /** A line or a few for the job log. */
   message: string;

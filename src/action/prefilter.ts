@@ -29,6 +29,8 @@ export async function canSkipEvent(action: ActionContext): Promise<boolean> {
   if (action.inputs.mode === 'list') return false;
   if (!isKnownEvent(action.event)) return true;
   if (requestFrom(action.event, loadTriggerSettings(undefined, action.inputs))) return false;
+  // Whether this one counts depends on an input alone.
+  if (action.event.name === 'pull_request') return true;
   const file = await localSettings(action);
   return file !== null && !requestFrom(action.event, loadTriggerSettings(file, action.inputs));
 }

@@ -46,8 +46,10 @@ export async function prepareTask(
   }
   const { task, destination } = work;
   const instruction = keepStart(work.record?.instruction ?? task.instruction, LONGEST_SAVED_INSTRUCTION);
-  state.updateRecord({ start: task.start, isPlan: task.kind === 'plan' || undefined, ...work.record, instruction });
-  const target = { settings, destination, defaultBranch: pinned.branch, threads: task.threads ?? [] };
+  const { kind, start, threads = [], review } = task;
+  const job = kind === 'review' || kind === 'reproduce' ? kind : undefined;
+  state.updateRecord({ start, isPlan: kind === 'plan' || undefined, job, ...work.record, instruction });
+  const target = { kind, isFocused: review?.isFocused, settings, destination, defaultBranch: pinned.branch, threads };
   state.update({ target });
   return { kind: 'prepared', inputs, context, comments, work, target };
 }

@@ -20,6 +20,8 @@ export function showProgress(
     if (['phase', 'todos', 'spent'].includes(event.type)) comment.update(state.current.record, render);
   });
 
+  // Nobody asked, so nobody waits to see it acknowledged.
+  if (source.kind === 'pull') return;
   const isComment = source.kind === 'comment' || source.kind === 'review_comment';
   const target: ReactionTarget = isComment ? source : { kind: 'issue', number: comment.issue };
   addEyesReaction(github, target).catch(() => undefined);

@@ -1,7 +1,7 @@
 // The half of a job that runs the model. It is a chunk of its own, which a job that only publishes never loads.
 import { gather } from '../context/gather.js';
 import { solve } from '../engine/solve.js';
-import type { Branch, Job } from '../engine/task.js';
+import type { Branch, Job, Task } from '../engine/task.js';
 import type { Remote } from '../git/remote.js';
 import type { Connect } from '../model/client.js';
 import { proposalOf } from '../report/commit-message.js';
@@ -40,13 +40,26 @@ async function changedByAgent({ remote, store }: Repo, base: string, start: stri
   return (await store.git.fields(log)).some(proposalOf);
 }
 
-/** Where the agent's own branch left its base, which for a merge is about to be the base's tip. */
-async function ownMergeBase(remote: Remote, { task, destination }: Work): Promise<string | undefined> {
-  if (destination.kind !== 'agent' || task.kind === 'plan' || !(destination.pull || task.hasEarlierWork))
-    return undefined;
+/** Where a reviewed branch, or the agent's own, left its base. For a merge that is about to be the base's tip. */
+async function mergeBaseOf(remote: Remote, { task, destination }: Work): Promise<string | undefined> {
+  const isOwn = destination.kind === 'agent' && task.kind !== 'plan' && (destination.pull ?? task.hasEarlierWork);
+  if (!isOwn && !task.review) return undefined;
   if (task.merge) return task.merge;
-  const tip = await remote.tipOf(destination.base);
-  return tip && remote.mergeBase(task.start, tip);
+  const tip = destination.base && (await remote.tipOf(destination.base));
+  const mergeBase = tip && (await remote.mergeBase(task.start, tip));
+  if (task.review && !mergeBase)
+    throw new UserError('This branch and its base have no history in common, so there is no change to review.');
+  return mergeBase;
+}
+
+/** After a force-push the commit that was last reviewed may be gone, and then the whole change is reviewed. */
+async function withReachableReview(remote: Remote, task: Task): Promise<Task> {
+  const { review } = task;
+  if (!review?.since) return task;
+  return remote.ensureCommit(review.since).then(
+    () => task,
+    () => ({ ...task, review: { ...review, since: undefined } }),
+  );
 }
 
 export async function propose(
@@ -89,8 +102,8 @@ export async function propose(
     cancelled,
     fetch,
   };
-  const wanted = (await mergeForConflict(repo, work)) ?? work.task;
-  const task = { ...wanted, mergeBase: await ownMergeBase(remote, { ...work, task: wanted }) };
+  const wanted = (await mergeForConflict(repo, work)) ?? (await withReachableReview(remote, work.task));
+  const task = { ...wanted, mergeBase: await mergeBaseOf(remote, { ...work, task: wanted }) };
   const baseBranch = settings.base_branch ?? pinned.branch;
   const job: Job = {
     task,

@@ -59,6 +59,16 @@ function define(program: Command, terminal: Terminal, finish: (exitCode: number)
     finish(await run(terminal, { ...flags, prompt: words.join(' ') }, runSettings(flags)));
   });
 
+  const reviewing = command(
+    'review [base]',
+    'look for defects in the commits that this branch adds to its base',
+  ).addOption(json());
+  const reviewSettings = withSettings(reviewing, { ...MODEL_FLAGS, ...WORKSPACE_FLAGS });
+  reviewing.action(async (base: string | undefined, flags: { json: boolean }) => {
+    const { review } = await import('./review.js');
+    finish(await review(terminal, { base, json: flags.json }, reviewSettings(flags)));
+  });
+
   command('init', 'write the workflow and a settings file')
     .option('--action <owner/repository@ref>', 'where the workflow finds Patchbay')
     .action(async ({ action }: { action?: string }) => {

@@ -1,4 +1,5 @@
 import { NO_CONTEXT } from '../engine/prompt-context.js';
+import type { RunSummary } from '../journal/summary.js';
 import { inspect, type Inspected } from '../proposal/inspect.js';
 import { saveProposal } from '../proposal/proposal.js';
 import { reviewWarnings } from '../report/changed-files.js';
@@ -25,7 +26,11 @@ export interface RunOptions {
   json: boolean;
 }
 
-const EXIT_CANCELLED = 130;
+export const EXIT_CANCELLED = 130;
+
+export function costLine({ costUsd, turns }: RunSummary, folder: RunFolder): string {
+  return `Cost: ${dollars(costUsd)} in ${count(turns, 'turn')}. To read the run: patchbay show ${folder.transcript}`;
+}
 
 function describe({ proposal, files }: Inspected, branch: Branch | undefined, folder: RunFolder): string {
   const { title, summary, stop, notes } = proposal;
@@ -38,7 +43,7 @@ function describe({ proposal, files }: Inspected, branch: Branch | undefined, fo
     branch
       ? `${count(files.length, 'file')} changed, on the new branch ${branch.name}. To see it: git show ${shortSha(branch.commit)}`
       : 'Nothing was changed.',
-    `Cost: ${dollars(notes.costUsd)} in ${count(notes.turns, 'turn')}. To read the run: patchbay show ${folder.transcript}`,
+    costLine(notes, folder),
   );
 }
 

@@ -1,3 +1,4 @@
+import { diffSection } from '../engine/diff-section.js';
 import type { PromptContext, Section } from '../engine/prompt-context.js';
 import { minimizedComments, type Comment } from '../github/comments.js';
 import { changedPaths, diffOf } from '../github/pulls.js';
@@ -10,7 +11,7 @@ import { visibleText } from '../text/visible.js';
 import { commentsAtRequest, conversationSection, issueSection, type CommentsAtRequest } from './conversation.js';
 import { failingChecks } from './failing-checks.js';
 import { imagesIn, type Post } from './images.js';
-import { diffSection, reviewsAtRequest, reviewSection } from './pull-request.js';
+import { reviewsAtRequest, reviewSection } from './pull-request.js';
 import { related } from './related.js';
 
 const RECENT_COMMENTS = 5;
@@ -32,6 +33,8 @@ async function pullSections(
 ): Promise<Section[]> {
   const number = destination.pull;
   if (!number) return [];
+  // A review makes its own diff, of the very commit that it reads.
+  if (task.kind === 'review') return [await failingChecks(github, request.source, task.start, journal)];
   const [diff, checks] = await Promise.all([
     diffOf(github, number),
     failingChecks(github, request.source, task.start, journal),

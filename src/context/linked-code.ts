@@ -1,11 +1,11 @@
 // Changes and lines that a link points to. A path that may not be read is not even named.
+import { GENERATED } from '../engine/diff-section.js';
 import { quotation, type Section } from '../engine/prompt-context.js';
 import type { ChangedFile } from '../github/commits.js';
 import { clipLines, keepStart, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
 import { withoutInvisibleCharacters } from '../text/visible.js';
 import type { Link } from './links.js';
-import { GENERATED } from './pull-request.js';
 
 type Redact = (text: string) => string;
 

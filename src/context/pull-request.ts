@@ -2,7 +2,7 @@ import { element, quotation, type Section } from '../engine/prompt-context.js';
 import type { Task } from '../engine/task.js';
 import { threadId, type ReviewComment, type Reviews, type ReviewThread } from '../github/review-threads.js';
 import type { Request } from '../task/request.js';
-import { clipLines, keepEnds, keepStart, takeWithin } from '../text/clip.js';
+import { clipLines, keepEnds, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
 import { ParseAllowance } from '../text/markdown-cost.js';
 import { visibleText, withoutInvisibleCharacters } from '../text/visible.js';
@@ -10,8 +10,8 @@ import { isAfter } from './conversation.js';
 
 const HUNK_LINES = 6;
 const LONGEST_COMMENT = 6000;
-export const GENERATED =
-  /(^|\/)(package-lock\.json|[^/]*\.lock|pnpm-lock\.yaml|go\.sum|[^/]*\.min\.\w+|[^/]*\.map)$|(^|\/)dist\//;
+const ANSWER_THEM =
+  ' Answer each that is required, and any other that you fix, with reply_to_thread: say what you changed, or why you did not.';
 
 /** The comments of one review all count as written when it was submitted, whichever of its events came first. */
 export function reviewsAtRequest({ threads, summaries }: Reviews, { at, source }: Request): Reviews {
@@ -102,42 +102,11 @@ export function reviewSection({ threads, summaries }: Reviews, task: Task): Sect
       const kept = takeWithin(texts(), characters, (text) => text.length + 2);
       const reviewsLeftOut = summaries.length - Math.max(0, kept.length - threads.length);
       return paragraphs(
-        threads.length > 0 &&
-          'Unresolved review threads. Answer each that is required, and any other that you fix, with reply_to_thread: say what you changed, or why you did not.',
+        threads.length > 0 && `Unresolved review threads.${task.threads?.length === 0 ? '' : ANSWER_THEM}`,
         ...kept,
         kept.length < threads.length && `[Left out for length: ${count(threads.length - kept.length, 'thread')}.]`,
         reviewsLeftOut > 0 && `[Left out for length: ${count(reviewsLeftOut, 'older review')}.]`,
       );
-    },
-  };
-}
-
-/** Every file is named. Small diffs come whole, and the largest and the generated ones give way. */
-export function diffSection(diff: string | undefined, names: readonly string[]): Section {
-  const files = (diff ?? '').split(/^(?=diff --git )/m).filter((text) => text.startsWith('diff --git '));
-  const parts = files.map((text) => {
-    const header = text.split(/^@@/m, 1)[0] ?? '';
-    const named = [...header.matchAll(/^(?:(?:---|\+\+\+) "?[ab]\/|rename (?:from|to) "?)(.*?)"?\t?$/gm)].map(
-      ([, path = '']) => path,
-    );
-    return { text, paths: named.length > 0 ? named : [/ "?b\/(.*?)"?$/m.exec(header)?.[1] ?? ''] };
-  });
-  return {
-    weight: 4,
-    render(characters, mayShow) {
-      const listed = (diff === undefined ? names : parts.map(({ paths }) => paths.at(-1) ?? '')).filter(mayShow);
-      const list = keepStart(
-        `Files changed so far in the pull request: ${listed.join(', ') || 'not known'}`,
-        Math.max(200, characters / 4),
-      );
-      const readable = parts.filter(({ paths }) => paths.every((path) => mayShow(path) && !GENERATED.test(path)));
-      const bySize = readable.toSorted((a, b) => a.text.length - b.text.length);
-      const kept = new Set(takeWithin(bySize, characters - list.length - 200, ({ text }) => text.length));
-      const shown = parts.filter((part) => kept.has(part)).map(({ text }) => text);
-      const omitted =
-        listed.length > kept.size &&
-        `[The diffs of ${count(listed.length - kept.size, 'file')} are left out. Read the files.]`;
-      return quotation('diff', {}, withoutInvisibleCharacters(paragraphs(list, shown.join('').trimEnd(), omitted)));
     },
   };
 }

@@ -5,7 +5,7 @@ import { Stopped } from '../model/budget.js';
 import type { ModelClient } from '../model/client.js';
 import { filesAt } from '../project/files.js';
 import { Sources } from '../project/guidance/sources.js';
-import { keepStart } from '../text/clip.js';
+import { keepStart, oneLine } from '../text/clip.js';
 import { UserError } from '../text/errors.js';
 import { paragraphs } from '../text/format.js';
 import { approvalByComment, type Approver } from '../tools/approvals.js';
@@ -59,18 +59,24 @@ function explorer(
 }
 
 export async function createAgent(
-  { journal, worktree }: Runtime,
-  { task, pinnedCommit }: Job,
+  runtime: Runtime,
+  job: Job,
   { promptContext, approve, rootGuidance, mayOpenPull }: AgentInput,
   options: AgentOptions,
 ): Promise<Agent> {
+  const { journal, worktree } = runtime;
+  const { task, pinnedCommit } = job;
   const { kind, workspace, registry, model, checkpoint } = options;
   const { files, finder, shell, permissions, facts } = workspace;
   const mayRead = (path: string): boolean => permissions.mayRead(path);
   const [present, guidance] = await Promise.all([
     finder.list({ path: '.' }),
     filesAt(worktree.store, pinnedCommit).then((pinned) =>
-      Guidance.load(new Sources(pinned, mayRead), journal, { rootGuidance, mayOpenPull }),
+      Guidance.load(new Sources(pinned, mayRead), journal, {
+        rootGuidance,
+        mayOpenPull,
+        moreFiles: kind.guidanceFiles,
+      }),
     ),
   ]);
   if (guidance.template) checkpoint.followTemplate(guidance.template);
@@ -79,9 +85,8 @@ export async function createAgent(
   const names = filesNamedIn(`${task.instruction}\n${promptContext.mentions}`, listed);
   const sections = [namedFiles(names, files, (text) => journal.redactor.redact(text)), ...promptContext.sections];
   // The star stands for any file of the folder where commands run.
-  const nearby = await guidance.applyingTo(
-    workspace.directory === '.' ? names : [`${workspace.directory}/*`, ...names],
-  );
+  const here = workspace.directory === '.' ? [] : [`${workspace.directory}/*`];
+  const nearby = await guidance.applyingTo([...here, ...names, ...(kind.files ?? [])]);
 
   const dispatch: DispatchOptions = {
     agent: 'main',
@@ -91,10 +96,11 @@ export async function createAgent(
     context: { files, finder, shell, journal, signal: model.budget.signal, threads: task.threads ?? [] },
   };
   const context = { ...dispatch.context, delegate: explorer(options, dispatch, listed) };
+  const own = kind.tools?.({ runtime, job, workspace, checkpoint });
   return new Agent(model, journal, {
     name: 'main',
-    system: journal.redactor.redact(systemPrompt(guidance.prompt)),
-    toolbox: registry.materialise(workspace.directory, kind.effects, { ...dispatch, context, guidance }),
+    system: journal.redactor.redact(systemPrompt(kind.system, guidance.prompt)),
+    toolbox: registry.materialise(workspace.directory, kind.effects, { ...dispatch, context, guidance }, own),
     firstMessage: (characters) =>
       firstMessage({
         instruction: task.instruction,
@@ -109,11 +115,12 @@ export async function createAgent(
         characters,
       }),
     async progress() {
-      const { files: changed } = (await checkpoint.save()).proposal;
+      const { files: changed, review } = (await checkpoint.save()).proposal;
       const answered = journal.summary.replies.map(({ commentId }) => commentId);
       return paragraphs(
         keepStart(`Files that you have changed: ${changed.map(({ path }) => path).join(', ') || 'none'}`, 4000),
         answered.length > 0 && `Threads that you have answered: ${answered.join(', ')}`,
+        ...(review?.findings ?? []).map(({ path, quote }) => `You have reported, in ${path}: ${oneLine(quote, 160)}`),
       );
     },
   });

@@ -1,13 +1,13 @@
 // The model works, the harness checks, and what is wrong goes back to the model.
 import type { AgentResult } from '../agent/loop.js';
 import { inspect } from '../proposal/inspect.js';
-import { protectedPaths } from '../settings/protected-paths.js';
 import { paragraphs } from '../text/format.js';
 import { NO_EVIDENCE } from '../verify/evidence.js';
 import { verdictOf } from '../verify/verdict.js';
 import { withAnswer } from './answer.js';
 import { examine } from './examine.js';
 import type { Session } from './kinds/kind.js';
+import { inspectorOf } from './proofs.js';
 import { failuresForModel, installFailureForModel, remarksForModel } from './verdict-prompt.js';
 
 /** Looks at the files as the model left them, and returns what it must be told. Nothing accepts the work. */
@@ -19,7 +19,7 @@ const MOST_RETRIES = 3;
 export async function workUntilAccepted(
   session: Session,
   review: Review,
-  firstFeedback?: string,
+  { opening, firstFeedback }: { opening?: string; firstFeedback?: string } = {},
 ): Promise<AgentResult> {
   const { checkpoint, runtime } = session;
   let reviewed = runtime.worktree.baseline;
@@ -27,7 +27,12 @@ export async function workUntilAccepted(
     // While the model edits, a checkpoint must not carry the evidence of other files.
     const { evidence } = checkpoint.draft;
     checkpoint.update({ evidence: NO_EVIDENCE });
-    const result = await session.runAgent(feedback && `[harness] ${feedback}`);
+    runtime.journal.emit({
+      type: 'phase',
+      text: feedback ? 'Working on what the checks found.' : 'Reading and editing.',
+    });
+    const message = feedback ?? opening;
+    const result = await session.runAgent(message && `[harness] ${message}`);
     if (result.reason === 'finished')
       checkpoint.update(withAnswer(checkpoint.draft, result.answer, checkpoint.template));
     const { tree } = await checkpoint.save();
@@ -56,8 +61,7 @@ export function reviewByChecks(
     const saved = await checkpoint.save();
     if (workspace.checks.length === 0 || (saved.tree === worktree.baseline && !evenIfUnchanged)) return undefined;
 
-    const isProtected = protectedPaths(job.settings);
-    const { files, proposal } = await inspect(saved.proposal, { store, redactor: journal.redactor, isProtected });
+    const { files, proposal } = await inspect(saved.proposal, inspectorOf({ runtime, job }));
     const { withheld } = proposal;
     const tree = withheld.length > 0 ? await store.treeWith(worktree.baseline, files) : saved.tree;
     journal.emit({ type: 'phase', text: 'Running the checks.' });

@@ -21,6 +21,8 @@ export interface GuidanceOptions {
   rootGuidance?: Source[];
   /** The work may become a new pull request. */
   mayOpenPull?: boolean;
+  /** Files that only one kind of job reads. */
+  moreFiles?: string[];
 }
 
 interface Found {
@@ -45,7 +47,7 @@ export class Guidance implements CallGuidance {
     const onDisk = options.rootGuidance?.filter((source) => sources.mayGive(source.path));
     const [root, others, rules, skills, template] = await Promise.all([
       onDisk?.map((source) => ({ ...source, text: cleanText(source.text) })) ?? sources.readAll(GUIDANCE_FILES),
-      sources.readAll(find.OTHER_ROOT_FILES),
+      sources.readAll([...(options.moreFiles ?? []), ...find.OTHER_ROOT_FILES]),
       find.findRules(sources),
       find.findSkills(sources),
       options.mayOpenPull ? find.findTemplate(sources) : undefined,

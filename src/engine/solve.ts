@@ -57,7 +57,7 @@ async function work(
   ]);
   const failure = task.unless ? await failureOfUnless(task.unless, runtime, workspace) : undefined;
   if (task.unless && !failure) return 'nothing to do';
-  const sections = [...input.promptContext.sections, ...(failure ? [failure] : [])];
+  const sections = [...input.promptContext.sections, ...(kind.sections ?? []), ...(failure ? [failure] : [])];
   const told = { ...input, promptContext: { ...input.promptContext, sections } };
   if (task.todos?.length) journal.emit({ type: 'todos', todos: task.todos });
 
@@ -69,10 +69,7 @@ async function work(
     job,
     workspace,
     checkpoint,
-    runAgent(feedback) {
-      journal.emit({ type: 'phase', text: feedback ? 'Working on what the checks found.' : 'Reading and editing.' });
-      return budget.timed(() => agent.run(feedback));
-    },
+    runAgent: (message) => budget.timed(() => agent.run(message)),
   });
 }
 

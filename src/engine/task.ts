@@ -1,8 +1,19 @@
 import type { Approval, OpenThread, Todo } from '../journal/events.js';
+import type { Raised, StoredTest } from '../proposal/review.js';
 import type { Settings } from '../settings/schema.js';
 
 /** Each has a file in kinds/. */
-export type KindName = 'fix' | 'plan' | 'merge';
+export type KindName = 'fix' | 'plan' | 'merge' | 'review' | 'reproduce';
+
+export interface EarlierFinding extends Raised {
+  /** Nobody has resolved it, and no later review saw its proof pass. */
+  isOpen: boolean;
+}
+
+export interface StartingTest extends StoredTest {
+  /** If it is the proof of a finding. */
+  finding?: { thread?: number };
+}
 
 /** What to do, whichever event or command line it came from. */
 export interface Task {
@@ -16,8 +27,16 @@ export interface Task {
   start: string;
   /** For a merge, the commit to merge into it. */
   merge?: string;
-  /** On the agent's own pull request, where it left its base. The checks then judge the whole pull request. */
+  /** In a review, and on the agent's own pull request: where the branch left its base. All since then is judged. */
   mergeBase?: string;
+  review?: {
+    /** The last commit that was reviewed whole. */
+    since?: string;
+    earlier: EarlierFinding[];
+    /** The request says what to look at, so the rest does not count as reviewed. */
+    isFocused?: boolean;
+  };
+  startingTests?: StartingTest[];
   /** A failed CI run is to be fixed. */
   isRepair?: boolean;
   isFromFork?: boolean;

@@ -53,7 +53,10 @@ export interface Workspace {
   /** For the maintainer's own commands. */
   commands: CommandRunner;
   withCleanState: WithCleanState;
+  runs: CheckRuns;
   checker: Checker;
+  /** Stops the run's clock, if it has one, as it stops for the checks. */
+  untimed: Budget['untimed'];
   dependencies: Dependencies;
   /** What CI does and Patchbay does not. */
   leftOut: LeftOut[];
@@ -142,6 +145,8 @@ export async function openWorkspace(
     shell,
     commands,
     withCleanState,
+    runs,
+    untimed: (work) => budget?.untimed(work) ?? work(),
     checker: new Checker(chosen.checks, runs),
     dependencies,
     leftOut: chosen.leftOut,

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { withBytesOf } from '../text/file-bytes.js';
 import { writeGitFolder, type Checkout } from './checkout.js';
-import { Git, nulSeparated, type Environment, type GitConfig } from './git.js';
+import { Git, GitError, nulSeparated, type Environment, type GitConfig } from './git.js';
 import { bypassesProxy } from './no-proxy.js';
 
 export interface Origin {
@@ -119,11 +119,17 @@ export class Store {
     return (await this.git.text(['merge-base', one, other], { accept: [1] })) || undefined;
   }
 
+  /** Nothing for a folder or a submodule. */
+  async entryAt(commit: string, file: string): Promise<Entry | undefined> {
+    const [entry] = await this.git.fields(['ls-tree', '-z', commit, '--', file]);
+    const [mode = '', type, oid = ''] = entry?.split(/\s/) ?? [];
+    return type === 'blob' ? { mode, oid } : undefined;
+  }
+
   /** A file's bytes at a commit, or nothing if it is not there. */
   async fileAt(commit: string, file: string): Promise<Buffer | undefined> {
-    const [entry] = await this.git.fields(['ls-tree', '-z', commit, '--', file]);
-    const [, type, oid = ''] = entry?.split(/\s/) ?? [];
-    return type === 'blob' ? (await this.readBlobs([oid]))[0] : undefined;
+    const entry = await this.entryAt(commit, file);
+    return entry && (await this.readBlobs([entry.oid]))[0];
   }
 
   async readBlobs(oids: string[]): Promise<Buffer[]> {
@@ -197,6 +203,17 @@ export class Store {
 
   patch(from: string, to: string, ...options: string[]): Promise<Buffer> {
     return this.git.bytes(patchCommand(from, to, ...options));
+  }
+
+  /** Nothing if the patch does not apply. */
+  applyPatch(tree: string, patch: string, ...options: string[]): Promise<string | undefined> {
+    return this.withIndexOf(tree, async (git) => {
+      await git.text(['apply', '--cached', '--whitespace=nowarn', ...options], { input: patch });
+      return git.text(['write-tree', '--missing-ok']);
+    }).catch((error: unknown) => {
+      if (error instanceof GitError) return undefined;
+      throw error;
+    });
   }
 
   /** The tree of `base` with the given paths set or deleted. */

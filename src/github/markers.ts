@@ -1,6 +1,7 @@
 // What the harness needs to remember lives in a hidden first line of its own comments and pull requests.
 import * as z from 'zod';
 import { approvalSchema, todoSchema } from '../journal/events.js';
+import { raisedSchema, storedTestSchema } from '../proposal/review.js';
 import type { GitHub } from './client.js';
 import type { Comment } from './comments.js';
 import type { User } from './pulls.js';
@@ -23,6 +24,9 @@ const runRecordSchema = z.object({
   commit: z.string().optional(),
   pull: z.number().optional(),
   isPlan: z.boolean().optional(),
+  job: z.enum(['review', 'reproduce']).optional(),
+  /** The test that reproduced the issue. */
+  test: storedTestSchema.optional(),
   todos: z.array(todoSchema).default([]),
   approvals: z.array(approvalSchema).default([]),
   approved: z.string().optional(),
@@ -47,9 +51,24 @@ const pullRecordSchema = z.object({
 });
 export type PullRecord = z.infer<typeof pullRecordSchema>;
 
+const reviewRecordSchema = z.object({
+  kind: z.literal('review'),
+  proposal: z.string(),
+  commit: z.string().regex(/^[\da-f]{40}$/),
+  /** It was finished, and not confined to a part of the change. */
+  isWhole: z.boolean(),
+  /** The test of an inline finding is in the marker of its own comment. */
+  findings: z.array(raisedSchema.extend({ isInline: z.boolean() })),
+  /** The ids of earlier findings whose proofs passed. */
+  fixed: z.array(z.string()),
+});
+export type ReviewRecord = z.infer<typeof reviewRecordSchema>;
+
 const markerSchema = z.discriminatedUnion('kind', [
   runRecordSchema,
   pullRecordSchema,
+  reviewRecordSchema,
+  raisedSchema.extend({ kind: z.literal('finding') }),
   z.object({ kind: z.literal('reply'), proposal: z.string() }),
 ]);
 export type Marker = z.infer<typeof markerSchema>;

@@ -14,7 +14,7 @@ const scratch = Buffer.alloc(WINDOW + OVERLAP);
 function* readings(bytes: string): Generator<string> {
   for (const nul of bytes.includes('\0') ? ['', '\n'] : ['']) {
     let kept = 0;
-    for (let start = 0, end = 0; start < bytes.length; start = end) {
+    for (let start = 0, end: number; start < bytes.length; start = end) {
       // Half a line can look like a secret where the whole is a placeholder.
       const part = bytes.slice(start, start + WINDOW);
       const lineEnd = part.length < WINDOW ? -1 : part.lastIndexOf('\n');

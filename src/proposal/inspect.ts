@@ -65,10 +65,12 @@ function dependsOn(file: ChangedFile, other: string): boolean {
   return isNested || other === file.renamedFrom || other === file.renamedTo;
 }
 
-export async function inspect(proposal: Proposal, { store, redactor, isProtected }: Inspector): Promise<Inspected> {
-  const merged = proposal.merge ? await store.merge(proposal.base, proposal.merge) : undefined;
-  const origin = merged?.tree ?? (await store.treeOf(proposal.base));
-  const whole = proposal.files.length > 0 ? await applyChange(store, origin, proposal.files) : origin;
+/** The files that differ between two trees, and why any of them may not be published. */
+export async function objectionsTo(
+  origin: string,
+  whole: string,
+  { store, redactor, isProtected }: Inspector,
+): Promise<{ all: ChangedFile[]; reasons: Map<string, string> }> {
   const all = whole === origin ? [] : await changedFiles(store, origin, whole);
   const filters = await filtersOf(store, origin, whole, all);
 
@@ -85,7 +87,15 @@ export async function inspect(proposal: Proposal, { store, redactor, isProtected
       reasons.set(file.path, PART_OF_A_MOVE);
     }
   }
+  return { all, reasons };
+}
 
+export async function inspect(proposal: Proposal, inspector: Inspector): Promise<Inspected> {
+  const { store, redactor } = inspector;
+  const merged = proposal.merge ? await store.merge(proposal.base, proposal.merge) : undefined;
+  const origin = merged?.tree ?? (await store.treeOf(proposal.base));
+  const whole = proposal.files.length > 0 ? await applyChange(store, origin, proposal.files) : origin;
+  const { all, reasons } = await objectionsTo(origin, whole, inspector);
   const files = all.filter(({ path }) => !reasons.has(path));
   const tree = reasons.size > 0 ? await store.treeWith(origin, files) : whole;
   const withheld = [...reasons].map(([path, reason]) => ({ path: redactor.redact(path), reason }));

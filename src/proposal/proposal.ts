@@ -9,6 +9,7 @@ import { writeJson } from '../text/json-file.js';
 import { UserError } from '../text/errors.js';
 import { evidenceSchema } from '../verify/evidence.js';
 import { isGitFolder } from '../workspace/paths.js';
+import { reviewSchema } from './review.js';
 import { version1Evidence } from './version-1.js';
 
 export const PROPOSAL_VERSION = 2;
@@ -58,6 +59,7 @@ const proposalSchema = z.object({
   followsTemplate: z.boolean().optional(),
   stop: z.object({ reason: stopReasonSchema, detail: z.string() }),
   evidence: evidenceSchema,
+  review: reviewSchema.optional(),
   notes: runSummarySchema,
 });
 export type Proposal = z.infer<typeof proposalSchema>;

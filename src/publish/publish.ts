@@ -1,4 +1,5 @@
 // route → branch → pull request → replies. It never reads the workspace, and a second call changes nothing.
+import type { KindName } from '../engine/task.js';
 import { changedFiles } from '../git/changed-files.js';
 import type { Remote } from '../git/remote.js';
 import type { Store } from '../git/store.js';
@@ -33,6 +34,9 @@ import { commitByApi, pushOrSign } from './signing.js';
 
 /** Where the work belongs, and under which settings. None of it comes from the proposal. */
 export interface PublishTarget {
+  kind: KindName;
+  /** Of a review: see `Task`. */
+  isFocused?: boolean;
   settings: Settings;
   destination: Destination;
   defaultBranch: string;

@@ -1,6 +1,7 @@
 // The text of the run's comment, which is also its job summary.
 import type { RunSummary } from '../journal/summary.js';
 import type { Inspected } from '../proposal/inspect.js';
+import type { Proposal } from '../proposal/proposal.js';
 import { oneLine } from '../text/clip.js';
 import { defuseInline, withoutClosingKeywords } from '../text/defuse.js';
 import { count, paragraphs, shortSha } from '../text/format.js';
@@ -12,6 +13,7 @@ import { markerlessSection } from './markerless.js';
 import { outputBlock } from './output-block.js';
 import { patchSection, type ReportedPatch } from './patch.js';
 import type { PublishResult } from './publish-result.js';
+import { runAccount } from './review.js';
 import { checklist, CI_WAITS, footer, whyStopped } from './run-status.js';
 import { isReady, verdictText } from './verdict-text.js';
 
@@ -85,6 +87,24 @@ function headline({ result, pull, branch = '', commit = '' }: PublishResult, { p
     case 'skipped':
       return `**No change was published.**${pull ? ` ${link} is ${pull.draft ? 'a draft' : 'ready for review'}.` : ''}`;
   }
+}
+
+/** For a job that publishes no change. */
+export function briefReport(
+  proposal: Proposal,
+  { intro, rest }: { intro?: string; rest?: string },
+  context: ReportContext,
+): string {
+  const { notes } = proposal;
+  return paragraphs(
+    intro,
+    whyStopped(proposal),
+    runAccount(proposal),
+    approvals(notes, context),
+    rest,
+    refusals(notes),
+    footer(notes, context.runUrl),
+  );
 }
 
 /** `room` is how long the text may be. The model's words and the patch give way, never the harness's findings. */

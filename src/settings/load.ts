@@ -118,7 +118,8 @@ export function loadSettings(file: string | undefined, inputs: RawInputs = {}, t
 }
 
 const TRIGGER_KEYS = ['trigger_phrase', 'trigger_label', 'branch_prefix', 'allowed_bots'] as const;
-export type TriggerSettings = Pick<Settings, (typeof TRIGGER_KEYS)[number]> & Pick<RunInputs, 'prompt' | 'task'>;
+export type TriggerSettings = Pick<Settings, (typeof TRIGGER_KEYS)[number]> &
+  Pick<RunInputs, 'prompt' | 'task' | 'review'>;
 
 /** Never fails: a mistake in the settings is reported to someone who asked for a run, not under every comment. */
 export function loadTriggerSettings(file: string | undefined, inputs: RawInputs): TriggerSettings {
@@ -134,5 +135,7 @@ export function loadTriggerSettings(file: string | undefined, inputs: RawInputs)
     Settings,
     (typeof TRIGGER_KEYS)[number]
   >;
-  return { ...values, prompt: inputs.prompt?.trim() ?? '', task: inputs.task?.trim() ?? '' };
+  // A value that is neither true nor false starts a run, which reports it.
+  const review = runInputs.review.safeParse(inputs.review?.trim() || undefined).data ?? true;
+  return { ...values, review, prompt: inputs.prompt?.trim() ?? '', task: inputs.task?.trim() ?? '' };
 }

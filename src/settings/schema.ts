@@ -180,6 +180,9 @@ export const runInputs = {
     .describe(
       '`all` does the whole job. `propose` only writes a proposal, `publish` delivers one, and `list` names the tasks.',
     ),
+  review: value.flag
+    .default(false)
+    .describe('Review on `pull_request` events, if the author may ask and the branch is not from a fork.'),
   proposal_path: z.string().default('').describe('With `mode: publish`, the file that the propose job wrote.'),
   setup_env: value
     .listOf(z.string().refine((line) => /^[A-Za-z_]\w*=/.test(line), 'must be NAME=value'))
@@ -199,7 +202,7 @@ export type RunInputs = z.infer<typeof runInputsSchema>;
 export const INPUT_NAMES = [...Object.keys(runInputs), ...Object.keys(sharedSettings)];
 
 export const OUTPUTS = {
-  result: '`skipped`, `refused`, `answered`, `opened`, `updated`, `pushed`, `proposed` or `failed`.',
+  result: '`skipped`, `refused`, `answered`, `opened`, `updated`, `pushed`, `proposed`, `reviewed` or `failed`.',
   stop_reason: '`finished`, `max_turns`, `max_cost`, `timeout`, `cancelled` or `error`.',
   verification: '`fail_then_pass`, `passed`, `no_new_failures`, `failed`, `inconclusive` or `none`.',
   pull_request_number: 'The number of the pull request that was opened or updated.',

@@ -1,14 +1,13 @@
-import { branchTip } from '../github/repository.js';
 import { helpText } from '../report/help.js';
 import * as answers from '../report/requests.js';
-import { UserError } from '../text/errors.js';
 import { visibleText } from '../text/visible.js';
 import { decline, type Assignment, type Destination, type RequestContext, type Work } from './assignment.js';
-import { openBranchNamed } from './branches.js';
+import { baseOf, openBranchNamed } from './branches.js';
 import { approved, continued } from './follow-up.js';
 import { namedTask, slug, type NamedTask } from './named-task.js';
 import { assignOnPull, destinationOf } from './pull-assignment.js';
 import type { Issue } from './request.js';
+import { asReproduction, asReview, withEarlierTests } from './review-assignment.js';
 
 interface StartingPoint {
   start: string;
@@ -21,20 +20,15 @@ async function agentBranch(
   name: string,
   purpose: { issue?: number; task?: string },
 ): Promise<StartingPoint> {
-  const { github, settings, pinned } = context;
-  const usual = settings.branch_prefix + name;
-  const base = settings.base_branch ?? pinned.branch;
-  const [current, baseTip] = await Promise.all([
-    openBranchNamed(github, usual),
-    base === pinned.branch ? pinned.commit : branchTip(github, base),
-  ]);
+  const usual = context.settings.branch_prefix + name;
+  const current = await openBranchNamed(context.github, usual);
   if (current?.open) {
     // A person may have opened it, and then the branch is theirs.
     const destination = await destinationOf(context, current.open);
     return { start: current.tip ?? current.open.head.sha, destination: { ...destination, ...purpose } };
   }
-  if (!baseTip) throw new UserError(`base_branch: there is no branch named "${base}". Create it, or fix the setting.`);
-  return { start: baseTip, destination: { kind: 'agent', branch: usual, base, ...purpose } };
+  const { branch: base, commit: start } = await baseOf(context);
+  return { start, destination: { kind: 'agent', branch: usual, base, ...purpose } };
 }
 
 /** GitHub may deliver a request twice. Running the job again is still a way to retry one that stopped short. */
@@ -73,11 +67,13 @@ async function withVerb(context: RequestContext, work: Work): Promise<Assignment
   const { verb, argument = '' } = work.command ?? {};
   if (verb === 'help') return decline('answered', answers.HELP_SHOWN, helpText(context.settings));
   if (verb === 'plan') return { ...work, task: { ...work.task, kind: 'plan' } };
+  if (verb === 'review') return asReview(context, work, work.task.instruction);
+  if (verb === 'reproduce') return asReproduction(context, work);
   if (verb === 'continue') return continued(context, work);
   if (verb === 'merge' && work.task.kind !== 'merge') {
     return decline('answered', answers.MERGE_NEEDS_PULL, answers.MERGE_NEEDS_PULL);
   }
-  return verb === 'approve' ? approved(context, work, argument.toLowerCase()) : work;
+  return verb === 'approve' ? approved(context, work, argument.toLowerCase()) : withEarlierTests(context, work);
 }
 
 export async function assign(context: RequestContext): Promise<Assignment> {

@@ -2,6 +2,7 @@ import type { GitHub } from '../github/client.js';
 import { pullsFrom, type Pull } from '../github/pulls.js';
 import { branchTip } from '../github/repository.js';
 import { UserError } from '../text/errors.js';
+import type { Pinned, RequestContext } from './assignment.js';
 
 export interface BranchState {
   name: string;
@@ -35,4 +36,12 @@ export async function openBranchNamed(github: GitHub, usual: string): Promise<Br
 /** The issue that one of the agent's branches is named after. */
 export function issueOfBranch(branch: string, settings: { branch_prefix: string }): number | undefined {
   return Number(/^issue-(\d+)/.exec(branch.slice(settings.branch_prefix.length))?.[1]) || undefined;
+}
+
+/** Where new work starts. */
+export async function baseOf({ github, settings, pinned }: RequestContext): Promise<Pinned> {
+  const branch = settings.base_branch ?? pinned.branch;
+  const commit = branch === pinned.branch ? pinned.commit : await branchTip(github, branch);
+  if (!commit) throw new UserError(`base_branch: there is no branch named "${branch}". Create it, or fix the setting.`);
+  return { branch, commit };
 }

@@ -1,7 +1,7 @@
 import type { ParseAllowance } from '../text/markdown-cost.js';
 import { rewrite, spansOf } from '../text/markdown-tree.js';
 
-export type Verb = 'fix' | 'plan' | 'continue' | 'approve' | 'merge' | 'run' | 'help';
+export type Verb = 'fix' | 'plan' | 'continue' | 'approve' | 'merge' | 'run' | 'help' | 'review' | 'reproduce';
 
 export interface Command {
   verb: Verb;
@@ -30,6 +30,8 @@ const VERBS: [Verb, RegExp][] = [
     /^merge(?:[\s,]+(?:please|and\b.*|(?:in |with |from )?(?:the )?(?:base|main|master|trunk|develop)(?: branch)?(?:[\s,]+(?:in|into|and|please)\b.*)?))?[.!]*$/i,
   ],
   ['run', /^run\s+`?([\w.-]*\w)`?(?:[\s,]+please)?[.!]*$/i],
+  ['review', /^review[.!]?$/i],
+  ['reproduce', /^reproduce[.!]?$/i],
   ['help', /^help(?:[\s,]+please)?[.!?]*$/i],
 ];
 

@@ -11,9 +11,27 @@ import { decline, type Assignment, type RequestContext, type Work } from './assi
 import { issueOfBranch } from './branches.js';
 import { findCommand } from './command.js';
 import { destinationOf, mergeInto } from './pull-assignment.js';
+import { asReproduction, asReview } from './review-assignment.js';
 
+/** A review or a reproduction that was finished leaves nothing to carry on with. */
 const lastWork = (reports: Report[]): RunRecord | undefined =>
-  reports.findLast(({ record }) => record.instruction && record.state !== 'running')?.record;
+  reports.findLast(
+    ({ record: { instruction, state, job } }) => instruction && state !== 'running' && !(job && state === 'delivered'),
+  )?.record;
+
+/** Reviews that pushes start share one comment, or a busy pull request would fill with them. */
+export function outdatedReport({ request, reports }: RequestContext): Report | undefined {
+  if (request.source.kind !== 'pull') return undefined;
+  return reports.findLast(
+    ({ record }) => record.request.startsWith('pull:') && record.state !== 'running' && record.approvals.length === 0,
+  );
+}
+
+/** A job that pushes nothing must not turn into one that does by being taken up again. */
+async function asEarlierJob(context: RequestContext, work: Work, earlier: RunRecord): Promise<Assignment> {
+  if (earlier.job === 'review') return asReview(context, work, earlier.instruction);
+  return earlier.job === 'reproduce' ? asReproduction(context, work) : work;
+}
 
 /** The run that opened a pull request reported on the issue. */
 async function recordOnIssue(
@@ -64,7 +82,7 @@ async function resumed(
   };
 }
 
-export async function continued(context: RequestContext, work: Work): Promise<Work> {
+export async function continued(context: RequestContext, work: Work): Promise<Assignment> {
   const earlier = lastWork(context.reports) ?? (await recordOnIssue(context, work));
   const resumption = await resumed(
     context,
@@ -72,6 +90,7 @@ export async function continued(context: RequestContext, work: Work): Promise<Wo
     earlier,
     'Carry on with the earlier work. Whatever of it was pushed is in the files.',
   );
+  if (earlier?.job) return asEarlierJob(context, resumption, earlier);
   const { pull } = work.destination;
   // A merge that was not pushed has left nothing to build on, so it starts again.
   const wasMerge = findCommand(earlier?.instruction, context.settings.trigger_phrase)?.verb === 'merge';
@@ -122,9 +141,10 @@ export async function approved(context: RequestContext, work: Work, id: string):
   const { approval, record } = pending;
   const lead = `A maintainer has approved this one call, once: ${approval.tool} with exactly the input ${approval.input}\nMake it, and carry on with the earlier work.`;
   const resumption = await resumed(context, work, record, lead);
-  return {
-    ...resumption,
-    task: { ...resumption.task, approval },
-    record: { ...resumption.record, approved: approval.id },
-  };
+  const task = { ...resumption.task, approval };
+  return asEarlierJob(
+    context,
+    { ...resumption, task, record: { ...resumption.record, approved: approval.id } },
+    record,
+  );
 }

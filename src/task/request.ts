@@ -26,6 +26,7 @@ export type Source =
   | { kind: 'label' }
   | { kind: 'review'; id: number; requestsChanges: boolean }
   | { kind: 'review_comment'; id: number; review?: number }
+  | { kind: 'pull'; sha: string }
   | { kind: 'ci'; id: number; branch: string; sha: string }
   | { kind: 'task'; name: string; prompt: string };
 
@@ -136,6 +137,7 @@ const fromReview = reader(
   z.object({ action: z.literal('submitted'), review: reviewSchema, pull_request: pullSchema }),
   ({ review, pull_request: pull }, settings) => {
     const command = findCommand(review.body, settings.trigger_phrase);
+    if (readMarker(review.body)) return undefined;
     if (isFork(pull) || !(command || isOnAgentBranch(pull, settings) || hasLabel(pull, settings))) return undefined;
     const key = `review:${review.id}`;
     const source = {
@@ -183,6 +185,28 @@ const fromReviewComment = reader(
   },
 );
 
+/** It is the author who must be allowed to ask, since it is their text that steers the model. */
+const fromPull = reader(
+  z.object({
+    action: z.enum(['opened', 'reopened', 'synchronize', 'ready_for_review']),
+    pull_request: pullSchema.extend({ updated_at: z.string() }),
+  }),
+  ({ pull_request: pull }, settings) => {
+    if (!settings.review || pull.draft || !pull.user || isFork(pull)) return undefined;
+    const key = `pull:${pull.head.sha}`;
+    return {
+      key,
+      delivery: key,
+      source: { kind: 'pull', sha: pull.head.sha },
+      actor: pull.user,
+      at: pull.updated_at,
+      issue: issueOf(pull, true),
+      command: { verb: 'review', argument: '' },
+      text: 'Review this pull request.',
+    };
+  },
+);
+
 const named = z.object({ full_name: z.string() });
 const runSchema = z.object({
   id: z.number(),
@@ -220,6 +244,7 @@ const fromWorkflow: Reader = (_payload, { prompt, task }) => {
 const READERS = new Map<string, Reader>([
   ['issue_comment', fromComment],
   ['issues', fromLabel],
+  ['pull_request', fromPull],
   ['pull_request_review', fromReview],
   ['pull_request_review_comment', fromReviewComment],
   ['workflow_run', fromWorkflowRun],

@@ -7,7 +7,7 @@ const PIECE = 32 * 1024;
 
 /** `text` in parts of at most about `size`, none of which splits a surrogate pair. */
 export function* piecesOf(text: string, size = PIECE): Generator<string> {
-  for (let start = 0, end = 0; start < text.length; start = end) {
+  for (let start = 0, end: number; start < text.length; start = end) {
     end = start + size + Number((text.codePointAt(start + size - 1) ?? 0) > 0xffff);
     yield text.slice(start, end);
   }

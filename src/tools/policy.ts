@@ -42,7 +42,7 @@ export function describeCommands({ checks, commands }: CommandSettings): string 
   return `${[...named, 'and read-only'].join(', ')} ${READ_ONLY_COMMANDS.join(', ')}`;
 }
 
-const replacesBash = ({ tools, working_directory }: RuleSettings): boolean =>
+export const replacesBash = ({ tools, working_directory }: RuleSettings): boolean =>
   tools.some(({ name, directory }) => name === bash.name && coversDirectory(directory, working_directory));
 
 /** An interpreter can do whatever a rule forbids, and without a sandbox it can do anything. */

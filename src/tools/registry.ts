@@ -49,14 +49,17 @@ export class Registry {
     ];
   }
 
-  /** Made once for a conversation: its definitions never change, so they stay in the prompt cache. */
-  materialise(directory: string, effects: readonly Effect[], options: DispatchOptions): Toolbox {
-    const tools = this.inForce(directory).map(({ tool }) => tool);
-    return withRepeatGuard(
-      new Dispatcher(
-        tools.filter(({ effect }) => effects.includes(effect)),
-        options,
-      ),
-    );
+  /**
+   * Made once for a conversation: its definitions never change, so they stay in the prompt cache.
+   * `own` are the tools of one kind of job, which win over their namesakes.
+   */
+  materialise(
+    directory: string,
+    effects: readonly Effect[],
+    options: DispatchOptions,
+    own: readonly Tool[] = [],
+  ): Toolbox {
+    const tools = this.inForce(directory).flatMap(({ tool }) => (effects.includes(tool.effect) ? tool : []));
+    return withRepeatGuard(new Dispatcher([...tools, ...own], options));
   }
 }

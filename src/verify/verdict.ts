@@ -174,7 +174,8 @@ export function proofCandidates(check: CheckEvidence, change: ChangeFacts): Find
   return hasPassed(head) && failsByItself(run) && change.commandFiles.length === 0 ? [{ check, run }] : [];
 }
 
-const failsByItself = ({ exitCode, problem }: CheckRun): boolean => exitCode !== 0 && exitCode !== null && !problem;
+export const failsByItself = ({ exitCode, problem }: CheckRun): boolean =>
+  exitCode !== 0 && exitCode !== null && !problem;
 
 function proofOf(check: CheckEvidence, change: ChangeFacts): Pick<Verdict, 'proof' | 'flaky'> {
   const { control, withoutFix } = check;

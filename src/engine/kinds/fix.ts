@@ -2,6 +2,7 @@
 import { ALL_EFFECTS } from '../../tools/tool.js';
 import { asksForTitle, titledAnswer } from '../answer.js';
 import { reviewByChecks, workUntilAccepted, type Review } from '../feedback.js';
+import { StartingTests } from '../starting-tests.js';
 import type { Job } from '../task.js';
 import { FINISHED, type JobKind, type Session } from './kind.js';
 
@@ -34,7 +35,11 @@ export function fix({ task, settings }: Job): JobKind {
       // Continuing may add nothing and still finish the earlier work, which the checks must then judge.
       const review = reviewByChecks(session, { prove: settings.prove, evenIfUnchanged: task.hasEarlierWork });
       const needsNoChange = mayRetitle || task.hasEarlierWork;
-      const result = await workUntilAccepted(session, needsNoChange ? review : questioningEmptyChange(session, review));
+      const tests = await StartingTests.layOut(session);
+      const fullReview = tests.after(needsNoChange ? review : questioningEmptyChange(session, review));
+      const result = await workUntilAccepted(session, fullReview, { opening: await tests.describe() });
+      await tests.dropIfAlone();
+      await tests.holdOpenFindings();
       if (result.reason !== 'finished') return result;
       if (mayRetitle && checkpoint.draft.title !== untitled) checkpoint.update({ replacesTitle: true });
       // With no change there is no title to give, and the heading stays in the answer.

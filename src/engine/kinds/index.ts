@@ -4,5 +4,13 @@ import { fix } from './fix.js';
 import type { JobKind } from './kind.js';
 import { merge } from './merge.js';
 import { plan } from './plan.js';
+import { reproduce } from './reproduce.js';
+import { review } from './review.js';
 
-export const KINDS: Record<KindName, (job: Job, store: Store) => JobKind | Promise<JobKind>> = { fix, plan, merge };
+export const KINDS: Record<KindName, (job: Job, store: Store) => JobKind | Promise<JobKind>> = {
+  fix,
+  plan,
+  merge,
+  review,
+  reproduce,
+};

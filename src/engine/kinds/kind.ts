@@ -1,17 +1,22 @@
 import type { AgentResult } from '../../agent/loop.js';
 import type { Proposal } from '../../proposal/proposal.js';
-import type { Effect } from '../../tools/tool.js';
+import type { Effect, Tool } from '../../tools/tool.js';
 import type { Checkpoint } from '../checkpoint.js';
+import type { Section } from '../prompt-context.js';
 import type { Runtime } from '../runtime.js';
 import type { Job } from '../task.js';
 import type { StartingPoint, Workspace } from '../workspace.js';
 
-/** A run whose workspace and model are ready. */
-export interface Session {
+/** A run whose workspace is ready. */
+export interface OpenRun {
   runtime: Runtime;
   job: Job;
   workspace: Workspace;
   checkpoint: Checkpoint;
+}
+
+/** The same, with its model. */
+export interface Session extends OpenRun {
   /** Lets the model work until it answers or meets a limit. `feedback` carries on the same conversation. */
   runAgent(feedback?: string): Promise<AgentResult>;
 }
@@ -20,6 +25,15 @@ export interface Session {
 export interface JobKind {
   /** The model is offered the tools that have one of these effects. */
   effects: readonly Effect[];
+  /** Tools that only this kind has. */
+  tools?(run: OpenRun): Tool[];
+  /** In place of the system prompt for changing code. */
+  system?: string;
+  /** More of the maintainers' guidance, from the root. */
+  guidanceFiles?: string[];
+  /** What the job is about, whose folders' guidance is given at the start. */
+  files?: string[];
+  sections?: Section[];
   /** Ends the first message. */
   prompt?: string;
   startingPoint: StartingPoint;

@@ -66,7 +66,7 @@ export async function merge({ task, settings }: Job, store: Store): Promise<JobK
       };
       const feedback = conflicts.size === 0 ? await review() : undefined;
       if (conflicts.size === 0 && !feedback) return FINISHED;
-      const result = await workUntilAccepted(session, review, feedback);
+      const result = await workUntilAccepted(session, review, { firstFeedback: feedback });
       return result.reason === 'finished' ? FINISHED : result;
     },
   };

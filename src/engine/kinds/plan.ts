@@ -11,6 +11,7 @@ export function plan({ task }: Job): JobKind {
     startingPoint: { tree: task.start, isReadOnly: true },
     async work(session) {
       const { checkpoint, runtime } = session;
+      runtime.journal.emit({ type: 'phase', text: 'Reading.' });
       const result = await session.runAgent();
       // A tool may say that it only reads, and write all the same.
       await runtime.worktree.switchTo(runtime.worktree.baseline);

@@ -1,0 +1,97 @@
+// Takes a finding from the model, or says why not.
+import { hunksOf, type LineRange } from '../git/hunks.js';
+import { overlap, placesOf, textAt, wasRaised, withSuggestion } from '../proposal/quote.js';
+import { LONGEST, MOST_FINDINGS, NO_FINDINGS, toPost, type ReviewFinding } from '../proposal/review.js';
+import { UserError } from '../text/errors.js';
+import { paragraphs } from '../text/format.js';
+import type { FindingInput } from '../tools/builtin/report-finding.js';
+import type { OpenRun } from './kinds/kind.js';
+import { inspectorOf, prove, type Proven } from './proofs.js';
+
+const ON_BASE = {
+  passes: 'It passes on the base, so this is a regression.',
+  fails: 'It fails on the base too, so the review will say that this change may not be the cause.',
+  unknown: 'It could not run on the base, as happens with new code.',
+};
+
+/** A line end around the quote would bring another line into the finding. */
+function tidied({ path, quote, body, suggestion, proof }: FindingInput): ReviewFinding {
+  for (const [name, text = ''] of Object.entries({ quote, body, suggestion, command: proof })) {
+    const longest = LONGEST[name as keyof typeof LONGEST];
+    if (text.length > longest) throw new UserError(`The ${name} is longer than ${longest} characters. Shorten it.`);
+  }
+  const [exact, replacement] = [quote, suggestion].map((text) => text?.replaceAll('\r\n', '\n'));
+  const ends = new RegExp(`^\\n{0,${/^\n*/.exec(exact ?? '')?.[0].length}}|\\n+$`, 'g');
+  return { path, body, quote: exact?.replace(ends, '') ?? '', suggestion: replacement?.replace(ends, '') };
+}
+
+async function locate(
+  { runtime, job }: OpenRun,
+  { path, quote }: ReviewFinding,
+): Promise<{ text: string; place: LineRange }> {
+  const { store } = runtime.worktree;
+  const text = await textAt(store, job.task.start, path);
+  if (text === undefined) throw new UserError(`${path} is not a file of the commit under review.`);
+  const [place, ...more] = placesOf(text, quote);
+  if (!place) throw new UserError(`The quote is not in ${path} as it was committed. Copy it exactly.`);
+  if (more.length > 0) {
+    const lines = [place, ...more].map(({ first }) => first).join(', ');
+    throw new UserError(`The quote is at lines ${lines}. Include more of the text around it.`);
+  }
+  if (await wasRaised(store, job.task.start, { path, text, place }, job.task.review?.earlier ?? []))
+    throw new UserError('An earlier review raised this code, so it is not raised again.');
+  return { text, place };
+}
+
+/** Otherwise each push would bring new opinions on code that has been reviewed. */
+async function refuseOpinionOnOldCode({ runtime, job }: OpenRun, path: string, place: LineRange): Promise<void> {
+  const { review, start } = job.task;
+  if (!review?.since) return;
+  const hunks = await hunksOf(runtime.worktree.store, review.since, start, path);
+  if (!hunks.some((hunk) => overlap(hunk, place)))
+    throw new UserError('This code has not changed since the last review, so only a finding with a proof is taken.');
+}
+
+async function whyNotOffered(run: OpenRun, finding: ReviewFinding, proven?: Proven): Promise<string | undefined> {
+  if (finding.suggestion === undefined) return undefined;
+  const { objection } = await withSuggestion(inspectorOf(run), run.job.task.start, finding);
+  if (objection) return `The suggestion is not offered, because ${objection}.`;
+  const output = await proven?.failureWith(finding);
+  return output === undefined
+    ? undefined
+    : `The suggestion is not offered: the proof does not pass with it.\n${output}`;
+}
+
+/** Returns what the model is told. */
+export async function recordFinding(run: OpenRun, input: FindingInput): Promise<string> {
+  const { checkpoint, workspace } = run;
+  const finding = tidied(input);
+  const { text, place } = await locate(run, finding);
+  const review = checkpoint.draft.review ?? NO_FINDINGS;
+  const isSame = ({ path, quote }: ReviewFinding): boolean =>
+    path === finding.path &&
+    (quote.includes(finding.quote) || finding.quote.includes(quote)) &&
+    placesOf(text, quote).some((other) => overlap(other, place));
+  const replaced = review.findings.filter(isSame);
+  if (review.findings.length - replaced.length >= MOST_FINDINGS) throw new UserError('That is enough. Answer now.');
+  const { proof: command } = input;
+  if (!command && replaced.some(({ proof }) => proof))
+    throw new UserError('You have reported this code with a proof. To replace that finding, give the proof again.');
+  if (!command) await refuseOpinionOnOldCode(run, finding.path, place);
+
+  const { proven, refusal } = await workspace.untimed(async () => {
+    const result = command ? await prove(run, command) : undefined;
+    return { proven: result, refusal: await whyNotOffered(run, finding, result) };
+  });
+  const recorded = { ...finding, proof: proven?.proof, ...(refusal && { suggestion: undefined }) };
+  const findings = [...review.findings.filter((other) => !replaced.includes(other)), recorded];
+  checkpoint.update({ review: { ...review, findings } });
+  await checkpoint.save();
+  return paragraphs(
+    proven ? `Recorded as reproduced. ${ON_BASE[proven.proof.onBase]}` : 'Recorded as not reproduced.',
+    proven?.proof.output,
+    replaced.length > 0 && 'It replaces your earlier finding on this code.',
+    !toPost(findings).includes(recorded) && 'It will not be posted: the review has its limit of such findings.',
+    refusal ?? (proven && finding.suggestion !== undefined && 'The proof passes with the suggestion.'),
+  );
+}

@@ -1,0 +1,56 @@
+// What a review found, as plain data.
+import * as z from 'zod';
+import { sha256 } from '../text/digest.js';
+
+/** With these, a finding and the hidden copy of its test fit in one comment. */
+export const LONGEST = { quote: 1500, body: 4000, suggestion: 6000, command: 1000, patchBytes: 12_000 };
+export const MOST_FINDINGS = 50;
+export const MOST_POSTED = { reproduced: 12, others: 3 };
+
+/** A test that was seen to fail, in a form that a later run can repeat. */
+export const storedTestSchema = z.object({
+  command: z.string(),
+  /** Adds the test to the commit. Empty if the command needs nothing new. */
+  patch: z.string().max(LONGEST.patchBytes),
+  /** Those that failed, where the runner names them. */
+  tests: z.array(z.object({ id: z.string(), name: z.string() })),
+});
+export type StoredTest = z.infer<typeof storedTestSchema>;
+
+/** What later runs must know of a finding that was posted. */
+export const raisedSchema = z.object({ path: z.string(), quote: z.string().min(1), test: storedTestSchema.optional() });
+export type Raised = z.infer<typeof raisedSchema>;
+
+const findingSchema = z.object({
+  path: z.string(),
+  /** Occurs once in the file, and so gives the lines. */
+  quote: z.string().min(1),
+  body: z.string(),
+  /** Replaces the quote. If there is a proof, it passed with this. */
+  suggestion: z.string().optional(),
+  proof: storedTestSchema.extend({ output: z.string(), onBase: z.enum(['passes', 'fails', 'unknown']) }).optional(),
+});
+export type ReviewFinding = z.infer<typeof findingSchema>;
+
+export const reviewSchema = z.object({
+  /** The last commit that was reviewed, if only what changed since was looked at. */
+  since: z.string().optional(),
+  findings: z.array(findingSchema).max(MOST_FINDINGS),
+  /** The ids of earlier findings whose proofs now pass. */
+  fixed: z.array(z.string()),
+});
+export type ProposedReview = z.infer<typeof reviewSchema>;
+
+export const NO_FINDINGS: ProposedReview = { findings: [], fixed: [] };
+
+export function findingId({ path, quote }: Pick<Raised, 'path' | 'quote'>): string {
+  return sha256(`${path}\0${quote}`).slice(0, 12);
+}
+
+/** The reproduced ones first, each kind in the order in which it was reported. */
+export function toPost<Found extends Pick<ReviewFinding, 'proof'>>(findings: readonly Found[]): Found[] {
+  return [
+    ...findings.filter(({ proof }) => proof).slice(0, MOST_POSTED.reproduced),
+    ...findings.filter(({ proof }) => !proof).slice(0, MOST_POSTED.others),
+  ];
+}
