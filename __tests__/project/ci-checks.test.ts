@@ -66,6 +66,12 @@ describe('what is taken', () => {
       ['test: make ci'],
     ],
     [
+      'not a make target that only installs',
+      ['make requirements', 'make coverage'],
+      { Makefile: 'requirements:\n\tpython -m pip install -r dev.txt\ncoverage:\n\tcoverage run -m unittest\n' },
+      ['test: make coverage'],
+    ],
+    [
       'a known action',
       [{ uses: 'astral-sh/ruff-action@v3', with: { args: 'format --check' } }],
       {},

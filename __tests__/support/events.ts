@@ -43,6 +43,10 @@ export class Events {
     return workflowEvent(this.forge, 'issues', by, { ...payload, issue });
   }
 
+  pullRequest(pull: Pull, action = 'opened'): WorkflowEvent {
+    return this.#onPull('pull_request', pull.author ?? 'ghost', pull, { action });
+  }
+
   /** GitHub also sends an event for each inline comment: see `reviewComment`. */
   review(pull: Pull, fields?: NewReview): WorkflowEvent {
     const record = this.reviews.submit(pull, fields);

@@ -1,4 +1,5 @@
 // Reviews and their threads: the records, their REST form and their routes.
+import * as z from 'zod';
 import type { Forge, Post, Pull } from '../../src/demo/github/forge.js';
 import { commentInput, react } from '../../src/demo/github/issue-routes.js';
 import { pullOf } from '../../src/demo/github/pull-routes.js';
@@ -18,6 +19,7 @@ export interface Thread {
   pull: Pull;
   path: string;
   line: number;
+  start_line?: number;
   diffHunk: string;
   resolved: boolean;
   outdated: boolean;
@@ -40,6 +42,15 @@ export interface NewReview {
   /** Inline comments, each the start of a thread. */
   threads?: (string | NewThread)[];
 }
+
+const reviewInput = z.object({
+  commit_id: z.string(),
+  event: z.literal('COMMENT'),
+  body: z.string().max(65_536),
+  comments: z.array(
+    z.object({ path: z.string(), body: z.string().max(65_536), line: z.number(), start_line: z.number().optional() }),
+  ),
+});
 
 export class Reviews {
   readonly all: Review[] = [];
@@ -68,6 +79,14 @@ export class Reviews {
   /** As on GitHub, a lone reply comes with a review of its own. */
   reply(thread: Thread, author: string | null, body: string): ThreadComment {
     return this.#addComment(thread, this.submit(thread.pull, { author, state: 'COMMENTED' }), body);
+  }
+
+  /** GitHub takes a comment only on lines that lie within one hunk of the diff. */
+  #isInDiff(pull: Pull, commit: string, path: string, first: number, last: number): boolean {
+    const diff = this.forge.repository.git('diff', `refs/heads/${pull.base}...${commit}`, '--', path);
+    return [...diff.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm)].some(
+      ([, start, length = 1]) => first >= Number(start) && last < Number(start) + Number(length),
+    );
   }
 
   #addComment(thread: Thread, review: Review, body: string): ThreadComment {
@@ -117,6 +136,14 @@ export class Reviews {
         if (parent !== parent.thread.comments[0]) throw invalid('Replies to replies are not supported.');
         const reply = this.reply(parent.thread, call.grant.login, call.input(commentInput).body);
         return json(201, this.commentResource(reply));
+      },
+      'POST ~/pulls/{number}/reviews': (call) => {
+        const pull = pullOf(forge, call);
+        const { commit_id: commit, body, comments } = call.input(reviewInput);
+        for (const { path, line, start_line = line } of comments)
+          if (!this.#isInDiff(pull, commit, path, start_line, line)) throw invalid('Line could not be resolved');
+        const review = this.submit(pull, { author: call.grant.login, body, state: 'COMMENTED', threads: comments });
+        return json(200, this.reviewResource(Object.assign(review, { commit })));
       },
       'GET ~/pulls/{number}/reviews': (call) => {
         const reviews = this.all.filter(({ pull }) => pull === pullOf(forge, call));

@@ -89,9 +89,9 @@ export async function recordFinding(run: OpenRun, input: FindingInput): Promise<
   await checkpoint.save();
   return paragraphs(
     proven ? `Recorded as reproduced. ${ON_BASE[proven.proof.onBase]}` : 'Recorded as not reproduced.',
-    proven?.proof.output,
     replaced.length > 0 && 'It replaces your earlier finding on this code.',
     !toPost(findings).includes(recorded) && 'It will not be posted: the review has its limit of such findings.',
     refusal ?? (proven && finding.suggestion !== undefined && 'The proof passes with the suggestion.'),
+    proven?.proof.output,
   );
 }

@@ -26,7 +26,10 @@ export async function filesForCommand(store: Store, base: string, tree: string, 
   const tests = await changedFiles(store, base, await onlyTests(store, base, tree));
   const isOther = ({ before, path }: ChangedFile): boolean => !before && !tests.some((test) => test.path === path);
   const all = [...tests, ...(await changedFiles(store, base, tree)).filter(isOther)];
-  const named = all.filter((file) => isNamedIn(command, file));
+  // Go's runner takes the name of a test, and never that of its file.
+  const testNames = command.match(/\bTest\w+/g) ?? [];
+  const declaresOne = ({ newText }: ChangedFile): boolean => testNames.some((name) => newText.includes(`func ${name}`));
+  const named = all.filter((file) => isNamedIn(command, file) || declaresOne(file));
   const kept = new Set(named.length > 0 ? [...named, ...all.filter(({ path }) => LOADED_UNNAMED.test(path))] : tests);
   // A set's loop also visits what is added during it.
   for (const { newText } of kept) for (const file of all) if (isNamedIn(newText, file)) kept.add(file);

@@ -18,7 +18,7 @@ const BRIEF_WORDS = 600;
 const ON_BASE = {
   passes: 'and passes on the base.',
   fails: '**but also on the base**, so this change may not be the cause.',
-  unknown: 'and could not run on the base.',
+  unknown: 'and cannot run on the base, as is usual for new code.',
 };
 
 /** `inline` is a comment on the code. `brief` is for where there is no room, and `terminal` cannot fold. */
@@ -31,14 +31,14 @@ function whereIs({ path, lines }: PlacedFinding): string {
 
 function status({ proof }: PlacedFinding): string {
   if (!proof) return '**Not reproduced.** This is the agent’s reading, and no test backs it.';
-  return `**Reproduced.** ${code(proof.command)} fails on this commit, ${ON_BASE[proof.onBase]}`;
+  return `**Reproduced.** ${code(proof.command)}${proof.patch && ', with the test below,'} fails on this commit, ${ON_BASE[proof.onBase]}`;
 }
 
 /** A suggestion block replaces exactly the lines that the comment is on. */
 function suggestion({ replacement, lines, anchor, proof }: PlacedFinding, form: Form): string | undefined {
   if (replacement === undefined || form === 'brief' || replacement.length > 2 * LONGEST.suggestion) return undefined;
   const isOnLines = form === 'inline' && anchor?.first === lines?.first && anchor?.last === lines?.last;
-  const lead = proof ? 'The command passes with this' : 'Suggested, and not tested';
+  const lead = proof ? 'The test passes with this' : 'Suggested, and not tested';
   if (!isOnLines) return `${lead}, in place of lines ${lines?.first} to ${lines?.last}:\n\n${fenced(replacement)}`;
   // An empty block deletes the lines, where one with a blank line in it would leave that.
   return `${lead}:\n\n${replacement ? fenced(`${replacement}\n`, 'suggestion') : '```suggestion\n```'}`;

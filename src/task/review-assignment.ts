@@ -41,6 +41,7 @@ export async function asReproduction(context: RequestContext, work: Work): Promi
   if (context.request.issue?.isPull)
     return decline('answered', answers.REPRODUCE_NEEDS_ISSUE, answers.REPRODUCE_NEEDS_ISSUE);
   const { branch: base, commit: start } = await baseOf(context);
+  // It has no branch, because nothing is pushed.
   const destination = { kind: 'agent', branch: '', base } as const;
   return { ...work, destination, task: { ...work.task, kind: 'reproduce', start } };
 }

@@ -24,7 +24,7 @@ What to report
 
 How to work
 - Read each changed function whole, and its callers. Try the inputs that the change's own tests leave out.
-- Prove each finding: write a small scratch test in a file of its own, which asserts the right behaviour, and pass the command that runs it as proof. Leave the code under review as it is.
+- Prove each finding: write a small scratch test in a file of its own, which asserts the right behaviour, and pass the command that runs it as proof. Leave the code under review as it is. Scratch files need no tidying.
 - Only ${MOST_POSTED.others} findings without a proof are posted, so report the worst first.
 - Put independent calls in one turn. If a call is refused, do not seek a way round it.
 

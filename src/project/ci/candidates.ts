@@ -17,7 +17,7 @@ import {
   type Finding,
 } from './classify.js';
 import { commandsOf, scriptOf, type CiCommand } from './commands.js';
-import { everyCall } from './expand.js';
+import { everyCall, type Call } from './expand.js';
 import { offline } from './offline.js';
 import { LESS_PLAIN_FROM, oddnessOf, specialKind } from './plainness.js';
 import type { CiJob } from './workflows.js';
@@ -68,6 +68,12 @@ export const roleOfStep = (name: string): Role | undefined =>
           .slice(0, 2)
           .join(' '),
       );
+
+/** For a task whose name does not say so, such as `make requirements`. */
+function onlyFetches(calls: Call[]): boolean {
+  const work = everyCall(calls).filter((call) => call.inner.length === 0 && !isHousekeeping(call) && !isFileWork(call));
+  return work.length > 0 && work.every(({ words }) => FETCHES.test(words.slice(0, 3).join(' ')));
+}
 
 function missingRunner({ calls }: CiCommand, job: CiJob, options: DetectOptions): string | undefined {
   const [, program, plugin] = BROUGHT_BY_ACTION.exec(calls[0]?.words.join(' ') ?? '') ?? [];
@@ -131,9 +137,11 @@ async function candidateOf(
   );
   const findings = findingsOf(calls);
   const named = roleOfStep(step.name);
-  const isSetUp =
-    FETCHES.test(own) &&
-    (calls[0]?.tasks.length ? FETCHES.test(own.split(' ')[0] ?? '') || !roleOfName(own) : findings.length === 0);
+  const isSetUp = FETCHES.test(own)
+    ? calls[0]?.tasks.length
+      ? FETCHES.test(own.split(' ')[0] ?? '') || !roleOfName(own)
+      : findings.length === 0
+    : findings.length === 0 && onlyFetches(calls);
   if (isSetUp || calls.every((call) => isFileWork(call) || (isHousekeeping(call) && !compares(call))))
     return {
       ...base,
