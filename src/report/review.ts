@@ -35,11 +35,12 @@ function status({ proof }: PlacedFinding): string {
 }
 
 /** A suggestion block replaces exactly the lines that the comment is on. */
-function suggestion({ replacement, lines, anchor, proof }: PlacedFinding, form: Form): string | undefined {
+function suggestion(finding: PlacedFinding, form: Form): string | undefined {
+  const { replacement, lines, anchor, proof } = finding;
   if (replacement === undefined || form === 'brief' || replacement.length > 2 * LONGEST.suggestion) return undefined;
   const isOnLines = form === 'inline' && anchor?.first === lines?.first && anchor?.last === lines?.last;
   const lead = proof ? 'The test passes with this' : 'Suggested, and not tested';
-  if (!isOnLines) return `${lead}, in place of lines ${lines?.first} to ${lines?.last}:\n\n${fenced(replacement)}`;
+  if (!isOnLines) return `${lead}, in place of ${whereIs(finding)}:\n\n${fenced(replacement)}`;
   // An empty block deletes the lines, where one with a blank line in it would leave that.
   return `${lead}:\n\n${replacement ? fenced(`${replacement}\n`, 'suggestion') : '```suggestion\n```'}`;
 }

@@ -3,7 +3,17 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { below, childrenOf, PathSet, removeBelow, statBelow, unlock } from '../sandbox/raw-paths.js';
 import { codeOf } from '../text/errors.js';
-import type { Worktree } from './worktree.js';
+import type { Git } from '../git/git.js';
+import type { Store } from '../git/store.js';
+
+/** What this needs of the worktree, which itself uses strays. */
+interface Worktree {
+  readonly root: string;
+  readonly store: Store;
+  readonly git: Git;
+  readonly rawLeftovers: readonly string[];
+  readonly addedToLeftovers: Iterable<string>;
+}
 
 /** A container of an earlier step may have left a folder that belongs to another user. */
 function isListable(root: string, folder: string): boolean {

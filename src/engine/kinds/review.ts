@@ -24,14 +24,15 @@ What to report
 
 How to work
 - Read each changed function whole, and its callers. Try the inputs that the change's own tests leave out.
-- Prove each finding: write a small scratch test in a file of its own, which asserts the right behaviour, and pass the command that runs it as proof. Leave the code under review as it is. Scratch files need no tidying.
+- Prove each finding: write a small scratch test in a file of its own, which asserts the right behaviour, and pass the command that runs it as proof. The harness runs it on the base too. Leave the code under review as it is. Scratch files need no tidying.
+- Quote a changed line where you can: only there can a comment sit on the code.
 - Only ${MOST_POSTED.others} findings without a proof are posted, so report the worst first.
 - Put independent calls in one turn. If a call is refused, do not seek a way round it.
 
 ${WHAT_TO_TRUST}
 
 How to finish
-Answer in text, with no tool call: in a few sentences, what you examined and what you could not. Do not repeat the findings, and do not approve.`;
+Answer in text, with no tool call: in a few sentences, what you examined and what you could not. It is posted below the harness's count of findings. Do not repeat them, and do not approve.`;
 
 function earlierSection(earlier: readonly EarlierFinding[]): Section {
   return {
