@@ -7,8 +7,11 @@ branding:
 inputs:
   anthropic_api_key:
     description: The key for the Anthropic API. Pass it from a secret.
+  openai_api_key:
+    description: The key for `openai` or `openai-compatible`. Pass it from a secret.
   provider:
-    description: 'Who serves the model: `anthropic`, `bedrock`, `vertex` or `foundry`. Default: anthropic'
+    description: 'Who serves the model: `anthropic`, `bedrock`, `vertex`, `foundry`, `openai` or
+      `openai-compatible`. Default: anthropic'
   github_token:
     description: The token for the GitHub API and for pushing.
     default: ${{ github.token }}
@@ -31,6 +34,11 @@ inputs:
     description: More values to redact, one a line.
   model:
     description: 'The model to use. Default: claude-opus-5-6'
+  fallback_model:
+    description: A second model of the same provider. It takes over if the first refuses, stays overloaded or
+      leaves the checks failing.
+  context_tokens:
+    description: The context window in tokens, of `fallback_model` too. For a local model, set it to the server's own.
   effort:
     description: 'How hard the model thinks, where it supports that. Default: high'
   trigger_phrase:
@@ -58,6 +66,8 @@ inputs:
     description: 'The most model replies in one run. Default: 100'
   max_cost_usd:
     description: 'The most that one run may cost, in US dollars. Default: 5'
+  max_daily_cost_usd:
+    description: The most that all of the repository's runs may cost in one UTC day, in US dollars.
   timeout_minutes:
     description: 'The longest that the agent may work. The clock stops during setup and checks. Default: 30'
   base_branch:

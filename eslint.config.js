@@ -45,6 +45,10 @@ const OCTOKIT = {
   pattern: /^(@octokit\x2f|@actions\x2fgithub|octokit$)/,
   message: 'Calls to GitHub, and their types, belong in src/github.',
 };
+const MODEL_SDKS = {
+  pattern: /^(@anthropic-ai\x2f|openai($|\x2f))/,
+  message: "A vendor's SDK, and its types, belong in its protocol's folder under src/model.",
+};
 const GITHUB_CLIENT = ['api', 'graphql'].map((property) => ({ property, message: OCTOKIT.message }));
 const PROCESS_ENV = {
   object: 'process',
@@ -90,7 +94,7 @@ export default defineConfig(
       'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones: layerZones }],
       // The rule above does not see a type that is written as `import('…').Name`.
       '@typescript-eslint/consistent-type-imports': ['error', { fixStyle: 'inline-type-imports' }],
-      ...forbidPackages(OCTOKIT),
+      ...forbidPackages(OCTOKIT, MODEL_SDKS),
       'no-restricted-properties': ['error', PROCESS_ENV],
     },
   },
@@ -100,6 +104,7 @@ export default defineConfig(
     files: LAYERS.slice(0, LAYERS.indexOf('github')).map((layer) => `src/${layer}/**/*.ts`),
     rules: { 'no-restricted-properties': ['error', PROCESS_ENV, ...GITHUB_CLIENT] },
   },
-  { files: ['src/github/**'], rules: forbidPackages() },
-  { files: ['src/tools/**'], rules: forbidPackages(OCTOKIT, DIRECT_IO) },
+  { files: ['src/github/**'], rules: forbidPackages(MODEL_SDKS) },
+  { files: ['src/model/*/**'], rules: forbidPackages(OCTOKIT) },
+  { files: ['src/tools/**'], rules: forbidPackages(OCTOKIT, MODEL_SDKS, DIRECT_IO) },
 );

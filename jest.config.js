@@ -6,7 +6,7 @@ const common = {
   testEnvironment: 'node',
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1'] },
-  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
+  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023', experimental: { keepImportAttributes: true } } }] },
   testMatch: ['**/*.test.ts'],
 };
 

@@ -14,6 +14,7 @@ import {
 import { code, fenced, table } from '../src/text/markdown.js';
 import { BUILTIN_TOOLS } from '../src/tools/builtin/index.js';
 import { Registry } from '../src/tools/registry.js';
+import { priceTable } from './price-table.js';
 
 type Shape = Record<string, z.ZodType>;
 
@@ -79,6 +80,7 @@ function page(file: string, parts: Record<string, string>): string {
 const FILES: Record<string, string> = {
   'action.yml': actionManifest(),
   'docs/agent.schema.json': editorSchema(),
+  'src/model/prices.json': priceTable(),
   'docs/tools.md': page('docs/tools.md', { tools: toolsTable() }),
   'README.md': page('README.md', { workflow: fenced(fs.readFileSync('examples/agent.yml', 'utf8'), 'yaml') }),
   'docs/settings.md': page('docs/settings.md', {

@@ -11,7 +11,7 @@ const padded = (size: number): Buffer => Buffer.concat([PNG], size);
 async function fetched(s: Scenario, body: string): Promise<{ types: string[]; skipped: string[] }> {
   const skipped: string[] = [];
   const images = await imagesIn(clientFor(s), [{ body, apiPath: 'issues/1' }], (why) => skipped.push(why));
-  return { types: images.map(({ source }) => (source.type === 'base64' ? source.media_type : '')), skipped };
+  return { types: images.map(({ mediaType }) => mediaType), skipped };
 }
 
 test.each([

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { header } from '../../src/demo/http.js';
 import { answer } from '../../src/demo/model/script.js';
-import { bedrockFields } from '../../src/model/bedrock-models.js';
+import { bedrockFields } from '../../src/model/anthropic/bedrock-models.js';
 import { profileOf } from '../../src/model/catalog.js';
 import { BEDROCK, Cloud, CLOUD_TOKEN, FOUNDRY, GATEWAY, VERTEX } from '../support/clouds.js';
 import { loopFor } from '../support/model.js';

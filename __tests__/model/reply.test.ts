@@ -1,7 +1,7 @@
 import type { Usage } from '@anthropic-ai/sdk/resources/messages';
 import { expect, test } from '@jest/globals';
 import { costOf, profileOf } from '../../src/model/catalog.js';
-import { tokensOf } from '../../src/model/reply.js';
+import { tokensOf } from '../../src/model/anthropic/reply.js';
 
 const split = (short: number, long: number): Usage['cache_creation'] => ({
   ephemeral_5m_input_tokens: short,

@@ -1,17 +1,20 @@
 // The real client and loop, in this process, against the scripted model.
-import { Agent, type Call } from '../../src/agent/loop.js';
+import { Agent } from '../../src/agent/loop.js';
 import type { Script } from '../../src/demo/model/script.js';
 import { MODEL_KEY, type ScriptedModel, startModel } from '../../src/demo/model/server.js';
 import { Journal } from '../../src/journal/journal.js';
+import type { Access } from '../../src/model/access.js';
 import { Budget } from '../../src/model/budget.js';
 import { type ModelProfile, profileOf } from '../../src/model/catalog.js';
 import { ModelClient } from '../../src/model/client.js';
-import { connect, type ProviderOptions } from '../../src/model/providers.js';
+import { connect } from '../../src/model/connect.js';
+import type { Call } from '../../src/model/messages.js';
 import { Redactor } from '../../src/redact/redactor.js';
 import type { Variables } from '../../src/sandbox/environment.js';
 import { closeLater } from './scenario.js';
 
-export interface LoopOptions extends Partial<Pick<ProviderOptions, 'provider' | 'apiKey' | 'env'>> {
+export interface LoopOptions extends Partial<Pick<Access, 'provider' | 'env'>> {
+  apiKey?: string;
   front?: (modelUrl: string) => Promise<Variables>;
   profile?: ModelProfile;
   capUsd?: number;
@@ -32,7 +35,13 @@ export async function loopFor(script: Script, options: LoopOptions = {}): Promis
   const model = closeLater(await startModel(script));
   const env = { ...((await options.front?.(model.url)) ?? { ANTHROPIC_BASE_URL: model.url }), ...options.env };
   const journal = new Journal(new Redactor());
-  const api = await connect({ provider, apiKey, env, fetch, redactor: journal.redactor });
+  const api = await connect({
+    provider,
+    keys: { anthropic_api_key: apiKey, openai_api_key: apiKey },
+    env,
+    fetch,
+    redactor: journal.redactor,
+  });
   const budget = new Budget(
     { max_turns: 100, max_cost_usd: capUsd, timeout_minutes: 30 },
     new AbortController().signal,

@@ -5,6 +5,7 @@ import { acceptRequest } from './accept.js';
 import { claimApproval } from './claim.js';
 import { openConnections, openRepo, type Connections, type Repo } from './connections.js';
 import type { ActionContext } from './context.js';
+import { reserveAllowance, type Allowance } from './daily-cap.js';
 import { deliver } from './deliver.js';
 import { failure, finish } from './finish.js';
 import { LiveComment } from './live-comment.js';
@@ -28,6 +29,23 @@ async function handleEvent(connections: Connections): Promise<Outcome> {
   const comment = issue ? new LiveComment(connections.github, issue) : undefined;
 
   let repo: Repo | undefined;
+  let allowance: Allowance | undefined;
+
+  /** From the model, or with `mode: publish` from an earlier job, which saves loading the engine. */
+  async function getProposal(repo: Repo, prepared: Prepared): Promise<ProposalResult> {
+    const { inputs, work, context } = prepared;
+    if (inputs.mode === 'publish') return receiveProposal(connections, repo, prepared);
+    const reserved = await reserveAllowance(connections, repo, context.settings, state.current.record.run);
+    if (reserved.kind === 'done') {
+      // A run that never began must not use an approval up.
+      state.updateRecord({ approved: undefined });
+      return reserved;
+    }
+    allowance = reserved;
+    const refusal = comment && work.task.approval ? await claimApproval(connections, state, comment) : undefined;
+    return refusal ?? (await import('./propose.js')).propose(connections, repo, prepared, allowance.usd);
+  }
+
   let outcome: Outcome;
   try {
     const prepared = await prepareTask(connections, state, accepted);
@@ -38,9 +56,7 @@ async function handleEvent(connections: Connections): Promise<Outcome> {
       if (outdated) comment?.takeOver(outdated.comment.id);
       if (comment && prepared.inputs.mode !== 'publish') showProgress(connections, state, comment, accepted.request);
       repo = await openRepo(connections);
-      const mustClaim = comment && prepared.work.task.approval && prepared.inputs.mode !== 'publish';
-      const refusal = mustClaim ? await claimApproval(connections, state, comment) : undefined;
-      const result = refusal ?? (await getProposal(connections, repo, prepared));
+      const result = await getProposal(repo, prepared);
       outcome =
         result.kind === 'done'
           ? result.outcome
@@ -49,14 +65,6 @@ async function handleEvent(connections: Connections): Promise<Outcome> {
   } catch (error) {
     outcome = failure(connections, error);
   }
-  await finish(connections, state, comment, repo, outcome);
+  await Promise.all([finish(connections, state, comment, repo, outcome), allowance?.settle()]);
   return outcome;
-}
-
-/** From the model, or with `mode: publish` from an earlier job, which saves loading the engine. */
-async function getProposal(connections: Connections, repo: Repo, prepared: Prepared): Promise<ProposalResult> {
-  const { inputs, work } = prepared;
-  if (inputs.mode === 'publish') return receiveProposal(connections, repo, inputs.proposal_path, work);
-  const { propose } = await import('./propose.js');
-  return propose(connections, repo, prepared);
 }

@@ -3,7 +3,7 @@ import { gather } from '../context/gather.js';
 import { solve } from '../engine/solve.js';
 import type { Branch, Job, Task } from '../engine/task.js';
 import type { Remote } from '../git/remote.js';
-import type { Connect } from '../model/client.js';
+import { connect } from '../model/connect.js';
 import { proposalOf } from '../report/commit-message.js';
 import { ALREADY_MERGED, nothingToDo } from '../report/requests.js';
 import type { RequestContext, Work } from '../task/assignment.js';
@@ -11,6 +11,7 @@ import { UserError } from '../text/errors.js';
 import type { Connections, Repo } from './connections.js';
 import { done, type ProposalResult } from './outcome.js';
 import type { Prepared } from './prepare.js';
+import { untilStopped } from './stop-watch.js';
 import { mergeForConflict } from './task-conflict.js';
 
 /** Fetches what the engine reads, and returns the tip of the base branch. */
@@ -66,8 +67,9 @@ export async function propose(
   { action, journal, folder, fetch }: Connections,
   repo: Repo,
   { context, work, comments, inputs }: Prepared,
+  dailyLeftUsd: number | undefined,
 ): Promise<ProposalResult> {
-  const { env, distDir, cancelled } = action;
+  const { env, distDir } = action;
   const { remote, worktree } = repo;
   const { settings, pinned } = context;
   const { start, merge, unless } = work.task;
@@ -83,25 +85,6 @@ export async function propose(
     if (common === merge) return done('answered', ALREADY_MERGED, ALREADY_MERGED);
   }
 
-  const connect: Connect = async (redactor) => {
-    const access = {
-      provider: inputs.provider,
-      apiKey: inputs.anthropic_api_key,
-      env,
-      fetch,
-      redactor,
-    };
-    return (await import('../model/providers.js')).connect(access);
-  };
-  const runtime = {
-    worktree,
-    folder,
-    journal,
-    env,
-    distDir,
-    cancelled,
-    fetch,
-  };
   const wanted = (await mergeForConflict(repo, work)) ?? (await withReachableReview(remote, work.task));
   const task = { ...wanted, mergeBase: await mergeBaseOf(remote, { ...work, task: wanted }) };
   const baseBranch = settings.base_branch ?? pinned.branch;
@@ -115,9 +98,18 @@ export async function propose(
     canFetch: true,
     isAgentsWork: (files) => changedByAgent(repo, baseCommit, start, files),
     setupEnv: inputs.setup_env,
+    dailyLeftUsd,
   };
   const mayOpenPull = task.kind === 'fix' && work.destination.kind === 'agent' && !work.destination.pull;
-  const proposal = await solve(runtime, job, { promptContext, mayOpenPull }, connect);
+  const proposal = await untilStopped(context, comments, Number(env.GITHUB_RUN_ATTEMPT) > 1, (stopped) => {
+    const cancelled = AbortSignal.any([action.cancelled, stopped]);
+    return solve(
+      { worktree, folder, journal, env, distDir, cancelled, fetch },
+      job,
+      { promptContext, mayOpenPull },
+      (redactor) => connect({ provider: inputs.provider, keys: inputs, env, fetch, redactor }),
+    );
+  });
   if (proposal) return { kind: 'proposal', proposal };
   const message = nothingToDo(unless ?? '');
   return done('skipped', message, message);

@@ -4,10 +4,11 @@ import type { Store } from '../git/store.js';
 import { applyChange } from '../proposal/change.js';
 import { loadProposal, saveProposal, type Proposal } from '../proposal/proposal.js';
 import { BASE_WAS_REWRITTEN, FILE_WAS_MOVED } from '../report/routing.js';
-import type { Work } from '../task/assignment.js';
 import { UserError } from '../text/errors.js';
 import type { Connections, Repo } from './connections.js';
+import { countProposal } from './daily-cap.js';
 import type { Proposed } from './outcome.js';
+import type { Prepared } from './prepare.js';
 import { baseTipOfTask } from './task-conflict.js';
 
 /**
@@ -24,11 +25,12 @@ async function rebaseTouchesOtherFiles(store: Store, { base, merge, files }: Pro
 }
 
 export async function receiveProposal(
-  { action, folder, journal }: Connections,
+  connections: Connections,
   repo: Repo,
-  file: string,
-  work: Work,
+  { inputs, work, context }: Prepared,
 ): Promise<Proposed> {
+  const { action, folder, journal } = connections;
+  const file = inputs.proposal_path;
   const { store, remote } = repo;
   const { task } = work;
   if (!file) throw new UserError("proposal_path is empty. With `mode: publish`, set it to the propose job's file.");
@@ -37,6 +39,7 @@ export async function receiveProposal(
   const refusal = (why: string): UserError =>
     new UserError(`The proposal was refused: ${why}. Run the propose job again.`);
   if (proposal.request !== task.request) throw refusal('it was made for a different event');
+  await countProposal(connections, repo, context.settings, proposal);
   const baseTip = task.merge ?? (proposal.merge && (await baseTipOfTask(repo, work)));
   if (proposal.merge && !baseTip) throw refusal('it holds a merge, and none was asked for');
   if (task.kind === 'plan' && proposal.files.length > 0)

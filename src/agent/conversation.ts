@@ -1,18 +1,18 @@
-import type { Message, Tool } from '@anthropic-ai/sdk/resources/messages';
 import type { Journal } from '../journal/journal.js';
 import { Stopped } from '../model/budget.js';
-import type { ModelClient, Reply } from '../model/client.js';
+import type { ModelClient } from '../model/client.js';
 import { PromptRejected } from '../model/failures.js';
+import { textBlock, type Block, type Reply, type ToolDefinition } from '../model/messages.js';
 import { paragraphs } from '../text/format.js';
 import { CacheClock } from './cache-clock.js';
 import { summaryForRestart } from './compaction.js';
-import { History, isImage, textBlock, type Block } from './history.js';
+import { History } from './history.js';
 
 export interface ConversationConfig {
   /** `main`, or the name of a subagent. */
   name: string;
   system: string;
-  tools: Tool[];
+  tools: ToolDefinition[];
   /** The task, in at most about this many characters. */
   firstMessage(characters: number): Block[];
   /** What the harness knows of the work so far. A restart keeps it, whatever the summary forgets. */
@@ -20,6 +20,8 @@ export interface ConversationConfig {
 }
 
 const USUAL_REPLY_TOKENS = 32_000;
+const LEAST_ROOM_TOKENS = 4096;
+const SMALLEST_WINDOW_TOKENS = 8000;
 const MOST_DISCARDS = 4;
 /** Past this a turn costs more than starting again does, however large the window. */
 const LONGEST_WORTHWHILE_TOKENS = 250_000;
@@ -60,7 +62,7 @@ export class Conversation {
   say(blocks: Block[]): void {
     const isFirst = this.#history.turns.length === 0;
     const task = isFirst
-      ? this.config.firstMessage(this.#window).filter((block) => this.#allowsImages || !isImage(block))
+      ? this.config.firstMessage(this.#window).filter((block) => this.#allowsImages || block.type !== 'image')
       : [];
     const content = [...task, ...blocks].map((block) => {
       if (block.type !== 'text') return block;
@@ -75,27 +77,30 @@ export class Conversation {
   }
 
   /** The next reply that is whole. A cut-off call parses as valid input with fields missing, so it must never run. */
-  async next(): Promise<{ message: Message; content: Block[] }> {
+  async next(): Promise<Reply> {
     let wantedTokens = USUAL_REPLY_TOKENS;
     let problem: string | undefined;
     for (let discarded = 0; discarded < MOST_DISCARDS; discarded++) {
       if (this.#isLong) await this.#restart();
       try {
         const history = this.#history;
-        const room = Math.max(4096, this.#window - history.tokenEstimate);
+        const room = Math.floor(
+          Math.max(Math.min(LEAST_ROOM_TOKENS, this.#window / 8), this.#window - history.tokenEstimate),
+        );
         const longest = Math.min(room, this.model.profile.outputTokens);
         const cacheLifetime = this.#cache.lifetime;
         const reply = await this.model.send({
           prompt: history.prompt(cacheLifetime),
           promptBound: history.tokenBound,
           wantedTokens: Math.min(wantedTokens, longest),
-          cacheLifetime,
         });
-        const { message, tokens } = reply;
         this.#cache.used(reply.sentAt, cacheLifetime);
         problem = flawOf(reply);
-        if (!problem) return { message, content: history.addReply(message, tokens) };
-        if (message.stop_reason === 'max_tokens') {
+        if (!problem) {
+          history.addReply(reply);
+          return reply;
+        }
+        if (reply.ending === 'output_limit') {
           if (reply.wasShrunk) throw this.model.budget.outOfMoney();
           if (wantedTokens < longest) wantedTokens *= 2;
           else this.#askForLess();
@@ -129,20 +134,18 @@ export class Conversation {
     return this.tokenEstimate > Math.max(limit, this.#firstMessageTokens + limit / 4);
   }
 
-  async #adaptTo({ why, message }: PromptRejected): Promise<void> {
+  async #adaptTo({ why, message, statedTokens = Infinity }: PromptRejected): Promise<void> {
     if (why === 'cache_lifetime') {
       if (this.#cache.lifetime === '5m') throw new Stopped('error', `The model API failed: ${message}`);
       return this.#cache.forbidHour();
     }
     if (why === 'image') {
-      const hasImages = this.#history.turns[0]?.content.some(isImage);
-      if (!hasImages) throw new Stopped('error', `The model API failed: ${message}`);
+      if (!this.#history.hasImages) throw new Stopped('error', `The model API failed: ${message}`);
       this.#allowsImages = false;
       this.journal.emit({ type: 'notice', text: 'The model API rejected an image, so the model was shown none.' });
     } else {
-      const stated = Number(/> (\d+) maximum/.exec(message)?.[1]) || Infinity;
-      this.#windowLimit = Math.floor(stated < this.#window ? stated : Math.min(this.#window, this.tokenEstimate) * 0.8);
-      this.#windowLimit = Math.max(this.#windowLimit, 8000);
+      const limit = statedTokens < this.#window ? statedTokens : Math.min(this.#window, this.tokenEstimate) * 0.8;
+      this.#windowLimit = Math.max(Math.floor(limit), SMALLEST_WINDOW_TOKENS);
     }
     await this.#restart();
   }
@@ -160,28 +163,27 @@ export class Conversation {
 }
 
 /** Why the reply must be asked for again, if it must. Throws if asking again would not help. */
-function flawOf({ message, hasBrokenCall }: Reply): string | undefined {
-  const { stop_reason, stop_details, content } = message;
-  switch (stop_reason) {
-    // Gateways send whole calls with `end_turn`, so the content says whether there are any to run.
-    case 'tool_use':
-    case 'end_turn':
-    case 'stop_sequence':
-    case 'pause_turn': {
+function flawOf({ ending, reason, turn, hasBrokenCall }: Reply): string | undefined {
+  switch (ending) {
+    // Gateways send whole calls as an answer, so the content says whether there are any to run.
+    case 'calls':
+    case 'answer':
+    case 'pause':
       if (hasBrokenCall) return 'The reply ended in the middle of a tool call.';
-      const lacksCall = stop_reason === 'tool_use' && !content.some(({ type }) => type === 'tool_use');
-      return lacksCall ? 'The reply ended with tool_use, but held no call.' : undefined;
-    }
-    case 'max_tokens':
-    case 'schema_enforcement_failed':
-      return `The reply ended with ${stop_reason}.`;
-    case 'model_context_window_exceeded':
+      return ending === 'calls' && turn.calls.length === 0
+        ? `The reply ended with ${reason}, but held no call.`
+        : undefined;
+    case 'output_limit':
+    case 'malformed':
+      return `The reply ended with ${reason}.`;
+    case 'window':
       throw new PromptRejected('too_long', 'The reply ran past the context window.');
     case 'refusal': {
-      const category = stop_details?.category ? ` (category: ${stop_details.category})` : '';
-      throw new Stopped('error', `The model refused to go on${category}. Reword the request, or try another model.`);
+      const category = reason ? ` (category: ${reason})` : '';
+      const detail = `The model refused to go on${category}. Reword the request, or try another model.`;
+      throw new Stopped('error', detail, 'refused');
     }
-    default:
-      throw new Stopped('error', `The model stopped for a reason that Patchbay does not know: ${String(stop_reason)}.`);
+    case 'unknown':
+      throw new Stopped('error', `The model stopped for a reason that Patchbay does not know: ${reason}.`);
   }
 }

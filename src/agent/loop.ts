@@ -1,32 +1,21 @@
-import type { Tool, ToolResultBlockParam } from '@anthropic-ai/sdk/resources/messages';
 import type { StopReason } from '../journal/events.js';
 import type { Journal } from '../journal/journal.js';
-import { Stopped } from '../model/budget.js';
+import { Stopped, type ModelFault } from '../model/budget.js';
 import type { ModelClient } from '../model/client.js';
+import { textBlock, type Block, type Call, type ToolDefinition, type ToolResult } from '../model/messages.js';
 import { Conversation, type ConversationConfig } from './conversation.js';
-import { textBlock, type Block } from './history.js';
-
-export interface Call {
-  id: string;
-  name: string;
-  input: unknown;
-}
-
-export interface ToolResult {
-  text: string;
-  isError: boolean;
-}
 
 /** All that the loop knows of tools: what to tell the model, and how to settle one turn's calls. */
 export interface Toolbox {
-  definitions: Tool[];
+  definitions: ToolDefinition[];
   settle(calls: Call[]): Promise<ToolResult[]>;
 }
 
 export type AgentConfig = Omit<ConversationConfig, 'tools'> & { toolbox: Toolbox };
 
 export type AgentResult =
-  { reason: 'finished'; answer: string } | { reason: Exclude<StopReason, 'finished'>; detail: string };
+  | { reason: 'finished'; answer: string }
+  | { reason: Exclude<StopReason, 'finished'>; detail: string; modelFault?: ModelFault };
 
 export class Agent {
   readonly #conversation: Conversation;
@@ -46,26 +35,26 @@ export class Agent {
     conversation.say(message ? [textBlock(message)] : []);
     try {
       for (;;) {
-        const { message, content } = await conversation.next();
-        const text = message.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
+        const { turn, ending } = await conversation.next();
+        const { text, calls } = turn;
         if (text.trim()) this.journal.emit({ type: 'message', agent: this.config.name, role: 'assistant', text });
 
-        const calls = content.filter((block) => block.type === 'tool_use');
         if (calls.length > 0) conversation.say([...(await this.#settle(calls)), ...this.#warning()]);
-        else if (message.stop_reason === 'pause_turn') conversation.say([textBlock('Continue.')]);
+        else if (ending === 'pause') conversation.say([textBlock('Continue.')]);
         else return { reason: 'finished', answer: text.trim().toWellFormed() };
       }
     } catch (error) {
-      if (error instanceof Stopped) return { reason: error.reason, detail: error.message };
+      if (error instanceof Stopped)
+        return { reason: error.reason, detail: error.message, modelFault: error.modelFault };
       throw error;
     }
   }
 
-  async #settle(calls: Call[]): Promise<ToolResultBlockParam[]> {
+  async #settle(calls: Call[]): Promise<Block[]> {
     const results = await this.config.toolbox.settle(calls);
     return calls.map(({ id }, index) => {
       const { text, isError } = results[index] as ToolResult;
-      return { type: 'tool_result', tool_use_id: id, content: text, ...(isError && { is_error: true }) };
+      return { type: 'result', callId: id, text, isError };
     });
   }
 

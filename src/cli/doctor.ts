@@ -1,13 +1,13 @@
 // Tries everything that a run depends on, short of the model.
 import { withCleanup, type Defer } from '../engine/cleanup.js';
 import { programFinder, type Commands } from '../engine/commands.js';
+import { profilesOf } from '../engine/models.js';
 import type { Runtime } from '../engine/runtime.js';
 import { SetupFailed } from '../engine/setup.js';
 import type { Job } from '../engine/task.js';
 import { loadRegistry } from '../engine/toolset.js';
 import { openWorkspace, type Workspace } from '../engine/workspace.js';
 import type { Listener } from '../journal/journal.js';
-import { profileOf } from '../model/catalog.js';
 import type { Check } from '../project/project.js';
 import { SandboxUnavailable } from '../sandbox/linux/sandbox.js';
 import type { RawInputs } from '../settings/load.js';
@@ -173,8 +173,11 @@ export async function doctor(terminal: Terminal, inputs: RawInputs): Promise<num
   await findings.step('git', () => gitVersion(project), String);
   await findings.step(
     'model',
-    () => profileOf(settings.model, settings.model_price),
-    ({ id, price }) => `${id}, at $${price.input} in and $${price.output} out a million tokens (not called)`,
+    () => profilesOf(settings),
+    ({ first, fallback }) =>
+      `${(fallback ? [first, fallback] : [first])
+        .map(({ id, price }) => `${id}, at $${price.input} in and $${price.output} out a million tokens`)
+        .join(', then ')} (not called)`,
   );
   const commands = await findings.step('project', () => localCommands(terminal, project));
   if (!commands) return 1;

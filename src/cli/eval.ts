@@ -17,14 +17,14 @@ export interface EvalOptions {
 
 function describe(trial: Trial | string): string {
   if (typeof trial === 'string') return `skipped: ${trial}`;
-  const { resolved, stop_reason, cost_usd, seconds, subject } = trial;
+  const { resolved, used_fallback, stop_reason, cost_usd, seconds, subject } = trial;
   const stopped = stop_reason === 'finished' ? '' : ` (${stop_reason})`;
-  return `${resolved ? 'resolved' : 'not resolved'}${stopped}, ${dollars(cost_usd)}, ${duration(seconds * 1000)}: ${subject}`;
+  return `${resolved ? 'resolved' : 'not resolved'}${used_fallback ? ' by the fallback model' : ''}${stopped}, ${dollars(cost_usd)}, ${duration(seconds * 1000)}: ${subject}`;
 }
 
 export async function evaluate(terminal: Terminal, options: EvalOptions, inputs: RawInputs): Promise<number> {
   const project = await openProject(terminal, inputs);
-  const { model } = project.settings;
+  const { model, fallback_model } = project.settings;
   const trying = new Trials(terminal, project, await modelAccess(terminal, inputs, project.settings), options.budget);
   const trials: Trial[] = [];
   let ending = '';
@@ -50,8 +50,11 @@ export async function evaluate(terminal: Terminal, options: EvalOptions, inputs:
   const resolved = trials.filter((trial) => trial.resolved).length;
   const seconds = trials.reduce((sum, trial) => sum + trial.seconds, 0);
   const rate = `${resolved} of ${count(trials.length, 'commit')} (${Math.round((100 * resolved) / trials.length)}%)`;
+  const handedOver = count(trials.filter((trial) => trial.used_fallback).length, 'commit');
+  const models = fallback_model ? `${model} and, on ${handedOver}, ${fallback_model}` : model;
   const facts = {
     model,
+    fallback_model,
     attempted: trials.length,
     resolved,
     cost_usd: trying.spentUsd,
@@ -62,7 +65,7 @@ export async function evaluate(terminal: Terminal, options: EvalOptions, inputs:
   if (options.json) printJson(terminal, facts);
   else
     terminal.out(
-      `Resolved ${rate} with ${model}, for ${dollars(trying.spentUsd)} in ${duration(seconds * 1000)}. ${ending}`.trim(),
+      `Resolved ${rate} with ${models}, for ${dollars(trying.spentUsd)} in ${duration(seconds * 1000)}. ${ending}`.trim(),
     );
   return 0;
 }

@@ -11,7 +11,7 @@ export interface Clone {
   userGit: GitOptions;
 }
 
-const NOT_FOR_GIT = /^(ANTHROPIC_|LC_ALL$|GIT_(?!SSH|ASKPASS$|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$))/;
+const NOT_FOR_GIT = /^(ANTHROPIC_|OPENAI_|LC_ALL$|GIT_(?!SSH|ASKPASS$|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$))/;
 const QUIETLY = ['core.hooksPath=/dev/null', 'gc.auto=0', 'maintenance.auto=false', 'fetch.negotiationAlgorithm=noop'];
 /** A tree comes with the trees below it, and the next round brings the files. */
 const ROUNDS = 3;

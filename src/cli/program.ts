@@ -7,9 +7,18 @@ import type { RunOptions } from './run.js';
 import { printJson, type Terminal } from './terminal.js';
 
 const { model, effort, verify, setup, allowed_commands, sandbox, working_directory } = sharedSettings;
-const { max_turns, max_cost_usd, timeout_minutes } = sharedSettings;
+const { fallback_model, context_tokens, max_turns, max_cost_usd, timeout_minutes } = sharedSettings;
 const WORKSPACE_FLAGS = { verify, setup, allowed_commands, sandbox, working_directory };
-const MODEL_FLAGS = { model, effort, provider: runInputs.provider, max_turns, max_cost_usd, timeout_minutes };
+const MODEL_FLAGS = {
+  model,
+  fallback_model,
+  context_tokens,
+  effort,
+  provider: runInputs.provider,
+  max_turns,
+  max_cost_usd,
+  timeout_minutes,
+};
 const LISTS = ['verify', 'setup', 'allowed_commands'];
 const EXIT_USAGE = 2;
 

@@ -15,7 +15,7 @@ import { UserError } from '../text/errors.js';
 import { verdictOf, type Verdict } from '../verify/verdict.js';
 import { isCheckConfiguration } from '../verify/command-files.js';
 import { isTestFile } from '../verify/file-kinds.js';
-import type { Connect } from '../model/client.js';
+import type { Connect } from '../model/protocol.js';
 import type { PastCommit } from './past-commits.js';
 import { localJob, type LocalProject } from './project.js';
 import { fetchCommit, withScratchCopy } from './scratch-copy.js';
@@ -25,6 +25,8 @@ export interface Trial {
   commit: string;
   subject: string;
   resolved: boolean;
+  /** Whether the fallback model took over. */
+  used_fallback: boolean;
   stop_reason: StopReason;
   cost_usd: number;
   seconds: number;
@@ -101,6 +103,7 @@ export class Trials {
           commit: commit.sha,
           subject: oneLine(commit.message.split('\n')[0] ?? '', 70),
           resolved: await grade({ store, checks: workspace.checks, judge, wanted }, commit, proposal),
+          used_fallback: proposal.notes.model !== job.settings.model,
           stop_reason: proposal.stop.reason,
           cost_usd: proposal.notes.costUsd,
           seconds,

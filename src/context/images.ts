@@ -1,11 +1,11 @@
 // Screenshots, fetched only from GitHub's own attachment addresses: any other would let an issue send the runner to any server.
-import type { Base64ImageSource, ImageBlockParam } from '@anthropic-ai/sdk/resources/messages';
 import { GIF } from 'image-size/types/gif';
 import { JPG } from 'image-size/types/jpg';
 import { PNG } from 'image-size/types/png';
 import { WEBP } from 'image-size/types/webp';
 import type { GitHub } from '../github/client.js';
 import { renderedBody } from '../github/comments.js';
+import type { Image } from '../model/messages.js';
 import { takeWithin } from '../text/clip.js';
 import { messageOf } from '../text/errors.js';
 import { ParseAllowance } from '../text/markdown-cost.js';
@@ -16,8 +16,6 @@ export interface Post {
   /** The REST path, beneath the repository, whose rendered form has signed links to a private repository's images. */
   apiPath: string;
 }
-
-type Image = ImageBlockParam & { source: Base64ImageSource };
 
 const MOST_IMAGES = 8;
 /** As base64 this is just under the 5 MB that every provider takes. */
@@ -92,12 +90,12 @@ async function signedLink(github: GitHub, post: Post, address: string): Promise<
 
 /** The type comes from the bytes, since names and headers lie and the API rejects a mislabelled image. */
 function blockOf(bytes: Buffer): Image {
-  const [media_type, format] = FORMATS.find(([, candidate]) => bytes.length > 24 && candidate.validate(bytes)) ?? [];
-  if (!media_type || !format) throw new Error('it is not a PNG, JPEG, GIF or WebP image');
+  const [mediaType, format] = FORMATS.find(([, candidate]) => bytes.length > 24 && candidate.validate(bytes)) ?? [];
+  if (!mediaType || !format) throw new Error('it is not a PNG, JPEG, GIF or WebP image');
   const { width, height } = format.calculate(bytes);
   if (!(Math.min(width, height) > 0 && Math.max(width, height) <= LONGEST_SIDE))
     throw new Error(`it measures ${width}×${height} pixels`);
-  return { type: 'image', source: { type: 'base64', media_type, data: bytes.toString('base64') } };
+  return { type: 'image', mediaType, base64: bytes.toString('base64') };
 }
 
 async function imageAt(github: GitHub, post: Post, address: string): Promise<Image> {
@@ -111,11 +109,7 @@ async function imageAt(github: GitHub, post: Post, address: string): Promise<Ima
   }
 }
 
-export async function imagesIn(
-  github: GitHub,
-  posts: Post[],
-  onSkipped: (why: string) => void,
-): Promise<ImageBlockParam[]> {
+export async function imagesIn(github: GitHub, posts: Post[], onSkipped: (why: string) => void): Promise<Image[]> {
   const allowance = new ParseAllowance();
   const found = new Map(
     posts.flatMap((post) => imageUrlsIn(post.body, allowance).map((address) => [address, post] as const)),
@@ -131,7 +125,7 @@ export async function imagesIn(
     }
   });
   const fetched = (await Promise.all(images)).flat();
-  const fitting = takeWithin(fetched, MOST_BASE64, ({ source }) => source.data.length);
+  const fitting = takeWithin(fetched, MOST_BASE64, ({ base64 }) => base64.length);
   if (fitting.length < fetched.length) onSkipped('together they are too large for one request');
   return fitting;
 }

@@ -1,8 +1,8 @@
 // Gives the loop its prompt and its tools.
-import { textBlock } from '../agent/history.js';
 import { Agent } from '../agent/loop.js';
 import { Stopped } from '../model/budget.js';
 import type { ModelClient } from '../model/client.js';
+import { textBlock } from '../model/messages.js';
 import { filesAt } from '../project/files.js';
 import { Sources } from '../project/guidance/sources.js';
 import { keepStart, oneLine } from '../text/clip.js';
@@ -15,7 +15,7 @@ import type { Checkpoint } from './checkpoint.js';
 import { Guidance, type GuidanceOptions } from './guidance.js';
 import type { JobKind } from './kinds/kind.js';
 import { filesNamedIn, namedFiles } from './mentioned-files.js';
-import type { PromptContext } from './prompt-context.js';
+import type { PromptContext, Section } from './prompt-context.js';
 import { EXPLORER_PROMPT, explorerMessage, firstMessage, systemPrompt } from './prompt.js';
 import type { Runtime } from './runtime.js';
 import type { Job } from './task.js';
@@ -32,13 +32,20 @@ interface AgentOptions {
   kind: JobKind;
   workspace: Workspace;
   registry: Registry;
-  model: ModelClient;
   checkpoint: Checkpoint;
+}
+
+export interface AgentMaker {
+  /** A new conversation about the task. `more` is told after the task's own sections. */
+  agentFor(model: ModelClient, more?: Section[]): Agent;
+  /** What the harness knows of the work so far. */
+  progress(): Promise<string>;
 }
 
 /** A subagent has a conversation of its own and tools that only read. It spends from the run's one budget. */
 function explorer(
-  { workspace, registry, model }: AgentOptions,
+  { workspace, registry }: AgentOptions,
+  model: ModelClient,
   dispatch: DispatchOptions,
   listed: string[],
 ): (question: string) => Promise<string> {
@@ -54,19 +61,21 @@ function explorer(
       firstMessage: () => [textBlock(explorerMessage(question, listed))],
     }).run();
     if (result.reason === 'finished') return result.answer;
-    throw result.reason === 'error' ? new UserError(result.detail) : new Stopped(result.reason, result.detail);
+    throw result.reason === 'error'
+      ? new UserError(result.detail)
+      : new Stopped(result.reason, result.detail, result.modelFault);
   };
 }
 
-export async function createAgent(
+export async function agentMaker(
   runtime: Runtime,
   job: Job,
   { promptContext, approve, rootGuidance, mayOpenPull }: AgentInput,
   options: AgentOptions,
-): Promise<Agent> {
+): Promise<AgentMaker> {
   const { journal, worktree } = runtime;
   const { task, pinnedCommit } = job;
-  const { kind, workspace, registry, model, checkpoint } = options;
+  const { kind, workspace, registry, checkpoint } = options;
   const { files, finder, shell, permissions, facts } = workspace;
   const mayRead = (path: string): boolean => permissions.mayRead(path);
   const [present, guidance] = await Promise.all([
@@ -88,40 +97,46 @@ export async function createAgent(
   const here = workspace.directory === '.' ? [] : [`${workspace.directory}/*`];
   const nearby = await guidance.applyingTo([...here, ...names, ...(kind.files ?? [])]);
 
-  const dispatch: DispatchOptions = {
-    agent: 'main',
-    permissions,
-    approve: approve ?? approvalByComment(journal, task.approval),
-    around: checkpoint.around.bind(checkpoint),
-    context: { files, finder, shell, journal, signal: model.budget.signal, threads: task.threads ?? [] },
-  };
-  const context = { ...dispatch.context, delegate: explorer(options, dispatch, listed) };
   const own = kind.tools?.({ runtime, job, workspace, checkpoint });
-  return new Agent(model, journal, {
-    name: 'main',
-    system: journal.redactor.redact(systemPrompt(kind.system, guidance.prompt)),
-    toolbox: registry.materialise(workspace.directory, kind.effects, { ...dispatch, context, guidance }, own),
-    firstMessage: (characters) =>
-      firstMessage({
-        instruction: task.instruction,
-        kindPrompt: kind.prompt,
-        todos: journal.summary.todos,
-        sections,
-        guidance: guidance.begin(nearby, characters / 3),
-        images: promptContext.images,
-        files: listed,
-        facts,
-        mayRead,
-        characters,
-      }),
-    async progress() {
-      const { files: changed, review } = (await checkpoint.save()).proposal;
-      const answered = journal.summary.replies.map(({ commentId }) => commentId);
-      return paragraphs(
-        keepStart(`Files that you have changed: ${changed.map(({ path }) => path).join(', ') || 'none'}`, 4000),
-        answered.length > 0 && `Threads that you have answered: ${answered.join(', ')}`,
-        ...(review?.findings ?? []).map(({ path, quote }) => `You have reported, in ${path}: ${oneLine(quote, 160)}`),
-      );
-    },
-  });
+
+  async function progress(): Promise<string> {
+    const { files: changed, review } = (await checkpoint.save()).proposal;
+    const answered = journal.summary.replies.map(({ commentId }) => commentId);
+    return paragraphs(
+      keepStart(`Files that you have changed: ${changed.map(({ path }) => path).join(', ') || 'none'}`, 4000),
+      answered.length > 0 && `Threads that you have answered: ${answered.join(', ')}`,
+      ...(review?.findings ?? []).map(({ path, quote }) => `You have reported, in ${path}: ${oneLine(quote, 160)}`),
+    );
+  }
+
+  function agentFor(model: ModelClient, more: Section[] = []): Agent {
+    const dispatch: DispatchOptions = {
+      agent: 'main',
+      permissions,
+      approve: approve ?? approvalByComment(journal, task.approval),
+      around: checkpoint.around.bind(checkpoint),
+      context: { files, finder, shell, journal, signal: model.budget.signal, threads: task.threads ?? [] },
+    };
+    const context = { ...dispatch.context, delegate: explorer(options, model, dispatch, listed) };
+    return new Agent(model, journal, {
+      name: 'main',
+      system: journal.redactor.redact(systemPrompt(kind.system, guidance.prompt)),
+      toolbox: registry.materialise(workspace.directory, kind.effects, { ...dispatch, context, guidance }, own),
+      firstMessage: (characters) =>
+        firstMessage({
+          instruction: task.instruction,
+          kindPrompt: kind.prompt,
+          todos: journal.summary.todos,
+          sections: [...sections, ...more],
+          guidance: guidance.begin(nearby, characters / 3),
+          images: promptContext.images,
+          files: listed,
+          facts,
+          mayRead,
+          characters,
+        }),
+      progress,
+    });
+  }
+  return { agentFor, progress };
 }

@@ -22,7 +22,7 @@ export async function workUntilAccepted(
   { opening, firstFeedback }: { opening?: string; firstFeedback?: string } = {},
 ): Promise<AgentResult> {
   const { checkpoint, runtime } = session;
-  let reviewed = runtime.worktree.baseline;
+  let reviewed = firstFeedback ? (await checkpoint.save()).tree : undefined;
   for (let retries = 0, feedback = firstFeedback; ; retries++) {
     // While the model edits, a checkpoint must not carry the evidence of other files.
     const { evidence } = checkpoint.draft;
@@ -32,7 +32,7 @@ export async function workUntilAccepted(
       text: feedback ? 'Working on what the checks found.' : 'Reading and editing.',
     });
     const message = feedback ?? opening;
-    const result = await session.runAgent(message && `[harness] ${message}`);
+    const result = await session.agent.run(message && `[harness] ${message}`);
     if (result.reason === 'finished')
       checkpoint.update(withAnswer(checkpoint.draft, result.answer, checkpoint.template));
     const { tree } = await checkpoint.save();
@@ -44,6 +44,23 @@ export async function workUntilAccepted(
     [reviewed, feedback] = [tree, await review(result.reason === 'finished' ? result.answer : undefined)];
     if (result.reason !== 'finished' || !feedback || retries === MOST_RETRIES) return result;
   }
+}
+
+/** What the fallback model is told, if the verdict is a reason to pay for one. Old failures and obstacles are not. */
+function failuresWorthHandingOver({ checkpoint }: Session): string | undefined {
+  const verdict = verdictOf({ evidence: checkpoint.draft.evidence, withheld: [] });
+  if (verdict.verification !== 'failed' && !verdict.fixesNothing) return undefined;
+  return paragraphs(failuresForModel(verdict), ...remarksForModel(verdict, []).values());
+}
+
+/** The same, and if the model leaves the checks failing, once more with the fallback model. */
+export async function workUntilChecksPass(
+  ...[session, review, start]: Parameters<typeof workUntilAccepted>
+): Promise<AgentResult> {
+  const result = await workUntilAccepted(session, review, start);
+  const failures = ['finished', 'error'].includes(result.reason) && failuresWorthHandingOver(session);
+  if (!failures || !(await session.agent.handOver('failing'))) return result;
+  return workUntilAccepted(session, review, { firstFeedback: failures });
 }
 
 /** Judges the tree that will be published. New failures go back each time, and anything else is said once. */

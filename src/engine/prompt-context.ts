@@ -1,4 +1,4 @@
-import type { ImageBlockParam } from '@anthropic-ai/sdk/resources/messages';
+import type { Image } from '../model/messages.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import { escapeForgedTags } from './forged-tags.js';
 
@@ -11,7 +11,7 @@ export interface Section {
 
 export interface PromptContext {
   sections: Section[];
-  images: ImageBlockParam[];
+  images: Image[];
   /** Text in which the names of files are looked for. */
   mentions: string;
 }

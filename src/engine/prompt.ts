@@ -1,5 +1,5 @@
-import { textBlock, type Block } from '../agent/history.js';
 import type { Todo } from '../journal/events.js';
+import { textBlock, type Block } from '../model/messages.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import { keepEnds } from '../text/clip.js';
 import { paragraphs } from '../text/format.js';

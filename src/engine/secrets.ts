@@ -10,9 +10,9 @@ const CREDENTIALS = `ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN GITHUB_TOKEN GH_TOKE
   ACTIONS_ID_TOKEN_REQUEST_TOKEN AWS_BEARER_TOKEN_BEDROCK CLOUDSDK_AUTH_ACCESS_TOKEN
   ANTHROPIC_FOUNDRY_API_KEY`.split(/\s+/);
 
-/** Jobs that use an AWS emulator set these to a word such as `test`, which must not be blanked out of the code. */
-const AWS_CREDENTIALS = ['AWS_SECRET_ACCESS_KEY', 'AWS_SESSION_TOKEN'];
-const SHORTEST_AWS_CREDENTIAL = 16;
+/** For an emulator or a local model these are a word such as `test`, which must not be blanked out of the code. */
+const MAYBE_PLACEHOLDERS = ['AWS_SECRET_ACCESS_KEY', 'AWS_SESSION_TOKEN', 'OPENAI_API_KEY'];
+const PLACEHOLDER = /^[A-Za-z]{0,15}$/;
 
 /** A proxy's password as it is written, and as it is sent. */
 function passwordsOf(proxy: string): string[] {
@@ -34,11 +34,13 @@ export function redactorFor(inputs: RawInputs, env: Environment): Redactor {
     token && Buffer.from(`x-access-token:${token}`).toString('base64'),
     ...listedLines(inputs.redact ?? ''),
     ...listedLines(inputs.setup_env ?? '').flatMap(secretsOfVariable),
-    ...listedLines(env.ANTHROPIC_CUSTOM_HEADERS ?? '').map(
-      (line) => /^[\w-]*(?:auth|key|token|secret)[\w-]*:.*?(\S+)$/i.exec(line)?.[1],
-    ),
+    ...[env.ANTHROPIC_CUSTOM_HEADERS, env.OPENAI_CUSTOM_HEADERS]
+      .flatMap((lines) => listedLines(lines ?? ''))
+      .map((line) => /^[\w-]*(?:auth|key|token|secret)[\w-]*:.*?(\S+)$/i.exec(line)?.[1]),
     ...Object.values(networkVariables(env)).flatMap(passwordsOf),
     ...CREDENTIALS.map((name) => env[name]),
-    ...AWS_CREDENTIALS.map((name) => env[name] ?? '').filter(({ length }) => length >= SHORTEST_AWS_CREDENTIAL),
+    ...[inputs.openai_api_key, ...MAYBE_PLACEHOLDERS.map((name) => env[name])].filter(
+      (key = '') => !PLACEHOLDER.test(key.trim()),
+    ),
   ]);
 }

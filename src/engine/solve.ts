@@ -1,14 +1,17 @@
 // task → workspace → agent loop ⇄ checks → proposal. It knows nothing of GitHub, so every front end shares it.
 import { Budget, Stopped } from '../model/budget.js';
-import { profileOf } from '../model/catalog.js';
-import { ModelClient, withProviderLimits, type Connect } from '../model/client.js';
+import type { ModelProfile } from '../model/catalog.js';
+import { ModelClient } from '../model/client.js';
+import type { Connect } from '../model/protocol.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { messageOf } from '../text/errors.js';
 import { allOf } from '../text/promises.js';
-import { createAgent, type AgentInput } from './agents.js';
+import { agentMaker, type AgentInput } from './agents.js';
 import { Checkpoint, emptyDraft } from './checkpoint.js';
 import { withCleanup, type Defer } from './cleanup.js';
 import { KINDS } from './kinds/index.js';
+import { profilesOf, withLimits } from './models.js';
+import { Relay } from './relay.js';
 import type { Runtime } from './runtime.js';
 import type { Job } from './task.js';
 import { loadRegistry } from './toolset.js';
@@ -44,16 +47,20 @@ async function work(
   const { journal, worktree } = runtime;
   const { task, settings } = job;
 
-  const budget = new Budget(settings, runtime.cancelled);
-  const known = profileOf(settings.model, settings.model_price);
-  const api = await connect(journal.redactor);
+  const budget = new Budget({ ...settings, dailyLeftUsd: job.dailyLeftUsd }, runtime.cancelled);
+  const { first, fallback } = profilesOf(settings);
+  const protocol = await connect(journal.redactor);
+  const clientFor = async (known: ModelProfile): Promise<ModelClient> => {
+    const profile = await withLimits(known, protocol, settings.context_tokens, budget.signal);
+    return new ModelClient(protocol, profile, settings.effort, budget, journal);
+  };
   const sandboxed = settings.sandbox !== 'none';
   journal.emit({ type: 'started', request: task.request, model: settings.model, commit: task.start, sandboxed });
 
   const kind = await KINDS[task.kind](job, worktree.store);
-  const [workspace, profile] = await allOf([
+  const [workspace, model] = await allOf([
     openWorkspace(runtime, job, kind.startingPoint, defer, budget),
-    withProviderLimits(api, known, budget.signal),
+    clientFor(first),
   ]);
   const failure = task.unless ? await failureOfUnless(task.unless, runtime, workspace) : undefined;
   if (task.unless && !failure) return 'nothing to do';
@@ -61,16 +68,10 @@ async function work(
   const told = { ...input, promptContext: { ...input.promptContext, sections } };
   if (task.todos?.length) journal.emit({ type: 'todos', todos: task.todos });
 
-  const model = new ModelClient(api, profile, settings.effort, budget, journal);
   const registry = await loadRegistry(runtime, job, workspace, defer);
-  const agent = await createAgent(runtime, job, told, { kind, workspace, registry, model, checkpoint });
-  return kind.work({
-    runtime,
-    job,
-    workspace,
-    checkpoint,
-    runAgent: (message) => budget.timed(() => agent.run(message)),
-  });
+  const agents = await agentMaker(runtime, job, told, { kind, workspace, registry, checkpoint });
+  const relay = new Relay(runtime, checkpoint, agents, model, fallback && (() => clientFor(fallback)));
+  return kind.work({ runtime, job, workspace, checkpoint, agent: relay });
 }
 
 function stopFor(error: unknown): Proposal['stop'] {

@@ -56,6 +56,8 @@ export interface Branch {
 
 /** A task, and the settings that it is done under. */
 export interface Job {
+  /** What this run may spend of `max_daily_cost_usd`. */
+  dailyLeftUsd?: number;
   task: Task;
   settings: Settings;
   /** The commit of the default branch that settings, CI files, plugins and local MCP servers come from. */

@@ -53,8 +53,11 @@ export class Remote {
   }
 
   /** Moves `branch` from `expected` (nothing: it must not exist) to `commit`, and fails if it is anywhere else. */
-  async push(commit: string, branch: string, expected: string | undefined): Promise<void> {
-    const ref = `refs/heads/${branch}`;
+  push(commit: string, branch: string, expected: string | undefined): Promise<void> {
+    return this.pushRef(commit, `refs/heads/${branch}`, expected);
+  }
+
+  async pushRef(commit: string, ref: string, expected: string | undefined): Promise<void> {
     const options = ['--no-verify', '--no-signed', '--no-follow-tags', '--no-thin', '--recurse-submodules=no'];
     await this.#run(['push', ...options, `--force-with-lease=${ref}:${expected ?? ''}`, 'origin', `${commit}:${ref}`]);
   }

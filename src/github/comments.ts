@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { NOT_REPEATED, type GitHub } from './client.js';
+import { NOT_REPEATED, statusOf, type GitHub } from './client.js';
 import { userSchema } from './pulls.js';
 
 export const commentSchema = z.object({
@@ -15,6 +15,27 @@ export type Comment = z.infer<typeof commentSchema>;
 export async function listComments(github: GitHub, number: number): Promise<Comment[]> {
   const query = { ...github.repo, issue_number: number, per_page: 100 };
   return z.array(commentSchema).parse(await github.api.paginate(github.api.issues.listComments, query));
+}
+
+/** Lists what was written or edited from `since` on. While nothing changes, asking again costs none of the rate limit. */
+export function commentPoller({ api, repo }: GitHub, number: number, since: string): () => Promise<Comment[]> {
+  const query = { ...repo, issue_number: number, since, per_page: 100, ...NOT_REPEATED };
+  let known: { etag?: string; comments: Comment[] } = { comments: [] };
+  return async () => {
+    try {
+      const conditional = known.etag ? { 'if-none-match': known.etag } : {};
+      const { data, headers } = await api.issues.listComments({ ...query, headers: conditional });
+      // A full first page stays the same when more is written.
+      const isWhole = data.length < query.per_page;
+      const comments = z
+        .array(commentSchema)
+        .parse(isWhole ? data : await api.paginate(api.issues.listComments, query));
+      known = { etag: isWhole ? headers.etag : undefined, comments };
+    } catch (error) {
+      if (statusOf(error) !== 304) throw error;
+    }
+    return known.comments;
+  };
 }
 
 /** Sent once: wrap it in `GitHub.createOnce`. Returns the comment's id. */

@@ -34,6 +34,8 @@ interface CommandRun {
 /** Everything that happens in a run. `agent` is `main`, or the name of a subagent. */
 export type RunEvent =
   | { type: 'started'; request: string; model: string; commit: string; sandboxed: boolean }
+  /** To the fallback model. `text` says why, for the report. */
+  | { type: 'handed_over'; model: string; text: string }
   | { type: 'phase'; text: string }
   | { type: 'message'; agent: string; role: 'system' | 'user' | 'assistant'; text: string }
   /** `heldUsd` is what replies that broke off may have cost beyond the total. */

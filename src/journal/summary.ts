@@ -36,6 +36,8 @@ export function withEvent(notes: RunSummary, event: RunEvent): RunSummary {
   switch (event.type) {
     case 'started':
       return { ...notes, model: event.model, sandboxed: event.sandboxed };
+    case 'handed_over':
+      return { ...notes, model: `${notes.model}, then ${event.model}`, notices: [event.text, ...notes.notices] };
     case 'spent': {
       const tokens = { ...notes.tokens };
       for (const kind of tokensSchema.keyof().options) tokens[kind] += event.tokens[kind];

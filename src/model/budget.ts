@@ -2,11 +2,15 @@ import type { StopReason } from '../journal/events.js';
 import { count, dollars } from '../text/format.js';
 import type { Price } from './catalog.js';
 
+/** A reason to stop that lies with one model, so that another might go on. */
+export type ModelFault = 'refused' | 'overloaded';
+
 /** The run cannot go on. Whatever catches this keeps the work done so far. */
 export class Stopped extends Error {
   constructor(
     readonly reason: Exclude<StopReason, 'finished'>,
     detail: string,
+    readonly modelFault?: ModelFault,
   ) {
     super(detail);
   }
@@ -16,6 +20,7 @@ export interface RunLimits {
   max_turns: number;
   max_cost_usd: number;
   timeout_minutes: number;
+  dailyLeftUsd?: number;
 }
 
 export interface Reservation {
@@ -49,6 +54,10 @@ export class Budget {
   ) {
     this.#leftMs = limits.timeout_minutes * 60_000;
     this.signal = AbortSignal.any([cancelled, this.#deadline.signal]);
+  }
+
+  get #capUsd(): number {
+    return Math.min(this.limits.max_cost_usd, this.limits.dailyLeftUsd ?? Infinity);
   }
 
   get remainingMs(): number {
@@ -88,15 +97,15 @@ export class Budget {
     this.#since = undefined;
   }
 
-  outOfTime(detail = ''): Stopped {
+  outOfTime(): Stopped {
     const limit = count(this.limits.timeout_minutes, 'minute');
-    return new Stopped('timeout', `${detail}It reached the time limit of ${limit} (timeout_minutes).`);
+    return new Stopped('timeout', `It reached the time limit of ${limit} (timeout_minutes).`);
   }
 
   /** The longest reply that is certain to fit, if the whole prompt missed the cache. */
   affordable(rates: Price, promptTokens: number): number {
     const reserved = [...this.#inFlight.values()].reduce((sum, usd) => sum + usd, 0);
-    const free = this.limits.max_cost_usd - this.spentUsd - this.heldUsd - reserved;
+    const free = this.#capUsd - this.spentUsd - this.heldUsd - reserved;
     const left = free - worstPromptCost(rates, promptTokens);
     return left < 0 ? 0 : rates.output > 0 ? Math.floor(left / rates.output) : Infinity;
   }
@@ -131,17 +140,20 @@ export class Budget {
   }
 
   outOfMoney(): Stopped {
-    const cap = dollars(this.limits.max_cost_usd);
+    const cap =
+      this.#capUsd < this.limits.max_cost_usd
+        ? `the ${dollars(this.#capUsd)} that was left of today's cap (max_daily_cost_usd)`
+        : `the cap of ${dollars(this.#capUsd)} (max_cost_usd)`;
     const held = this.heldUsd >= 0.01 ? `, with ${dollars(this.heldUsd)} held for replies of unknown cost` : '';
-    return new Stopped('max_cost', `Another request could have passed the cap of ${cap} (max_cost_usd)${held}.`);
+    return new Stopped('max_cost', `Another request could have passed ${cap}${held}.`);
   }
 
   /** Which limit is close, given what the next prompt could cost. */
   nearLimit(nextPromptUsd: number): string | undefined {
-    const { max_turns, max_cost_usd, timeout_minutes } = this.limits;
+    const { max_turns, timeout_minutes } = this.limits;
     const turnsLeft = max_turns - this.turns;
     if (turnsLeft <= Math.max(2, max_turns / 20)) return `only ${count(turnsLeft, 'turn')} left`;
-    if (this.spentUsd + this.heldUsd + nextPromptUsd > max_cost_usd * 0.8) return 'nearly used its budget';
+    if (this.spentUsd + this.heldUsd + nextPromptUsd > this.#capUsd * 0.8) return 'nearly used its budget';
     return this.remainingMs < timeout_minutes * 60_000 * 0.15 ? 'nearly run out of time' : undefined;
   }
 }

@@ -1,6 +1,6 @@
-import type { ModelInfo } from '@anthropic-ai/sdk/resources/models';
 import type { Tokens } from '../journal/events.js';
 import { UserError } from '../text/errors.js';
+import { PRICE_TABLE, type Rates } from './price-table.js';
 
 export type Effort = 'low' | 'medium' | 'high' | 'xhigh' | 'max';
 
@@ -18,8 +18,8 @@ export type BilledTokens = Tokens & { hourLongWrites?: number };
 export interface ModelProfile {
   id: string;
   price: PriceList;
-  /** Every price is multiplied once the prompt is longer than this. */
-  longPrompt?: { above: number; factor: number };
+  /** The prices once the prompt is longer than this. */
+  longPrompt?: { above: number; price: PriceList };
   adaptiveThinking: boolean;
   efforts: readonly Effort[];
   contextTokens: number;
@@ -27,9 +27,15 @@ export interface ModelProfile {
 }
 
 export const PRICES_AS_OF = '2026-12-25';
-const EFFORTS: readonly Effort[] = ['low', 'medium', 'high', 'xhigh', 'max'];
+export const EFFORTS: readonly Effort[] = ['low', 'medium', 'high', 'xhigh', 'max'];
 const BEFORE_XHIGH = { efforts: EFFORTS.filter((effort) => effort !== 'xhigh') };
 const NO_THINKING = { adaptiveThinking: false, efforts: [], contextTokens: 200_000 };
+
+const UNKNOWN_LIMITS = { ...NO_THINKING, outputTokens: 16_000 };
+
+function claudePrice(input: number, output: number, cacheRead: number): PriceList {
+  return { input, output, cacheRead, cacheWrite: input * 1.25, cacheWriteHour: input * 2 };
+}
 
 function model(
   input: number,
@@ -37,7 +43,7 @@ function model(
   cacheRead: number,
   more?: Partial<ModelProfile>,
 ): Omit<ModelProfile, 'id'> {
-  const price = { input, output, cacheRead, cacheWrite: input * 1.25, cacheWriteHour: input * 2 };
+  const price = claudePrice(input, output, cacheRead);
   return { price, adaptiveThinking: true, efforts: EFFORTS, contextTokens: 1_000_000, outputTokens: 128_000, ...more };
 }
 
@@ -49,7 +55,7 @@ export const CATALOG = new Map([
   ['claude-fable-5-2', model(8, 40, 0.2)],
   ['claude-fable-5-1', model(10, 50, 0.25)],
   ['claude-fable-5', model(10, 50, 1)],
-  ['claude-haiku-5-5', model(0.1, 0.5, 0.01, { longPrompt: { above: 100_000, factor: 5 } })],
+  ['claude-haiku-5-5', model(0.1, 0.5, 0.01, { longPrompt: { above: 100_000, price: claudePrice(0.5, 2.5, 0.05) } })],
   ['claude-opus-5', model(5, 25, 0.5)],
   ['claude-opus-4-8', model(5, 25, 0.5)],
   ['claude-opus-4-7', model(5, 25, 0.5)],
@@ -64,28 +70,36 @@ function familyOf(id: string): string {
   return id.replace(/^.*(?=claude-)/, '').replace(/([-@]\d{8})?(-v\d+(:\d+)?)?$/, '');
 }
 
-export function profileOf(id: string, price?: PriceList): ModelProfile {
-  const known = CATALOG.get(familyOf(id));
-  if (known && !price) return { ...known, id };
-  if (!price) {
-    throw new UserError(
-      `model: the price of "${id}" is not known, so max_cost_usd could not be held. Fix the name, or set model_price, ` +
-        `such as \`model_price: {input: 3, output: 15}\` in US dollars a million tokens. Known: ${[...CATALOG.keys()].join(', ')}.`,
-    );
-  }
-  return { ...(known ?? { ...NO_THINKING, outputTokens: 16_000 }), id, price, longPrompt: undefined };
+function priceListOf([input, output, cacheRead, cacheWrite]: Rates): PriceList {
+  return { input, output, cacheRead, cacheWrite, cacheWriteHour: cacheWrite };
 }
 
-/** What the API says of a model overrides the catalog. */
-export function withModelInfo(profile: ModelProfile, info: ModelInfo): ModelProfile {
-  const { thinking, effort } = info.capabilities ?? {};
+/** Only an exact name counts, with or without its date: `gpt-5-pro` costs twelve times what `gpt-5` does. */
+function fromPriceTable(id: string): Omit<ModelProfile, 'id'> | undefined {
+  const name = id.toLowerCase().replace(/^models\//, '');
+  const row = PRICE_TABLE.get(name) ?? PRICE_TABLE.get(name.replace(/-\d{4}-\d\d-\d\d$/, ''));
+  if (!row) return undefined;
+  const [contextTokens, rates, above, longRates] = row;
   return {
-    ...profile,
-    contextTokens: info.max_input_tokens ?? profile.contextTokens,
-    outputTokens: info.max_tokens ?? profile.outputTokens,
-    adaptiveThinking: thinking?.types?.adaptive?.supported ?? profile.adaptiveThinking,
-    efforts: effort ? EFFORTS.filter((level) => effort.supported && effort[level]?.supported) : profile.efforts,
+    ...NO_THINKING,
+    contextTokens: contextTokens || NO_THINKING.contextTokens,
+    // The table has no output limits. A server says so if this is too many.
+    outputTokens: 64_000,
+    price: priceListOf(rates),
+    longPrompt: above && longRates ? { above, price: priceListOf(longRates) } : undefined,
   };
+}
+
+/** `setting` is where the name came from. Its price is the setting of that name with `_price`. */
+export function profileOf(id: string, price?: PriceList, setting = 'model'): ModelProfile {
+  const known = CATALOG.get(familyOf(id)) ?? fromPriceTable(id);
+  if (price) return { ...(known ?? UNKNOWN_LIMITS), id, price, longPrompt: undefined };
+  if (known) return { ...known, id };
+  throw new UserError(
+    `${setting}: the price of "${id}" is not known, so max_cost_usd could not be held. Fix the name, or set ${setting}_price, ` +
+      `such as \`${setting}_price: {input: 3, output: 15}\` in US dollars a million tokens. ` +
+      `Known: ${[...CATALOG.keys()].join(', ')}, and the models of OpenAI, Google, DeepSeek and OpenRouter.`,
+  );
 }
 
 /** The highest effort that the model has, up to the one asked for. */
@@ -98,11 +112,12 @@ export function promptSize(tokens: Tokens): number {
 }
 
 /** Dollars for one token of each kind, with a prompt of this size. */
-export function ratesFor({ price, longPrompt }: ModelProfile, promptTokens: number, lifetime: CacheLifetime): Price {
-  const scale = (longPrompt && promptTokens > longPrompt.above ? longPrompt.factor : 1) / 1e6;
+export function ratesFor(profile: ModelProfile, promptTokens: number, lifetime: CacheLifetime = '5m'): Price {
+  const { longPrompt } = profile;
+  const { price } = longPrompt && promptTokens > longPrompt.above ? longPrompt : profile;
   const { input, cacheRead, output } = price;
   const cacheWrite = lifetime === '1h' ? price.cacheWriteHour : price.cacheWrite;
-  return { input: input * scale, cacheWrite: cacheWrite * scale, cacheRead: cacheRead * scale, output: output * scale };
+  return { input: input / 1e6, cacheWrite: cacheWrite / 1e6, cacheRead: cacheRead / 1e6, output: output / 1e6 };
 }
 
 export function costOf(profile: ModelProfile, { hourLongWrites = 0, ...tokens }: BilledTokens): number {

@@ -1,12 +1,15 @@
-import { AnthropicError, APIConnectionError, APIError, CredentialsError } from '@anthropic-ai/sdk/core/error';
+// What a failed request means: whether to try again, whether it was billed, and what to tell people.
 import { keepStart } from '../text/clip.js';
 import { codeOf, messageOf, UserError } from '../text/errors.js';
+import type { BilledTokens } from './catalog.js';
 
 /** The request was refused for its size, an image in it or its cache marks. Another one may do. */
 export class PromptRejected extends Error {
   constructor(
     readonly why: 'too_long' | 'image' | 'cache_lifetime',
     message: string,
+    /** The context window, if the server named it. */
+    readonly statedTokens?: number,
   ) {
     super(message);
   }
@@ -23,118 +26,111 @@ export class SignInFailed extends Error {
   }
 }
 
+export type Remedy = [summary: RegExp, remedy: string];
+
+/** What a protocol reads from its SDK's error. */
+export interface ErrorFacts {
+  /** What the server said, if it answered. In mid-stream there is no status. */
+  answer?: { status?: number; code?: string; message?: string; headers?: Headers };
+  isConnectionError: boolean;
+  /** Trying again cannot help, whatever the status. */
+  isFinal: boolean;
+  /** The SDK found fault with its credentials before it sent anything. */
+  lacksCredentials?: boolean;
+  /** The first that matches is given. */
+  remedies: Remedy[];
+  /** What had arrived when the reply broke off. */
+  received?: BilledTokens;
+}
+
 const NEVER_SENT = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
 const BAD_CERTIFICATE = /SELF_SIGNED_CERT|^UNABLE_TO_(VERIFY|GET_ISSUER)|^CERT_|^ERR_TLS_CERT/;
-/** Errors in mid-stream, by Anthropic's names and by Bedrock's. */
-const FINAL_TYPES =
-  /^((invalid_request|authentication|permission|billing|not_found)_error|(validation|accessDenied)Exception)$/;
 /** undici gives a proxy's status only in its message. */
 const PROXY_STATUS = /Proxy (?:response|Authentication Required) \((\d+)\)/;
 
-const NEEDS_OPT_IN = /retention|data.?sharing/i;
+const TOO_LONG =
+  /(prompt|input) is too long|context[ _](length|window|limit|size)|input token count.{0,40}exceeds the maximum/i;
+const STATED_WINDOW =
+  /> (\d+) maximum|maximum context length is (\d+)|tokens allowed \((\d+)\)|available context size \((\d+)/i;
+/** Servers with no vision say this with a 404 or a 500. */
+const TAKES_NO_IMAGES = /image input|image_url/i;
 
-const REMEDIES: [RegExp, string][] = [
-  [/spend_limit|spend limit|usage limit/i, 'Raise the spend limit in the Anthropic Console, or wait until it resets.'],
-  [
-    /^4.*(anthropic-workspace-id|not scoped to a workspace)/i,
-    'Set ANTHROPIC_WORKSPACE_ID in the environment to a workspace that the key may use, or use a key made for one workspace.',
-  ],
-  [/^402|credit balance/i, 'Add credit in the Anthropic Console.'],
+const NETWORK_REMEDIES: Remedy[] = [
   [
     PROXY_STATUS,
     'Check the login in HTTPS_PROXY or HTTP_PROXY, and that the proxy allows this host, or add it to NO_PROXY.',
   ],
   [/certificate/i, "If your company signs its own certificates, name its authority's file in NODE_EXTRA_CA_CERTS."],
   [/^40[13].*expired/i, 'Give the job credentials that last as long as the run.'],
-  [/^401/, "Check the credentials: anthropic_api_key, or the provider's key or token, may be wrong or revoked."],
-  [/^403/, 'Check that the credentials may use this model.'],
-  [/^404/, "Check the `model` setting, and the provider's region or base URL. ANTHROPIC_BASE_URL ends before /v1."],
 ];
-
-function apiError(error: unknown): APIError | undefined {
-  return error instanceof APIError ? (error as APIError) : undefined;
-}
 
 function causesOf(error: unknown): unknown[] {
   return error instanceof Error ? [error, ...causesOf(error.cause)] : [];
-}
-
-function signInFailure(error: unknown): SignInFailed | undefined {
-  return causesOf(error).find((cause) => cause instanceof SignInFailed);
-}
-
-function proxyStatus(error: unknown): number | undefined {
-  if (!(error instanceof APIConnectionError)) return undefined;
-  return Number(PROXY_STATUS.exec(causesOf(error).map(messageOf).join())?.[1]) || undefined;
-}
-
-/** The machine or a setting is wrong, such as a proxy variable, and the request never left. */
-function isMisconfigured(error: unknown): boolean {
-  return causesOf(error).some(
-    (cause) =>
-      cause instanceof CredentialsError || cause instanceof UserError || BAD_CERTIFICATE.test(codeOf(cause) ?? ''),
-  );
 }
 
 function isTransientStatus(status: number): boolean {
   return [408, 409, 429].includes(status) || status >= 500;
 }
 
-function summaryOf(error: unknown): string {
-  const api = apiError(error);
+function summaryOf(error: unknown, { status, code, message }: ErrorFacts['answer'] = {}): string {
   // Wrappers tend to quote their cause.
   const chain = causesOf(error)
     .map(messageOf)
     .reduce((text, next) => (text.includes(next) ? text : `${text.replace(/\.$/, '')}: ${next}`), messageOf(error));
-  // For a body that is not in Anthropic's form, such as Bedrock's, the SDK's message begins with the status.
-  const message = api?.apiMessage || (api?.status ? chain.replace(/^\d+ /, '') : chain);
-  return keepStart([api?.status, api?.errorCode, message].filter(Boolean).join(' '), 1000);
+  // For a body that is not in the vendor's form, the SDK's message begins with the status.
+  const said = message || (status ? chain.replace(/^\d+ /, '') : chain);
+  return keepStart([status, code, said].filter(Boolean).join(' '), 1000);
 }
 
-export function rejectionOf(error: unknown): PromptRejected | undefined {
-  const status = apiError(error)?.status;
-  if (status !== 400 && status !== 413) return undefined;
-  const summary = summaryOf(error);
-  if (/image|media_processing/i.test(summary)) return new PromptRejected('image', summary);
-  if (/\bttl\b|cache_control/i.test(summary)) return new PromptRejected('cache_lifetime', summary);
-  const tooLong = status === 413 || /(prompt|input) is too long|context (length|window|limit)/i.test(summary);
-  return tooLong ? new PromptRejected('too_long', summary) : undefined;
+function rejectionOf(summary: string, answer: ErrorFacts['answer']): PromptRejected | undefined {
+  if (!answer || answer.status === 429) return undefined;
+  const { status } = answer;
+  if (TAKES_NO_IMAGES.test(summary) || ((status === 400 || status === 413) && /image|media_processing/i.test(summary)))
+    return new PromptRejected('image', summary);
+  if (status === 400 && /\bttl\b|cache_control/i.test(summary)) return new PromptRejected('cache_lifetime', summary);
+  if (status !== 413 && !TOO_LONG.test(summary)) return undefined;
+  return new PromptRejected('too_long', summary, Number(STATED_WINDOW.exec(summary)?.slice(1).join('')) || undefined);
 }
 
-/** The SDK retries nothing once a stream has begun, and its own retries would bypass the budget. */
-export function isTransient(error: unknown): boolean {
-  if (!(error instanceof AnthropicError) || isMisconfigured(error)) return false;
-  const earlierStatus = signInFailure(error)?.status ?? proxyStatus(error);
-  if (earlierStatus) return isTransientStatus(earlierStatus);
-  const api = apiError(error);
-  if (api?.status === undefined) return !FINAL_TYPES.test(api?.type ?? '');
-  if (api.errorCode?.includes('spend_limit') || api.headers?.get('x-should-retry') === 'false') return false;
-  return isTransientStatus(api.status);
-}
-
-export function requestedWaitMs(error: unknown): number {
-  const headers = apiError(error)?.headers;
+function requestedWaitMs(headers: Headers | undefined): number {
   const after = headers?.get('retry-after') ?? '';
   const wait = Number(headers?.get('retry-after-ms')) || Number(after) * 1000 || Date.parse(after) - Date.now();
   return wait > 0 ? wait : 0;
 }
 
-/** Whether it is certain that a failed request cost nothing. */
-export function wasUnbilled(error: unknown): boolean {
-  if (apiError(error)?.status !== undefined || isMisconfigured(error)) return true;
-  if (signInFailure(error) || proxyStatus(error)) return true;
-  return (
-    error instanceof APIConnectionError && causesOf(error).some((cause) => NEVER_SENT.includes(codeOf(cause) ?? ''))
-  );
-}
+/** The one error that a protocol throws. Its message is for people, and names the remedy. */
+export class RequestFailed extends Error {
+  readonly isTransient: boolean;
+  /** The server was reached, and could not serve the model just now. */
+  readonly isOverload: boolean;
+  /** Whether it is certain that the request cost nothing. */
+  readonly wasUnbilled: boolean;
+  readonly waitMs: number;
+  readonly received: BilledTokens | undefined;
+  readonly rejection: PromptRejected | undefined;
 
-/** `optIn` is the provider's way to agree to data retention. */
-export function describeFailure(error: unknown, optIn: string): string {
-  const signIn = signInFailure(error);
-  if (signIn) return signIn.message;
-  const summary = summaryOf(error);
-  const remedy = NEEDS_OPT_IN.test(summary)
-    ? `This model needs 30-day data retention. ${optIn} Or set \`model: claude-opus-5-5\`.`
-    : REMEDIES.find(([pattern]) => pattern.test(summary))?.[1];
-  return `The model API failed: ${summary.replace(/\.?$/, '.')}${remedy ? ` ${remedy}` : ''}`;
+  constructor(error: unknown, facts: ErrorFacts) {
+    const { answer, isConnectionError } = facts;
+    const causes = causesOf(error);
+    const signIn = causes.find((cause) => cause instanceof SignInFailed);
+    const summary = summaryOf(error, answer);
+    const remedy = [...NETWORK_REMEDIES, ...facts.remedies].find(([pattern]) => pattern.test(summary))?.[1];
+    super(signIn?.message ?? `The model API failed: ${summary.replace(/\.?$/, '.')}${remedy ? ` ${remedy}` : ''}`);
+
+    // The machine or a setting is wrong, such as a proxy variable, and the request never left.
+    const isMisconfigured =
+      facts.lacksCredentials ||
+      causes.some((cause) => cause instanceof UserError || BAD_CERTIFICATE.test(codeOf(cause) ?? ''));
+    const proxyStatus = isConnectionError ? Number(PROXY_STATUS.exec(causes.map(messageOf).join())?.[1]) : NaN;
+    const status = signIn?.status ?? (proxyStatus || answer?.status);
+    const isFinal = facts.isFinal || isMisconfigured || answer?.headers?.get('x-should-retry') === 'false';
+    const neverSent = isConnectionError && causes.some((cause) => NEVER_SENT.includes(codeOf(cause) ?? ''));
+
+    this.rejection = rejectionOf(summary, answer);
+    this.isTransient = !isFinal && !this.rejection && (!status || isTransientStatus(status));
+    this.isOverload = this.isTransient && answer !== undefined;
+    this.wasUnbilled = Boolean(status || signIn || isMisconfigured || neverSent);
+    this.waitMs = requestedWaitMs(answer?.headers);
+    this.received = facts.received;
+  }
 }

@@ -27,6 +27,7 @@ export function entryMaker(): (event: RunEvent) => Entry | undefined {
         );
       case 'phase':
       case 'detail':
+      case 'handed_over':
       case 'notice':
         return entry(event.text);
       case 'message':

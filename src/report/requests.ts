@@ -21,6 +21,18 @@ export const APPROVED_EARLIER =
 export const CLAIM_UNCONFIRMED =
   "The approved call was not made: GitHub does not list this run's comment, so another run could make it too. Approve it again.";
 
+export const STOP_NEEDS_COMMENT =
+  'Nothing was stopped: a running job sees this only as an ordinary comment, not in a review.';
+
+/** By the time that this is posted, the job has often stopped already. */
+export function stopSeen(triggerPhrase: string): string {
+  return `Any job that was running here stops, and keeps its work. ${code(`${triggerPhrase} continue`)} carries on.`;
+}
+
+export function stoppedBy(login: string): string {
+  return `${login} asked it to stop.`;
+}
+
 export function notPermitted(login: string): string {
   return `${login} may not ask for a run: that takes write permission, or a place in allowed_bots.`;
 }

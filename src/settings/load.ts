@@ -108,11 +108,14 @@ export function loadSettings(file: string | undefined, inputs: RawInputs = {}, t
   const overrides = taskOverrides(data, fromFile, task);
   const settings = validated(settingsSchema, merge({ ...data, ...overrides }, inputs), 'Input');
   // A price belongs to the model that it was written for, and would break the cap if it were applied to another.
-  const pricedModel = 'model_price' in overrides ? (overrides.model ?? data.model) : data.model;
-  const model_price = pricedModel === undefined || pricedModel === settings.model ? settings.model_price : undefined;
+  const priceOf = (key: 'model' | 'fallback_model'): Settings['model_price'] => {
+    const priced = `${key}_price` in overrides ? (overrides[key] ?? data[key]) : data[key];
+    return priced === undefined || priced === settings[key] ? settings[`${key}_price`] : undefined;
+  };
   return {
     ...settings,
-    model_price,
+    model_price: priceOf('model'),
+    fallback_model_price: priceOf('fallback_model'),
     protected_paths: [...new Set([...fromFile.protected_paths, ...settings.protected_paths])],
   };
 }

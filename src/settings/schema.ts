@@ -11,6 +11,15 @@ export const GUIDANCE_FILES = ['AGENTS.md', 'CLAUDE.md'];
 /** Both an input and a key of the file. An input wins. */
 export const sharedSettings = {
   model: value.text.default('claude-opus-5-6').describe('The model to use.'),
+  fallback_model: value.text
+    .optional()
+    .describe(
+      'A second model of the same provider. It takes over if the first refuses, stays overloaded or leaves the checks failing.',
+    ),
+  context_tokens: value.wholeNumber
+    .refine((tokens) => tokens >= 4096, 'must be at least 4096, to hold the prompt and the tools')
+    .optional()
+    .describe("The context window in tokens, of `fallback_model` too. For a local model, set it to the server's own."),
   effort: value
     .oneOf(['low', 'medium', 'high', 'xhigh', 'max'])
     .default('high')
@@ -48,6 +57,9 @@ export const sharedSettings = {
     .describe('Where commands and checks run. File paths stay relative to the root.'),
   max_turns: value.wholeNumber.default(100).describe('The most model replies in one run.'),
   max_cost_usd: value.amount.default(5).describe('The most that one run may cost, in US dollars.'),
+  max_daily_cost_usd: value.amount
+    .optional()
+    .describe("The most that all of the repository's runs may cost in one UTC day, in US dollars."),
   timeout_minutes: value.minutes
     .default(30)
     .describe('The longest that the agent may work. The clock stops during setup and checks.'),
@@ -58,26 +70,29 @@ export const sharedSettings = {
   sign_commits: value.flag.default(false).describe("Commit through GitHub's API, which signs for bot tokens."),
 };
 
+const priceList = z
+  .strictObject({
+    input: value.price,
+    output: value.price,
+    cache_read: value.price.optional(),
+    cache_write: value.price.optional(),
+    cache_write_1h: value.price.optional(),
+  })
+  .transform(({ input, output, cache_read = input, cache_write = input * 1.25, cache_write_1h }) => ({
+    input,
+    output,
+    cacheRead: cache_read,
+    cacheWrite: cache_write,
+    cacheWriteHour: cache_write_1h ?? Math.max(input * 2, cache_write),
+  }));
+
 const generalFileSettings = {
-  model_price: z
-    .strictObject({
-      input: value.price,
-      output: value.price,
-      cache_read: value.price.optional(),
-      cache_write: value.price.optional(),
-      cache_write_1h: value.price.optional(),
-    })
-    .transform(({ input, output, cache_read = input, cache_write = input * 1.25, cache_write_1h }) => ({
-      input,
-      output,
-      cacheRead: cache_read,
-      cacheWrite: cache_write,
-      cacheWriteHour: cache_write_1h ?? Math.max(input * 2, cache_write),
-    }))
+  model_price: priceList
     .optional()
     .describe(
       'US dollars a million tokens, for a model of unknown price: `input`, `output`, and optionally `cache_read`, `cache_write` and `cache_write_1h`.',
     ),
+  fallback_model_price: priceList.optional().describe('The same for `fallback_model`.'),
   verify_timeout_minutes: value.minutes.default(30).describe('The longest that one check or setup command may run.'),
   prove: value.flag.default(true).describe('`false` skips the extra runs of the tests behind `fail_then_pass`.'),
   test_reports: value
@@ -121,14 +136,17 @@ const generalFileSettings = {
 };
 
 const { model, effort, verify, setup, allowed_commands, working_directory, base_branch } = sharedSettings;
-const { max_turns, max_cost_usd, timeout_minutes } = sharedSettings;
-const { model_price, verify_timeout_minutes, prove, test_reports } = generalFileSettings;
+const { fallback_model, context_tokens, max_turns, max_cost_usd, timeout_minutes } = sharedSettings;
+const { model_price, fallback_model_price, verify_timeout_minutes, prove, test_reports } = generalFileSettings;
 const { allowed_domains, labels, reviewers } = generalFileSettings;
 
 /** What a task may set for itself. */
 export const taskSettings = {
   model,
   model_price,
+  fallback_model,
+  fallback_model_price,
+  context_tokens,
   effort,
   verify,
   setup,
@@ -164,10 +182,14 @@ export const fileSettings = {
 /** Inputs that the file cannot set: credentials, and what differs from one job to the next. */
 export const runInputs = {
   anthropic_api_key: z.string().default('').describe('The key for the Anthropic API. Pass it from a secret.'),
+  openai_api_key: z
+    .string()
+    .default('')
+    .describe('The key for `openai` or `openai-compatible`. Pass it from a secret.'),
   provider: value
-    .oneOf(['anthropic', 'bedrock', 'vertex', 'foundry'])
+    .oneOf(['anthropic', 'bedrock', 'vertex', 'foundry', 'openai', 'openai-compatible'])
     .default('anthropic')
-    .describe('Who serves the model: `anthropic`, `bedrock`, `vertex` or `foundry`.'),
+    .describe('Who serves the model: `anthropic`, `bedrock`, `vertex`, `foundry`, `openai` or `openai-compatible`.'),
   github_token: z.string().default('').describe('The token for the GitHub API and for pushing.'),
   prompt: z.string().default('').describe('On a schedule or a dispatch: what to do.'),
   task: z

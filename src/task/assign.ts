@@ -66,6 +66,11 @@ async function assignOnIssue(context: RequestContext, { number, title }: Issue):
 async function withVerb(context: RequestContext, work: Work): Promise<Assignment> {
   const { verb, argument = '' } = work.command ?? {};
   if (verb === 'help') return decline('answered', answers.HELP_SHOWN, helpText(context.settings));
+  if (verb === 'stop') {
+    const isSeen = context.request.source.kind === 'comment';
+    const answer = isSeen ? answers.stopSeen(context.settings.trigger_phrase) : answers.STOP_NEEDS_COMMENT;
+    return decline('answered', answer, answer);
+  }
   if (verb === 'plan') return { ...work, task: { ...work.task, kind: 'plan' } };
   if (verb === 'review') return asReview(context, work, work.task.instruction);
   if (verb === 'reproduce') return asReproduction(context, work);

@@ -1,7 +1,7 @@
 import type { ParseAllowance } from '../text/markdown-cost.js';
 import { rewrite, spansOf } from '../text/markdown-tree.js';
 
-export type Verb = 'fix' | 'plan' | 'continue' | 'approve' | 'merge' | 'run' | 'help' | 'review' | 'reproduce';
+export type Verb = 'fix' | 'plan' | 'continue' | 'approve' | 'merge' | 'run' | 'help' | 'review' | 'reproduce' | 'stop';
 
 export interface Command {
   verb: Verb;
@@ -32,6 +32,7 @@ const VERBS: [Verb, RegExp][] = [
   ['run', /^run\s+`?([\w.-]*\w)`?(?:[\s,]+please)?[.!]*$/i],
   ['review', /^review[.!]?$/i],
   ['reproduce', /^reproduce[.!]?$/i],
+  ['stop', /^stop[.!]?$/i],
   ['help', /^help(?:[\s,]+please)?[.!?]*$/i],
 ];
 

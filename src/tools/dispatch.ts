@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import type { Call, ToolResult, Toolbox } from '../agent/loop.js';
+import type { Toolbox } from '../agent/loop.js';
 import { Stopped } from '../model/budget.js';
+import type { Call, ToolResult } from '../model/messages.js';
 import { oneLine } from '../text/clip.js';
 import { cutOutput } from '../text/cut-output.js';
 import { messageOf, UserError } from '../text/errors.js';

@@ -1,5 +1,6 @@
-import type { Call, ToolResult, Toolbox } from '../agent/loop.js';
+import type { Toolbox } from '../agent/loop.js';
 import { Stopped } from '../model/budget.js';
+import type { Call, ToolResult } from '../model/messages.js';
 import { canonicalJson, sha256 } from '../text/digest.js';
 
 const WARN_AT = 3;

@@ -1,7 +1,7 @@
-import type { Tool as Definition } from '@anthropic-ai/sdk/resources/messages';
 import * as z from 'zod';
 import type { OpenThread } from '../journal/events.js';
 import type { Journal } from '../journal/journal.js';
+import type { ToolDefinition } from '../model/messages.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import { UserError } from '../text/errors.js';
 import type { Files } from '../workspace/files.js';
@@ -55,7 +55,7 @@ export interface ToolSpec<Input, Output> {
   render(output: Output): string;
 }
 
-export type Tool = ToolSpec<unknown, unknown> & { definition: Definition };
+export type Tool = ToolSpec<unknown, unknown> & { definition: ToolDefinition };
 
 /** A call that is not allowed, as opposed to one that failed. The report lists these. */
 export class Refusal extends UserError {}

@@ -1,7 +1,7 @@
 // The model changes the files, and the harness checks them. A question is a fix that needs no change.
 import { ALL_EFFECTS } from '../../tools/tool.js';
 import { asksForTitle, titledAnswer } from '../answer.js';
-import { reviewByChecks, workUntilAccepted, type Review } from '../feedback.js';
+import { reviewByChecks, workUntilChecksPass, type Review } from '../feedback.js';
 import { StartingTests } from '../starting-tests.js';
 import type { Job } from '../task.js';
 import { FINISHED, type JobKind, type Session } from './kind.js';
@@ -37,7 +37,7 @@ export function fix({ task, settings }: Job): JobKind {
       const needsNoChange = mayRetitle || task.hasEarlierWork;
       const tests = await StartingTests.layOut(session);
       const fullReview = tests.after(needsNoChange ? review : questioningEmptyChange(session, review));
-      const result = await workUntilAccepted(session, fullReview, { opening: await tests.describe() });
+      const result = await workUntilChecksPass(session, fullReview, { opening: await tests.describe() });
       await tests.dropIfAlone();
       await tests.holdOpenFindings();
       if (result.reason !== 'finished') return result;

@@ -17,8 +17,12 @@ export interface OpenRun {
 
 /** The same, with its model. */
 export interface Session extends OpenRun {
-  /** Lets the model work until it answers or meets a limit. `feedback` carries on the same conversation. */
-  runAgent(feedback?: string): Promise<AgentResult>;
+  agent: {
+    /** Lets the model work until it answers or meets a limit. `feedback` carries on the same conversation. */
+    run(feedback?: string): Promise<AgentResult>;
+    /** Gives the work to the fallback model, if there is one that has not had it. */
+    handOver(why: 'failing'): Promise<boolean>;
+  };
 }
 
 /** One kind of job: its prompt, its tools, and what follows an answer. */

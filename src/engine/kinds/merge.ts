@@ -6,7 +6,7 @@ import { protectedPaths } from '../../settings/protected-paths.js';
 import { UserError } from '../../text/errors.js';
 import { ALL_EFFECTS } from '../../tools/tool.js';
 import type { Files } from '../../workspace/files.js';
-import { reviewByChecks, workUntilAccepted } from '../feedback.js';
+import { reviewByChecks, workUntilChecksPass } from '../feedback.js';
 import type { Job } from '../task.js';
 import { FINISHED, type JobKind } from './kind.js';
 
@@ -66,7 +66,7 @@ export async function merge({ task, settings }: Job, store: Store): Promise<JobK
       };
       const feedback = conflicts.size === 0 ? await review() : undefined;
       if (conflicts.size === 0 && !feedback) return FINISHED;
-      const result = await workUntilAccepted(session, review, { firstFeedback: feedback });
+      const result = await workUntilChecksPass(session, review, { firstFeedback: feedback });
       return result.reason === 'finished' ? FINISHED : result;
     },
   };

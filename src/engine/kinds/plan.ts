@@ -12,7 +12,7 @@ export function plan({ task }: Job): JobKind {
     async work(session) {
       const { checkpoint, runtime } = session;
       runtime.journal.emit({ type: 'phase', text: 'Reading.' });
-      const result = await session.runAgent();
+      const result = await session.agent.run();
       // A tool may say that it only reads, and write all the same.
       await runtime.worktree.switchTo(runtime.worktree.baseline);
       if (result.reason !== 'finished') return result;

@@ -99,7 +99,7 @@ export async function review({ task }: Job, store: Store): Promise<JobKind> {
       await recheckEarlier(session, earlier);
       if (files.length === 0) return FINISHED;
       runtime.journal.emit({ type: 'phase', text: 'Reviewing.' });
-      const result = await session.runAgent();
+      const result = await session.agent.run();
       await runtime.worktree.switchTo(runtime.worktree.baseline);
       if (result.reason !== 'finished') return result;
       checkpoint.update({ summary: result.answer });

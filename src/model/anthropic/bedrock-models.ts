@@ -1,5 +1,9 @@
 // What Bedrock calls a model, and which version of the API it takes.
-import type { ModelFields } from './client.js';
+/** The fields of a request that a provider derives from the model's id. */
+export interface ModelFields {
+  model: string;
+  anthropic_version?: string;
+}
 
 /** Up to Opus 4.6, Bedrock's ids end in a version, and most hold a date that Anthropic's aliases leave out. */
 const SUFFIXES = new Map([

@@ -3,31 +3,31 @@ import fs from 'node:fs';
 import Anthropic, { type ClientOptions } from '@anthropic-ai/sdk';
 import type { AuthClient } from 'google-auth-library';
 import * as z from 'zod';
-import type { Environment } from '../git/git.js';
-import type { Redactor } from '../redact/redactor.js';
-import type { RunInputs } from '../settings/schema.js';
-import { keepStart } from '../text/clip.js';
-import { codeOf, messageOf, UserError } from '../text/errors.js';
-import { bedrockFields } from './bedrock-models.js';
-import type { MessagesApi } from './client.js';
-import { SignInFailed } from './failures.js';
+import { keepStart } from '../../text/clip.js';
+import { codeOf, messageOf, UserError } from '../../text/errors.js';
+import { baseUrl, refuseSubscriptionToken, required, type Access } from '../access.js';
+import { SignInFailed } from '../failures.js';
+import { bedrockFields, type ModelFields } from './bedrock-models.js';
 
-export interface ProviderOptions {
-  provider: RunInputs['provider'];
-  apiKey: string;
-  env: Environment;
-  fetch: typeof fetch;
-  /** Learns of credentials that are issued during the run. */
-  redactor: Redactor;
+export type MessagesAccess = Access & { provider: keyof typeof PROVIDERS };
+
+/** What every provider's client has in common. */
+export interface MessagesApi {
+  messages: Pick<Anthropic['messages'], 'stream'> & Partial<Pick<Anthropic['messages'], 'countTokens'>>;
+  models?: Pick<Anthropic['models'], 'retrieve'>;
+  /** Where the provider has its own names or API versions. */
+  fieldsFor?: (model: string) => ModelFields;
+  lacksPings?: boolean;
+  /** How an account of this provider agrees to the data retention that some models need. */
+  optIn: string;
 }
 
 type Provider = (
-  access: ProviderOptions,
+  access: Access,
   common: Pick<ClientOptions, 'fetch' | 'maxRetries' | 'openTelemetry' | 'logLevel'>,
 ) => Promise<MessagesApi>;
 
 const ANTHROPIC = 'https://api.anthropic.com';
-const SUBSCRIPTION_TOKEN = 'sk-ant-oat';
 const SIGN_IN_LIMIT_MS = 30_000;
 
 /** The fields of Google's kinds of key file that are secret. */
@@ -38,21 +38,6 @@ const googleKeySchema = z.looseObject({
   refresh_token: z.string().optional(),
 });
 
-function required({ env, provider }: ProviderOptions, name: string, instead?: string): string {
-  const value = env[name]?.trim();
-  if (value) return value;
-  const choice = instead ? `it, or ${instead},` : 'it';
-  throw new UserError(`${name} is not set, and the provider ${provider} needs it. Add ${choice} to the step's env.`);
-}
-
-function baseUrl({ env }: ProviderOptions, name: string): string | undefined {
-  const value = env[name]?.trim();
-  if (!value) return undefined;
-  if (/^https?:\/\/[^@/]+(\/|$)/i.test(value) && URL.canParse(value)) return value.replace(/\/+$/, '');
-  // Without the value, which may hold a password.
-  throw new UserError(`${name} is not a usable URL. Write it as https://host/path, with no user name or password.`);
-}
-
 function signInFailed(service: string, error: unknown, remedy: string): SignInFailed {
   const { status, statusCode, cause } = error as { status?: number; statusCode?: number | null; cause?: unknown };
   const reason = keepStart(`${messageOf(error)} ${codeOf(cause) ?? ''}`.trim(), 1000).replace(/\.?$/, '.');
@@ -62,7 +47,7 @@ function signInFailed(service: string, error: unknown, remedy: string): SignInFa
 }
 
 /** Not the toolkit's `getIDToken`, which has proxy rules of its own and prints the token to have it masked. */
-async function identityToken(url: URL, requestToken: string, fetch: ProviderOptions['fetch']): Promise<string> {
+async function identityToken(url: URL, requestToken: string, fetch: Access['fetch']): Promise<string> {
   try {
     const response = await fetch(url, { headers: { authorization: `Bearer ${requestToken}` } });
     const { status } = response;
@@ -74,7 +59,7 @@ async function identityToken(url: URL, requestToken: string, fetch: ProviderOpti
   }
 }
 
-async function federation(access: ProviderOptions, baseURL: string): Promise<ClientOptions['credentials']> {
+async function federation(access: Access, baseURL: string): Promise<ClientOptions['credentials']> {
   const { env, redactor } = access;
   const { ACTIONS_ID_TOKEN_REQUEST_URL: requestUrl, ACTIONS_ID_TOKEN_REQUEST_TOKEN: requestToken } = env;
   if (!requestUrl || !requestToken)
@@ -82,7 +67,7 @@ async function federation(access: ProviderOptions, baseURL: string): Promise<Cli
   const url = new URL(requestUrl);
   url.searchParams.set('audience', ANTHROPIC);
   // The SDK's time limits start only once it has a token.
-  const fetch: ProviderOptions['fetch'] = (input, init) =>
+  const fetch: Access['fetch'] = (input, init) =>
     access.fetch(input, { ...init, signal: AbortSignal.timeout(SIGN_IN_LIMIT_MS) });
   const [{ oidcFederationProvider }, { requireSecureTokenEndpoint }] = await Promise.all([
     import('@anthropic-ai/sdk/lib/credentials/oidc-federation'),
@@ -114,7 +99,7 @@ async function federation(access: ProviderOptions, baseURL: string): Promise<Cli
 }
 
 /** A key that serves several workspaces must name one. A federated token has its own, and takes no header. */
-function workspaceHeader({ env }: ProviderOptions): Record<string, string> {
+function workspaceHeader({ env }: Access): Record<string, string> {
   const id = env.ANTHROPIC_WORKSPACE_ID?.trim();
   if (!id) return {};
   if (/^[!-~]+$/.test(id)) return { 'anthropic-workspace-id': id };
@@ -124,13 +109,9 @@ function workspaceHeader({ env }: ProviderOptions): Record<string, string> {
 }
 
 const anthropic: Provider = async (access, common) => {
-  const { apiKey, env } = access;
-  if ([apiKey, env.ANTHROPIC_CUSTOM_HEADERS].some((text) => text?.includes(SUBSCRIPTION_TOKEN))) {
-    throw new UserError(
-      'The key is a Claude subscription token, which Anthropic allows only in its own applications, so it was not sent. ' +
-        'Create an API key in the Anthropic Console, and use that.',
-    );
-  }
+  const { env } = access;
+  const apiKey = access.keys.anthropic_api_key;
+  refuseSubscriptionToken(apiKey, env.ANTHROPIC_CUSTOM_HEADERS);
   const baseURL = baseUrl(access, 'ANTHROPIC_BASE_URL') ?? ANTHROPIC;
   if (!apiKey && !env.ANTHROPIC_FEDERATION_RULE_ID) {
     throw new UserError('anthropic_api_key is empty. Add the key as a repository secret, and pass it to the action.');
@@ -165,7 +146,7 @@ const bedrock: Provider = async (access, common) => {
   return { messages: client.messages, fieldsFor: bedrockFields, lacksPings: true, optIn };
 };
 
-function readGoogleKey(access: ProviderOptions): z.infer<typeof googleKeySchema> {
+function readGoogleKey(access: Access): z.infer<typeof googleKeySchema> {
   const file = required(access, 'GOOGLE_APPLICATION_CREDENTIALS', 'CLOUDSDK_AUTH_ACCESS_TOKEN');
   try {
     return googleKeySchema.parse(JSON.parse(fs.readFileSync(file, 'utf8')));
@@ -178,7 +159,7 @@ function readGoogleKey(access: ProviderOptions): z.infer<typeof googleKeySchema>
   }
 }
 
-async function googleClient(access: ProviderOptions, projectId: string): Promise<AuthClient> {
+async function googleClient(access: Access, projectId: string): Promise<AuthClient> {
   const { env, redactor } = access;
   const { GoogleAuth, OAuth2Client } = await import('./google-auth.js');
   const token = env.CLOUDSDK_AUTH_ACCESS_TOKEN;
@@ -233,8 +214,10 @@ const foundry: Provider = async (access, common) => {
   };
 };
 
-export function connect(access: ProviderOptions): Promise<MessagesApi> {
+const PROVIDERS = { anthropic, bedrock, vertex, foundry };
+
+export function messagesApi(access: MessagesAccess): Promise<MessagesApi> {
   // The SDK's own retries would bypass the budget.
   const common = { fetch: access.fetch, maxRetries: 0, openTelemetry: false, logLevel: 'off' } as const;
-  return { anthropic, bedrock, vertex, foundry }[access.provider](access, common);
+  return PROVIDERS[access.provider](access, common);
 }

@@ -1,0 +1,81 @@
+// `max_daily_cost_usd`. A run sets aside all that it may spend before it starts, and gives back the rest at its end.
+import { GitError } from '../git/git.js';
+import type { Proposal } from '../proposal/proposal.js';
+import { dayIsSpent, ledgerNotWritten } from '../report/daily-cap.js';
+import type { Settings } from '../settings/schema.js';
+import { sha256 } from '../text/digest.js';
+import { messageOf, UserError } from '../text/errors.js';
+import type { Connections, Repo } from './connections.js';
+import { mayWrite } from './context.js';
+import { dayOf, LEDGER_REF, readLedger, writeEntry, type Entry } from './ledger.js';
+import type { Done } from './outcome.js';
+
+export interface Allowance {
+  kind: 'allowance';
+  /** Unset if there is no daily cap. */
+  usd?: number;
+  /** Never throws: if it fails, the day goes on counting all that was set aside. */
+  settle(): Promise<void>;
+}
+
+const LEAST_USD = 0.001;
+
+const sumOf = (entries: Entry[]): number => entries.reduce((sum, { usd }) => sum + usd, 0);
+
+function refusal(capUsd: number, others: Entry[]): Done {
+  const text = dayIsSpent(capUsd, sumOf(others.filter(({ isSettled }) => !isSettled)));
+  const outputs = { result: 'refused', stop_reason: 'max_cost', cost_usd: '0.0000' } as const;
+  return { kind: 'done', outcome: { outputs, message: text, report: text } };
+}
+
+async function record({ journal }: Connections, repo: Repo, run: string, usd: number): Promise<void> {
+  await writeEntry(repo, run, () => ({ usd, until: dayOf(Date.now()), isSettled: true })).catch((error: unknown) =>
+    journal.emit({ type: 'detail', text: `Could not record the cost in ${LEDGER_REF}: ${messageOf(error)}` }),
+  );
+}
+
+export async function reserveAllowance(
+  connections: Connections,
+  repo: Repo,
+  settings: Settings,
+  run: string,
+): Promise<Allowance | Done> {
+  const { max_daily_cost_usd: capUsd, max_cost_usd, timeout_minutes, verify_timeout_minutes } = settings;
+  const unrecorded = { kind: 'allowance', settle: () => Promise.resolve() } as const;
+  if (capUsd === undefined) return unrecorded;
+
+  // A run that may still be working after midnight counts on both days.
+  const until = dayOf(Date.now() + (timeout_minutes + verify_timeout_minutes) * 60_000);
+  const share = (others: Entry[]): Omit<Entry, 'run'> | undefined => {
+    const left = capUsd - sumOf(others);
+    return left < LEAST_USD ? undefined : { usd: Math.min(max_cost_usd, left), until, isSettled: false };
+  };
+  if (!mayWrite(connections.action)) {
+    const { today } = await readLedger(repo);
+    const own = share(today);
+    return own ? { ...unrecorded, usd: own.usd } : refusal(capUsd, today);
+  }
+
+  const { own, others } = await writeEntry(repo, run, share).catch((error: unknown) => {
+    throw error instanceof GitError ? new UserError(ledgerNotWritten(LEDGER_REF, error.output)) : error;
+  });
+  if (!own) return refusal(capUsd, others);
+  let billedUsd = 0;
+  connections.journal.subscribe((event) => {
+    if (event.type === 'spent') billedUsd = event.totalUsd + (event.heldUsd ?? 0);
+  });
+  return { kind: 'allowance', usd: own.usd, settle: () => record(connections, repo, run, billedUsd) };
+}
+
+/** A job that only proposes cannot write, so the job that publishes counts for it, and once however often it runs. */
+export async function countProposal(
+  connections: Connections,
+  repo: Repo,
+  { max_daily_cost_usd, max_cost_usd }: Settings,
+  { request, notes }: Proposal,
+): Promise<void> {
+  if (max_daily_cost_usd === undefined) return;
+  const id = sha256(JSON.stringify([request, notes])).slice(0, 12);
+  const run = `${connections.action.env.GITHUB_RUN_ID}:proposal:${id}`;
+  await record(connections, repo, run, Math.min(notes.costUsd, max_cost_usd));
+}

@@ -1,0 +1,56 @@
+// OpenAI's Chat Completions API, as other vendors and local servers speak it.
+import type { ChatCompletionContentPart, ChatCompletionMessageParam } from 'openai/resources/chat/completions';
+import type { ReasoningEffort } from 'openai/resources/shared';
+import type { Access } from '../access.js';
+import type { Image, Text, Turn } from '../messages.js';
+import { openAiClient } from '../openai-sdk/client.js';
+import { dataUrl, resultText } from '../openai-sdk/content.js';
+import { streamingProtocol } from '../openai-sdk/streaming.js';
+import type { Protocol } from '../protocol.js';
+import { ChatReply } from './reply.js';
+
+/** Other models get no effort: servers differ on what it means, and some turn thinking on for it. */
+const TAKES_EFFORT = /(^|\/)(gpt-([5-9]|oss)|o\d|gemini-(2\.5|[3-9]))/;
+
+function partOf(block: Text | Image): ChatCompletionContentPart {
+  return block.type === 'text' ? block : { type: 'image_url', image_url: { url: dataUrl(block) } };
+}
+
+function messagesOf(turn: Turn): ChatCompletionMessageParam[] {
+  if (turn.role === 'assistant')
+    return [(turn.echo as ChatCompletionMessageParam | undefined) ?? { role: 'assistant', content: turn.text }];
+  const results = turn.content
+    .filter((block) => block.type === 'result')
+    .map((result) => ({ role: 'tool' as const, tool_call_id: result.callId, content: resultText(result) }));
+  const blocks = turn.content.filter((block) => block.type !== 'result');
+  if (blocks.length === 0) return results;
+  // Servers with no vision may take only a string.
+  const isText = blocks.every((block) => block.type === 'text');
+  const content = isText ? blocks.map(({ text }) => text).join('\n\n') : blocks.map(partOf);
+  return [...results, { role: 'user', content }];
+}
+
+export function chatProtocol(access: Access): Protocol {
+  const { completions } = openAiClient(access).chat;
+  return streamingProtocol({
+    name: "OpenAI's Chat Completions",
+    otherwise: "For OpenAI's Responses set `provider: openai`, and for Anthropic's Messages `provider: anthropic`.",
+    firstEffort: ({ profile, effort }) => (TAKES_EFFORT.test(profile.id) ? effort : undefined),
+    newReply: () => new ChatReply(),
+    open: ({ profile, prompt, signal }, { effort, limitName, asksForUsage }, maxTokens) =>
+      completions.create(
+        {
+          model: profile.id,
+          tools: prompt.tools?.map(({ name, description, input_schema }) => {
+            return { type: 'function', function: { name, description, parameters: input_schema } };
+          }),
+          messages: [{ role: 'system', content: prompt.system }, ...prompt.turns.flatMap(messagesOf)],
+          [limitName]: maxTokens,
+          ...(effort && { reasoning_effort: effort as ReasoningEffort }),
+          ...(asksForUsage && { stream_options: { include_usage: true } }),
+          stream: true,
+        },
+        { signal },
+      ),
+  });
+}

@@ -1,0 +1,90 @@
+// What OpenAI's two protocols share: one streamed request, watched for silence.
+import type { APIPromise } from 'openai/core/api-promise';
+import type { Stream } from 'openai/core/streaming';
+import { EMPTY_SUMMARY } from '../../journal/summary.js';
+import { duration } from '../../text/format.js';
+import type { Effort } from '../catalog.js';
+import { RequestFailed } from '../failures.js';
+import type { Reply } from '../messages.js';
+import type { ModelRequest, Protocol, ReplyLimits } from '../protocol.js';
+import { Dialect } from './dialect.js';
+import { factsOf, WrongProtocol, type ProtocolName } from './errors.js';
+
+export interface ReplyBuilder<Event> {
+  /** Returns how many characters the model wrote in this event. Throws `WrongProtocol` if it is another protocol's. */
+  add(event: Event): number;
+  /** Undefined if the stream ended before the reply did. */
+  finish(): Reply | undefined;
+}
+
+export interface Wire<Event> extends ProtocolName {
+  /** The effort to try first, if any. */
+  firstEffort(request: ModelRequest): Effort | undefined;
+  open(request: ModelRequest, dialect: Dialect, maxTokens: number): APIPromise<Stream<Event>>;
+  newReply(): ReplyBuilder<Event>;
+}
+
+async function open<Event>(
+  wire: Wire<Event>,
+  request: ModelRequest,
+  dialect: Dialect,
+  maxTokens: number,
+): Promise<Stream<Event>> {
+  const sent = Math.min(maxTokens, dialect.ceiling);
+  try {
+    const { data, response } = await wire.open(request, dialect, sent).withResponse();
+    const type = response.headers.get('content-type') ?? '';
+    if (!/html|application\/json/i.test(type)) return data;
+    throw new WrongProtocol(`The server sent ${type} in place of a stream of events`);
+  } catch (error) {
+    if (!dialect.learn(error, sent)) throw error;
+    return open(wire, request, dialect, maxTokens);
+  }
+}
+
+async function send<Event>(
+  wire: Wire<Event>,
+  request: ModelRequest,
+  dialect: Dialect,
+  { maxTokens, silenceMs }: ReplyLimits,
+): Promise<Reply> {
+  const ended = new AbortController();
+  const silence = setTimeout(
+    () => ended.abort(new Error(`The stream was silent for ${duration(silenceMs)}`)),
+    silenceMs,
+  );
+  const signal = AbortSignal.any([request.signal, ended.signal]);
+  const builder = wire.newReply();
+  let written = 0;
+  try {
+    for await (const event of await open(wire, { ...request, signal }, dialect, maxTokens)) {
+      silence.refresh();
+      written += builder.add(event);
+    }
+    // The SDK ends an aborted stream as if it were whole.
+    const reply = builder.finish();
+    if (!reply) throw new Error('The stream ended before the reply did');
+    return reply;
+  } catch (caught) {
+    const error: unknown = signal.aborted ? signal.reason : caught;
+    const output = Math.min(maxTokens, Math.ceil(written / 4));
+    const received = output > 0 ? { ...EMPTY_SUMMARY.tokens, output } : undefined;
+    throw new RequestFailed(error, { ...factsOf(error, wire), received });
+  } finally {
+    clearTimeout(silence);
+    ended.abort();
+  }
+}
+
+export function streamingProtocol<Event>(wire: Wire<Event>): Protocol {
+  const dialects = new Map<string, Dialect>();
+  return {
+    lacksPings: true,
+    send(request, limits) {
+      const { id } = request.profile;
+      const dialect = dialects.get(id) ?? new Dialect(wire.firstEffort(request));
+      dialects.set(id, dialect);
+      return send(wire, request, dialect, limits);
+    },
+  };
+}
