@@ -7,7 +7,7 @@ rules:
       policies:
         actions/*: ref-pin
         mamba-org/setup-micromamba: ref-pin
-        OWNER/patchbay: ref-pin
+        OWNER/*: ref-pin
 
   secrets-outside-env:
     ignore:
@@ -18,4 +18,5 @@ rules:
       - dependabot-repair.yml
       - dependency-bump.yml
       - maintenance.yml
+      - reusable.yml
       - two-jobs.yml

@@ -21,6 +21,13 @@ describe('agent.yml', () => {
   });
 });
 
+test('the caller gives the reusable workflow the permissions and secrets that it asks for', () => {
+  const [called, caller] = [parse(textOf('reusable.yml')), parse(textOf('reusable-caller.yml')).jobs.agent];
+
+  expect(caller.permissions).toEqual(called.jobs.agent.permissions);
+  expect(Object.keys(caller.secrets)).toEqual(Object.keys(called.on.workflow_call.secrets));
+});
+
 describe('each workflow', () => {
   const reads = { actions: 'read', checks: 'read' };
 

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import { parseLedger } from '../../src/action/ledger.js';
 import { readMarker } from '../../src/github/markers.js';
 import { EMPTY_SUMMARY, withEvent } from '../../src/journal/summary.js';
 import { proposalOf } from '../../src/report/commit-message.js';
@@ -35,6 +36,10 @@ describe('version 1', () => {
   test.each(['comment.txt', 'pull-request.txt', 'review.txt', 'finding.txt'])('the marker in %s', (name) => {
     const written = Buffer.from(textOf(name).split(' ')[2] ?? '', 'base64url').toString();
     expect(readMarker(textOf(name))).toMatchObject(JSON.parse(written) as Record<string, unknown>);
+  });
+
+  test("the day's spending", () => {
+    expect(parseLedger(textOf('spending.txt'))).toEqual(JSON.parse(textOf('spending.txt')).runs);
   });
 
   test("a commit's trailer", () => {

@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { profilesOf } from '../../src/engine/models.js';
 import { costOf, effortFor, profileOf } from '../../src/model/catalog.js';
 import { loadSettings } from '../../src/settings/load.js';
 
@@ -49,4 +50,25 @@ test.each([
 ])('at model_price %s, a million tokens cached for an hour cost $%d', (price, usd) => {
   const profile = profileOf('other', loadSettings(`model_price: ${price}`).model_price);
   expect(costOf(profile, { ...NONE, cacheWrite: 1e6, hourLongWrites: 1e6 })).toBeCloseTo(usd);
+});
+
+test("other vendors' models are known by their exact names only", () => {
+  expect(profileOf('gpt-5-2025-08-07').price).toEqual(profileOf('gpt-5').price);
+  expect(profileOf('gpt-5-pro').price.output).toBeGreaterThan(profileOf('gpt-5').price.output);
+  expect(() => profileOf('gpt-5-mine')).toThrow('is not known');
+});
+
+test("another vendor's long prompt has its own price", () => {
+  const rate = (input: number): number => costOf(profileOf('gemini-2.5-pro'), { ...NONE, input }) / input;
+
+  expect(rate(300_000) / rate(100_000)).toBeCloseTo(2);
+});
+
+test("the fallback model has a price of its own, and never the first model's", () => {
+  const file = 'model: mine\nmodel_price: {input: 0, output: 0}\nfallback_model: other\n';
+  const priced = `${file}fallback_model_price: {input: 1, output: 2}`;
+
+  expect(() => profilesOf(loadSettings(file))).toThrow('set fallback_model_price');
+  expect(profilesOf(loadSettings(priced)).fallback?.price.output).toBe(2);
+  expect(() => profilesOf(loadSettings(priced, { fallback_model: 'third' }))).toThrow('"third" is not known');
 });

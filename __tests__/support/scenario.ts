@@ -35,7 +35,7 @@ export interface ScenarioOptions {
   defaultBranch?: string;
 }
 
-export interface RunOptions extends ModelOptions, Pick<ActionStep, 'onCommand'> {
+export interface RunOptions extends ModelOptions, Partial<Pick<ActionStep, 'onCommand' | 'timeoutMs'>> {
   /** A new `/agent fix` comment by `maintainer` on the scenario's issue, unless given. */
   event?: WorkflowEvent;
   /** Beside the model key and `verify`, which an empty string takes away. */
@@ -166,7 +166,7 @@ export class Scenario {
       node: process.env.PATCHBAY_NODE,
       inputs: { anthropic_api_key: MODEL_KEY, verify: CHECK, ...WHERE_NO_SANDBOX, ...options.inputs },
       env: { ANTHROPIC_BASE_URL: model.url, ACTIONS_RUNTIME_TOKEN: RUNTIME_TOKEN, ...front, ...options.env },
-      timeoutMs: STEP_TIMEOUT_MS,
+      timeoutMs: options.timeoutMs ?? STEP_TIMEOUT_MS,
       onCommand: options.onCommand,
     });
 

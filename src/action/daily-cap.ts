@@ -50,11 +50,8 @@ export async function reserveAllowance(
     const left = capUsd - sumOf(others);
     return left < LEAST_USD ? undefined : { usd: Math.min(max_cost_usd, left), until, isSettled: false };
   };
-  if (!mayWrite(connections.action)) {
-    const { today } = await readLedger(repo);
-    const own = share(today);
-    return own ? { ...unrecorded, usd: own.usd } : refusal(capUsd, today);
-  }
+  // Even with nothing left such a job makes a proposal, since only through one can it tell the thread.
+  if (!mayWrite(connections.action)) return { ...unrecorded, usd: share((await readLedger(repo)).today)?.usd ?? 0 };
 
   const { own, others } = await writeEntry(repo, run, share).catch((error: unknown) => {
     throw error instanceof GitError ? new UserError(ledgerNotWritten(LEDGER_REF, error.output)) : error;

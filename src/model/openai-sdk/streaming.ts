@@ -64,7 +64,9 @@ async function send<Event>(
     // The SDK ends an aborted stream as if it were whole.
     const reply = builder.finish();
     if (!reply) throw new Error('The stream ended before the reply did');
-    return reply;
+    // llama.cpp calls a response complete when it ran into the limit. A cut-off call shows by its broken input.
+    const isCutOff = reply.ending === 'answer' && reply.turn.calls.length === 0 && reply.tokens.output >= maxTokens;
+    return isCutOff ? { ...reply, ending: 'output_limit', reason: 'the output limit' } : reply;
   } catch (caught) {
     const error: unknown = signal.aborted ? signal.reason : caught;
     const output = Math.min(maxTokens, Math.ceil(written / 4));
