@@ -19,4 +19,5 @@ rules:
       - dependency-bump.yml
       - maintenance.yml
       - reusable.yml
+      - review.yml
       - two-jobs.yml

@@ -42,7 +42,7 @@ jobs:
         with:
           persist-credentials: false
       - if: inputs.node-version != ''
-        uses: actions/setup-node@v6
+        uses: actions/setup-node@v7
         with:
           node-version: ${{ inputs.node-version }}
       - uses: OWNER/patchbay@v1
