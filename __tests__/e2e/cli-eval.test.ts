@@ -87,6 +87,17 @@ test('stops within the budget, counting broken streams, and does not grade an at
   expect(out).toMatch(/^Resolved 0 of 1 commit \(0%\).*The budget is spent/);
 });
 
+test('measures a pair of models, and says which commits needed the second', async () => {
+  const solve = attempting({ c: editFile('src/c.js', 'old', 'new c') });
+  const script: Responder = (request) =>
+    request.model === 'claude-haiku-5-5' ? { ...answer('No.'), stopReason: 'refusal' } : solve(request);
+  const models = ['--model', 'claude-haiku-5-5', '--fallback-model', 'claude-opus-5-5'];
+
+  const { out } = await history().patchbay(['eval', '--commits', '1', ...models], { script });
+
+  expect(out).toContain('Resolved 1 of 1 commit (100%) with claude-haiku-5-5 and, on 1 commit, claude-opus-5-5');
+});
+
 test('says so when no commit is a fair test', async () => {
   const { code, err, model } = await history().patchbay(['eval', '--search', '2']);
   expect([code, err, model.requests]).toEqual([1, expect.stringContaining('Raise --search'), []]);

@@ -35,3 +35,12 @@ test.each([
 ])('%s is a secret', (line) => {
   expect(isRedacted(line)).toBe(true);
 });
+
+test("another vendor's key is redacted however it is given, but not a placeholder for a local server", () => {
+  const env = { OPENAI_API_KEY: 'fake-4b1d', OPENAI_CUSTOM_HEADERS: 'api-key: fake-77c0' };
+
+  expect(redactorFor({ openai_api_key: 'fake-9e2a' }, env).redact('fake-9e2a fake-4b1d fake-77c0')).not.toContain(
+    'fake',
+  );
+  expect(redactorFor({ openai_api_key: 'ollama' }, {}).redact('import ollama')).toBe('import ollama');
+});

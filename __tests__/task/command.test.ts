@@ -13,6 +13,8 @@ describe('findCommand', () => {
     ['/agent review the loop and fix it', 'fix', 'review the loop and fix it'],
     ['/agent Reproduce', 'reproduce', ''],
     ['/agent reproduce and fix it', 'fix', 'reproduce and fix it'],
+    ['/agent Stop!', 'stop', ''],
+    ['/agent stop the leak', 'fix', 'stop the leak'],
     ['/agent continue', 'continue', ''],
     ['/agent approve 1a2b', 'approve', '1a2b'],
     ['/agent approve `1a2b`', 'approve', '1a2b'],
