@@ -1,6 +1,6 @@
 // File names need not be UTF-8, so a raw path has one character for each byte.
 import fs from 'node:fs';
-import { codeOf } from '../text/errors.js';
+import { statIfPresent } from './paths.js';
 
 export const raw = (file: string): string => Buffer.from(file).toString('latin1');
 export const readable = (file: string): string => Buffer.from(file, 'latin1').toString();
@@ -18,12 +18,7 @@ export function childrenOf(root: string, folder: string): string[] {
 }
 
 export function statBelow(root: string, file: string): fs.Stats | undefined {
-  try {
-    return fs.lstatSync(below(root, file), { throwIfNoEntry: false });
-  } catch (error) {
-    if (codeOf(error) === 'ENOTDIR') return undefined;
-    throw error;
-  }
+  return statIfPresent(below(root, file));
 }
 
 /** A command may have left a folder that its owner cannot list or change. */

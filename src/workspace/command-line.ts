@@ -1,8 +1,9 @@
 // Reads a command line of the model's before any of it runs.
 import path from 'node:path';
 import { commandText, parseCommandLine, type SimpleCommand, type Word } from '../sandbox/grammar.js';
+import { statIfPresent } from '../sandbox/paths.js';
 import { UserError } from '../text/errors.js';
-import { confine, statIfPresent } from './paths.js';
+import { confine } from './paths.js';
 import { refuseWritingOptions } from './read-only-commands.js';
 import type { UnreadablePaths } from './unreadable-paths.js';
 

@@ -2,10 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { nulSeparated } from '../git/git.js';
 import { REDACTED } from '../redact/redactor.js';
+import { statIfPresent } from '../sandbox/paths.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import { UserError } from '../text/errors.js';
 import { applyEdit, rewritten, type Edit, type Edited } from './edit.js';
-import { confine, isBehindLink, statIfPresent } from './paths.js';
+import { confine, isBehindLink } from './paths.js';
 import type { Worktree } from './worktree.js';
 
 const LARGEST_FILE = 32 * 1024 * 1024;

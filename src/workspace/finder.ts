@@ -1,9 +1,10 @@
 import nodePath from 'node:path';
 import { GitError, type Git } from '../git/git.js';
+import { statIfPresent } from '../sandbox/paths.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import { UserError } from '../text/errors.js';
 import { globMatcher } from '../text/glob.js';
-import { isBehindLink, statIfPresent } from './paths.js';
+import { isBehindLink } from './paths.js';
 import type { Worktree } from './worktree.js';
 
 export interface Scope {

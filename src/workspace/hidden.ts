@@ -1,6 +1,6 @@
 import path from 'node:path';
+import { statIfPresent } from '../sandbox/paths.js';
 import type { PathTest } from '../settings/protected-paths.js';
-import { statIfPresent } from './paths.js';
 import type { Worktree } from './worktree.js';
 
 /** Every file that the test picks out, ignored ones too. */

@@ -1,18 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf, UserError } from '../text/errors.js';
+import { statIfPresent } from '../sandbox/paths.js';
+import { UserError } from '../text/errors.js';
 
 const MOST_LINKS = 40;
 const LONGEST_NAME = 255;
-
-export function statIfPresent(file: string | Buffer): fs.Stats | undefined {
-  try {
-    return fs.lstatSync(file, { throwIfNoEntry: false });
-  } catch (error) {
-    if (codeOf(error) === 'ENOTDIR') return undefined;
-    throw error;
-  }
-}
 
 /** As the kernel would resolve it, but the target need not exist: a write through a dangling link would create it. */
 function realPath(start: string, requested: string, followLast: boolean): string {

@@ -1,6 +1,7 @@
 // Files that git would not store. The change goes on without them, and names them. Paths are in `raw` form.
 import fs from 'node:fs';
 import type { Entry } from '../git/store.js';
+import { statOf } from '../sandbox/paths.js';
 import { below, foldersOf } from '../sandbox/raw-paths.js';
 import { oneLine } from '../text/clip.js';
 
@@ -18,26 +19,17 @@ export const NOT_A_FILE = 'it is a pipe, a socket or a device, which git cannot 
 export const UNREADABLE = 'it cannot be read';
 export const REFUSED_NAME = 'git does not allow its name';
 
-/** Nothing if the file is gone or out of reach. */
-export function statIfReachable(file: string | Buffer): fs.Stats | undefined {
-  try {
-    return fs.lstatSync(file);
-  } catch {
-    return undefined;
-  }
-}
-
 export const isSpecial = (file: fs.Stats | fs.Dirent): boolean =>
   !file.isFile() && !file.isDirectory() && !file.isSymbolicLink();
 
 export function stampOf(root: string, file: string): string | undefined {
-  const stats = statIfReachable(below(root, file));
+  const stats = statOf(below(root, file));
   return stats && `${stats.ctimeMs} ${stats.size} ${stats.mode}`;
 }
 
 /** `complaint` is what git printed. */
 export function whyUnstorable(root: string, file: string, complaint: string): string {
-  const stats = statIfReachable(below(root, file));
+  const stats = statOf(below(root, file));
   if (stats && isSpecial(stats)) return NOT_A_FILE;
   if (/: Permission denied$/m.test(complaint)) return UNREADABLE;
   if (/^error: Invalid path/m.test(complaint)) return REFUSED_NAME;

@@ -3,18 +3,18 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { GitError, type Git, type GitOptions } from '../git/git.js';
 import { SUBMODULE_MODE, type Store } from '../git/store.js';
+import { statIfPresent, statOf } from '../sandbox/paths.js';
 import { below, readable, removeBelow, unlock } from '../sandbox/raw-paths.js';
 import { sha256OfPieces } from '../text/digest.js';
 import { withBytesOf } from '../text/file-bytes.js';
-import { isBehindLink, statIfPresent } from './paths.js';
-import { REFUSED_NAME, stampOf, statIfReachable, UNREADABLE, whyUnstorable, type Unstorable } from './unstorable.js';
+import { isBehindLink } from './paths.js';
+import { REFUSED_NAME, stampOf, UNREADABLE, whyUnstorable, type Unstorable } from './unstorable.js';
 
 export const onDisk = (root: string, file: string): Buffer => below(root, file.replace(/\/$/, ''));
 
 /** Follows no link. */
 export function removeFromDisk(root: string, file: string): void {
-  if (statIfReachable(onDisk(root, file)) && !isBehindLink(root, readable(file)))
-    removeBelow(root, file.replace(/\/$/, ''));
+  if (statOf(onDisk(root, file)) && !isBehindLink(root, readable(file))) removeBelow(root, file.replace(/\/$/, ''));
 }
 
 /** How long a git that outlived its killed parent is given to finish. */
@@ -116,7 +116,7 @@ export class WorktreeIndex {
 
   /** git keeps no mode for a folder, so one that a command has locked loses nothing by being opened. */
   unlock(folder: string): boolean {
-    const stats = statIfReachable(onDisk(this.root, folder));
+    const stats = statOf(onDisk(this.root, folder));
     if (!stats?.isDirectory() || (stats.mode & 0o700) === 0o700 || stats.uid !== process.getuid?.()) return false;
     unlock(this.root, folder, stats);
     return true;
@@ -125,7 +125,7 @@ export class WorktreeIndex {
   /** A submodule that stands at another commit than the target's is no change of the run's. */
   async modified(): Promise<string[]> {
     const files = await this.#names(['ls-files', '-z', '--modified']);
-    const folders = files.map(readable).filter((file) => statIfReachable(path.join(this.root, file))?.isDirectory());
+    const folders = files.map(readable).filter((file) => statOf(path.join(this.root, file))?.isDirectory());
     const entries = folders.length > 0 ? await this.#names(['ls-files', '-z', '--stage', '--', ...folders]) : [];
     return files.filter(
       (file) => !entries.some((entry) => entry.startsWith(SUBMODULE_MODE) && entry.endsWith(`\t${file}`)),
@@ -199,7 +199,7 @@ export class WorktreeIndex {
   }
 
   #withContent<Result>(file: string, use: (bytes: Buffer) => Result): Result | undefined {
-    const stats = statIfReachable(onDisk(this.root, file));
+    const stats = statOf(onDisk(this.root, file));
     if (!stats?.isFile() || stats.size > LARGEST_COPY || isBehindLink(this.root, readable(file))) return undefined;
     try {
       return withBytesOf(onDisk(this.root, file), use);

@@ -3,13 +3,13 @@ import path from 'node:path';
 import { copyIfPresent, type Checkout } from '../git/checkout.js';
 import type { Git } from '../git/git.js';
 import type { Store } from '../git/store.js';
+import { statIfPresent, statOf } from '../sandbox/paths.js';
 import { raw, readable } from '../sandbox/raw-paths.js';
 import { messageOf } from '../text/errors.js';
 import { isCacheOrReport, type Writer } from './byproducts.js';
 import { newFiles, sortOutput, type Dropped } from './command-output.js';
-import { statIfPresent } from './paths.js';
 import type { Strays } from './strays.js';
-import { NOT_A_FILE, specialFilesBeside, statIfReachable, UNREADABLE, type Unstorable } from './unstorable.js';
+import { NOT_A_FILE, specialFilesBeside, UNREADABLE, type Unstorable } from './unstorable.js';
 import { onDisk, removeFromDisk, WorktreeIndex } from './worktree-index.js';
 import { WorktreeState, type Running } from './worktree-state.js';
 
@@ -151,7 +151,7 @@ export class Worktree {
   /** The sandbox dropped a pipe or socket that a command had made at this `raw` path. What it replaced is still there. */
   notePipe(file: string): void {
     if (this.#state.current.running || this.#state.isLeftover(file)) return;
-    if (!statIfReachable(onDisk(this.root, file))) this.#droppedPipes.add(file);
+    if (!statOf(onDisk(this.root, file))) this.#droppedPipes.add(file);
     else this.#state.unstorable.set(file, { reason: NOT_A_FILE, isUndone: true });
   }
 
@@ -282,7 +282,7 @@ export class Worktree {
     for (const [file, { isUndone }] of unstorable)
       if (!isUndone && !modified.includes(file) && !added.includes(file)) unstorable.delete(file);
     for (const folder of added.filter((file) => file.endsWith('/'))) {
-      const isRepository = statIfReachable(onDisk(this.root, `${folder}.git`));
+      const isRepository = statOf(onDisk(this.root, `${folder}.git`));
       unstorable.set(folder, { reason: isRepository ? 'it is a new submodule or nested repository' : UNREADABLE });
     }
     const files = [...modified, ...added.filter((file) => !file.endsWith('/'))];
