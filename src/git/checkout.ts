@@ -66,6 +66,12 @@ export function writeGitFolder(directory: string, head: string, alternates: stri
   copyIfPresent(checkout.gitDir, directory, ['info/sparse-checkout']);
 }
 
+/** With the shared files of a split index. */
+export function copyIndex(from: string, to: string): void {
+  const names = fs.readdirSync(from).filter((name) => /^(index|sharedindex\.\w+)$/.test(name));
+  copyIfPresent(from, to, names);
+}
+
 /** Timestamps are kept because git compares the index's own with those of the files that it lists. */
 export function copyIfPresent(from: string, to: string, names: string[]): void {
   for (const name of names.filter((name) => fs.existsSync(path.join(from, name)))) {

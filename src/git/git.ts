@@ -71,6 +71,11 @@ export class Git {
     return (await this.bytes(args, options)).toString().split('\0').slice(0, -1);
   }
 
+  /** As `fields`, with one character for each byte, since a file's name need not be UTF-8. */
+  async rawFields(args: string[], options?: GitOptions): Promise<string[]> {
+    return (await this.bytes(args, options)).toString('latin1').split('\0').slice(0, -1);
+  }
+
   bytes(args: string[], options: GitOptions = {}): Promise<Buffer> {
     const { input, accept = [], maxBytes = Infinity, signal, outputFile } = options;
     return new Promise((resolve, reject) => {

@@ -47,15 +47,13 @@ export class History {
       if (this.#size() > this.limits.bytes) overLimit.abort();
     };
     const timers = [setTimeout(() => overLimit.abort(), this.limits.ms), setInterval(checkSize, SIZE_CHECK_MS)];
-    const filter = this.store.checkout?.partial ? ['--filter=blob:none'] : [];
-    const options = ['--quiet', '--no-tags', '--no-recurse-submodules', ...filter];
     const git = this.store.git.with({ GIT_DIR: this.#directory });
     try {
       let isShallow = await this.#writeEnds();
       for (const depth of this.limits.depths) {
         checkSize();
         if (!isShallow || signal.aborted) return;
-        await git.text(['fetch', ...options, `--depth=${depth}`, 'origin', ...new Set(commits)], {
+        await git.text(this.store.fetchCommand(new Set(commits), depth), {
           // One pack appears all at once, and is quick to measure.
           config: [['fetch.unpackLimit', '1']],
           hostConfig: true,

@@ -63,9 +63,7 @@ export class Remote {
   }
 
   async #fetch(commits: string[], depth: number): Promise<void> {
-    const filter = this.store.checkout?.partial ? ['--filter=blob:none'] : [];
-    const options = ['--quiet', '--no-tags', '--no-recurse-submodules', `--depth=${depth}`, ...filter];
-    await this.#run(['fetch', ...options, 'origin', ...commits]);
+    await this.#run(this.store.fetchCommand(commits, depth));
   }
 
   #run(args: string[]): Promise<string> {

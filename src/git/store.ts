@@ -101,6 +101,13 @@ export class Store {
     this.git = new Git(env, empty, { env: { GIT_DIR: directory, GIT_WORK_TREE: empty, ...direct }, config });
   }
 
+  /** A partial clone stays partial. */
+  fetchCommand(commits: Iterable<string>, depth: number): string[] {
+    const filter = this.checkout?.partial ? ['--filter=blob:none'] : [];
+    const options = ['--quiet', '--no-tags', '--no-recurse-submodules', `--depth=${depth}`, ...filter];
+    return ['fetch', ...options, 'origin', ...commits];
+  }
+
   async hasCommit(sha: string): Promise<boolean> {
     if (sha === this.checkout?.head) return true;
     const options = { accept: [1, 128], config: [['remote.origin.promisor', 'false']] as const };

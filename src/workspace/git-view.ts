@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { copyIfPresent, writeGitFolder, type Checkout } from '../git/checkout.js';
+import { copyIfPresent, copyIndex, writeGitFolder, type Checkout } from '../git/checkout.js';
 import { nulSeparated } from '../git/git.js';
 import { SHALLOW_FILE, type History } from '../git/history.js';
 import type { SubmoduleFolder } from '../git/submodule-folders.js';
@@ -37,8 +37,8 @@ export function writeGitView(worktree: Worktree, directory: string, options: Git
     );
     fs.mkdirSync(path.join(folder, 'hooks'));
     copyIfPresent(from.commonDir, folder, ['packed-refs', 'refs']);
-    const indexes = fs.readdirSync(indexIn).filter((name) => /^(index|sharedindex\.\w+)$/.test(name));
-    copyIfPresent(indexIn, folder, [...indexes, 'shallow']);
+    copyIndex(indexIn, folder);
+    copyIfPresent(indexIn, folder, ['shallow']);
     addAddress(folder, 'remote "origin"', from.origin, 'fetch = +refs/heads/*:refs/remotes/origin/*');
   };
   const addAddress = (folder: string, section: string, url: string | undefined, more: string): void => {

@@ -87,11 +87,8 @@ export class Strays {
       return isListable(root, file) ? childrenOf(root, file).flatMap(straysAt) : [];
     };
     // Without the rules for ignoring, and without a walk through any folder that has no tracked file.
-    const listed = (await git.bytes(['ls-files', '-z', '--others', '--directory'])).toString('latin1');
-    const outside = listed
-      .split('\0')
-      .slice(0, -1)
-      .flatMap((file) => straysAt(file.replace(/\/$/, '')));
+    const listed = await git.rawFields(['ls-files', '-z', '--others', '--directory']);
+    const outside = listed.flatMap((file) => straysAt(file.replace(/\/$/, '')));
     return [...outside, ...this.worktree.addedToLeftovers];
   }
 }

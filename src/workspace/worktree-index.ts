@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { GitError, type Git, type GitOptions } from '../git/git.js';
+import { GitError, nulSeparated, type Git } from '../git/git.js';
 import { SUBMODULE_MODE, type Store } from '../git/store.js';
 import { statIfPresent, statOf } from '../sandbox/paths.js';
 import { below, readable, removeBelow, unlock } from '../sandbox/raw-paths.js';
@@ -20,7 +20,6 @@ export function removeFromDisk(root: string, file: string): void {
 /** How long a git that outlived its killed parent is given to finish. */
 const ORPHAN_WAIT_MS = 3000;
 const LARGEST_COPY = 16 * 1024 * 1024;
-const nulSeparated = (lines: string[]): Buffer => Buffer.from(`${lines.join('\0')}\0`, 'latin1');
 
 function* withoutCarriageReturns(bytes: Buffer): Generator<Buffer> {
   let from = 0;
@@ -93,19 +92,19 @@ export class WorktreeIndex {
   }
 
   async filteredFiles(): Promise<string[]> {
-    const files = await this.#names(['ls-files', '-z', ':(exclude,attr:!filter)'], {
+    const files = await this.git.rawFields(['ls-files', '-z', ':(exclude,attr:!filter)'], {
       env: { GIT_LITERAL_PATHSPECS: '0' },
     });
     const sizeOf = (file: string): number => statIfPresent(path.join(this.root, readable(file)))?.size ?? Infinity;
     return files.filter((file) => sizeOf(file) <= LARGEST_COPY);
   }
 
-  trackedIn(folders: string[]): Promise<string[]> {
-    return folders.length > 0 ? this.#names(['ls-files', '-z', '--', ...folders.map(readable)]) : Promise.resolve([]);
+  async trackedIn(folders: string[]): Promise<string[]> {
+    return folders.length > 0 ? this.git.rawFields(['ls-files', '-z', '--', ...folders.map(readable)]) : [];
   }
 
   tracked(): Promise<string[]> {
-    return this.#names(['ls-files', '-z']);
+    return this.git.rawFields(['ls-files', '-z']);
   }
 
   /** Without the ignored files. A folder that has a repository of its own, or cannot be read, ends in `/`. */
@@ -124,9 +123,9 @@ export class WorktreeIndex {
 
   /** A submodule that stands at another commit than the target's is no change of the run's. */
   async modified(): Promise<string[]> {
-    const files = await this.#names(['ls-files', '-z', '--modified']);
+    const files = await this.git.rawFields(['ls-files', '-z', '--modified']);
     const folders = files.map(readable).filter((file) => statOf(path.join(this.root, file))?.isDirectory());
-    const entries = folders.length > 0 ? await this.#names(['ls-files', '-z', '--stage', '--', ...folders]) : [];
+    const entries = folders.length > 0 ? await this.git.rawFields(['ls-files', '-z', '--stage', '--', ...folders]) : [];
     return files.filter(
       (file) => !entries.some((entry) => entry.startsWith(SUBMODULE_MODE) && entry.endsWith(`\t${file}`)),
     );
@@ -163,8 +162,9 @@ export class WorktreeIndex {
 
   /** An earlier snapshot may hold build output that the run has since told git to ignore. */
   async dropNewlyIgnored(baseline: string): Promise<void> {
-    const ignored = new Set(await this.#names(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']));
-    const added = await this.#names(['diff-index', '-z', '--cached', '--name-only', '--diff-filter=A', baseline]);
+    const list = (...args: string[]): Promise<string[]> => this.git.rawFields(args);
+    const ignored = new Set(await list('ls-files', '-z', '--cached', '--ignored', '--exclude-standard'));
+    const added = await list('diff-index', '-z', '--cached', '--name-only', '--diff-filter=A', baseline);
     await this.remove(added.filter((file) => ignored.has(file)));
   }
 
@@ -213,7 +213,7 @@ export class WorktreeIndex {
    * it. Where that is the only difference from `tree`, and the disk still has CRLF, the blob of `tree` is put back.
    */
   async #undoNormalising(withCrlf: Set<string>, tree: string): Promise<void> {
-    const fields = await this.#names(['diff-index', '-z', '--cached', '--no-renames', '--diff-filter=M', tree]);
+    const fields = await this.git.rawFields(['diff-index', '-z', '--cached', '--no-renames', '--diff-filter=M', tree]);
     const modified = fields.flatMap((file, index) => {
       if (index % 2 === 0 || !withCrlf.has(file)) return [];
       const [oldMode, mode, before = '', after = ''] = (fields[index - 1] ?? '').split(' ');
@@ -237,19 +237,16 @@ export class WorktreeIndex {
     if (lines.length === 0) return warnings;
     this.knownTree = undefined;
     const onWarnings = (text: string): void => void (warnings = text);
-    await this.git.text(['update-index', ...options], { input: nulSeparated(lines), onWarnings });
+    const input = Buffer.from(nulSeparated(lines), 'latin1');
+    await this.git.text(['update-index', ...options], { input, onWarnings });
     return warnings;
   }
 
   /** git passes over a folder that it cannot open, with no more than a warning. */
   async #walk(args: string[]): Promise<{ names: string[]; closed: string[] }> {
     let warnings = '';
-    const names = await this.#names(args, { onWarnings: (text) => (warnings = text) });
+    const names = await this.git.rawFields(args, { onWarnings: (text) => (warnings = text) });
     const closed = [...warnings.matchAll(/^warning: could not open directory '(.*\/)': /gm)];
     return { names, closed: closed.map(([, folder = '']) => folder) };
-  }
-
-  async #names(args: string[], options?: GitOptions): Promise<string[]> {
-    return (await this.git.bytes(args, options)).toString('latin1').split('\0').slice(0, -1);
   }
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { copyIfPresent, type Checkout } from '../git/checkout.js';
+import { copyIndex, type Checkout } from '../git/checkout.js';
 import type { Git } from '../git/git.js';
 import type { Store } from '../git/store.js';
 import { statIfPresent, statOf } from '../sandbox/paths.js';
@@ -64,8 +64,7 @@ export class Worktree {
   /** Sets aside what earlier steps changed, and lays out `target`, a commit or a tree. */
   async borrow(target: string): Promise<void> {
     const { head, gitDir } = this.checkout;
-    const indexes = fs.readdirSync(gitDir).filter((name) => /^(index|sharedindex\.\w+)$/.test(name));
-    copyIfPresent(gitDir, this.store.directory, indexes);
+    copyIndex(gitDir, this.store.directory);
     const [status, filtered, targetTree, arriving] = await Promise.all([
       this.#index.status(),
       this.#index.filteredFiles(),
