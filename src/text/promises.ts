@@ -5,3 +5,14 @@ export async function allOf<const Promises extends readonly unknown[]>(
   await Promise.allSettled(promises);
   return Promise.all(promises);
 }
+
+/** Runs one piece of work at a time, in order. One that fails does not stop the next. */
+export class Queue {
+  #last: Promise<unknown> = Promise.resolve();
+
+  run<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#last.then(work);
+    this.#last = result.catch(() => undefined);
+    return result;
+  }
+}

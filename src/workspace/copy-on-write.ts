@@ -9,6 +9,7 @@ import type { LayerPart, WorkspaceLayer } from '../sandbox/linux/workspace-layer
 import { writeBack } from '../sandbox/linux/write-back.js';
 import { isWithin } from '../sandbox/paths.js';
 import { childrenOf, readable, PathSet, statBelow, raw, unlock } from '../sandbox/raw-paths.js';
+import { Queue } from '../text/promises.js';
 
 const DEPENDENCIES = /(^|\/)(node_modules|bower_components|vendor|site-packages|\.?venv)(\/|$)/;
 const CACHES = /(^|\/)(\.git|\.cache|\.tmp|\.vite[\w-]*|__pycache__)$/;
@@ -23,7 +24,7 @@ export interface KeptPaths {
 }
 
 export class CopyOnWrite {
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
   #probeCount = 0;
   /** For each kept entry in the layer, what the model has been told of. */
   readonly #told = new Map<string, string>();
@@ -40,7 +41,7 @@ export class CopyOnWrite {
   around(launch: Launch, run: (launch: Launch) => Promise<ProcessResult>): Promise<ProcessResult> {
     const start = async (): Promise<ProcessResult> => run({ ...launch, hidden: await this.#present(launch.hidden) });
     if (launch.readOnlyWorkspace) return start();
-    const result = this.#queue.then(async () => {
+    return this.#queue.run(async () => {
       let changed: string[] = [];
       const ended = await start().finally(async () => (changed = await this.#writeBack()));
       if (changed.length === 0) return ended;
@@ -48,8 +49,6 @@ export class CopyOnWrite {
       const note = `This changed ${names}. That change is not published, and the checks do not see it.`;
       return { ...ended, output: `${ended.output.trimEnd()}\n[${note}]\n` };
     });
-    this.#queue = result.catch(() => undefined);
-    return result;
   }
 
   /** Where the harness finds a file, given from the root, as the model's commands see it. */

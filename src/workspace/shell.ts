@@ -33,7 +33,7 @@ const MOST_NAMED = 5;
 /** A command that is allowed because it only reads must never be a program of that name from the workspace. */
 const isSystemProgram = (program = ''): boolean => program === 'git' || isReadOnlyCommand(program);
 
-const isGit = (words: readonly string[]): boolean => unwrapped([...words])[0] === 'git';
+const isGit = (words: readonly string[]): boolean => unwrapped(words)[0] === 'git';
 
 function named(files: string[]): string {
   const more = files.length - MOST_NAMED;

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { foldersOf } from '../sandbox/raw-paths.js';
 import { writeJson } from '../text/json-file.js';
 import { Byproducts, type Writer } from './byproducts.js';
 import type { Unstorable } from './unstorable.js';
@@ -56,7 +57,7 @@ export class WorktreeState {
 
   /** Whether it is a leftover, or in a folder that is one. */
   isLeftover(file: string): boolean {
-    const folders = [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index + 1));
+    const folders = foldersOf(file).map((folder) => `${folder}/`);
     return [file, ...folders].some((entry) => this.leftovers.has(entry));
   }
 

@@ -6,6 +6,7 @@ import type { Store } from '../git/store.js';
 import { statIfPresent, statOf } from '../sandbox/paths.js';
 import { raw, readable } from '../sandbox/raw-paths.js';
 import { messageOf } from '../text/errors.js';
+import { Queue } from '../text/promises.js';
 import { isCacheOrReport, type Writer } from './byproducts.js';
 import { newFiles, sortOutput, type Dropped } from './command-output.js';
 import type { Strays } from './strays.js';
@@ -26,7 +27,7 @@ export class Worktree {
   #baselineMs = Date.now();
   readonly #index: WorktreeIndex;
   #damage: Error | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
 
   /** Also picks up where a killed process left off. */
   constructor(
@@ -135,16 +136,17 @@ export class Worktree {
 
   /** Makes a file part of the change even if it was a leftover, a by-product or ignored. */
   async adopt(file: string, force = false): Promise<void> {
-    if ([this.#state.leftovers.delete(raw(file)), this.#state.byproducts.release([raw(file)])].includes(true))
-      this.#state.save();
+    const wasLeftover = this.#state.leftovers.delete(raw(file));
+    const wasByproduct = this.#state.byproducts.release([raw(file)]);
+    if (wasLeftover || wasByproduct) this.#state.save();
     if (!force && this.isLeftover(file)) this.addedToLeftovers.add(raw(file));
     else this.addedToLeftovers.delete(raw(file));
-    if (force) await this.#queued(() => this.#index.stage([raw(file)], this.baseline));
+    if (force) await this.#queue.run(() => this.#index.stage([raw(file)], this.baseline));
   }
 
   /** The tree of the files as they are now. */
   snapshot(): Promise<string> {
-    return this.#damage ? Promise.reject(this.#damage) : this.#queued(() => this.#snapshot());
+    return this.#damage ? Promise.reject(this.#damage) : this.#queue.run(() => this.#snapshot());
   }
 
   /** The sandbox dropped a pipe or socket that a command had made at this `raw` path. What it replaced is still there. */
@@ -170,7 +172,7 @@ export class Worktree {
     writer: Writer,
     run: (tree: string) => Promise<Result>,
   ): Promise<{ result: Result; dropped: Dropped }> {
-    return this.#queued(async () => {
+    return this.#queue.run(async () => {
       const running = { writer, tree: await this.#snapshot() };
       this.#state.save({ running });
       const result = await run(running.tree).catch(async (error: unknown) => {
@@ -183,7 +185,7 @@ export class Worktree {
 
   /** While `use` runs, the workspace holds `tree` and the leftovers, and nothing else. Then all is as it was. */
   withTree<Result>(tree: string, strays: Strays, use: () => Promise<Result>): Promise<Result> {
-    return this.#queued(async () => {
+    return this.#queue.run(async () => {
       const own = await this.#snapshot();
       const arriving = tree === own ? [] : (await this.store.differences(own, tree)).filter((d) => !d.before);
       // To `recover`, another tree's files are as those that a check wrote.
@@ -217,7 +219,7 @@ export class Worktree {
 
   /** Makes the files those of `tree`, with no by-products among them. */
   switchTo(tree: string): Promise<void> {
-    return this.#queued(async () => {
+    return this.#queue.run(async () => {
       await this.#snapshot();
       this.#state.byproducts.removeFromDisk();
       await this.#reset(tree);
@@ -258,12 +260,6 @@ export class Worktree {
     for (const [file, { isUndone }] of unstorable)
       if (!isUndone && !file.endsWith('/')) removeFromDisk(this.root, file);
     unstorable.clear();
-  }
-
-  #queued<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => undefined);
-    return result;
   }
 
   async #snapshot(): Promise<string> {

@@ -77,10 +77,9 @@ export class Job {
     checkOut(forge, this, { ref, ...checkout });
     this.startSha = this.git('rev-parse', 'HEAD');
 
-    const files = { GITHUB_EVENT_PATH: JSON.stringify(event.payload) };
-    for (const [name, content] of [...Object.entries(files), ...COMMAND_FILES.map((file) => [file, ''] as const)]) {
+    for (const name of ['GITHUB_EVENT_PATH', ...COMMAND_FILES]) {
       this.#env[name] = path.join(this.temp, name.toLowerCase());
-      fs.writeFileSync(this.#env[name], content);
+      fs.writeFileSync(this.#env[name], name === 'GITHUB_EVENT_PATH' ? JSON.stringify(event.payload) : '');
     }
     Object.assign(this.#env, {
       CI: 'true',

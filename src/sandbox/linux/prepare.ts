@@ -38,8 +38,9 @@ export const SCRATCH_INSIDE = `${INSIDE}/scratch`;
 /** Adds to `made` each folder that must be removed, also if it fails. */
 export function prepare(paths: SandboxPaths, options: SandboxOptions, mode: Mode, made: string[]): Parts {
   const makeIn = (parent: string): string => {
-    made.push(fs.realpathSync(fs.mkdtempSync(path.join(parent, 'patchbay-sandbox-'))));
-    return made.at(-1) ?? '';
+    const fresh = fs.realpathSync(fs.mkdtempSync(path.join(parent, 'patchbay-sandbox-')));
+    made.push(fresh);
+    return fresh;
   };
   // Not under RUNNER_TEMP: the path of a socket in here must be short.
   const folder = makeIn(os.tmpdir());

@@ -37,6 +37,8 @@ interface Holder {
   mode: Mode;
 }
 
+const hasExited = ({ process: child }: Holder): boolean => child.exitCode !== null || child.signalCode !== null;
+
 function startHolder(mode: Mode, { folder, disk }: Parts): Promise<Holder> {
   const [program = '', ...args] = holderCommand(mode, folder, disk);
   const child = spawn(program, args, { cwd: '/', env: { PATH: SYSTEM_PATH }, detached: true });
@@ -119,12 +121,7 @@ export class Sandbox implements SandboxBackend {
   wrap(launch: Launch & { env: Variables }): SpawnCommand {
     const { argv, cwd, env, network = false, hidden = [], isLongLived } = launch;
     // Its process id could since have gone to a process outside the sandbox.
-    if (
-      this.holder.process.exitCode !== null ||
-      this.holder.process.signalCode ||
-      this.holder.process.stdin?.writableEnded
-    )
-      throw new Error('The sandbox has ended.');
+    if (hasExited(this.holder) || this.holder.process.stdin?.writableEnded) throw new Error('The sandbox has ended.');
     const word = (text: string): string => quote(text).replaceAll('\n', `'"$newline"'`);
     const variables = Object.entries({ ...env, ...SANDBOX_ENV }).filter(([name]) => /^[A-Za-z_]\w*$/.test(name));
     const exports = variables.map(([name, value]) => `${name}=${word(value)}`).join(' ');
@@ -150,9 +147,7 @@ export class Sandbox implements SandboxBackend {
   }
 
   async close(): Promise<void> {
-    const { process: child } = this.holder;
-    const isRunning = child.exitCode === null && !child.signalCode;
-    if (isRunning) await new Promise((resolve) => child.on('exit', resolve).stdin?.end());
+    if (!hasExited(this.holder)) await new Promise((resolve) => this.holder.process.on('exit', resolve).stdin?.end());
     for (const folder of [this.parts.folder, this.parts.disk]) fs.rmSync(folder, { recursive: true, force: true });
   }
 

@@ -17,7 +17,6 @@ export async function writeBack(
   findMissing: FindMissing,
   onPipe: (file: string) => void,
 ): Promise<string[]> {
-  if (fs.readdirSync(part.upper).length === 0) return [];
   return new WriteBack(part, kept, onPipe).run(findMissing);
 }
 

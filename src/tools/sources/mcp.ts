@@ -88,7 +88,6 @@ export async function connectServer(
   const session = new Session(endpoint, startMs);
   const failure = (error: unknown): UserError =>
     new UserError(`${messageOf(error)}\n${'child' in endpoint ? endpoint.child.stderrTail : causeOf(error)}`.trim());
-  const close = (): Promise<void> => session.close();
 
   const listed = await session
     .start(cancelled, (client) => listTools(client, { timeout: startMs, signal: AbortSignal.any([cancelled]) }))
@@ -124,5 +123,5 @@ export async function connectServer(
       render: textOf,
     }),
   }));
-  return { registrations, close };
+  return { registrations, close: () => session.close() };
 }
