@@ -11,7 +11,7 @@ import { Job, type JobResult } from './runner/job.js';
 import type { WorkflowCommand } from './runner/protocol.js';
 import { ISSUE, PROJECT, REQUEST, SCRIPT } from './story.js';
 
-export interface DemoOptions {
+interface DemoOptions {
   /** The built action. `action.yml` is in the folder above it. */
   distDir: string;
   /** Use the real model, with the key in `env`. */

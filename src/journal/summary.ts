@@ -32,30 +32,33 @@ export const EMPTY_SUMMARY: RunSummary = {
 const including = (list: string[], item: string): string[] => (list.includes(item) ? list : [...list, item]);
 
 /** Returns the same object when the event adds nothing. */
-export function withEvent(notes: RunSummary, event: RunEvent): RunSummary {
+export function withEvent(summary: RunSummary, event: RunEvent): RunSummary {
   switch (event.type) {
     case 'started':
-      return { ...notes, model: event.model, sandboxed: event.sandboxed };
+      return { ...summary, model: event.model, sandboxed: event.sandboxed };
     case 'handed_over':
-      return { ...notes, model: `${notes.model}, then ${event.model}`, notices: [event.text, ...notes.notices] };
+      return { ...summary, model: `${summary.model}, then ${event.model}`, notices: [event.text, ...summary.notices] };
     case 'spent': {
-      const tokens = { ...notes.tokens };
+      const tokens = { ...summary.tokens };
       for (const kind of tokensSchema.keyof().options) tokens[kind] += event.tokens[kind];
-      return { ...notes, tokens, costUsd: event.totalUsd, turns: event.turns };
+      return { ...summary, tokens, costUsd: event.totalUsd, turns: event.turns };
     }
     case 'todos':
-      return { ...notes, todos: event.todos };
+      return { ...summary, todos: event.todos };
     case 'refused':
-      return { ...notes, refused: including(notes.refused, event.call) };
+      return { ...summary, refused: including(summary.refused, event.call) };
     case 'notice':
-      return { ...notes, notices: including(notes.notices, event.text) };
+      return { ...summary, notices: including(summary.notices, event.text) };
     case 'approval_needed':
-      return { ...notes, approvals: [...notes.approvals.filter(({ id }) => id !== event.approval.id), event.approval] };
+      return {
+        ...summary,
+        approvals: [...summary.approvals.filter(({ id }) => id !== event.approval.id), event.approval],
+      };
     case 'thread_reply': {
-      const others = notes.replies.filter(({ commentId }) => commentId !== event.reply.commentId);
-      return { ...notes, replies: [...others, event.reply] };
+      const others = summary.replies.filter(({ commentId }) => commentId !== event.reply.commentId);
+      return { ...summary, replies: [...others, event.reply] };
     }
     default:
-      return notes;
+      return summary;
   }
 }

@@ -3,7 +3,7 @@ import type { RunEvent } from './events.js';
 import type { Listener } from './journal.js';
 import { UserError } from '../text/errors.js';
 
-export const TRANSCRIPT_VERSION = 1;
+const TRANSCRIPT_VERSION = 1;
 
 /** JSON Lines: a header, then one event a line. Each is written at once, so a kill loses none. */
 export function transcriptWriter(file: string): Listener {

@@ -37,7 +37,7 @@ function runnerFolders({ RUNNER_TEMP: temp }: Environment): string[] {
   ];
 }
 
-export function credentialPaths(env: Environment, homes: readonly string[]): string[] {
+function credentialPaths(env: Environment, homes: readonly string[]): string[] {
   const cargo = [env.CARGO_HOME, ...homes.map((home) => path.join(home, '.cargo'))];
   const gradle = [env.GRADLE_USER_HOME, ...homes.map((home) => path.join(home, '.gradle'))];
   return [

@@ -49,7 +49,7 @@ export const NO_SANDBOX: SandboxBackend = {
 };
 
 /** The scrubbed environment, and what is added to it on the host's network and on the private one. */
-export interface Environments {
+interface Environments {
   always: Variables;
   online?: Variables;
   offline?: Variables;

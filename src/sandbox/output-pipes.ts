@@ -5,7 +5,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { promisify } from 'node:util';
 
-export interface OutputPipe {
+interface OutputPipe {
   reader: net.Socket;
   /** For the child. The caller closes it once the child has it. */
   writeEnd: number;

@@ -29,7 +29,7 @@ export function listedLines(text: string): string[] {
     .filter(Boolean);
 }
 
-export type Optional = string | false | undefined;
+type Optional = string | false | undefined;
 
 export function paragraphs(...parts: Optional[]): string {
   return parts.filter(Boolean).join('\n\n');

@@ -5,7 +5,7 @@ import { boundedTest } from './bounded-regexp.js';
 import { keepStart } from './clip.js';
 import { messageOf, UserError } from './errors.js';
 
-export type GlobOptions = Pick<picomatch.PicomatchOptions, 'dot' | 'nocase' | 'nonegate' | 'flags' | 'bash'> & {
+type GlobOptions = Pick<picomatch.PicomatchOptions, 'dot' | 'nocase' | 'nonegate' | 'flags' | 'bash'> & {
   /** Match the last part of a path alone. */
   basename?: boolean;
 };

@@ -1,6 +1,6 @@
 /** What is folded, in the words of the note that stands in for it. */
 export const NOISE = ['passes', 'progress', 'coverage', 'library frames', 'repeats'] as const;
-export type Noise = (typeof NOISE)[number];
+type Noise = (typeof NOISE)[number];
 
 /** A `failure` names a failing test or a place that does not compile. An `error` may be only something that was logged. */
 export type LineKind = Noise | 'failure' | 'error' | 'summary' | 'frame' | 'filler' | 'other';

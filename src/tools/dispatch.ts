@@ -11,7 +11,6 @@ import type { Permissions } from './permissions.js';
 import { Refusal, type Effect, type Subject, type Tool, type ToolContext } from './tool.js';
 
 export const LONGEST_RESULT = 40_000;
-export const LONGEST_LINE = 2000;
 
 /** The repository's guidance that waits until the work reaches a path. */
 export interface CallGuidance {

@@ -64,10 +64,10 @@ export class Permissions {
   readonly #rulesByTool = new Map<string, Rule[]>();
 
   constructor(readonly policy: Policy) {
-    this.restrictsReading = this.rulesFor(policy.reader).some((rule) => !isBlanket(rule));
+    this.restrictsReading = this.#rulesFor(policy.reader).some((rule) => !isBlanket(rule));
   }
 
-  rulesFor(tool: string): Rule[] {
+  #rulesFor(tool: string): Rule[] {
     const rules = this.#rulesByTool.get(tool) ?? this.policy.rules.filter((rule) => matchesWildcard(rule.tool, tool));
     this.#rulesByTool.set(tool, rules);
     return rules;
@@ -75,7 +75,7 @@ export class Permissions {
 
   verdict(tool: string, subject?: string, certain?: string): Verdict {
     return (
-      this.rulesFor(tool).findLast(
+      this.#rulesFor(tool).findLast(
         (rule) => isBlanket(rule) || (subject !== undefined && matchesSubject(rule, subject, certain)),
       )?.effect ?? 'deny'
     );
@@ -100,7 +100,7 @@ export class Permissions {
 
   /** A wholly denied tool is not offered at all. */
   isOffered(tool: string): boolean {
-    const rules = this.rulesFor(tool);
+    const rules = this.#rulesFor(tool);
     return rules.slice(Math.max(0, rules.findLastIndex(isBlanket))).some(({ effect }) => effect !== 'deny');
   }
 

@@ -12,7 +12,7 @@ const FILE_TOOLS = ['read_file', 'search', 'list_files', 'edit_file', 'write_fil
 
 type RuleSettings = Pick<Settings, 'permissions' | 'tools' | 'working_directory'>;
 
-export interface CommandSettings {
+interface CommandSettings {
   checks: readonly string[];
   /** The detected and the configured patterns. */
   commands: readonly string[];

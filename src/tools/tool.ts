@@ -37,7 +37,7 @@ export interface ToolContext {
   mayShow: PathTest;
 }
 
-export interface ToolSpec<Input, Output> {
+interface ToolSpec<Input, Output> {
   name: string;
   description: string;
   effect: Effect;

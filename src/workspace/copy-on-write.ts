@@ -16,7 +16,7 @@ const CACHES = /(^|\/)(\.git|\.cache|\.tmp|\.vite[\w-]*|__pycache__)$/;
 const PROBE_LIMIT_MS = 60_000;
 
 /** Raw paths from the root. */
-export interface KeptPaths {
+interface KeptPaths {
   leftovers(): readonly string[];
   submodules: readonly string[];
   /** Is told of a pipe or socket, which is kept nowhere. */

@@ -41,10 +41,6 @@ export class Files {
     return file;
   }
 
-  absolute(file: string): string {
-    return path.join(this.worktree.root, file);
-  }
-
   kindOf(file: string): 'file' | 'folder' | undefined {
     const found = this.locate(file);
     const stats = found === undefined ? undefined : statIfPresent(found);
@@ -54,7 +50,7 @@ export class Files {
   /** `whole` says that the model will see enough of the file to be allowed to overwrite it. */
   read(requested: string, whole = true): Buffer {
     const file = this.existing(requested);
-    const found = this.locate(file) ?? this.absolute(file);
+    const found = this.locate(file) ?? this.#absolute(file);
     const stats = fs.statSync(found);
     if (stats.isDirectory()) throw new UserError(`${file} is a folder. Use list_files.`);
     if (!stats.isFile()) throw new UserError(`${file} is not a regular file.`);
@@ -83,8 +79,8 @@ export class Files {
     }
     if (existing) refuseLostSecret(existing, content);
     if (existing) this.#refuseLeftover(file);
-    fs.mkdirSync(path.dirname(this.absolute(file)), { recursive: true });
-    fs.writeFileSync(this.absolute(file), existing ? rewritten(existing, content) : content);
+    fs.mkdirSync(path.dirname(this.#absolute(file)), { recursive: true });
+    fs.writeFileSync(this.#absolute(file), existing ? rewritten(existing, content) : content);
     this.#seen.add(file);
     if (!existing) this.#created.add(file);
     await this.worktree.adopt(file);
@@ -96,14 +92,14 @@ export class Files {
     const existing = this.read(file, false);
     this.#refuseLeftover(file);
     const edited = applyEdit(existing, edit);
-    fs.writeFileSync(this.absolute(file), edited.bytes);
+    fs.writeFileSync(this.#absolute(file), edited.bytes);
     await this.worktree.adopt(file);
     return edited;
   }
 
   delete(requested: string): void {
     const file = this.#removable(requested);
-    fs.unlinkSync(this.absolute(file));
+    fs.unlinkSync(this.#absolute(file));
     this.#created.delete(file);
   }
 
@@ -113,8 +109,8 @@ export class Files {
     this.#refuseShadowed(target);
     this.#removeEmptyFolder(target);
     if (this.kindOf(target)) throw new UserError(`${target} already exists. Delete it first, or choose another name.`);
-    fs.mkdirSync(path.dirname(this.absolute(target)), { recursive: true });
-    fs.renameSync(this.absolute(source), this.absolute(target));
+    fs.mkdirSync(path.dirname(this.#absolute(target)), { recursive: true });
+    fs.renameSync(this.#absolute(source), this.#absolute(target));
     if (this.#seen.has(source)) this.#seen.add(target);
     const isNew = this.#created.delete(source);
     if (isNew) this.#created.add(target);
@@ -133,8 +129,12 @@ export class Files {
       (file) => this.kindOf(file) === 'file' && !isBehindLink(this.worktree.root, file),
     );
     const ignored = await this.#ignoredAmong(present);
-    for (const file of ignored) fs.unlinkSync(this.absolute(file));
+    for (const file of ignored) fs.unlinkSync(this.#absolute(file));
     return ignored;
+  }
+
+  #absolute(file: string): string {
+    return path.join(this.worktree.root, file);
   }
 
   async #ignoredAmong(files: string[]): Promise<string[]> {
@@ -150,7 +150,7 @@ export class Files {
       throw new UserError(`${file} is protected. Leave it as it is, and say in your answer what should change in it.`);
     }
     const folders = file.split('/').map((_, depth, parts) => parts.slice(0, depth).join('/'));
-    const nested = folders.find((folder) => folder && statIfPresent(this.absolute(`${folder}/.git`)));
+    const nested = folders.find((folder) => folder && statIfPresent(this.#absolute(`${folder}/.git`)));
     if (nested)
       throw new UserError(`${nested} is a submodule, so a change there cannot be part of this repository's commit.`);
     return file;
@@ -167,7 +167,7 @@ export class Files {
 
   /** git keeps no empty folder, so one whose files are all gone gives way to a file of its name. */
   #removeEmptyFolder(file: string): void {
-    const folder = this.absolute(file);
+    const folder = this.#absolute(file);
     if (!statIfPresent(folder)?.isDirectory()) return;
     const isEmpty = (at: string): boolean =>
       fs

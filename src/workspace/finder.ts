@@ -29,7 +29,10 @@ function within({ path, glob }: Scope): PathTest {
   return (file) => isMatch(file) || (path !== '.' && isMatch(file.slice(path.length + 1) || file));
 }
 
-/** Lists and searches what git would track: dotted and new files, and ignored ones or a submodule's only when given their path. Links are not followed. */
+/**
+ * Lists and searches what git would track: dotted and new files, and ignored ones or a submodule's only when given
+ * their path. Links are not followed.
+ */
 export class Finder {
   /** `git grep --untracked` passes over ignored files even if they are tracked, so those take a second search. */
   readonly #tracksIgnored: Promise<boolean>;

@@ -8,7 +8,7 @@ import { quote } from '../sandbox/grammar.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import type { Worktree } from './worktree.js';
 
-export interface GitViewOptions {
+interface GitViewOptions {
   commit: string;
   /** Shown as `origin/BRANCH`. */
   target?: { branch: string; commit: string };

@@ -15,7 +15,7 @@ import type { Worktree } from './worktree.js';
 
 type Run = () => Promise<ProcessResult>;
 
-export interface ShellOptions {
+interface ShellOptions {
   /** The model may run these as they are written, even where they are beyond its grammar. */
   checks: readonly string[];
   /** Points the model's git commands at the commit being worked on, where no sandbox does. */

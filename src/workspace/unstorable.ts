@@ -19,7 +19,7 @@ export const NOT_A_FILE = 'it is a pipe, a socket or a device, which git cannot 
 export const UNREADABLE = 'it cannot be read';
 export const REFUSED_NAME = 'git does not allow its name';
 
-export const isSpecial = (file: fs.Stats | fs.Dirent): boolean =>
+const isSpecial = (file: fs.Stats | fs.Dirent): boolean =>
   !file.isFile() && !file.isDirectory() && !file.isSymbolicLink();
 
 export function stampOf(root: string, file: string): string | undefined {
@@ -27,15 +27,14 @@ export function stampOf(root: string, file: string): string | undefined {
   return stats && `${stats.ctimeMs} ${stats.size} ${stats.mode}`;
 }
 
-/** `complaint` is what git printed. */
-export function whyUnstorable(root: string, file: string, complaint: string): string {
+export function whyUnstorable(root: string, file: string, gitOutput: string): string {
   const stats = statOf(below(root, file));
   if (stats && isSpecial(stats)) return NOT_A_FILE;
-  if (/: Permission denied$/m.test(complaint)) return UNREADABLE;
-  if (/^error: Invalid path/m.test(complaint)) return REFUSED_NAME;
-  if (/^fatal: (BOM is|failed to encode|encoding )/m.test(complaint))
+  if (/: Permission denied$/m.test(gitOutput)) return UNREADABLE;
+  if (/^error: Invalid path/m.test(gitOutput)) return REFUSED_NAME;
+  if (/^fatal: (BOM is|failed to encode|encoding )/m.test(gitOutput))
     return 'it is not in the working-tree-encoding that .gitattributes gives it';
-  return `git cannot store it (${oneLine(/^(?:error|fatal): (.*)/m.exec(complaint)?.[1] ?? 'git was killed', 120)})`;
+  return `git cannot store it (${oneLine(/^(?:error|fatal): (.*)/m.exec(gitOutput)?.[1] ?? 'git was killed', 120)})`;
 }
 
 /** git never lists a new pipe or socket. These are the ones beside `files` that were made after `sinceMs`. */

@@ -5,7 +5,7 @@ import { type Environment, runGit } from '../host.js';
 export type FileChange = string | Buffer | { mode: '100755' | '120000' | '160000'; content: string } | null;
 export type Files = Record<string, FileChange>;
 
-export interface CommitOptions {
+interface CommitOptions {
   /** Where the branch starts if it does not exist yet. The default branch, unless given. */
   from?: string;
   message?: string;

@@ -12,7 +12,7 @@ export interface CheckoutOptions {
   credentials?: 'config' | 'include' | 'none';
 }
 
-interface Site {
+interface RunningJob {
   workspace: string;
   temp: string;
   token: string;
@@ -23,23 +23,23 @@ export function basicCredential(token: string): string {
   return Buffer.from(`x-access-token:${token}`).toString('base64');
 }
 
-export function checkOut(forge: Forge, site: Site, options: CheckoutOptions & { ref: string }): void {
+export function checkOut(forge: Forge, job: RunningJob, options: CheckoutOptions & { ref: string }): void {
   const { ref, depth = 1, credentials = 'include' } = options;
   const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1];
   const tracking = branch ? `refs/remotes/origin/${branch}` : ref.replace('refs/', 'refs/remotes/');
   // From the folder, because the stand-in cannot answer over HTTP while this process waits for git.
   const source = pathToFileURL(forge.repository.directory).href;
 
-  site.git('init');
-  site.git('remote', 'add', 'origin', forge.webUrl);
-  site.git('fetch', '--no-tags', ...(depth > 0 ? [`--depth=${depth}`] : []), source, `+${ref}:${tracking}`);
-  site.git('checkout', '--force', ...(branch ? ['-B', branch] : ['--detach']), tracking);
+  job.git('init');
+  job.git('remote', 'add', 'origin', forge.webUrl);
+  job.git('fetch', '--no-tags', ...(depth > 0 ? [`--depth=${depth}`] : []), source, `+${ref}:${tracking}`);
+  job.git('checkout', '--force', ...(branch ? ['-B', branch] : ['--detach']), tracking);
 
-  const setting = [`http.${forge.serverUrl}/.extraheader`, `AUTHORIZATION: basic ${basicCredential(site.token)}`];
-  if (credentials === 'config') site.git('config', ...setting);
+  const setting = [`http.${forge.serverUrl}/.extraheader`, `AUTHORIZATION: basic ${basicCredential(job.token)}`];
+  if (credentials === 'config') job.git('config', ...setting);
   if (credentials === 'include') {
-    const file = path.join(site.temp, 'git-credentials-checkout.config');
-    site.git('config', '--file', file, ...setting);
-    site.git('config', `includeIf.gitdir:${site.workspace.replaceAll(path.sep, '/')}/.git.path`, file);
+    const file = path.join(job.temp, 'git-credentials-checkout.config');
+    job.git('config', '--file', file, ...setting);
+    job.git('config', `includeIf.gitdir:${job.workspace.replaceAll(path.sep, '/')}/.git.path`, file);
   }
 }

@@ -12,7 +12,7 @@ import { commandReader, inputVariables, parseCommandFile, type WorkflowCommand }
 const COMMAND_FILES = ['GITHUB_OUTPUT', 'GITHUB_STATE', 'GITHUB_STEP_SUMMARY', 'GITHUB_ENV', 'GITHUB_PATH'] as const;
 const RUNNER_OS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', win32: 'Windows' };
 
-export interface JobSetup {
+interface JobSetup {
   forge: Forge;
   event: WorkflowEvent;
   /** The job's `github.token`. */
@@ -36,7 +36,7 @@ export interface ActionStep {
   onCommand?: (command: WorkflowCommand) => unknown;
 }
 
-export interface StepResult {
+interface StepResult {
   /** `null` if a signal ended it. */
   exitCode: number | null;
   /** It, or something that it started and that held its output open, had to be stopped. */

@@ -37,7 +37,7 @@ export interface Layers {
   standIns: Set<string>;
 }
 
-export interface LayoutOptions {
+interface LayoutOptions {
   mode: Mode;
   /** A folder of the host's for this sandbox's layers. */
   disk: string;

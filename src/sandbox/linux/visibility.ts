@@ -19,7 +19,7 @@ import type { Mount } from './layout.js';
 export const INSIDE = '/.patchbay';
 /** What a command's own mounts are made from. It is covered before the command starts. */
 export const PRIVATE = `${INSIDE}/private`;
-export const GIT_INSIDE = `${INSIDE}/git`;
+const GIT_INSIDE = `${INSIDE}/git`;
 
 export interface SandboxPaths {
   /** The host's environment, which says where toolchains and credentials are. */

@@ -8,7 +8,7 @@ import { isWhiteout } from './overlay.js';
 import type { LayerPart } from './workspace-layer.js';
 
 /** Which of these files a command would not find. */
-export type FindMissing = (files: string[]) => Promise<string[]>;
+type FindMissing = (files: string[]) => Promise<string[]>;
 
 /** What `kept` covers stays in the layer, and as it is beneath. Returns those of its entries that are in the layer. */
 export async function writeBack(

@@ -3,10 +3,11 @@ import { clipLines, takeWithin } from '../../text/clip.js';
 import { count } from '../../text/format.js';
 import { UserError } from '../../text/errors.js';
 import { isBinary, linesOf, numbered } from '../../workspace/edit.js';
-import { LONGEST_LINE, LONGEST_RESULT } from '../dispatch.js';
+import { LONGEST_RESULT } from '../dispatch.js';
 import { defineTool } from '../tool.js';
 
 const USUAL_LIMIT = 2000;
+const LONGEST_LINE = 2000;
 /** More than the lines of any private key, which is recognised only when it is whole. */
 const REDACTION_MARGIN = 200;
 

@@ -2,7 +2,7 @@
 import { Validator, type SchemaDraft } from '@cfworker/json-schema';
 import * as z from 'zod';
 
-export type JsonSchema = Record<string, unknown>;
+type JsonSchema = Record<string, unknown>;
 
 const typeName = z.enum(['object', 'array', 'string', 'number', 'integer', 'boolean', 'null']);
 const distinct = <Item>(items: Item[]): Item[] => [...new Set(items)];
