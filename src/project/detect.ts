@@ -110,7 +110,7 @@ export async function detectProject(files: RepositoryFiles, options: DetectOptio
   const isBuilt = found.length === 0 || found.some(({ role }) => role === 'build');
   const checks = isBuilt ? found : [...prepare, ...found];
   const refused = added.flatMap(({ step, refused: reason }) => (reason ? [{ ...step, reason }] : []));
-  const leftOut = once([...workflows.leftOut, ...leftOutOf(all, taken, directory), ...refused, ...manifests.leftOut]);
+  const leftOut = once([...workflows.leftOut, ...leftOutOf(all, taken, directory), ...refused]);
   return {
     toolchains: [
       ...new Set([

@@ -39,7 +39,7 @@ export const reviewSchema = z.object({
   /** The ids of earlier findings whose proofs now pass. */
   fixed: z.array(z.string()),
 });
-export type ProposedReview = z.infer<typeof reviewSchema>;
+type ProposedReview = z.infer<typeof reviewSchema>;
 
 export const NO_FINDINGS: ProposedReview = { findings: [], fixed: [] };
 

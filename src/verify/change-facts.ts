@@ -10,7 +10,7 @@ import { declaringFiles, graftRustTests, isRustTestModule, splitRust } from './r
 import { writtenTests } from './test-changes.js';
 import { graftRegistrations } from './test-registration.js';
 
-export interface Change extends CheckPlace {
+interface Change extends CheckPlace {
   base: string;
   tree: string;
 }

@@ -4,8 +4,6 @@ import { commandOf, literal, stepsOf, type Place, type Step } from './check-step
 import type { Selection } from './runners/runner.js';
 import { programName } from '../workspace/wrappers.js';
 
-export type { Place };
-
 export interface FocusedCommand {
   command: string;
   isIsolated: boolean;

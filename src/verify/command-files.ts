@@ -85,7 +85,7 @@ function callsScript(command: string, name: string): boolean {
   return words.some((word) => names.includes(word) || (/^[\w:-]+\*+$/.test(word) && globMatcher(word)(name)));
 }
 
-export interface Checks {
+interface Checks {
   checks: readonly string[];
   /** Where they start. If that is unknown, they may run anywhere. */
   directory?: string;

@@ -5,7 +5,7 @@ import { failsByItself, hasPassed, namedFailures } from './verdict.js';
 
 type Named = Pick<TestResult, 'id' | 'name'>;
 
-export type ProofResult =
+type ProofResult =
   | { kind: 'failed'; tests: Named[]; onBase: 'passes' | 'fails' | 'unknown' }
   | { kind: 'passed' | 'timed_out' | 'not_run' | 'unsteady' };
 

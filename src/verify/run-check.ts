@@ -23,7 +23,7 @@ const MOST_SIGNS = 200;
 const MOST_LINES = 20_000;
 const SEVERAL_COMMANDS = /&&|[;\n]\s*\S/;
 
-export interface CheckOptions {
+interface CheckOptions {
   /** Globs, from the root, of JUnit XML files that the checks write. */
   testReports: readonly string[];
   redact: (text: string) => string;

@@ -19,7 +19,7 @@ export interface TestsInFile {
   names: string[];
 }
 
-export interface TestChanges {
+interface TestChanges {
   removed: TestsInFile[];
   /** Also by an `.only` on other tests. */
   skipped: TestsInFile[];

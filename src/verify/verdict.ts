@@ -4,7 +4,7 @@ import { newFindings } from './lint-findings.js';
 import { failsAlike, hasTitle } from './same-test.js';
 import { isFailure, type TestResult } from './test-results.js';
 
-export type Verification = 'fail_then_pass' | 'passed' | 'no_new_failures' | 'failed' | 'inconclusive' | 'none';
+type Verification = 'fail_then_pass' | 'passed' | 'no_new_failures' | 'failed' | 'inconclusive' | 'none';
 
 /** One test of a check, or the whole check if `test` is absent. */
 export interface Finding {

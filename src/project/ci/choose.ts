@@ -5,7 +5,7 @@ import { roleOfStep, type Candidate } from './candidates.js';
 import { optionValue } from './expand.js';
 import { LESS_PLAIN_FROM, SIDE_JOB } from './plainness.js';
 
-export const isInside = (folder: string, parent: string): boolean => foldersUpFrom(folder).includes(parent);
+const isInside = (folder: string, parent: string): boolean => foldersUpFrom(folder).includes(parent);
 
 /** Two commands with the same key are instances of one check. */
 function keysOf({ findings, toolchain, folder, command, role: main }: Candidate): string[] {

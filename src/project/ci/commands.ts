@@ -144,7 +144,7 @@ export async function commandsOf(job: CiJob, files: RepositoryFiles, baseBranch:
 }
 
 /** The variables that a command takes with it, as assignments. */
-export function assignmentsOf({ env }: CiCommand): string[] {
+function assignmentsOf({ env }: CiCommand): string[] {
   return Object.entries(env)
     .filter(
       ([name, value]) =>

@@ -4,7 +4,7 @@ import { everyCall, optionValue, type Call } from './expand.js';
 import { MAVEN_NO_TESTS } from '../ecosystems/jvm.js';
 import type { Role } from '../project.js';
 
-export interface Offline {
+interface Offline {
   /** What to run as the check. Nothing if it cannot run on the changed files without the network. */
   check?: string;
   prepare?: string;

@@ -48,7 +48,7 @@ async function partsBelow(folder: Folder, tested: Part[]): Promise<Part[]> {
 const distinct = <Item extends Step>(steps: Item[]): Item[] =>
   steps.filter((step, index) => steps.findIndex(({ command }) => command === step.command) === index);
 
-export async function fromManifests(files: RepositoryFiles, options: DetectOptions): Promise<Project> {
+export async function fromManifests(files: RepositoryFiles, options: DetectOptions): Promise<Omit<Project, 'leftOut'>> {
   const folder = new Folder(files, options, options.directory);
   const here = await detectIn(folder, ECOSYSTEMS);
   const tested = here.filter(isTested);
@@ -65,7 +65,6 @@ export async function fromManifests(files: RepositoryFiles, options: DetectOptio
     toolchains: [...new Set(parts.map(({ toolchain }) => toolchain))],
     setup: distinct(parts.flatMap(({ setup }) => setup)),
     checks: distinct(checked.flatMap(({ checks }) => checks)),
-    leftOut: [],
     commands: [...new Set(parts.flatMap(({ commands }) => commands))],
   };
 }

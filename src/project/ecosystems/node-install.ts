@@ -75,13 +75,13 @@ async function installRootOf(folder: Folder): Promise<Folder> {
   return parents.find((parent, index) => members[index]?.includes(parent.wayTo(folder))) ?? folder;
 }
 
-export interface Choice {
+interface Choice {
   manager: Manager;
   version?: string;
 }
 
 /** The nearest declaration or lock file decides, unless CI has named the program. */
-export async function managerOf(folder: Folder, named?: string): Promise<Choice> {
+async function managerOf(folder: Folder, named?: string): Promise<Choice> {
   const { lineage } = folder;
   const manifests = await Promise.all(lineage.map(manifestOf));
   const candidates = MANAGERS.filter((manager) => !named || manager === named);
@@ -103,7 +103,7 @@ export async function managerOf(folder: Folder, named?: string): Promise<Choice>
 }
 
 /** Installs the package manager if the machine lacks it. */
-export function provide({ manager, version }: Choice, folder: Folder): Install[] {
+function provide({ manager, version }: Choice, folder: Folder): Install[] {
   const name = manager === 'berry' ? '@yarnpkg/cli-dist' : manager;
   const install = `npm install --global --prefix ~/.local ${name}${version ? `@${version}` : ''}`;
   const step = (command: string): Install[] => [

@@ -25,7 +25,7 @@ const namesAt = (data: unknown, path: string): string[] =>
 const flags = (flag: string, values: string[]): string => values.map((value) => ` ${flag} ${quote(value)}`).join('');
 
 /** Installs a tool that the machine lacks, apart from the project's packages. */
-export function provideTool(requirement: string, folder: Folder): Install[] {
+function provideTool(requirement: string, folder: Folder): Install[] {
   const name = /^[\w-]+/.exec(requirement)?.[0];
   if (!name || folder.options.hasProgram(name)) return [];
   const home = `~/.local/share/${name}-venv`;

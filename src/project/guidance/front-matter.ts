@@ -1,6 +1,6 @@
 import { parse as parseYaml } from 'yaml';
 
-export interface Document {
+interface Document {
   fields: Record<string, unknown>;
   body: string;
 }

@@ -18,7 +18,7 @@ export interface Binary {
   crash?: string;
 }
 
-export interface CompileError {
+interface CompileError {
   /** Such as: `parser` (lib test) */
   target: string;
   /** From the root of Cargo's workspace. */

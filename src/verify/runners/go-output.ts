@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { TestResult } from '../test-results.js';
 
-export interface GoTest {
+interface GoTest {
   name: string;
   status: TestResult['status'];
   output: string;

@@ -15,7 +15,7 @@ export interface Layout {
 }
 
 /** Where a test's id says that it belongs. */
-export interface JvmTest {
+interface JvmTest {
   module: string;
   task: string;
   /** The outermost class, with its package. */

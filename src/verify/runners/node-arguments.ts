@@ -19,7 +19,7 @@ export interface OptionKinds {
   lists?: RegExp;
 }
 
-export interface Arguments {
+interface Arguments {
   /** Each with its values. */
   options: { name: string; words: string[] }[];
   positionals: string[];

@@ -50,7 +50,7 @@ export interface Selection {
   tests: TestResult[];
 }
 
-export interface Focus {
+interface Focus {
   /** In place of the invocation's. */
   args: string[];
   /** The chosen tests get a process of their own in a whole run too, so no other test's state can matter to them. */

@@ -17,7 +17,7 @@ export const INSIDE_A_TEST = [
 
 const MOST_BYTES = 64 * 1024 * 1024;
 
-export interface Shim {
+interface Shim {
   /** The shim's folder, by the name that the harness has for it and the name that commands have. */
   outside: string;
   inside: string;

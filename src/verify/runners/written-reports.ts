@@ -60,7 +60,7 @@ export function readWritten(root: string, file: string, maxBytes = MAX_BYTES): s
   }
 }
 
-export interface ReportedCase extends JunitCase {
+interface ReportedCase extends JunitCase {
   /** The file that it was read from. */
   report: string;
 }
