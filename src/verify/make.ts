@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Step } from './check-steps.js';
-import { readWritten } from './runners/written-reports.js';
+import { readPlainFile } from './plain-file.js';
 import { programName } from '../workspace/wrappers.js';
 
 const LARGEST_MAKEFILE = 1024 * 1024;
@@ -10,7 +10,7 @@ const FAILED_RECIPE = /^g?make: \*\*\* \[([\w.-]+):(\d+): (\S+)\] Error/m;
 export function makeStoppedEarly(root: string, step: Step | undefined, output: string): boolean {
   const [, file, number, target] = FAILED_RECIPE.exec(output) ?? [];
   if (!step || !file || !/^g?make$/.test(programName(step.bare[0])) || step.bare.includes('-C')) return false;
-  const makefile = readWritten(root, path.join(step.directory, file), LARGEST_MAKEFILE) ?? '';
+  const makefile = readPlainFile(root, path.join(step.directory, file), LARGEST_MAKEFILE) ?? '';
   const rulesOf = (text: string): string[] =>
     text
       .replace(/\\\r?\n/g, ' ')

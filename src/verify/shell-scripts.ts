@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { programName } from '../workspace/wrappers.js';
 import { stepsOf, type Step } from './check-steps.js';
-import { readWritten } from './runners/written-reports.js';
+import { readPlainFile } from './plain-file.js';
 
 const LARGEST_SCRIPT = 64 * 1024;
 const STOPS_AT_FAILURE = /^(\s*set|#!\S+) .*(?<=\s)(-[a-z]*e[a-z]*|errexit)\b/m;
@@ -13,7 +13,7 @@ export function stepsOfShellScript(root: string, { bare, directory }: Step): Ste
   const isShell = /^(ba|da|z)?sh$/.test(programName(bare[0]));
   const file = isShell ? bare.slice(1).find((word) => !word.startsWith('-')) : bare[0];
   if (!file || path.isAbsolute(file) || !(isShell || file.includes('/'))) return undefined;
-  const script = readWritten(root, path.join(directory, file), LARGEST_SCRIPT) ?? '';
+  const script = readPlainFile(root, path.join(directory, file), LARGEST_SCRIPT) ?? '';
   if (!isShell && !/^#!.*sh\b/.test(script)) return undefined;
   const stops = STOPS_AT_FAILURE.test(script) || (isShell && /^-[a-z]*e/.test(bare[1] ?? ''));
   const lines = script.replace(/\\\r?\n/g, ' ').split(/\r?\n/);

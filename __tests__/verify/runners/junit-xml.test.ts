@@ -2,10 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import { readPlainFile } from '../../../src/verify/plain-file.js';
 import { RUNNERS } from '../../../src/verify/runners/index.js';
 import { parseJunit, statusOf } from '../../../src/verify/runners/junit-xml.js';
 import { namedReports } from '../../../src/verify/runners/named-reports.js';
-import { findFiles, readWritten } from '../../../src/verify/runners/written-reports.js';
+import { findFiles } from '../../../src/verify/runners/written-reports.js';
 import { projectFolder } from '../../support/project-folder.js';
 import { runCheckIn, statusesOf } from '../../support/run-check.js';
 
@@ -65,7 +66,7 @@ test('the search follows no link, enters node_modules only when told, and reads 
 
   expect(findFiles(root, ['**/*.xml', 'linked/r.xml'])).toEqual(['a/r.xml']);
   expect(findFiles(root, ['node_modules/x/*.xml'])).toEqual(['node_modules/x/r.xml']);
-  expect([4, 3].map((limit) => readWritten(root, 'a/r.xml', limit))).toEqual(['four', undefined]);
+  expect([4, 3].map((limit) => readPlainFile(root, 'a/r.xml', limit))).toEqual(['four', undefined]);
 });
 
 describe('test_reports', () => {

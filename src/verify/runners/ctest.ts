@@ -1,9 +1,10 @@
 // CTest prints a line for each test however it is started, and keeps each test's command and output in a log.
 import path from 'node:path';
 import type { CleanState } from '../../workspace/clean-state.js';
+import { readPlainFile } from '../plain-file.js';
 import { isFailure, type TestResult } from '../test-results.js';
 import type { Runner } from './runner.js';
-import { filesWrittenSince, findFiles, readWritten } from './written-reports.js';
+import { filesWrittenSince, findFiles } from './written-reports.js';
 
 const RESULT = /^(?: *\d+\/(\d+))? +Test +#(\d+): (.+?) \.+ *(?:\*\*\*)?([A-Z].*?) +[\d.]+ sec$/;
 const SUMMARY = /^\d+% tests passed|^No tests were found/;
@@ -31,7 +32,7 @@ function statusOf(outcome: string, output: string): TestResult['status'] {
 function readLogs({ writtenFiles }: CleanState, since: number): Map<string, Logged> {
   const logged = new Map<string, Logged>();
   for (const file of filesWrittenSince(writtenFiles, ['**/Testing/Temporary/LastTest*.log'], since)) {
-    const log = readWritten(writtenFiles, file)?.replaceAll('\r\n', '\n') ?? '';
+    const log = readPlainFile(writtenFiles, file)?.replaceAll('\r\n', '\n') ?? '';
     for (const entry of log.split(/^\d+\/\d+ Test: /m).slice(1)) {
       const [name = '', command = ''] = entry.split('\n', 2);
       const [, rest = ''] = entry.split(/^Output:\n-+\n/m, 2);

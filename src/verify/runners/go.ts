@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { quote } from '../../sandbox/grammar.js';
+import { readPlainFile } from '../plain-file.js';
 import { isFailure, type TestResult } from '../test-results.js';
 import { BuildErrors, parseGoOutput, type GoPackage } from './go-output.js';
 import { resumeAfterPanics } from './go-resume.js';
 import type { Runner, TestReport } from './runner.js';
-import { CLAIM_LOG, fromRoot, installShim, logsOf, readPlainFile } from './shim.js';
+import { CLAIM_LOG, fromRoot, installShim, logsOf } from './shim.js';
 import { optionName, splitArguments, type OptionTable, type SplitArguments } from './split-arguments.js';
 
 /**
@@ -47,7 +48,7 @@ function filesByTest(root: string, folder: string): Map<string, string | undefin
   if (!fs.statSync(absolute, { throwIfNoEntry: false })?.isDirectory()) return files;
   if (fromRoot(fs.realpathSync(root), fs.realpathSync(absolute)) === undefined) return files;
   for (const name of fs.readdirSync(absolute).filter((entry) => entry.endsWith('_test.go'))) {
-    const source = readPlainFile(path.join(absolute, name), MOST_SOURCE_BYTES) ?? '';
+    const source = readPlainFile(absolute, name, MOST_SOURCE_BYTES) ?? '';
     const file = path.posix.join(folder, name);
     for (const [, test = ''] of source.matchAll(/^func ((?:Test|Example|Fuzz)[^\s(]*)\(/gm))
       files.set(test, files.has(test) && files.get(test) !== file ? undefined : file);

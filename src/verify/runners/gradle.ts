@@ -1,9 +1,9 @@
 // Gradle writes a report for each test task that runs. An up-to-date task writes none, and so names no tests.
 import path from 'node:path';
+import { readPlainFile } from '../plain-file.js';
 import { isFailure, type TestResult } from '../test-results.js';
 import { placesOf, readJvmReports, type Layout } from './jvm-reports.js';
 import type { Invocation, Runner } from './runner.js';
-import { readWritten } from './written-reports.js';
 
 const LAYOUT: Layout = {
   tool: 'gradle',
@@ -22,7 +22,7 @@ const tasksOf = (args: string[]): string[] =>
 /** Whether a failing test task can have kept other tests from running. */
 function stopsAtFailure(root: string, { args, directory }: Invocation): boolean {
   const script = (name: string): string =>
-    ['gradle', 'gradle.kts'].map((ending) => readWritten(root, path.join(directory, `${name}.${ending}`))).join('');
+    ['gradle', 'gradle.kts'].map((ending) => readPlainFile(root, path.join(directory, `${name}.${ending}`))).join('');
   if (args.includes('--fail-fast') || /\bfailFast\b(?!\s*=\s*false)/.test(script('build'))) return true;
   if (args.includes('--continue')) return false;
   const isOneProject = script('build') !== '' && !/\binclude/.test(script('settings'));

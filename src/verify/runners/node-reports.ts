@@ -2,11 +2,10 @@
 import path from 'node:path';
 import * as z from 'zod';
 import type { CleanState } from '../../workspace/clean-state.js';
+import { MOST_BYTES, readPlainFile } from '../plain-file.js';
 import { isFailure, testResultSchema, type TestResult } from '../test-results.js';
 import type { TestReport } from './runner.js';
-import { findFiles, readWritten } from './written-reports.js';
-
-const MAX_BYTES = 64 * 1024 * 1024;
+import { findFiles } from './written-reports.js';
 
 const testSchema = z.object({
   kind: z.literal('test'),
@@ -89,10 +88,10 @@ function recordOf<Kind extends Records[number]['kind']>(records: Records, kind: 
 export function readReports(runner: string, state: CleanState): TestReport | undefined {
   const { root } = state.commands;
   const folder = path.dirname(state.scratch.outside);
-  let room = MAX_BYTES;
+  let room = MOST_BYTES;
   // From the folder above, so that the scratch folder is not followed either if it has become a link.
   const processes = findFiles(folder, [`${path.basename(state.scratch.outside)}/${runner}.*.jsonl`]).map((file) => {
-    const text = readWritten(folder, file, room) ?? '';
+    const text = readPlainFile(folder, file, room) ?? '';
     room -= text.length;
     return parseRecords(text);
   });

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Variables } from '../../sandbox/environment.js';
 import { quote } from '../../sandbox/grammar.js';
+import { MOST_BYTES, readPlainFile } from '../plain-file.js';
 import type { WatchOptions } from './runner.js';
 
 /** Set while tests run. A runner that finds one of these was started by a test, so its results are not the suite's. */
@@ -14,8 +15,6 @@ export const INSIDE_A_TEST = [
   'VITEST',
   'NODE_TEST_CONTEXT',
 ];
-
-const MOST_BYTES = 64 * 1024 * 1024;
 
 interface Shim {
   /** The shim's folder, by the name that the harness has for it and the name that commands have. */
@@ -50,22 +49,6 @@ exec "$program" "$@"
   return { outside, inside, env: { PATH: [inside, ...folders].join(path.delimiter) } };
 }
 
-/** Nothing for a link, a pipe or a file of more than `limit` bytes. */
-export function readPlainFile(file: string, limit: number): string | undefined {
-  let descriptor: number | undefined;
-  try {
-    descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK);
-    const stats = fs.fstatSync(descriptor);
-    if (!stats.isFile() || stats.size > limit) return undefined;
-    const buffer = Buffer.alloc(stats.size);
-    return buffer.toString('utf8', 0, fs.readSync(descriptor, buffer));
-  } catch {
-    return undefined;
-  } finally {
-    if (descriptor !== undefined) fs.closeSync(descriptor);
-  }
-}
-
 /** The files `N.log` in a shim's folder, in order. None if one cannot be read, since it might name a failure. */
 export function logsOf({ outside }: Shim): string[] {
   if (!fs.lstatSync(outside, { throwIfNoEntry: false })?.isDirectory()) return [];
@@ -73,7 +56,7 @@ export function logsOf({ outside }: Shim): string[] {
   const logs: string[] = [];
   let left = MOST_BYTES;
   for (const name of names.sort((a, b) => parseInt(a) - parseInt(b))) {
-    const text = readPlainFile(path.join(outside, name), left);
+    const text = readPlainFile(outside, name, left);
     if (text === undefined) return [];
     logs.push(text);
     left -= text.length;

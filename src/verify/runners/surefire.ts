@@ -1,9 +1,9 @@
 // Maven's Surefire and Failsafe. They write reports unasked; Maven's output tells what else went wrong.
 import path from 'node:path';
+import { readPlainFile } from '../plain-file.js';
 import { isFailure, type TestResult } from '../test-results.js';
 import { placesOf, readJvmReports, type Layout } from './jvm-reports.js';
 import type { Invocation, Runner } from './runner.js';
-import { readWritten } from './written-reports.js';
 
 const LAYOUT: Layout = {
   tool: 'maven',
@@ -29,7 +29,7 @@ const ignoresFailures = ({ args }: Invocation): boolean =>
 
 /** A failing test ends the build, and with it later modules and later phases. With -q, Maven does not say which. */
 function endsWithItsTests(root: string, { args, directory }: Invocation): boolean {
-  const pom = readWritten(root, path.join(directory, 'pom.xml'));
+  const pom = readPlainFile(root, path.join(directory, 'pom.xml'));
   return (
     pom !== undefined &&
     !/<(module|subproject)>/.test(pom) &&
@@ -40,7 +40,7 @@ function endsWithItsTests(root: string, { args, directory }: Invocation): boolea
 }
 
 function skipsAfterFailure(root: string, { args, directory }: Invocation): boolean {
-  return [...args, readWritten(root, path.join(directory, 'pom.xml'))].join().includes('skipAfterFailureCount');
+  return [...args, readPlainFile(root, path.join(directory, 'pom.xml'))].join().includes('skipAfterFailureCount');
 }
 
 /** What Maven says went wrong, other than a test. */

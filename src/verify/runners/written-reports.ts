@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { globBase, globMatcher } from '../../text/glob.js';
+import { MOST_BYTES, readPlainFile } from '../plain-file.js';
 import { parseJunit, type JunitCase } from './junit-xml.js';
 
-const MAX_BYTES = 64 * 1024 * 1024;
 const NEVER_SEARCHED = new Set(['node_modules', '.git', '.venv', '.gradle']);
 
 function entriesOf(folder: string): fs.Dirent[] {
@@ -42,24 +42,6 @@ export function filesWrittenSince(root: string, globs: readonly string[], since:
   return findFiles(root, globs).filter((file) => modifiedAt(root, file) >= since);
 }
 
-/** Nothing unless it is a regular file within the limit. */
-export function readWritten(root: string, file: string, maxBytes = MAX_BYTES): string | undefined {
-  let descriptor: number | undefined;
-  try {
-    const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
-    descriptor = fs.openSync(path.join(root, file), O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
-    const stats = fs.fstatSync(descriptor);
-    if (!stats.isFile() || stats.size > maxBytes) return undefined;
-    const bytes = Buffer.alloc(stats.size);
-    fs.readSync(descriptor, bytes);
-    return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8');
-  } catch {
-    return undefined;
-  } finally {
-    if (descriptor !== undefined) fs.closeSync(descriptor);
-  }
-}
-
 interface ReportedCase extends JunitCase {
   /** The file that it was read from. */
   report: string;
@@ -68,9 +50,9 @@ interface ReportedCase extends JunitCase {
 /** Nothing if any of them is unreadable, since that one could hold the failure that matters. */
 export async function readJunitFiles(root: string, files: readonly string[]): Promise<ReportedCase[] | undefined> {
   const cases: ReportedCase[] = [];
-  let room = MAX_BYTES;
+  let room = MOST_BYTES;
   for (const report of files) {
-    const xml = readWritten(root, report, room) ?? '';
+    const xml = readPlainFile(root, report, room) ?? '';
     const parsed = await parseJunit(xml);
     if (!parsed) return undefined;
     room -= xml.length;
