@@ -16,6 +16,9 @@ const ASSERTION = /Assertion .*failed/i;
 const NOT_LOADED = /error while loading shared libraries|symbol lookup error|\b(ModuleNotFound|Import)Error\b/;
 /** How the discovery scripts of GoogleTest and doctest make a program run one case. */
 const ONE_CASE = /^--(gtest_filter|test-case)=[^*:]+$/;
+/** Scripts, dashboards and selections by number or by history do not combine with -R. */
+const OTHER_SELECTION =
+  /^(-[SDMTIU]|--(build-and-test|script|dashboard|test-(action|model)|union|rerun-failed|tests-(information|from-file)))/;
 
 interface Logged {
   command: string[];
@@ -104,15 +107,7 @@ export const ctest: Runner = {
   focus({ args }, selection) {
     const tests = selection.tests.filter(({ id }) => id.startsWith(PREFIX));
     if (tests.length === 0) return undefined;
-    // Scripts, dashboards and selections by number or by history do not combine with -R.
-    if (
-      args.some((arg) =>
-        /^(-[SDMTIU]|--(build-and-test|script|dashboard|test-(action|model)|union|rerun-failed|tests-(information|from-file)))/.test(
-          arg,
-        ),
-      )
-    )
-      return undefined;
+    if (args.some((arg) => OTHER_SELECTION.test(arg))) return undefined;
     const isSelection = (arg = ''): boolean => arg === '-R' || arg === '--tests-regex';
     const kept = args.filter(
       (arg, index) => !isSelection(arg) && !isSelection(args[index - 1]) && !/^(-R|--tests-regex=)/.test(arg),

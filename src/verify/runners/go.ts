@@ -5,7 +5,7 @@ import { readPlainFile } from '../plain-file.js';
 import { isFailure, type TestResult } from '../test-results.js';
 import { BuildErrors, parseGoOutput, type GoPackage } from './go-output.js';
 import { resumeAfterPanics } from './go-resume.js';
-import type { Runner, TestReport } from './runner.js';
+import { combined, type Runner, type TestReport } from './runner.js';
 import { CLAIM_LOG, fromRoot, installShim, logsOf } from './shim.js';
 import { optionName, splitArguments, type OptionTable, type SplitArguments } from './split-arguments.js';
 
@@ -50,11 +50,12 @@ function filesByTest(root: string, folder: string): Map<string, string | undefin
   for (const name of fs.readdirSync(absolute).filter((entry) => entry.endsWith('_test.go'))) {
     const source = readPlainFile(absolute, name, MOST_SOURCE_BYTES) ?? '';
     const file = path.posix.join(folder, name);
-    for (const [, test = ''] of source.matchAll(/^func ((?:Test|Example|Fuzz)[^\s(]*)\(/gm))
+    const declare = (test: string): void => {
       files.set(test, files.has(test) && files.get(test) !== file ? undefined : file);
+    };
+    for (const [, test = ''] of source.matchAll(/^func ((?:Test|Example|Fuzz)[^\s(]*)\(/gm)) declare(test);
     // testify runs a suite's methods as subtests, and they may be in other files than the function that starts it.
-    for (const [, method = ''] of source.matchAll(/^func \([^)]*\) (Test[^\s(]*)\(\)/gm))
-      files.set(`/${method}`, files.has(`/${method}`) && files.get(`/${method}`) !== file ? undefined : file);
+    for (const [, method = ''] of source.matchAll(/^func \([^)]*\) (Test[^\s(]*)\(\)/gm)) declare(`/${method}`);
   }
   return files;
 }
@@ -144,8 +145,7 @@ export const go: Runner = {
               .flatMap((log) => readLog(log, root, errors).packages);
           });
         }
-        const reports = runs.map((each) => reportOf(each, root, errors));
-        return { tests: reports.flatMap(({ tests }) => tests), stoppedEarly: reports.some((run) => run.stoppedEarly) };
+        return combined(runs.map((each) => reportOf(each, root, errors)));
       },
     };
   },

@@ -1,5 +1,11 @@
 // Jest, by itself or inside react-scripts and its like.
-import { optionsWithout, selectedFiles, splitArguments, wordsThatStart, type OptionKinds } from './node-arguments.js';
+import {
+  optionsWithout,
+  selectedFiles,
+  splitNodeArguments,
+  wordsThatStart,
+  type OptionKinds,
+} from './node-arguments.js';
 import { preload } from './node-preload.js';
 import { readReports } from './node-reports.js';
 import type { Runner } from './runner.js';
@@ -72,7 +78,7 @@ export const jest: Runner = {
   watch: (options) => ({ env: preload(options, SCRIPT), report: () => readReports(NAME, options.state) }),
 
   focus(invocation, selection) {
-    const split = splitArguments(invocation.args, OPTIONS);
+    const split = splitNodeArguments(invocation.args, OPTIONS);
     const files = selectedFiles(NAME, invocation, selection);
     if (!split || files.length === 0) return undefined;
     const own = ['--coverage=false', '--passWithNoTests', '--runTestsByPath'];

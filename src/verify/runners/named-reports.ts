@@ -9,6 +9,7 @@ import { filesWrittenSince, modifiedAt, readJunitFiles } from './written-reports
 
 /** Files are stamped by a coarser clock than ours, so a quick check's report can seem older than the check. */
 const CLOCK_LAG_MS = 2_000;
+const MOST_WORDS = 50;
 const UNREADABLE: TestResult = { id: 'test_reports', name: 'A report that could not be read', status: 'unfinished' };
 
 /** Runners give a file in an attribute, as the class or as the suite: from the root, or from where they ran. */
@@ -34,24 +35,23 @@ function resultOf(test: JunitCase, commands: CleanState['commands']): TestResult
   };
 }
 
-const wordsOf = (name: string): string[] => name.match(/[\p{L}\p{N}]+/gu) ?? [];
+const lastWordsOf = (name: string): string[] => (name.match(/[\p{L}\p{N}]+/gu) ?? []).slice(-MOST_WORDS);
 
 /** A report spells a name otherwise than the runner's own reader, but ends it alike. Each known test stands for one. */
 function unknownCases(cases: JunitCase[], known: readonly TestResult[]): JunitCase[] {
   const byEnding = new Map<string, TestResult[]>();
   for (const test of known) {
-    const words = wordsOf(test.name).slice(-50);
+    const words = lastWordsOf(test.name);
     for (const start of words.keys()) {
       const key = `${isFailure(test)} ${words.slice(start).join(' ')}`;
-      byEnding
-        .set(key, byEnding.get(key) ?? [])
-        .get(key)
-        ?.push(test);
+      const alike = byEnding.get(key) ?? [];
+      alike.push(test);
+      byEnding.set(key, alike);
     }
   }
   const taken = new Set<TestResult>();
   const isKnown = ({ name, outcome }: JunitCase): boolean => {
-    const key = `${outcome === 'failure' || outcome === 'error'} ${wordsOf(name).slice(-50).join(' ')}`;
+    const key = `${outcome === 'failure' || outcome === 'error'} ${lastWordsOf(name).join(' ')}`;
     const twin = byEnding.get(key)?.find((test) => !taken.has(test));
     if (twin) taken.add(twin);
     return twin !== undefined;
@@ -61,7 +61,7 @@ function unknownCases(cases: JunitCase[], known: readonly TestResult[]): JunitCa
   return cases.filter((test) => !twins.has(test));
 }
 
-/** It comes last among the runners, and adds only the tests that the others did not report. */
+/** It comes after every runner of tests, and adds only the tests that they did not report. */
 export const namedReports: Runner = {
   name: 'JUnit XML',
 

@@ -26,7 +26,10 @@ interface Arguments {
 }
 
 /** Nothing if a word could be either an unknown option's value or a selection of tests. */
-export function splitArguments(args: readonly string[], { flags, valued, lists }: OptionKinds): Arguments | undefined {
+export function splitNodeArguments(
+  args: readonly string[],
+  { flags, valued, lists }: OptionKinds,
+): Arguments | undefined {
   const split: Arguments = { options: [], positionals: [] };
   const rest = [...args];
   const isValueNext = (): boolean => rest[0]?.startsWith('-') === false;

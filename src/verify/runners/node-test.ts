@@ -1,7 +1,7 @@
 // Node's own test runner, with `--test` or on a single file.
 import path from 'node:path';
 import { globMatcher } from '../../text/glob.js';
-import { optionsWithout, selectedFiles, splitArguments, type OptionKinds } from './node-arguments.js';
+import { optionsWithout, selectedFiles, splitNodeArguments, type OptionKinds } from './node-arguments.js';
 import { preload } from './node-preload.js';
 import { readReports } from './node-reports.js';
 import type { Runner } from './runner.js';
@@ -100,7 +100,7 @@ export const nodeTest: Runner = {
   watch: (options) => ({ env: preload(options, SCRIPT), report: () => readReports(NAME, options.state) }),
 
   focus(invocation, selection) {
-    const split = splitArguments(invocation.args, OPTIONS);
+    const split = splitNodeArguments(invocation.args, OPTIONS);
     if (!split) return undefined;
     const patterns = split.positionals
       .map((pattern) => path.posix.join(pattern, '.'))

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { testResultSchema, type TestResult } from '../test-results.js';
-import type { TestReport, Watcher, WatchOptions } from './runner.js';
+import { combined, type TestReport, type Watcher, type WatchOptions } from './runner.js';
 import { INSIDE_A_TEST, installShim, logsOf } from './shim.js';
 
 const PROGRAMS = ['python', 'python3', 'pytest', 'coverage', 'uv', 'poetry'];
@@ -174,10 +174,7 @@ export function watchPython(options: WatchOptions, runner: string, hook: string)
   fs.writeFileSync(path.join(shim.outside, 'sitecustomize.py'), siteCustomize(options.state.commands.root, hook));
   return {
     env: { ...shim.env, PYTHONPATH: [shim.inside, options.env.PYTHONPATH].filter(Boolean).join(path.delimiter) },
-    report() {
-      const reports = logsOf(shim).map((log) => parsePythonLog(log, runner));
-      return { tests: reports.flatMap(({ tests }) => tests), stoppedEarly: reports.some((run) => run.stoppedEarly) };
-    },
+    report: () => combined(logsOf(shim).map((log) => parsePythonLog(log, runner))),
   };
 }
 

@@ -68,3 +68,9 @@ export interface Runner {
   /** Arguments with which a failure does not keep other tests from running. */
   keepGoing?(invocation: Invocation): string[] | undefined;
 }
+
+/** One report for several starts of a runner. */
+export const combined = (reports: TestReport[]): TestReport => ({
+  tests: reports.flatMap(({ tests }) => tests),
+  stoppedEarly: reports.some(({ stoppedEarly }) => stoppedEarly),
+});

@@ -94,7 +94,8 @@ function testsOf(stream: Stream, directory: string): TestResult[] {
       SOURCE_FILE.test(point.title) && (point.children.length > 0 || /^\s*exitCode: /m.test(point.details));
     if (isFile) tests.push(...childResults(point, [], fromRoot(point.title)));
     else if (!stream.hasTotals || !point.heading) tests.push(...resultsOf(point, [], file));
-    else if (!headed.get(point.heading)?.push(point)) headed.set(point.heading, [point]);
+    else if (headed.has(point.heading)) headed.get(point.heading)?.push(point);
+    else headed.set(point.heading, [point]);
   }
   return [...tests, ...[...headed].map(([heading, points]) => resultOf([heading], file, points))];
 }

@@ -1,4 +1,10 @@
-import { optionsWithout, selectedFiles, splitArguments, wordsThatStart, type OptionKinds } from './node-arguments.js';
+import {
+  optionsWithout,
+  selectedFiles,
+  splitNodeArguments,
+  wordsThatStart,
+  type OptionKinds,
+} from './node-arguments.js';
 import { preload } from './node-preload.js';
 import { readReports } from './node-reports.js';
 import type { Runner } from './runner.js';
@@ -81,7 +87,7 @@ export const vitest: Runner = {
   watch: (options) => ({ env: preload(options, SCRIPT), report: () => readReports(NAME, options.state) }),
 
   focus(invocation, selection) {
-    const split = splitArguments(invocation.args, OPTIONS);
+    const split = splitNodeArguments(invocation.args, OPTIONS);
     const files = selectedFiles(NAME, invocation, selection);
     if (!split || files.length === 0 || split.options.some(({ name }) => /^(-r|--root|--dir)$/.test(name)))
       return undefined;
