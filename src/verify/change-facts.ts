@@ -15,13 +15,18 @@ interface Change extends CheckPlace {
   tree: string;
 }
 
+/** A file of the base with only the tests changed. */
+interface Graft {
+  path: string;
+  text: string;
+}
+
 /** What one changed file gives to the tree without the fix. */
 interface Share {
   file: ChangedFile;
   hasTests: boolean;
   hasSource: boolean;
-  /** A file of the base with only the tests changed. */
-  graft?: { path: string; text: string };
+  graft?: Graft;
 }
 
 function shareOf(file: ChangedFile, files: ChangedFile[], isTest: (file: string) => boolean): Share {
@@ -43,7 +48,7 @@ function shareOf(file: ChangedFile, files: ChangedFile[], isTest: (file: string)
  * The tests of a new Rust module have no old source to join. If they are the only ones, they are declared without it,
  * so that they are seen not to compile and are not taken to pass.
  */
-function newRustModules(shares: Share[], isTest: (file: string) => boolean): NonNullable<Share['graft']>[] {
+function newRustModules(shares: Share[], isTest: (file: string) => boolean): Graft[] {
   const withTests = shares.filter(({ hasTests }) => hasTests);
   if (withTests.some(({ file, graft }) => graft ?? isTest(file.path))) return [];
   for (const { file } of withTests.filter(({ file }) => !file.before)) {
@@ -82,11 +87,11 @@ async function versionsOf(store: Store, differences: Difference[]): Promise<File
   }));
 }
 
-async function applied(
+async function treeWithoutFix(
   store: Store,
   base: string,
   whole: Difference[],
-  grafts: { path: string; text: string }[],
+  grafts: Graft[],
   files: ChangedFile[],
 ): Promise<string> {
   const oids = await store.writeBlobs(grafts.map(({ text }) => Buffer.from(text, 'latin1')));
@@ -138,6 +143,6 @@ export async function analyseChange(
         change,
       ),
     },
-    withoutFix: changesSource ? await applied(store, base, whole, grafts, files) : tree,
+    withoutFix: changesSource ? await treeWithoutFix(store, base, whole, grafts, files) : tree,
   };
 }

@@ -32,11 +32,10 @@ function withWords(step: Step, words: Word[]): Step {
   return { ...step, prefix: [], commands: [{ words, redirections: [] }] };
 }
 
-function withArguments(step: Step, args: string[]): Step {
+function withArguments(step: Step, args: string[], program = step.test?.program ?? []): Step {
   const globs = step.commands[0]?.words.filter(({ isGlob }) => isGlob) ?? [];
   const words = args.map((arg) => globs.find(({ text }) => text === arg) ?? literal(arg));
-  const variables = step.test?.program ?? [];
-  return withWords(step, [...variables, ...words]);
+  return withWords(step, [...program, ...words]);
 }
 
 /** The steps that prepare, then the runner on the selection. Nothing if no runner of the check can do that. */
@@ -64,8 +63,7 @@ function keepGoing(step: Step): Step {
   const args = step.test?.runner.keepGoing?.(step.test.invocation);
   if (!step.test || !args || args.join('\0') === step.test.invocation.args.join('\0')) return step;
   // Whatever measures coverage stays, since its threshold is part of the check.
-  const program = words.slice(0, step.test.invocation.program.length);
-  return withArguments({ ...step, test: { ...step.test, program } }, args);
+  return withArguments(step, args, words.slice(0, step.test.invocation.program.length));
 }
 
 /** Commands that together run all of the check even if an early one fails. Nothing if that is no different. */

@@ -4,15 +4,7 @@ import type { CheckRuns, Plan } from './check-runs.js';
 import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from './evidence.js';
 import type { TestResult } from './test-results.js';
 import { trimmed } from './trim.js';
-import {
-  hasPassed,
-  isLint,
-  namedFailures,
-  oldFailureTest,
-  proofCandidates,
-  verdictOf,
-  type Verdict,
-} from './verdict.js';
+import { hasPassed, isLint, namedFailures, isOldFailure, proofCandidates, verdictOf, type Verdict } from './verdict.js';
 
 export interface Examination {
   tree: string;
@@ -105,17 +97,11 @@ export class Checker {
     check: CheckEvidence,
   ): Promise<CheckRun | undefined> {
     const { head } = check;
+    if (hasPassed(head) || isLint(check) || head.timedOut || head.problem) return undefined;
     const index = checks.indexOf(check);
     const failures = namedFailures(head);
-    const isOld = oldFailureTest(this.#onBase?.tree === base ? this.#onBase.runs[index] : undefined, change);
-    if (
-      hasPassed(head) ||
-      isLint(check) ||
-      head.timedOut ||
-      head.problem ||
-      (failures.length > 0 && failures.every(isOld))
-    )
-      return undefined;
+    const isOld = isOldFailure(this.#onBase?.tree === base ? this.#onBase.runs[index] : undefined, change);
+    if (failures.length > 0 && failures.every(isOld)) return undefined;
     const run = async (command: string): Promise<CheckRun | undefined> => {
       const plan = planFor(
         checks,
@@ -201,16 +187,16 @@ export class Checker {
         check.withoutFix.push(await run(alone ? alone.command : command, 'Check without the fix, once more'));
       }
     });
+    await this.#runControls(tree, checks, plan.slice(0, checks.findLastIndex(hasCandidates) + 1));
+  }
 
-    // A test can fail for being run apart from the rest. It proves the fix only if, run just so, it passes with it.
-    const upToLast = plan.slice(0, checks.findLastIndex(hasCandidates) + 1);
-    if (
-      upToLast.every((command, index) =>
-        command === undefined ? isLint(checks[index] ?? {}) : command === checks[index]?.head.command,
-      )
-    )
-      return;
-    const controls = await this.runs.all(tree, upToLast, 'The same, with the fix');
+  /** A test can fail for being run apart from the rest. It proves the fix only if, run just so, it passes with it. */
+  async #runControls(tree: string, checks: CheckEvidence[], plan: Plan): Promise<void> {
+    const isWhole = plan.every((command, index) =>
+      command === undefined ? isLint(checks[index] ?? {}) : command === checks[index]?.head.command,
+    );
+    if (isWhole) return;
+    const controls = await this.runs.all(tree, plan, 'The same, with the fix');
     for (const [index, check] of checks.entries()) check.control = controls[index];
   }
 }

@@ -1,6 +1,6 @@
 // Whether the checks show that a change of only tests reproduces a bug. Pure, like the verdict.
 import type { Evidence } from './evidence.js';
-import { failsByItself, hasPassed, isLint, isOwnTest, ownTests, verdictOf, type Finding } from './verdict.js';
+import { failsByItself, hasPassed, isLint, isOwnTest, ownTestPassed, verdictOf, type Finding } from './verdict.js';
 
 export type WhyNotReproduced = 'not_checked' | 'passes' | 'not_run' | 'not_loaded' | 'unsteady' | 'fails_anyway';
 
@@ -24,8 +24,6 @@ export function reproductionOf(evidence: Evidence): Reproduction {
   if (own.some(failsOnBase)) return no('fails_anyway');
   if (own.length > 0) return no('not_loaded');
   if (flaky.some(isOwn)) return no('unsteady');
-  const passes = checks.some((check) =>
-    check.head.tests ? ownTests(check, change).some(({ status }) => status === 'passed') : hasPassed(check.head),
-  );
+  const passes = checks.some((check) => (check.head.tests ? ownTestPassed(check, change) : hasPassed(check.head)));
   return no(passes && obstacles.length === 0 ? 'passes' : 'not_run');
 }

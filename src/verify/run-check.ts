@@ -74,9 +74,9 @@ async function observe(
 }
 
 /** A program that chokes on what was added for it names the variable, or a file in the scratch folder. */
-function mayBeCausedByGathering({ result, reports }: Observation, signs: string[]): boolean {
+function mayBeCausedByGathering({ result, reports }: Observation, traces: string[]): boolean {
   if (result.exitCode === 0 || result.timedOut || reports.size > 0) return false;
-  return signs.some((sign) => result.output.includes(sign));
+  return traces.some((trace) => result.output.includes(trace));
 }
 
 /** Only a report from the runner of the last step, and of no other step, shows that a failing check got that far. */
@@ -121,32 +121,38 @@ function withOwnScratch(state: CleanState): CleanState {
   return { ...state, scratch: { outside, inside: path.join(state.scratch.inside, path.basename(outside)) } };
 }
 
+/** Every runner is watched for, since `make` or a script may start any of them. `added` is the variables they need. */
+function watchRunners(
+  state: CleanState,
+  steps: Step[],
+  script: string,
+  testReports: readonly string[],
+): { watchers: Map<Runner, Watcher>; added: Variables } {
+  const { commands } = state;
+  const added: Variables = {};
+  const watchers = new Map<Runner, Watcher>();
+  for (const runner of RUNNERS) {
+    const invocations = steps.flatMap(({ test }) => (test?.runner === runner ? test.invocation : []));
+    const env = commands.launcher.variablesFor({ env: { ...commands.projectPath(), ...added } });
+    const watcher = runner.watch({ state, invocations, env, script, testReports });
+    watchers.set(runner, watcher);
+    Object.assign(added, watcher.env);
+  }
+  return { watchers, added };
+}
+
 export async function runCheck(
   cleanState: CleanState,
   command: string,
   { testReports, redact }: CheckOptions,
 ): Promise<CheckRun> {
   const state = withOwnScratch(cleanState);
-  const { root, cwd, launcher } = state.commands;
+  const { root, cwd } = state.commands;
   const place = { root, directory: path.relative(root, cwd).replaceAll(path.sep, '/') };
   const steps = stepsOf(command, place);
   const script = steps?.map((step) => step.unreadScript ?? commandOf([step], place)).join('\n') ?? command;
 
-  // Every runner is watched for, since `make` or a script may start any of them.
-  const added: Variables = {};
-  const watchers = new Map<Runner, Watcher>();
-  for (const runner of RUNNERS) {
-    const invocations = steps?.flatMap(({ test }) => (test?.runner === runner ? test.invocation : [])) ?? [];
-    const watcher = runner.watch({
-      state,
-      invocations,
-      env: launcher.variablesFor({ env: { ...state.commands.projectPath(), ...added } }),
-      script,
-      testReports,
-    });
-    watchers.set(runner, watcher);
-    Object.assign(added, watcher.env);
-  }
+  const { watchers, added } = watchRunners(state, steps ?? [], script, testReports);
   const watched = await observe(state, command, watchers, added);
   // npm prints the script, with any variables that it sets itself.
   const names = Object.keys(added).filter((name) => name !== 'PATH' && !script.includes(name));

@@ -23,8 +23,6 @@ export function stepsOfShellScript(root: string, { bare, directory }: Step): Ste
     .map((line) => line.replace(/\$(\{[^}]*\}|[\w@*]+)/g, '').replace(/\|\|\s*exit\b.*/, ''))
     .flatMap((line) => stepsOf(line, { root, directory }) ?? [])
     .filter((step) => !CHECKS_NOTHING.test(step.bare[0] ?? ''));
-  return (stops || /&&|\|\|\s*exit\b/.test(lines.filter((line) => !/^\s*cd /.test(line)).join('\n'))) &&
-    steps.some(({ test }) => test)
-    ? steps
-    : undefined;
+  const isChained = /&&|\|\|\s*exit\b/.test(lines.filter((line) => !/^\s*cd /.test(line)).join('\n'));
+  return (stops || isChained) && steps.some(({ test }) => test) ? steps : undefined;
 }

@@ -34,6 +34,10 @@ interface Mark {
   key: string;
 }
 
+interface Match extends Mark {
+  match: string;
+}
+
 /** In generated code a statement can be the whole file, and reading it for each match would take minutes. */
 const LONGEST_STATEMENT = 4000;
 
@@ -59,7 +63,7 @@ class Version {
   }
 
   /** Each match in the code, up to the end of its statement, with the innermost test or group that it is in. */
-  marks(pattern: RegExp): (Mark & { match: string })[] {
+  marks(pattern: RegExp): Match[] {
     const { source, path } = this;
     return [...source.code.matchAll(pattern)].map(({ 0: match, index }) => {
       const limit = Math.min(source.code.length, index + LONGEST_STATEMENT);
@@ -97,11 +101,13 @@ function unpaired<Item>(before: Item[], after: Item[], ...keys: ((item: Item) =>
   );
 }
 
-const byPlace = ({ path, name }: Mark): string => `${path}\0${name}`;
+const byPlace = ({ path, name }: Omit<Mark, 'key'>): string => `${path}\0${name}`;
 const byKey = ({ key }: Mark): string => key;
 const byName = ({ name }: Mark): string => name ?? '';
 const byAll = (mark: Mark): string => `${byPlace(mark)}\0${mark.key}`;
 const testsOf = (versions: Version[]): Mark[] => versions.flatMap(({ tests }) => tests);
+const marksOf = (versions: Version[], pattern: RegExp): Match[] =>
+  versions.flatMap((version) => version.marks(pattern));
 
 /** Which tests a change adds or edits. */
 export function writtenTests(
@@ -113,7 +119,8 @@ export function writtenTests(
   const places = new Set(written.map(byPlace));
   const edited = gone.filter((test) => places.has(byPlace(test))).map(byName);
   // A test may also be a plain script, or get its cases from a table outside it.
-  const checksMore = after.some(({ path, source, declared }, index) => {
+  const checksMore = after.some((version, index) => {
+    const { path, source, declared } = version;
     const old = before[index];
     if (!old || source.essence() === old.source.essence() || files[index]?.renamedFrom) return false;
     if (declared.length === 0)
@@ -124,7 +131,7 @@ export function writtenTests(
             !/help|util|common|support|conftest/.test(path) &&
             /\bassert/.test(source.code)))
       );
-    return unpaired(old.marks(TABLE_ROW), after[index]?.marks(TABLE_ROW) ?? [], byKey)[1].length > 0;
+    return unpaired(old.marks(TABLE_ROW), version.marks(TABLE_ROW), byKey)[1].length > 0;
   });
   return { writesTests: written.length > 0 || checksMore, editedTests: [...new Set(edited.filter(Boolean))] };
 }
@@ -147,37 +154,30 @@ function byFile(marks: Omit<Mark, 'key'>[]): TestsInFile[] {
 
 function newSkips(before: Version[], after: Version[]): Mark[] {
   // A decorator's statement is its condition, and a new condition may skip more. A call's would be the whole test.
-  const kindOf = ({ path, match, key }: Mark & { match: string }): string =>
+  const kindOf = ({ path, match, key }: Match): string =>
     path.endsWith('.py') && /if|unless/i.test(match) ? key : match;
-  const added = (pattern: RegExp): Mark[] => {
-    const [old = [], fresh = []] = [before, after].map((versions) =>
-      versions.flatMap((version) => version.marks(pattern)),
-    );
-    return unpaired(
-      old,
-      fresh,
+  const added = (pattern: RegExp): Mark[] =>
+    unpaired(
+      marksOf(before, pattern),
+      marksOf(after, pattern),
       (mark) => `${byPlace(mark)}${kindOf(mark)}`,
       (mark) => `${mark.name}${kindOf(mark)}`,
     )[1];
-  };
-  const existing = new Set(
-    before.flatMap(({ path, declared }) => declared.map(({ name }) => byPlace({ path, name, key: '' }))),
-  );
+  const existing = new Set(before.flatMap(({ path, declared }) => declared.map(({ name }) => byPlace({ path, name }))));
   const isOld = (mark: Mark): boolean =>
     mark.name ? existing.has(byPlace(mark)) : before.some(({ path, source }) => path === mark.path && source.text);
   return [...added(SKIP), ...added(CONDITIONAL_SKIP).filter(isOld)];
 }
 
 function lostExpectations(before: Version[], after: Version[]): Mark[] {
-  const marks = (versions: Version[], pattern: RegExp): Mark[] => versions.flatMap((version) => version.marks(pattern));
-  const [assertions] = unpaired(marks(before, ASSERTION), marks(after, ASSERTION), byAll, byKey);
+  const [assertions] = unpaired(marksOf(before, ASSERTION), marksOf(after, ASSERTION), byAll, byKey);
   // A formatter may have joined a row with others, or spread it over several lines.
   const now = after.map(({ source }) => source.essence()).join('\n');
-  const [rows] = unpaired(marks(before, TABLE_ROW), marks(after, TABLE_ROW), byKey);
+  const [rows] = unpaired(marksOf(before, TABLE_ROW), marksOf(after, TABLE_ROW), byKey);
   return [...assertions, ...rows.filter(({ key }) => !now.includes(key))];
 }
 
-function losesLines({ oldText, newText }: FileVersions): boolean {
+function losesLines(oldText: string, newText: string): boolean {
   const lines = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
   return unpaired(lines(oldText), lines(newText), (line) => line)[0].length > 0;
 }
@@ -195,11 +195,11 @@ export function testChanges(files: readonly FileChange[], checks: readonly strin
       !newText &&
       (renamedTo ? !isTest(renamedTo) : before[index]?.tests.length === 0),
   );
-  const gone = new Set([...removed, ...deleted].map((test) => byPlace({ ...test, key: '' })));
+  const gone = new Set([...removed, ...deleted].map(byPlace));
   const remaining = new Set(after.flatMap(({ path, source }) => (source.text ? path : [])));
   const snapshots = files.filter(({ path, oldText, renamedTo }) => {
     const newText = files.find((file) => file.path === (renamedTo ?? path))?.newText ?? '';
-    return isSnapshot(path) && losesLines({ path, oldText, newText });
+    return isSnapshot(path) && losesLines(oldText, newText);
   });
 
   const texts = files

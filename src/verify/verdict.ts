@@ -85,7 +85,7 @@ const isEditedName = ({ name }: TestResult, { editedTests }: ChangeFacts): boole
   editedTests.some((edited) => hasTitle(name, edited));
 
 /** Whether a failing test fails in the same way on the base. One that the change has edited is the change's own. */
-export function oldFailureTest(base: CheckRun | undefined, change: ChangeFacts): (test: TestResult) => boolean {
+export function isOldFailure(base: CheckRun | undefined, change: ChangeFacts): (test: TestResult) => boolean {
   const before = byId(base);
   return (test) => {
     const old = before.get(test.id);
@@ -143,7 +143,7 @@ function outcomeOf(check: CheckEvidence, change: ChangeFacts): CheckOutcome {
   const failures = new Map(
     runs.toReversed().flatMap((run) => namedFailures(run).map((test) => [test.id, { check, test, run }] as const)),
   );
-  const [isFlaky, isOld] = [passedIn(...runs), oldFailureTest(base, change)];
+  const [isFlaky, isOld] = [passedIn(...runs), isOldFailure(base, change)];
   const steady = [...failures.values()].filter(({ test }) => !isFlaky(test));
   const newFailures = steady.filter(({ test }) => !isOld(test));
   return {
@@ -210,7 +210,7 @@ export function ownTests(check: CheckEvidence, change: ChangeFacts): TestResult[
   return written.length > 0 ? written : own;
 }
 
-function ownTestPassed(check: CheckEvidence, change: ChangeFacts): boolean {
+export function ownTestPassed(check: CheckEvidence, change: ChangeFacts): boolean {
   return ownTests(check, change).some(({ status }) => status === 'passed');
 }
 
