@@ -3,20 +3,27 @@ import path from 'node:path';
 import { candidatesOf, NEEDS_CONTAINERS, type Candidate } from './ci/candidates.js';
 import { choose, leftOutOf } from './ci/choose.js';
 import { needsBrowser, refusal, toolchainOf } from './ci/classify.js';
+import { NEEDS_SECRET } from './ci/commands.js';
 import { expand } from './ci/expand.js';
 import { LESS_PLAIN_FROM } from './ci/plainness.js';
 import { statementsOf } from './ci/script.js';
 import { readWorkflows } from './ci/workflows.js';
 import { fromManifests } from './ecosystems/index.js';
-import type { Check, DetectOptions, Install, Project, RepositoryFiles, Step, Toolchain } from './project.js';
+import {
+  distinctSteps,
+  type Check,
+  type DetectOptions,
+  type Install,
+  type Project,
+  type RepositoryFiles,
+  type Step,
+  type Toolchain,
+} from './project.js';
 
 type Described<T> = { step: T; toolchain?: Toolchain; refused?: string; needsBrowser: boolean };
 
 const ONLY_TOOLS =
   /\bpipx\b| -g\b|--global|(go|cargo|gem|playwright|tool) install|install( -\S+| (pip|setuptools|wheel|uv|poetry|pdm)\S*)+$(?<=\bpip.*)/;
-
-const once = <T extends Step>(steps: T[]): T[] =>
-  steps.filter((step, index) => steps.findIndex(({ command }) => command === step.command) === index);
 
 function describe<T extends Step>(steps: T[], files: RepositoryFiles, directory: string): Promise<Described<T>[]> {
   return Promise.all(
@@ -34,7 +41,7 @@ function standIns(offered: Described<Check>[], all: Candidate[], taken: Candidat
     among.filter((each) => each.role === 'test' && (!toolchain || !each.toolchain || each.toolchain === toolchain));
   const isBarred = ({ reason, oddness, command }: Candidate): boolean =>
     reason === NEEDS_CONTAINERS ||
-    (reason === 'it needs a secret' && oddness < LESS_PLAIN_FROM && !/test[:_-]/.test(command.text));
+    (reason === NEEDS_SECRET && oddness < LESS_PLAIN_FROM && !/test[:_-]/.test(command.text));
   return offered.filter(({ step: { role }, toolchain, needsBrowser }) => {
     if (needsBrowser && tests(all).length > 0) return false;
     if (role !== 'test' && role !== 'build') return taken.length === 0;
@@ -99,7 +106,7 @@ export async function detectProject(files: RepositoryFiles, options: DetectOptio
     running.length === 0 ||
     added.some((each) => each.toolchain === toolchain && (toolchain === 'python' || !isInstalled(toolchain))) ||
     (!isInstalled(toolchain) && running.some((each) => !toolchain || !each.toolchain || each.toolchain === toolchain));
-  const found = once([
+  const found = distinctSteps([
     ...running.map(({ script, job, role, kind }): Check => ({
       command: script,
       source: job.source,
@@ -110,7 +117,7 @@ export async function detectProject(files: RepositoryFiles, options: DetectOptio
   const isBuilt = found.length === 0 || found.some(({ role }) => role === 'build');
   const checks = isBuilt ? found : [...prepare, ...found];
   const refused = added.flatMap(({ step, refused: reason }) => (reason ? [{ ...step, reason }] : []));
-  const leftOut = once([...workflows.leftOut, ...leftOutOf(all, taken, directory), ...refused]);
+  const leftOut = distinctSteps([...workflows.leftOut, ...leftOutOf(all, taken, directory), ...refused]);
   return {
     toolchains: [
       ...new Set([
@@ -120,7 +127,7 @@ export async function detectProject(files: RepositoryFiles, options: DetectOptio
         ),
       ]),
     ],
-    setup: once([
+    setup: distinctSteps([
       ...offeredSetup.filter(({ toolchain }) => isWanted(toolchain)).map(({ step }) => step),
       ...installsOf(taken),
     ]),

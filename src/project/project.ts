@@ -59,3 +59,7 @@ export interface DetectOptions {
   /** Whether a program is on this machine's PATH, so that set-up can install a package manager that is not. */
   hasProgram(name: string): boolean;
 }
+
+/** The first step with each command. */
+export const distinctSteps = <Item extends Step>(steps: Item[]): Item[] =>
+  steps.filter((step, index) => steps.findIndex(({ command }) => command === step.command) === index);

@@ -85,6 +85,18 @@ function missingRunner({ calls }: CiCommand, job: CiJob, options: DetectOptions)
   return isInstalled ? undefined : `${name} is not installed here`;
 }
 
+function whyNotTaken(command: CiCommand, job: CiJob, options: DetectOptions): string | undefined {
+  const { calls, text } = command;
+  const special = specialKind(command, options.directory);
+  if (special) return `it is a special kind of check (${special})`;
+  const missing = missingRunner(command, job, options);
+  if (missing) return missing;
+  if (needsNetwork(calls)) return 'it needs the network';
+  if (onlyRewrites(calls)) return 'it rewrites files and checks nothing';
+  if (/(?<!&)&$/.test(text)) return 'it runs in the background';
+  return /\|\|\s*(true|:|exit 0|echo\b.*)$/.test(text) ? 'CI ignores its result' : undefined;
+}
+
 async function candidateOf(
   command: CiCommand,
   job: CiJob,
@@ -162,16 +174,8 @@ async function candidateOf(
   const isInstalled = (name: string): boolean =>
     manifests.some((json) => json?.includes(name === 'tsc' ? 'typescript' : name));
   const { check, prepare } = offline(command, calls, role, isInstalled);
-  const special = specialKind(command, options.directory);
   const reason =
-    obstacle ??
-    (special && `it is a special kind of check (${special})`) ??
-    missingRunner(command, job, options) ??
-    (needsNetwork(calls) ? 'it needs the network' : undefined) ??
-    (onlyRewrites(calls) ? 'it rewrites files and checks nothing' : undefined) ??
-    (/(?<!&)&$/.test(text) ? 'it runs in the background' : undefined) ??
-    (/\|\|\s*(true|:|exit 0|echo\b.*)$/.test(text) ? 'CI ignores its result' : undefined) ??
-    (check ? undefined : 'it installs the project as it runs');
+    obstacle ?? whyNotTaken(command, job, options) ?? (check ? undefined : 'it installs the project as it runs');
   const kind = role ? 'check' : generates ? 'prepare' : 'unknown';
   return {
     ...base,

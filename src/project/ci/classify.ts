@@ -23,11 +23,12 @@ const anyOf = (names: string): RegExp =>
 const lineOf = ({ words: [program, ...args] }: Call): string =>
   [programName(program), ...args.filter((word) => !/^[-+]/.test(word))].join(' ');
 
+const PUBLISHES = 'it publishes, deploys or uploads';
 const NEVER: [reason: string, pattern: RegExp][] = [
   ['it needs sudo', anyOf('sudo, playwright install-deps, apt, apt-get, dpkg, apk, yum, dnf, brew, snap')],
   ['it needs Docker', anyOf('docker, docker-compose, podman, cross, kind, minikube, act, cibuildwheel')],
   [
-    'it publishes, deploys or uploads',
+    PUBLISHES,
     anyOf(`(?!(echo|printf|cd|mkdir|rm|cp|pytest|jest|vitest|mocha|make) )\\S+ (publish|deploy|upload|push|gh-deploy|hex.publish),
       (mvnw?|gradlew?) (.* )?(deploy|publish\\w*|release\\S*|sonar\\S*), dotnet nuget push, goreleaser (?!check)\\S+,
       semantic-release, release-it, gh-pages, codecov, coveralls, goveralls, chromatic, vercel, netlify, gh, aws, gcloud,
@@ -132,7 +133,7 @@ export function refusal(calls: Call[]): string | undefined {
   const named = all.some(({ tasks }) =>
     tasks.some((task) => PUBLISHING_TASK.test(task) && !/test|lint|check/.test(task)),
   );
-  return reason ?? (named ? NEVER[2]?.[0] : undefined);
+  return reason ?? (named ? PUBLISHES : undefined);
 }
 
 export const needsNetwork = (calls: Call[]): boolean =>

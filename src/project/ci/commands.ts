@@ -34,6 +34,8 @@ interface ShellState {
   obstacle?: string;
 }
 
+export const NEEDS_SECRET = 'it needs a secret';
+
 const MOST_COMMANDS = 200;
 /** They tune the runner or its log, or would lead a tool out of the sandbox. */
 const RUNNER_VARIABLE =
@@ -52,7 +54,7 @@ function folderFrom(directory: string | undefined, to: string): string | undefin
 function obstacleOf(text: string, step: CiStep, env: Record<string, string>): string | undefined {
   const used = [...text.matchAll(/\$\{?(\w+)/g)].map(([, name = '']) => (Object.hasOwn(env, name) ? env[name] : ''));
   const given = step.ownEnv.filter((name) => !OPTIONAL_SECRET.test(name)).map((name) => env[name] ?? '');
-  if (holdsSecret([text, ...used, ...given].join())) return 'it needs a secret';
+  if (holdsSecret([text, ...used, ...given].join())) return NEEDS_SECRET;
   const unknown = /\$\{\{.*?\}\}/s.exec([text, ...used].join())?.[0] ?? RUN_VARIABLE.exec(text)?.[1];
   if (unknown) return `only a run of CI knows ${unknown}`;
   if (step.undecided) return `only a run of CI can decide "if: ${step.undecided.trim()}"`;
@@ -107,9 +109,10 @@ export async function commandsOf(job: CiJob, files: RepositoryFiles, baseBranch:
       );
       const calls = await expand(filled, directory, files);
       const outside = inRoot.startsWith('..') ? 'it runs outside the repository' : undefined;
-      const obstacle = refusal(calls) ?? obstacleOf(text, step, env) ?? shell.obstacle ?? outside;
+      const refused = refusal(calls);
+      const obstacle = refused ?? obstacleOf(text, step, env) ?? shell.obstacle ?? outside;
       if (
-        !refusal(calls) &&
+        !refused &&
         calls.every(isHousekeeping) &&
         !calls.some(compares) &&
         !/^(echo|printf|cat)\b.*>\s*[\w.]/.test(text)
@@ -145,23 +148,21 @@ export async function commandsOf(job: CiJob, files: RepositoryFiles, baseBranch:
 
 /** The variables that a command takes with it, as assignments. */
 function assignmentsOf({ env }: CiCommand): string[] {
+  const isTaken = ([name, value]: [string, string]): boolean =>
+    isAssignment(`${name}=`) &&
+    /^\w+$/.test(name) &&
+    !RUNNER_VARIABLE.test(name) &&
+    value !== '' &&
+    !isUnresolved(value) &&
+    `${name}=${value}` !== 'CI=true';
+  const quoted = (value: string): string =>
+    value
+      .split('$GITHUB_WORKSPACE')
+      .map((part) => part && quote(part))
+      .join('"$GITHUB_WORKSPACE"');
   return Object.entries(env)
-    .filter(
-      ([name, value]) =>
-        isAssignment(`${name}=`) &&
-        /^\w+$/.test(name) &&
-        !RUNNER_VARIABLE.test(name) &&
-        value !== '' &&
-        !isUnresolved(value),
-    )
-    .filter(([name, value]) => `${name}=${value}` !== 'CI=true')
-    .map(
-      ([name, value]) =>
-        `${name}=${value
-          .split('$GITHUB_WORKSPACE')
-          .map((part) => part && quote(part))
-          .join('"$GITHUB_WORKSPACE"')}`,
-    );
+    .filter(isTaken)
+    .map(([name, value]) => `${name}=${quoted(value)}`);
 }
 
 /** A script that starts in `from` and runs `text` in the place of the command. */

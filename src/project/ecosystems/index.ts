@@ -1,6 +1,6 @@
 // What a repository's manifests say of its install and checks.
 import { parseCommandLine } from '../../sandbox/grammar.js';
-import type { DetectOptions, Install, Project, RepositoryFiles, Step } from '../project.js';
+import { distinctSteps, type DetectOptions, type Install, type Project, type RepositoryFiles } from '../project.js';
 import { cargo } from './cargo.js';
 import { cmake } from './cmake.js';
 import { deno } from './deno.js';
@@ -45,9 +45,6 @@ async function partsBelow(folder: Folder, tested: Part[]): Promise<Part[]> {
   return parts.flat().filter(({ checks }) => checks.length > 0);
 }
 
-const distinct = <Item extends Step>(steps: Item[]): Item[] =>
-  steps.filter((step, index) => steps.findIndex(({ command }) => command === step.command) === index);
-
 export async function fromManifests(files: RepositoryFiles, options: DetectOptions): Promise<Omit<Project, 'leftOut'>> {
   const folder = new Folder(files, options, options.directory);
   const here = await detectIn(folder, ECOSYSTEMS);
@@ -63,8 +60,8 @@ export async function fromManifests(files: RepositoryFiles, options: DetectOptio
     : parts.filter(({ ecosystem }) => ecosystem !== make);
   return {
     toolchains: [...new Set(parts.map(({ toolchain }) => toolchain))],
-    setup: distinct(parts.flatMap(({ setup }) => setup)),
-    checks: distinct(checked.flatMap(({ checks }) => checks)),
+    setup: distinctSteps(parts.flatMap(({ setup }) => setup)),
+    checks: distinctSteps(checked.flatMap(({ checks }) => checks)),
     commands: [...new Set(parts.flatMap(({ commands }) => commands))],
   };
 }

@@ -103,7 +103,7 @@ async function managerOf(folder: Folder, named?: string): Promise<Choice> {
 }
 
 /** Installs the package manager if the machine lacks it. */
-function provide({ manager, version }: Choice, folder: Folder): Install[] {
+function provideManager({ manager, version }: Choice, folder: Folder): Install[] {
   const name = manager === 'berry' ? '@yarnpkg/cli-dist' : manager;
   const install = `npm install --global --prefix ~/.local ${name}${version ? `@${version}` : ''}`;
   const step = (command: string): Install[] => [
@@ -139,7 +139,7 @@ export async function nodeSetup(choice: Choice, folder: Folder): Promise<Install
   const manifest = await manifestOf(root);
   const recipe = RECIPES[choice.manager];
   const lock = root.find(...recipe.locks);
-  if (!needsInstall(choice, root, manifest)) return provide(choice, root);
+  if (!needsInstall(choice, root, manifest)) return provideManager(choice, root);
 
   const unlocked = recipe.withoutScripts?.replace(
     '--frozen-lockfile',
@@ -147,7 +147,7 @@ export async function nodeSetup(choice: Choice, folder: Folder): Promise<Install
   );
   const usual = lock ? recipe.locked : recipe.unlocked;
   const install = root.install(usual, lock ?? 'package.json', LEAVES, lock ? recipe.withoutScripts : unlocked);
-  return [...provide(choice, root), install];
+  return [...provideManager(choice, root), install];
 }
 
 const INSTALL =
@@ -161,7 +161,7 @@ export async function nodeInstallOf(
   folder: Folder,
 ): Promise<Install[] | undefined> {
   if (words[0] === 'corepack' && /^(enable|install|prepare)$/.test(words[1] ?? '')) {
-    return provide(await managerOf(folder), folder);
+    return provideManager(await managerOf(folder), folder);
   }
   const parts = words.flatMap((word) => (word.startsWith('--') ? word.split('=', 2) : word));
   const isOption = (word = ''): boolean => FOLDER_OPTION.test(word) || VALUED_OPTION.test(word);
@@ -172,7 +172,7 @@ export async function nodeInstallOf(
   const program = match[1] ?? match[2];
   const packages = bare.filter((word) => !word.startsWith('-')).slice(2);
   if (program === 'npm' && bare.some((word) => /^(-g|--global)$/.test(word))) {
-    if (packages.some((name) => /^corepack(@|$)/.test(name))) return provide(await managerOf(folder), folder);
+    if (packages.some((name) => /^corepack(@|$)/.test(name))) return provideManager(await managerOf(folder), folder);
     return [folder.install(`${variables}${text} --prefix ~/.local`, '.', [], 'true')];
   }
   const target = folder.child(parts.find((_, index) => FOLDER_OPTION.test(parts[index - 1] ?? '')) ?? '.');
@@ -190,7 +190,7 @@ export async function nodeInstallOf(
   const isFrozen = bare.some((word) => /^(ci|clean-install|--frozen-lockfile|--immutable)$/.test(word));
   const suffix = isFrozen || (isLocked && choice.manager === 'pnpm') ? '' : keepFiles[choice.manager];
   const written = variables + text + suffix;
-  if (packages.length > 0) return [...provide(choice, root), folder.install(written, '.', [])];
+  if (packages.length > 0) return [...provideManager(choice, root), folder.install(written, '.', [])];
   const steps = await nodeSetup(choice, target);
   const { command } = folder.install(written, '.');
   return steps.map((step) => (step.leaves.length > 0 ? { ...step, command } : step));

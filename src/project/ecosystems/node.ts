@@ -124,10 +124,9 @@ async function testsOf(
   const build = scripts.build
     ? `${program} run build`
     : theirScripts.some(({ build }) => build) && IN_EACH_PACKAGE[manager]('build');
-  const isBuilt = /--watch/.test(scripts.build ?? '')
-    ? false
-    : usesBuiltSibling || (await needsBuild(folder, manifest, scripts));
-  return [...(build && isBuilt ? [check('build', build)] : []), check('test', test)];
+  const mustBuild =
+    !/--watch/.test(scripts.build ?? '') && (usesBuiltSibling || (await needsBuild(folder, manifest, scripts)));
+  return [...(build && mustBuild ? [check('build', build)] : []), check('test', test)];
 }
 
 function commandsOf(program: string, scripts: Scripts): string[] {

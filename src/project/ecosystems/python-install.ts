@@ -10,7 +10,7 @@ const FOR_CHECKS = /^(dev|develop|development|tests?|testing|lint|linting|typing
 const REQUIREMENTS = /^(?:requirements[/_-](?:dev|tests?|testing)|(?:dev|tests?)[/_-]requirements|requirements)\.txt$/;
 /** Programs that import the project, and so must run on the interpreter of its environment. */
 const IMPORTERS = ['pytest', 'coverage', 'mypy', 'pylint'];
-const OWN_ENVIRONMENT = /^(uv|poetry|pdm|pipenv|hatch)(?=$|[=<>~[])/;
+const PACKAGE_MANAGER = /^(uv|poetry|pdm|pipenv|hatch)(?=$|[=<>~[])/;
 // `--locked` may build the project to read its version. Compiling starts Python, which runs a new wheel's .pth files.
 const UV_WITHOUT_SCRIPTS =
   '--frozen --inexact --no-build --no-install-local --no-compile-bytecode --no-python-downloads --keyring-provider disabled';
@@ -172,8 +172,8 @@ export async function pythonInstallOf(
   if (!PIP.test(line)) return undefined;
   // In the project's environment, a package manager would be removed by its own next sync.
   if (
-    operands.some((word) => OWN_ENVIRONMENT.test(word)) &&
-    operands.every((word) => OWN_ENVIRONMENT.test(word) || word === 'pip')
+    operands.some((word) => PACKAGE_MANAGER.test(word)) &&
+    operands.every((word) => PACKAGE_MANAGER.test(word) || word === 'pip')
   ) {
     return operands.filter((word) => word !== 'pip').flatMap((word) => provideTool(word, folder));
   }
