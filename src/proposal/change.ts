@@ -9,8 +9,10 @@ const LARGEST_CHANGE_MB = 40;
 
 export const PART_OF_A_MOVE = 'it is part of a move that involves a withheld file';
 
-/** A file's content, by the blob that it was read from. */
-type Contents = Map<string, { text: string } | { base64: string }>;
+type Content = { text: string } | { base64: string };
+
+/** By the blob that each was read from. */
+type Contents = Map<string, Content>;
 
 /** A change is described at every checkpoint. A blob that has not changed since the last one is not read again. */
 const lastContents = new WeakMap<Store, Contents>();
@@ -20,7 +22,7 @@ const storedAs = new WeakMap<ProposedFile, { store: Store; oid: string }>();
 
 const CONTROL_CHARACTER = /(?![\t\r\n])\p{Cc}/u;
 
-function contentOf(blob: Buffer): { text: string } | { base64: string } {
+function contentOf(blob: Buffer): Content {
   const text = !blob.includes(0) && isUtf8(blob) ? blob.toString() : undefined;
   return text === undefined || CONTROL_CHARACTER.test(text) ? { base64: blob.toString('base64') } : { text };
 }

@@ -99,7 +99,7 @@ export async function inspect(proposal: Proposal, inspector: Inspector): Promise
   const files = all.filter(({ path }) => !reasons.has(path));
   const tree = reasons.size > 0 ? await store.treeWith(origin, files) : whole;
   const withheld = [...reasons].map(([path, reason]) => ({ path: redactor.redact(path), reason }));
-  const screened = {
+  const publishable = {
     ...proposal,
     files: proposal.files.filter(({ path }) => !reasons.has(path)),
     withheld: [...proposal.withheld, ...withheld],
@@ -107,7 +107,7 @@ export async function inspect(proposal: Proposal, inspector: Inspector): Promise
   const unresolved = merged ? await unresolvedIn(store, tree, merged.conflicts, files) : [];
   const sides = { branch: proposal.base, base: proposal.merge ?? proposal.base, tree };
   const markerless = merged && (await markerlessConflicts(store, merged, sides));
-  return { proposal: screened, origin, tree, files, unresolved, markerless };
+  return { proposal: publishable, origin, tree, files, unresolved, markerless };
 }
 
 /**

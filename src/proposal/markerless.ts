@@ -16,13 +16,10 @@ export async function markerlessConflicts(
   merged: Merge,
   { branch, base, tree }: { branch: string; base: string; tree: string },
 ): Promise<MarkerlessConflict[]> {
-  const paths: string[] = [];
+  const conflicts: MarkerlessConflict[] = [];
   for (const path of merged.conflicts) {
     const isMarked = hasConflictMarkers((await store.fileAt(merged.tree, path))?.toString('latin1') ?? '');
-    if (!isMarked || merged.beyondContent.includes(path)) paths.push(path);
-  }
-  const conflicts: MarkerlessConflict[] = [];
-  for (const path of paths) {
+    if (isMarked && !merged.beyondContent.includes(path)) continue;
     const [kept, ours, theirs] = await Promise.all(
       [tree, branch, base].map((side) => store.git.text(['ls-tree', side, '--', path])),
     );
