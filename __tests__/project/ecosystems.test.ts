@@ -10,7 +10,7 @@ const scripts = (more: Tree): Tree => ({ 'package.json': manifest({ scripts: mor
 const needy = (more = {}): Tree => ({ 'package.json': manifest({ dependencies: { a: '1' }, ...more }) });
 const only = (...programs: string[]): Partial<DetectOptions> => ({ hasProgram: (name) => programs.includes(name) });
 const commandsOf = (steps?: Step[]): string[] | undefined => steps?.map(({ command }) => command);
-const detect = (files: Tree, options?: Partial<DetectOptions>): Promise<Project> =>
+const detect = (files: Tree, options?: Partial<DetectOptions>): Promise<Omit<Project, 'leftOut'>> =>
   fromManifests(filesOf(files), { ...OPTIONS, ...options });
 
 const PYTEST = { 'tests/test_a.py': '' };

@@ -21,7 +21,7 @@ function selecting(file: string) {
     file,
     status: 'passed' as const,
   }));
-  return { files: [file], tests };
+  return { tests };
 }
 
 describe('a focused command', () => {

@@ -35,7 +35,7 @@ describe('focus', () => {
     ['cargo test -p m --all-targets', UNIT, 'passed', 'cargo test -p m --lib --no-fail-fast -- a::x --exact'],
     ['cargo +nightly test', INTEGRATION, 'failed', 'cargo +nightly test --test=my-it --no-fail-fast'],
   ])('%s, for %j that %s', (check, result, status, expected) => {
-    const selection = { files: [result.file ?? ''], tests: [{ ...result, status }] };
+    const selection = { tests: [{ ...result, status }] };
     expect(focusedCommand(check, { root, directory: '' }, selection)?.command).toBe(expected);
   });
 });

@@ -17,8 +17,6 @@ export interface Examination {
   repair?: { start: string; unless?: string };
 }
 
-const filesOf = (tests: TestResult[]): string[] => [...new Set(tests.flatMap(({ file }) => file ?? []))];
-
 /** Runs `wanted` in place of those checks, after any earlier check that may build for them. */
 function planFor(checks: CheckEvidence[], wanted: Plan): Plan {
   const last = wanted.findLastIndex(Boolean);
@@ -110,7 +108,7 @@ export class Checker {
       return (await this.runs.all(tree, plan, 'Check once more'))[index];
     };
 
-    const focus = failures.length > 0 && this.runs.focus(head.command, { files: filesOf(failures), tests: failures });
+    const focus = failures.length > 0 && this.runs.focus(head.command, { tests: failures });
     if (!focus) return run(head.command);
     const alone = await run(focus.command);
     const statuses = new Map(alone?.tests?.map(({ id, status }) => [id, status]));
@@ -150,7 +148,7 @@ export class Checker {
       head.tests?.filter(({ file }) => file && testFiles.includes(file)) ?? [];
     const focused = checks.map((check) =>
       writesTests && check.head.tests
-        ? this.runs.focus(check.head.command, { files: testFiles, tests: ownTests(check) })?.command
+        ? this.runs.focus(check.head.command, { tests: ownTests(check) })?.command
         : undefined,
     );
     const isElsewhere = (check: CheckEvidence): boolean =>
@@ -180,10 +178,7 @@ export class Checker {
         if (first.problem) break;
         if (!hasCandidates(check)) continue;
         const tests = proofCandidates(check, change).flatMap(({ test }) => test ?? []);
-        const alone =
-          command === check.head.command &&
-          tests.length > 0 &&
-          this.runs.focus(command, { files: filesOf(tests), tests });
+        const alone = command === check.head.command && tests.length > 0 && this.runs.focus(command, { tests });
         check.withoutFix.push(await run(alone ? alone.command : command, 'Check without the fix, once more'));
       }
     });

@@ -44,9 +44,7 @@ export interface Watcher {
 
 /** Which tests to run: those in the change's test files, or those that have just failed. */
 export interface Selection {
-  /** From the root. Some may be fixtures, or belong to another runner. */
-  files: string[];
-  /** What the whole run reported for those files, or the failures. */
+  /** What the whole run reported for those files, or the failures. Some may belong to another runner. */
   tests: TestResult[];
 }
 
