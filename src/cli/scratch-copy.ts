@@ -19,7 +19,7 @@ const HISTORY_DEPTH = 50;
 /** Other ignored files stay behind: they may hold secrets, or the output of later commits. */
 const DEPENDENCIES = /(^|\/)(node_modules|\.?venv|vendor|\.yarn(\/\w+)?)\/$|(^|\/)\.pnp\.[\w.]+$/;
 
-export interface CopyOptions {
+interface CopyOptions {
   commit: string;
   listener?: Listener;
   /** Leave installed packages out, for when nothing will be run. */

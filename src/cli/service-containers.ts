@@ -9,7 +9,7 @@ export interface Service {
   options?: string;
 }
 
-export interface CopiedService {
+interface CopiedService {
   service?: Service;
   /** On localhost. */
   ports: number[];

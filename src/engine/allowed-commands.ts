@@ -18,7 +18,7 @@ import { programName } from '../workspace/wrappers.js';
 
 const PROBE_LIMIT_MS = 60_000;
 
-export interface AllowedOptions {
+interface AllowedOptions {
   settings: Settings;
   project: Project;
   checks: readonly string[];
@@ -31,7 +31,7 @@ export interface AllowedOptions {
   wasSetUp: boolean;
 }
 
-export interface AllowedCommands {
+interface AllowedCommands {
   permissions: Permissions;
   /** The line for the first message. */
   fact: string;

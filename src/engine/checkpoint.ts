@@ -12,7 +12,7 @@ import type { RunFolder } from './run-folder.js';
 import type { Runtime } from './runtime.js';
 import type { Task } from './task.js';
 
-export type Draft = Omit<Proposal, 'files' | 'withheld'>;
+type Draft = Omit<Proposal, 'files' | 'withheld'>;
 
 /** Long enough that saving happens while the model thinks, rather than between the calls of one turn. */
 const QUIET_MS = 200;

@@ -11,7 +11,7 @@ export class Dependencies {
   constructor(
     private readonly runtime: Pick<Runtime, 'journal' | 'worktree'>,
     /** The commit or tree whose dependencies set-up or an earlier step installed. */
-    readonly installed: string,
+    private readonly installed: string,
     /** Empty where commands can reach no registry. */
     private readonly installs: readonly string[],
     private readonly place: CheckPlace,

@@ -20,7 +20,7 @@ import type { SetupPlan } from './setup-plan.js';
 import { describeFailure, runStage, type SetupRun } from './setup.js';
 import type { Job } from './task.js';
 
-export interface Access {
+interface Access {
   /** Where commands start, from the root. */
   directory: string;
   /** What no command may see. */
@@ -32,7 +32,7 @@ export interface Access {
   history?: History;
 }
 
-export interface Phases {
+interface Phases {
   /** The model's. */
   sandbox: SandboxSetup;
   commands: CommandRunner;
@@ -40,7 +40,7 @@ export interface Phases {
   withCleanState: WithCleanState;
 }
 
-export interface SetUp {
+interface SetUp {
   /** Which the later ones build on. */
   sandbox?: Sandbox;
   /** The commit or tree whose dependencies are now installed. */

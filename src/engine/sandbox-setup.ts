@@ -29,7 +29,7 @@ import type { Defer } from './cleanup.js';
 import type { Runtime } from './runtime.js';
 import type { Job } from './task.js';
 
-export interface PhaseOptions extends Omit<SandboxOptions, 'scratch'> {
+interface PhaseOptions extends Omit<SandboxOptions, 'scratch'> {
   /** Where git stands, if not at the task's start. Its tree is that of the store's index. */
   commit?: string;
   /** The tracked files that commands will find covered. */

@@ -28,7 +28,7 @@ import { needsPinnedCopy, writePinnedCopy } from './pinned-copy.js';
 import type { Runtime } from './runtime.js';
 import { hiddenGlobsOf, hidesRepositoryPaths, settingsForFork } from './sandbox-setup.js';
 import { planSetup } from './setup-plan.js';
-import { describeFailure, type SetupRun } from './setup.js';
+import { describeFailure } from './setup.js';
 import type { Job } from './task.js';
 
 /** The files that a job begins with. */
@@ -60,8 +60,6 @@ export interface Workspace {
   dependencies: Dependencies;
   /** What CI does and Patchbay does not. */
   leftOut: LeftOut[];
-  /** The steps of a detected set-up that failed. */
-  setupFailures: SetupRun[];
   /** What the model should know about all this, a line each. */
   facts: string[];
 }
@@ -150,7 +148,6 @@ export async function openWorkspace(
     checker: new Checker(chosen.checks, runs),
     dependencies,
     leftOut: chosen.leftOut,
-    setupFailures: setup.failures,
     facts: [...facts, ...setup.failures.map((run) => `Set-up: ${describeFailure(run)}, so packages may be missing.`)],
   };
 }

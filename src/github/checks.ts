@@ -11,7 +11,7 @@ export interface Job {
   output?: { title: string | null; summary: string | null };
 }
 
-export interface CommitStatus {
+interface CommitStatus {
   context: string;
   state: string;
   description: string | null;

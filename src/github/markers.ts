@@ -71,7 +71,7 @@ const markerSchema = z.discriminatedUnion('kind', [
   raisedSchema.extend({ kind: z.literal('finding') }),
   z.object({ kind: z.literal('reply'), proposal: z.string() }),
 ]);
-export type Marker = z.infer<typeof markerSchema>;
+type Marker = z.infer<typeof markerSchema>;
 
 export function writeMarker(marker: Marker): string {
   return `<!-- patchbay:1 ${Buffer.from(JSON.stringify(marker)).toString('base64url')} -->`;

@@ -20,7 +20,7 @@ import type { Settings } from '../settings/schema.js';
 import { messageOf } from '../text/errors.js';
 import { tryStep } from './optional-step.js';
 
-export interface NewPull {
+interface NewPull {
   branch: string;
   base: string;
   draft: boolean;

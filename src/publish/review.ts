@@ -12,7 +12,7 @@ import { messageOf } from '../text/errors.js';
 import { paragraphs } from '../text/format.js';
 import { tryStep } from './optional-step.js';
 
-export interface ReviewTarget {
+interface ReviewTarget {
   pull: number;
   /** Where the reviewed commit left the pull request's base. */
   mergeBase?: string;

@@ -2,7 +2,7 @@
 import { sha256 } from '../text/digest.js';
 import { paragraphs } from '../text/format.js';
 
-export type BlockName = 'status' | 'checks';
+type BlockName = 'status' | 'checks';
 
 /** A fenced block, or else a line. */
 const PIECE = /^(`{3,})\w*\n[^]*?^\1$|^.+/gm;

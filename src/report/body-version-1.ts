@@ -14,7 +14,7 @@ const WORKED_OUT_AGAIN =
   /^- (\*\*(The tree published|Tests deleted|Tests removed|Check configuration)|(Symbolic links|Binary files) added)/;
 const ABOUT_A_RUN = /^- (\*\*Withheld\*\*|\d+ more files? withheld|Commands and checks ran)/;
 
-export interface UpgradedBody {
+interface UpgradedBody {
   /** With empty blocks. */
   text: string;
   runs: PullRun[];

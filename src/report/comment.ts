@@ -17,7 +17,7 @@ import { runAccount } from './review.js';
 import { checklist, CI_WAITS, footer, whyStopped } from './run-status.js';
 import { isReady, verdictText } from './verdict-text.js';
 
-export interface ReportContext {
+interface ReportContext {
   triggerPhrase: string;
   /** The request came from an issue or pull request, where people can answer. */
   hasIssue: boolean;

@@ -22,7 +22,7 @@ const ON_BASE = {
 };
 
 /** `inline` is a comment on the code. `brief` is for where there is no room, and `terminal` cannot fold. */
-export type Form = 'inline' | 'listed' | 'brief' | 'terminal';
+type Form = 'inline' | 'listed' | 'brief' | 'terminal';
 
 function whereIs({ path, lines }: PlacedFinding): string {
   if (!lines) return code(path);

@@ -43,7 +43,7 @@ export interface Work {
 }
 
 /** A request that ends without the model. `message` is for the job log, and `comment` for the issue. */
-export interface Declined {
+interface Declined {
   kind: 'decline';
   result: 'skipped' | 'refused' | 'answered';
   message: string;

@@ -1,7 +1,7 @@
 import type { ParseAllowance } from '../text/markdown-cost.js';
 import { rewrite, spansOf } from '../text/markdown-tree.js';
 
-export type Verb = 'fix' | 'plan' | 'continue' | 'approve' | 'merge' | 'run' | 'help' | 'review' | 'reproduce' | 'stop';
+type Verb = 'fix' | 'plan' | 'continue' | 'approve' | 'merge' | 'run' | 'help' | 'review' | 'reproduce' | 'stop';
 
 export interface Command {
   verb: Verb;

@@ -6,7 +6,7 @@ import type { ReviewThread } from '../github/review-threads.js';
 import type { OwnReview } from '../github/reviews.js';
 import { findingId } from '../proposal/review.js';
 
-export interface PostedFinding extends EarlierFinding {
+interface PostedFinding extends EarlierFinding {
   thread?: ReviewThread;
 }
 

@@ -108,7 +108,7 @@ export function firstClaim(reports: Report[], id: string): RunRecord | undefined
   return reports.find(({ record }) => record.approved === id)?.record;
 }
 
-export function pendingApproval(reports: Report[], id: string): { approval: Approval; record: RunRecord } | undefined {
+function pendingApproval(reports: Report[], id: string): { approval: Approval; record: RunRecord } | undefined {
   if (firstClaim(reports, id)) return undefined;
   return reports
     .flatMap(({ record }) => record.approvals.map((approval) => ({ approval, record })))
@@ -121,7 +121,7 @@ async function wasApprovedEarlier({ github, settings, request }: RequestContext,
   for (const comment of issue ? await listComments(github, issue.number) : []) {
     if (source.kind === 'comment' && comment.id >= source.id) break;
     const command = readMarker(comment.body) ? undefined : findCommand(comment.body, settings.trigger_phrase);
-    const isSame = command?.verb === 'approve' && command.argument?.toLowerCase() === id;
+    const isSame = command?.verb === 'approve' && command.argument.toLowerCase() === id;
     if (isSame && comment.user && (await mayAsk(github, comment.user, settings.allowed_bots))) return true;
   }
   return false;

@@ -20,7 +20,7 @@ const ADDRESS_REVIEW = 'Address this review.';
 const REPAIR =
   'CI failed on this pull request. Find the cause in the log and fix it. If the failure is a flake, or not caused by the code, change nothing and say so.';
 
-export async function isOwn({ github, settings }: RequestContext, pull: Pull): Promise<boolean> {
+async function isOwn({ github, settings }: RequestContext, pull: Pull): Promise<boolean> {
   if (!isOnAgentBranch(pull, settings)) return false;
   return isBot(pull.user) || (readMarker(pull.body)?.kind === 'pull' && (await isHarness(github, pull.user)));
 }
