@@ -1,12 +1,12 @@
 // Reviews the commits that the current branch has and its base lacks. It writes nothing to the repository.
 import { NO_CONTEXT, quotation } from '../engine/prompt-context.js';
+import { inspectorOf } from '../engine/proofs.js';
 import { solve } from '../engine/solve.js';
 import { gitIn } from '../git/checkout.js';
 import { placeFindings, type PlacedFinding } from '../proposal/place-findings.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { findingText, reviewHeadline, runAccount } from '../report/review.js';
 import type { RawInputs } from '../settings/load.js';
-import { protectedPaths } from '../settings/protected-paths.js';
 import { keepStart } from '../text/clip.js';
 import { UserError } from '../text/errors.js';
 import { paragraphs, shortSha } from '../text/format.js';
@@ -68,8 +68,7 @@ export async function review(
 
   const copy = { commit: start, listener: progress((line) => terminal.err(line)), keep: true };
   return withScratchCopy(terminal, project, copy, async (runtime) => {
-    const { journal, folder, worktree } = runtime;
-    const { store } = worktree;
+    const { folder, worktree } = runtime;
     await fetchCommit(gitIn(worktree.root, terminal.env), project, mergeBase);
     const input = {
       promptContext: { ...NO_CONTEXT, sections },
@@ -79,7 +78,7 @@ export async function review(
     // Only a task's `unless` can leave no proposal.
     const proposal = (await solve(runtime, job, input, connect)) as Proposal;
     const { stop, summary, notes } = proposal;
-    const inspector = { store, redactor: journal.redactor, isProtected: protectedPaths(settings) };
+    const inspector = inspectorOf({ runtime, job });
     const placed = await placeFindings(inspector, { commit: start, mergeBase }, proposal.review?.findings ?? [], []);
     const hasFailed = stop.reason === 'error' && placed.findings.length === 0;
     if (json) {

@@ -1,13 +1,14 @@
 import { NO_CONTEXT } from '../engine/prompt-context.js';
+import { inspectorOf } from '../engine/proofs.js';
 import type { RunSummary } from '../journal/summary.js';
 import { inspect, type Inspected } from '../proposal/inspect.js';
 import { saveProposal } from '../proposal/proposal.js';
 import { reviewWarnings } from '../report/changed-files.js';
+import { DEFAULT_TITLES } from '../report/requests.js';
 import { isReady, verdictText } from '../report/verdict-text.js';
 import type { RunFolder } from '../engine/run-folder.js';
 import { solve } from '../engine/solve.js';
 import type { RawInputs } from '../settings/load.js';
-import { protectedPaths } from '../settings/protected-paths.js';
 import { configuredTask } from '../task/named-task.js';
 import type { Job } from '../engine/task.js';
 import { oneLine } from '../text/clip.js';
@@ -74,7 +75,7 @@ function jobFrom({ prompt, task: name }: RunOptions, project: LocalProject): Job
     throw new UserError('Say what to do, as in: patchbay run "fix the failing test". Or name a task with --task.');
   }
   const task = configuredTask(name, project.settings);
-  return localJob(project, { start, title: `Run the task ${name}`, instruction: task.prompt, unless: task.unless });
+  return localJob(project, { start, title: DEFAULT_TITLES.task(name), instruction: task.prompt, unless: task.unless });
 }
 
 export async function run(terminal: Terminal, options: RunOptions, inputs: RawInputs): Promise<number> {
@@ -87,8 +88,7 @@ export async function run(terminal: Terminal, options: RunOptions, inputs: RawIn
 
   const copy = { commit: task.start, listener: progress((line) => terminal.err(line)), keep: true };
   return withScratchCopy(terminal, project, copy, async (runtime) => {
-    const { journal, folder, worktree } = runtime;
-    const { store } = worktree;
+    const { folder, worktree } = runtime;
     const approve = askingAt(terminal, runtime.cancelled);
     const proposal = await solve(runtime, job, { promptContext: NO_CONTEXT, rootGuidance, approve }, connect);
     if (!proposal) {
@@ -96,14 +96,10 @@ export async function run(terminal: Terminal, options: RunOptions, inputs: RawIn
       else terminal.out(`There is nothing to do: \`${task.unless}\` passes.`);
       return 0;
     }
-    const change = await inspect(proposal, {
-      store,
-      redactor: journal.redactor,
-      isProtected: protectedPaths(settings),
-    });
+    const change = await inspect(proposal, inspectorOf({ runtime, job }));
     saveProposal(folder.proposal, change.proposal);
     const title = options.task ? `task ${options.task}` : proposal.title;
-    const branch = change.files.length > 0 ? await leaveOnBranch(project, store, change, title) : undefined;
+    const branch = change.files.length > 0 ? await leaveOnBranch(project, worktree.store, change, title) : undefined;
     if (options.json) printJson(terminal, factsOf(change, branch, folder));
     else terminal.out(`\n${describe(change, branch, folder)}`);
     return proposal.stop.reason === 'cancelled' ? EXIT_CANCELLED : isReady(proposal) ? 0 : 1;

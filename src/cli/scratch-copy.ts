@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { gitIn, inspectCheckout, writeGitFolder } from '../git/checkout.js';
+import type { Git } from '../git/git.js';
 import { Store } from '../git/store.js';
 import { Journal, type Listener } from '../journal/journal.js';
 import { transcriptWriter } from '../journal/transcript.js';
@@ -29,7 +30,7 @@ interface CopyOptions {
 }
 
 /** Brings a commit and its recent history, and nothing newer, from the user's repository. A partial clone gives no history. */
-export async function fetchCommit(git: Store['git'], project: LocalProject, commit: string): Promise<void> {
+export async function fetchCommit(git: Git, project: LocalProject, commit: string): Promise<void> {
   const { checkout } = project;
   await completeCommit(project, commit);
   await git.text([

@@ -1,6 +1,7 @@
 import { element, quotation, type Section } from '../engine/prompt-context.js';
 import type { Task } from '../engine/task.js';
 import { threadId, type ReviewComment, type Reviews, type ReviewThread } from '../github/review-threads.js';
+import { isUnedited } from '../task/pull-assignment.js';
 import type { Request } from '../task/request.js';
 import { clipLines, keepEnds, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
@@ -14,12 +15,11 @@ const ANSWER_THEM =
   ' Answer each that is required, and any other that you fix, with reply_to_thread: say what you changed, or why you did not.';
 
 /** The comments of one review all count as written when it was submitted, whichever of its events came first. */
-export function reviewsAtRequest({ threads, summaries }: Reviews, { at, source }: Request): Reviews {
+export function reviewsAtRequest({ threads, summaries }: Reviews, request: Request): Reviews {
+  const { at, source } = request;
   const review = source.kind === 'review' ? source.id : source.kind === 'review_comment' ? source.review : undefined;
   const wasThere = (comment: ReviewComment, isOfRequest: boolean): boolean =>
-    !comment.isMinimized &&
-    (isOfRequest || !isAfter(comment.createdAt, at)) &&
-    !(comment.editedAt && isAfter(comment.editedAt, at));
+    isUnedited(request, comment) && (isOfRequest || !isAfter(comment.createdAt, at));
   const kept = threads.map((thread) => ({
     ...thread,
     comments: thread.comments.map((comment) =>

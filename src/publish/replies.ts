@@ -1,5 +1,5 @@
 // Answers to review threads. They wait for publishing, because only then is it known what became of the change.
-import { type GitHub } from '../github/client.js';
+import type { GitHub } from '../github/client.js';
 import { isHarness, readMarker } from '../github/markers.js';
 import { listReviews, replyToThread, resolveThread, threadId, type ReviewThread } from '../github/review-threads.js';
 import type { OpenThread, ThreadReply } from '../journal/events.js';

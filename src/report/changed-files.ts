@@ -43,14 +43,14 @@ function testWarnings(files: readonly ChangedFile[], { checks, change }: Evidenc
 }
 
 /** What a reviewer could not know from the diff. */
-export function runWarnings({ withheld, notes: summary }: Proposal): string[] {
+export function runWarnings({ withheld, notes }: Proposal): string[] {
   return [
     ...withheld
       .slice(0, 12)
       .map(({ path, reason }) => `**Withheld** ${code(path, 120)}: ${defuseInline(oneLine(reason, 150))}.`),
     ...(withheld.length > 12 ? [`${count(withheld.length - 12, 'more file')} withheld.`] : []),
-    ...summary.notices.slice(0, 8).map((notice) => defuseInline(oneLine(notice, 400))),
-    ...(summary.sandboxed ? [] : ['Commands and checks ran **unsandboxed** (`sandbox: none`).']),
+    ...notes.notices.slice(0, 8).map((notice) => defuseInline(oneLine(notice, 400))),
+    ...(notes.sandboxed ? [] : ['Commands and checks ran **unsandboxed** (`sandbox: none`).']),
   ];
 }
 
@@ -62,15 +62,14 @@ export function reviewWarnings(
   more: string[] = [],
 ): string {
   const { evidence } = proposal;
-  const checks = evidence.checks.map(({ head }) => head.command);
   const about = (text: string, test: (file: ChangedFile) => unknown): string[] => {
     const paths = files.filter(test).map(({ path }) => path);
     return paths.length > 0 ? [`${text}: ${codeList(paths, 6)}.`] : [];
   };
   const items = [
     ...runWarnings(proposal),
-    ...(wasRebased && checks.length > 0 ? [REBASED] : []),
-    ...testWarnings(files, proposal.evidence),
+    ...(wasRebased && evidence.checks.length > 0 ? [REBASED] : []),
+    ...testWarnings(files, evidence),
     ...about('Symbolic links added or changed', (file) => file.after?.mode === '120000'),
     ...about('Binary files added or changed', (file) => file.newText.slice(0, 8000).includes('\0')),
     ...more,

@@ -120,14 +120,13 @@ export function finalReport(
   const isJudged = files.length > 0 || proposal.evidence.checks.length > 0;
   // A pull request that this run opened shows the evidence itself. Without an issue, this is the only report.
   const isElsewhere = published.result === 'opened' && context.hasIssue;
-  const canContinue = !isReady(proposal) && proposal.stop.reason !== 'error';
+  const failedOutright = files.length === 0 && proposal.stop.reason === 'error';
   const intro = paragraphs(
-    (files.length > 0 || proposal.stop.reason !== 'error') && headline(published, change),
+    !failedOutright && headline(published, change),
     whyStopped(proposal),
     isJudged && verdictText(proposal, published.wasRebased),
     ...published.explanations,
-    (canContinue || (!isReady(proposal) && files.length > 0)) &&
-      `To carry on, comment \`${context.triggerPhrase} continue\`.`,
+    !failedOutright && !isReady(proposal) && `To carry on, comment \`${context.triggerPhrase} continue\`.`,
     markerlessSection(change.markerless ?? []),
     section('Worth a second look', reviewWarnings(proposal, files, published.wasRebased ?? false)),
   );

@@ -7,7 +7,6 @@ import { oneLine } from '../text/clip.js';
 import { defuseInline, quoted } from '../text/defuse.js';
 import { count, dollars, grouped, paragraphs } from '../text/format.js';
 import { bullets, code } from '../text/markdown.js';
-
 import { outputBlock } from './output-block.js';
 
 /** GitHub refuses a comment or description of more than 65,536 characters. */

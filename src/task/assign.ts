@@ -1,7 +1,14 @@
 import { helpText } from '../report/help.js';
 import * as answers from '../report/requests.js';
 import { visibleText } from '../text/visible.js';
-import { decline, type Assignment, type Destination, type RequestContext, type Work } from './assignment.js';
+import {
+  decline,
+  declineWithComment,
+  type Assignment,
+  type Destination,
+  type RequestContext,
+  type Work,
+} from './assignment.js';
 import { baseOf, openBranchNamed } from './branches.js';
 import { approved, continued } from './follow-up.js';
 import { namedTask, slug, type NamedTask } from './named-task.js';
@@ -69,14 +76,14 @@ async function withVerb(context: RequestContext, work: Work): Promise<Assignment
   if (verb === 'stop') {
     const isSeen = context.request.source.kind === 'comment';
     const answer = isSeen ? answers.stopSeen(context.settings.trigger_phrase) : answers.STOP_NEEDS_COMMENT;
-    return decline('answered', answer, answer);
+    return declineWithComment('answered', answer);
   }
   if (verb === 'plan') return { ...work, task: { ...work.task, kind: 'plan' } };
   if (verb === 'review') return asReview(context, work, work.task.instruction);
   if (verb === 'reproduce') return asReproduction(context, work);
   if (verb === 'continue') return continued(context, work);
   if (verb === 'merge' && work.task.kind !== 'merge') {
-    return decline('answered', answers.MERGE_NEEDS_PULL, answers.MERGE_NEEDS_PULL);
+    return declineWithComment('answered', answers.MERGE_NEEDS_PULL);
   }
   return verb === 'approve' ? approved(context, work, argument.toLowerCase()) : withEarlierTests(context, work);
 }
@@ -85,7 +92,7 @@ export async function assign(context: RequestContext): Promise<Assignment> {
   const { request, settings } = context;
   if (request.command?.verb === 'run' && !Object.hasOwn(settings.tasks, request.command.argument)) {
     const answer = answers.noSuchTask(request.command.argument, Object.keys(settings.tasks));
-    return decline('answered', answer, answer);
+    return declineWithComment('answered', answer);
   }
   const task = namedTask(request, settings);
   if (task) return assignTask(context, task);

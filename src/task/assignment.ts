@@ -56,3 +56,8 @@ export type Assignment = Work | Declined;
 export function decline(result: Declined['result'], message: string, comment?: string): Declined {
   return { kind: 'decline', result, message, comment };
 }
+
+/** The job log and the issue get the same words. */
+export function declineWithComment(result: Declined['result'], text: string): Declined {
+  return decline(result, text, text);
+}

@@ -7,7 +7,7 @@ import type { Approval } from '../journal/events.js';
 import { APPROVED_EARLIER, UNKNOWN_APPROVAL } from '../report/requests.js';
 import { paragraphs } from '../text/format.js';
 import { mayAsk } from './access.js';
-import { decline, type Assignment, type RequestContext, type Work } from './assignment.js';
+import { declineWithComment, type Assignment, type RequestContext, type Work } from './assignment.js';
 import { issueOfBranch } from './branches.js';
 import { findCommand } from './command.js';
 import { destinationOf, mergeInto } from './pull-assignment.js';
@@ -133,9 +133,9 @@ export async function approved(context: RequestContext, work: Work, id: string):
   // Publishing makes no call, so it may be repeated.
   const counted = mode === 'publish' ? reports.filter(({ record }) => record.request !== request.key) : reports;
   const pending = pendingApproval(counted, id);
-  if (!pending) return decline('refused', UNKNOWN_APPROVAL, UNKNOWN_APPROVAL);
+  if (!pending) return declineWithComment('refused', UNKNOWN_APPROVAL);
   if (mode === 'propose' && (await wasApprovedEarlier(context, id))) {
-    return decline('refused', APPROVED_EARLIER, APPROVED_EARLIER);
+    return declineWithComment('refused', APPROVED_EARLIER);
   }
 
   const { approval, record } = pending;

@@ -1,5 +1,6 @@
 // Requests that concern a pull request: commands, reviews and failed CI runs.
 import type { Task } from '../engine/task.js';
+import type { GitHub } from '../github/client.js';
 import { isHarness, readMarker, type Report } from '../github/markers.js';
 import { getPull, isBot, isFork, labellerOf, openPullFrom, type Pull } from '../github/pulls.js';
 import { branchTip } from '../github/repository.js';
@@ -13,7 +14,7 @@ import { mayAsk } from './access.js';
 import { decline, type Assignment, type Destination, type RequestContext } from './assignment.js';
 import { findCommand } from './command.js';
 import { commandAsMeant } from './named-task.js';
-import { hasLabel, isOnAgentBranch, type Request, type Source } from './request.js';
+import { hasLabel, isOnAgentBranch, issueOf, type Request, type Source } from './request.js';
 
 const MOST_REPAIRS = 3;
 const ADDRESS_REVIEW = 'Address this review.';
@@ -33,7 +34,7 @@ export async function destinationOf(context: RequestContext, pull: Pull): Promis
 
 /** A failed run does not always name its pull request, so it is found by its branch. */
 export async function withIssue(
-  github: RequestContext['github'],
+  github: GitHub,
   request: Request,
   settings: TriggerSettings,
 ): Promise<Request | undefined> {
@@ -41,14 +42,7 @@ export async function withIssue(
   const pull = await openPullFrom(github, request.source.branch);
   if (pull?.head.sha !== request.source.sha || !(isOnAgentBranch(pull, settings) || hasLabel(pull, settings)))
     return undefined;
-  const issue = {
-    number: pull.number,
-    title: pull.title,
-    body: pull.body ?? '',
-    author: pull.user?.login,
-    isPull: true,
-  };
-  return { ...request, issue };
+  return { ...request, issue: issueOf(pull, true) };
 }
 
 /** Counts back from the head. Any other commit, or any other request, ends the row. */

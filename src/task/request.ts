@@ -55,7 +55,10 @@ const issueSchema = z.object({
   pull_request: z.object({}).nullish(),
 });
 
-function issueOf(issue: Omit<z.infer<typeof issueSchema>, 'updated_at'>, isPull = Boolean(issue.pull_request)): Issue {
+export function issueOf(
+  issue: Omit<z.infer<typeof issueSchema>, 'updated_at'>,
+  isPull = Boolean(issue.pull_request),
+): Issue {
   return { number: issue.number, title: issue.title, body: issue.body ?? '', author: issue.user?.login, isPull };
 }
 

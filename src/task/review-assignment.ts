@@ -4,7 +4,7 @@ import { threadId } from '../github/review-threads.js';
 import { ownReviews } from '../github/reviews.js';
 import * as answers from '../report/requests.js';
 import { listedLines } from '../text/format.js';
-import { decline, type Assignment, type RequestContext, type Work } from './assignment.js';
+import { decline, declineWithComment, type Assignment, type RequestContext, type Work } from './assignment.js';
 import { baseOf } from './branches.js';
 import { postedFindings } from './findings.js';
 
@@ -15,8 +15,7 @@ const FIX_THE_FINDINGS =
 export async function asReview(context: RequestContext, work: Work, asked: string): Promise<Assignment> {
   const { github, request, inputs } = context;
   const { task, destination } = work;
-  if (!request.issue?.isPull || !destination.pull)
-    return decline('answered', answers.REVIEW_NEEDS_PULL, answers.REVIEW_NEEDS_PULL);
+  if (!request.issue?.isPull || !destination.pull) return declineWithComment('answered', answers.REVIEW_NEEDS_PULL);
   const reviews = await ownReviews(github, destination.pull);
   const last = reviews.findLast(({ record }) => record.isWhole)?.record.commit;
   const { source } = request;
@@ -38,8 +37,7 @@ export async function asReview(context: RequestContext, work: Work, asked: strin
 
 /** On the base branch, even if a fix is already on its way. */
 export async function asReproduction(context: RequestContext, work: Work): Promise<Assignment> {
-  if (context.request.issue?.isPull)
-    return decline('answered', answers.REPRODUCE_NEEDS_ISSUE, answers.REPRODUCE_NEEDS_ISSUE);
+  if (context.request.issue?.isPull) return declineWithComment('answered', answers.REPRODUCE_NEEDS_ISSUE);
   const { branch: base, commit: start } = await baseOf(context);
   // It has no branch, because nothing is pushed.
   const destination = { kind: 'agent', branch: '', base } as const;
