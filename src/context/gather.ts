@@ -2,6 +2,7 @@ import { diffSection } from '../engine/diff-section.js';
 import type { PromptContext, Section } from '../engine/prompt-context.js';
 import { minimizedComments, type Comment } from '../github/comments.js';
 import { changedPaths, diffOf } from '../github/pulls.js';
+import type { Reviews } from '../github/review-threads.js';
 import type { Journal } from '../journal/journal.js';
 import { imageSkipped } from '../report/missing-context.js';
 import type { RequestContext, Work } from '../task/assignment.js';
@@ -48,6 +49,25 @@ function ownPost({ source, text, issue }: Request): Post[] {
   return source.kind === 'review' ? [{ body: text, apiPath: `pulls/${issue?.number}/reviews/${source.id}` }] : [];
 }
 
+/** Where images are looked for. Only the first few are sent, so the nearest to the request come first. */
+function postsOf(request: Request, reviews: Reviews | undefined, conversation: Comment[]): Post[] {
+  const { issue } = request;
+  const inline = reviews?.threads.toReversed().flatMap(({ comments }) => comments) ?? [];
+  return [
+    ...ownPost(request),
+    ...inline.slice(0, 50).map(({ id, body }) => ({ body, apiPath: `pulls/comments/${id}` })),
+    ...(reviews?.summaries ?? [])
+      .slice(-20)
+      .toReversed()
+      .map(({ id, body }) => ({ body, apiPath: `pulls/${issue?.number}/reviews/${id}` })),
+    ...(issue ? [{ body: issue.body, apiPath: `issues/${issue.number}` }] : []),
+    ...conversation
+      .slice(-20)
+      .reverse()
+      .map(({ id, body }) => ({ body: body ?? '', apiPath: `issues/comments/${id}` })),
+  ];
+}
+
 /** What GitHub knows about a request, as it stood when the request was made. */
 export async function gather(
   context: RequestContext,
@@ -63,20 +83,7 @@ export async function gather(
     related(context, work, journal),
   ]);
   const reviews = work.reviews && reviewsAtRequest(work.reviews, request);
-  const inline = reviews?.threads.toReversed().flatMap(({ comments }) => comments) ?? [];
-  const posts: Post[] = [
-    ...ownPost(request),
-    ...inline.slice(0, 50).map(({ id, body }) => ({ body, apiPath: `pulls/comments/${id}` })),
-    ...(reviews?.summaries ?? [])
-      .slice(-20)
-      .toReversed()
-      .map(({ id, body }) => ({ body, apiPath: `pulls/${issue?.number}/reviews/${id}` })),
-    ...(issue ? [{ body: issue.body, apiPath: `issues/${issue.number}` }] : []),
-    ...atRequest.comments
-      .slice(-20)
-      .reverse()
-      .map(({ id, body }) => ({ body: body ?? '', apiPath: `issues/comments/${id}` })),
-  ];
+  const posts = postsOf(request, reviews, atRequest.comments);
   const images = await imagesIn(github, posts, (why) => journal.emit({ type: 'notice', text: imageSkipped(why) }));
   const recent = atRequest.comments
     .slice(-RECENT_COMMENTS)

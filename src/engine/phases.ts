@@ -13,7 +13,7 @@ import { hiddenFinder } from '../workspace/hidden.js';
 import { programFolders } from '../workspace/search-path.js';
 import { Strays } from '../workspace/strays.js';
 import type { Worktree } from '../workspace/worktree.js';
-import { withCleanup, type Defer } from './cleanup.js';
+import { closeAll, type Defer } from './cleanup.js';
 import type { Runtime } from './runtime.js';
 import { openSandbox, type SandboxSetup } from './sandbox-setup.js';
 import type { SetupPlan } from './setup-plan.js';
@@ -93,7 +93,7 @@ export async function openPhases(
   base: Sandbox | undefined,
   defer: Defer,
 ): Promise<Phases> {
-  const { worktree, journal } = runtime;
+  const { worktree } = runtime;
   const [strays, submodules, model] = await allOf([
     Strays.from(worktree),
     submodulesOf(worktree),
@@ -110,6 +110,23 @@ export async function openPhases(
   const kept = { leftovers: () => worktree.rawLeftovers, submodules, onPipe: worktree.notePipe.bind(worktree) };
   const copyOnWrite = sandbox && layer && new CopyOnWrite(worktree.root, sandbox, layer, launcher, kept);
 
+  return {
+    sandbox: model,
+    commands: runnerIn(model, runtime, job, access, { copyOnWrite }),
+    copyOnWrite,
+    withCleanState: cleanStates(runtime, job, access, { base, sandbox, strays }, defer),
+  };
+}
+
+/** Each builds on `base`, which is set-up's sandbox, and is of the same kind as `sandbox`, which is the model's. */
+function cleanStates(
+  runtime: Runtime,
+  job: Job,
+  access: Access,
+  { base, sandbox, strays }: { base?: Sandbox; sandbox?: Sandbox; strays: Strays },
+  defer: Defer,
+): WithCleanState {
+  const { worktree, journal } = runtime;
   // Removing what a run wrote can take seconds, and only the end of the job waits for it.
   const closing: Promise<unknown>[] = [];
   defer(() => Promise.allSettled(closing));
@@ -118,9 +135,10 @@ export async function openPhases(
   const installed = programFolders(access.directory).filter((folder) =>
     fs.existsSync(path.join(worktree.root, folder)),
   );
-  const withCleanState: WithCleanState = (tree, use) =>
+  return (tree, use) =>
     worktree.withTree(tree, strays, async () => {
-      if (!layer && closing.length === 0) journal.emit({ type: 'notice', text: notReset(Boolean(sandbox)) });
+      if (!sandbox?.workspaceLayer && closing.length === 0)
+        journal.emit({ type: 'notice', text: notReset(Boolean(sandbox)) });
       if (!commits.has(tree)) commits.set(tree, await commitOf(tree, job.task.start, worktree));
       const options = {
         layer: 'throwaway',
@@ -139,15 +157,9 @@ export async function openPhases(
           scratch: clean.scratch,
         });
       } finally {
-        closing.push(withCleanup((later) => Promise.resolve(closers.forEach(later))).catch(() => undefined));
+        closing.push(closeAll(closers).catch(() => undefined));
       }
     });
-  return {
-    sandbox: model,
-    commands: runnerIn(model, runtime, job, access, { copyOnWrite }),
-    copyOnWrite,
-    withCleanState,
-  };
 }
 
 function runnerIn(

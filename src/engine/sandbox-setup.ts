@@ -1,6 +1,7 @@
 // Chooses what a task's commands may reach, and builds the launcher that holds them to it.
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Environment } from '../git/git.js';
 import type { History } from '../git/history.js';
 import { submoduleFolders } from '../git/submodule-folders.js';
 import { sanitizedNpmrc, secretPaths } from '../sandbox/credentials.js';
@@ -113,11 +114,33 @@ export function hiddenGlobsOf(runtime: Runtime, settings: Settings): string[] {
 }
 
 /** actions/setup-node names a private registry in a file that the sandbox hides. This gives its harmless part. */
-function npmConfig(sandbox: Sandbox, env: Runtime['env'], name: string, variables: Variables): Variables {
+function npmConfig(sandbox: Sandbox, env: Environment, name: string, variables: Variables): Variables {
   if (!env.NPM_CONFIG_USERCONFIG) return {};
   const { outside, inside } = sandbox.sharedFile(name);
   fs.writeFileSync(outside, sanitizedNpmrc(env.NPM_CONFIG_USERCONFIG, Object.keys(variables)));
   return { NPM_CONFIG_USERCONFIG: inside };
+}
+
+/** The folder that commands get in place of `.git`, and the object folders that it borrows from. */
+function makeGitView(
+  { worktree, folder, journal }: Runtime,
+  { settings, task, target }: Job,
+  { commit, isCovered, history }: PhaseOptions,
+): { gitView: string; objects: readonly string[] } {
+  const gitView = fs.mkdtempSync(path.join(folder.scratch, 'git-view-'));
+  const isSandboxed = settings.sandbox !== 'none';
+  // A submodule's history would give the model the files in it that it may not read.
+  const submodules = isSandboxed && (commit || !isCovered) ? submoduleFolders(worktree.checkout.gitDir) : [];
+  const objects = objectFoldersOf(worktree, submodules, history);
+  writeGitView(worktree, gitView, {
+    commit: commit ?? task.start,
+    target,
+    history,
+    submodules,
+    placeOf: (real) => (isSandboxed ? `${INSIDE}/objects-${objects.indexOf(real)}` : real),
+    isSecret: (text) => journal.redactor.find(text).length > 0,
+  });
+  return { gitView, objects };
 }
 
 export async function openSandbox(
@@ -126,26 +149,14 @@ export async function openSandbox(
   defer: Defer,
   { commit, isCovered, history, ...options }: PhaseOptions = {},
 ): Promise<SandboxSetup> {
-  const { settings, task } = job;
+  const { settings } = job;
   const { worktree, folder, journal, env } = runtime;
   const scrubbed = { ...withoutSecrets(scrubbedEnvironment(env), journal.redactor), GITHUB_WORKSPACE: worktree.root };
   const registries = withoutSecrets(registryVariables(env), journal.redactor);
   const passed = passedVariables(settings.pass_env, env, journal.redactor);
-  const gitView = fs.mkdtempSync(path.join(folder.scratch, 'git-view-'));
-  const isSandboxed = settings.sandbox !== 'none';
-  // A submodule's history would give the model the files in it that it may not read.
-  const submodules = isSandboxed && (commit || !isCovered) ? submoduleFolders(worktree.checkout.gitDir) : [];
-  const objects = objectFoldersOf(worktree, submodules, history);
-  writeGitView(worktree, gitView, {
-    commit: commit ?? task.start,
-    target: job.target,
-    history,
-    submodules,
-    placeOf: (real) => (isSandboxed ? `${INSIDE}/objects-${objects.indexOf(real)}` : real),
-    isSecret: (text) => journal.redactor.find(text).length > 0,
-  });
+  const { gitView, objects } = makeGitView(runtime, job, { commit, isCovered, history });
   const coversTrackedFiles = isCovered ? await skipCoveredFiles(worktree, gitView, isCovered) : false;
-  if (!isSandboxed) {
+  if (settings.sandbox === 'none') {
     const always: Variables = { ...scrubbed, ...networkVariables(env), ...passed };
     if (always.PATH && process.platform !== 'win32')
       always.PATH = writeGitShim(worktree, gitView, always.PATH, Boolean(options.isBase));
