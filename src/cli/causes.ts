@@ -36,7 +36,7 @@ const NOT_FOUND = [
 const UNKNOWN_HOST =
   /(?:resolve host:?|EAI_AGAIN|ENOTFOUND|Unknown host|UnknownHostException:|dial tcp: lookup) ([\w-]+(?:\.[\w-]+)+)/i;
 
-export interface Circumstances {
+export interface Machine {
   /** Whether a program is on this machine's PATH, outside the sandbox. */
   hasProgram(name: string): boolean;
   hasFailedInstall?: boolean;
@@ -47,7 +47,7 @@ function missingProgram(output: string): string | undefined {
 }
 
 /** A missing toolchain explains everything after it, a failed install included. */
-function toolchainCause(output: string, machine: Circumstances): string | undefined {
+function toolchainCause(output: string, machine: Machine): string | undefined {
   const program = missingProgram(output);
   if (!program) return undefined;
   if (!program.includes('/') && machine.hasProgram(program))
@@ -59,7 +59,7 @@ function toolchainCause(output: string, machine: Circumstances): string | undefi
   );
 }
 
-export function causeOfInstall(output: string, machine: Circumstances): string {
+export function causeOfInstall(output: string, machine: Machine): string {
   const toolchain = toolchainCause(output, machine);
   if (toolchain) return toolchain;
   const program = missingProgram(output);
@@ -94,7 +94,7 @@ function causeOfNoStart({ output, problem }: CheckRun): string | undefined {
 }
 
 /** Empty where only the output can tell. */
-export function causesOfCheck(run: CheckRun, machine: Circumstances): string[] {
+export function causesOfCheck(run: CheckRun, machine: Machine): string[] {
   if (run.timedOut)
     return ['It ran out of time. Raise `verify_timeout_minutes`, or name a quicker check under `verify`.'];
   const tests = failingTests(run);

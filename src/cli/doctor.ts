@@ -17,7 +17,7 @@ import { count, duration } from '../text/format.js';
 import type { CheckRun } from '../verify/evidence.js';
 import { hasPassed, isLint } from '../verify/verdict.js';
 import { describeExit } from '../workspace/command-runner.js';
-import { causeOfInstall, causesOfCheck, servesOnlyLint, type Circumstances } from './causes.js';
+import { causeOfInstall, causesOfCheck, servesOnlyLint, type Machine } from './causes.js';
 import { localCommands } from './list-commands.js';
 import { localJob, openProject, type LocalProject } from './project.js';
 import { withScratchCopy } from './scratch-copy.js';
@@ -68,7 +68,7 @@ async function gitVersion({ git }: LocalProject): Promise<string> {
 
 /** One try of the set-up, the tools and the checks, on a copy of the repository. */
 class Examination {
-  readonly #machine: Circumstances;
+  readonly #machine: Machine;
   readonly #installs = new Set<string>();
   /** The source of each install that failed. */
   readonly #failed: string[] = [];

@@ -1,6 +1,6 @@
 import readline from 'node:readline';
 import { quotation, type Section } from '../engine/prompt-context.js';
-import { checkRuns, commitStatuses, downloadJobLog, workflowJobs, type Job } from '../github/checks.js';
+import { checkRuns, commitStatuses, downloadJobLog, workflowJobs, type CheckJob } from '../github/checks.js';
 import { statusOf, type GitHub } from '../github/client.js';
 import type { Journal } from '../journal/journal.js';
 import { ciUnreadable } from '../report/missing-context.js';
@@ -27,7 +27,7 @@ async function failedStatuses(github: GitHub, commit: string): Promise<Failure[]
     .map(({ context, description }) => ({ name: context, text: description || NO_LOG }));
 }
 
-async function logOf(github: GitHub, job: Job, redact: (text: string) => string): Promise<string> {
+async function logOf(github: GitHub, job: CheckJob, redact: (text: string) => string): Promise<string> {
   const input = await downloadJobLog(github, job.id);
   return extractFailures(readline.createInterface({ input, crlfDelay: Infinity }), redact);
 }

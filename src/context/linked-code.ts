@@ -1,7 +1,7 @@
 // Changes and lines that a link points to. A path that may not be read is not even named.
 import { GENERATED } from '../engine/diff-section.js';
 import { quotation, type Section } from '../engine/prompt-context.js';
-import type { ChangedFile } from '../github/commits.js';
+import type { FileDiff } from '../github/commits.js';
 import { clipLines, keepStart, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
 import { withoutInvisibleCharacters } from '../text/visible.js';
@@ -13,7 +13,7 @@ const LONGEST_LINE = 500;
 
 export function changesSection(
   attributes: Record<string, string | number>,
-  { message, files }: { message: string; files: ChangedFile[] },
+  { message, files }: { message: string; files: FileDiff[] },
   redact: Redact,
 ): Section {
   return {

@@ -14,7 +14,7 @@ import type { Registry } from '../tools/registry.js';
 import type { Checkpoint } from './checkpoint.js';
 import { Guidance, type GuidanceOptions } from './guidance.js';
 import type { JobKind } from './kinds/kind.js';
-import { filesNamedIn, namedFiles } from './mentioned-files.js';
+import { filesNamedIn, mentionedFilesSection } from './mentioned-files.js';
 import type { PromptContext, Section } from './prompt-context.js';
 import { EXPLORER_PROMPT, explorerMessage, firstMessage, systemPrompt } from './prompt.js';
 import type { Runtime } from './runtime.js';
@@ -92,7 +92,10 @@ export async function agentMaker(
   // An issue's author must not be able to pull in a file that an earlier step left, just by naming it.
   const listed = present.filter((file) => mayRead(file) && !worktree.isLeftover(file));
   const names = filesNamedIn(`${task.instruction}\n${promptContext.mentions}`, listed);
-  const sections = [namedFiles(names, files, (text) => journal.redactor.redact(text)), ...promptContext.sections];
+  const sections = [
+    mentionedFilesSection(names, files, (text) => journal.redactor.redact(text)),
+    ...promptContext.sections,
+  ];
   // The star stands for any file of the folder where commands run.
   const here = workspace.directory === '.' ? [] : [`${workspace.directory}/*`];
   const nearby = await guidance.applyingTo([...here, ...names, ...(kind.files ?? [])]);

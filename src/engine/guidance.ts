@@ -63,7 +63,7 @@ export class Guidance implements CallGuidance {
     private readonly found: Found,
   ) {
     const { always, scoped, skills, template } = found;
-    const root = this.#quote(this.#notYetGiven(always), LONGEST_GUIDANCE);
+    const root = this.#quote(this.#takeNew(always), LONGEST_GUIDANCE);
     this.#inPrompt = [...this.#given];
     this.template = template?.text;
     this.prompt = paragraphs(
@@ -85,24 +85,24 @@ export class Guidance implements CallGuidance {
   /** For a first message. A conversation that starts again has lost what came with results, so that will come again. */
   begin(sources: readonly Source[], characters: number): string {
     this.#given = [...this.#inPrompt];
-    return this.#quote(this.#notYetGiven(sources), Math.min(characters, LONGEST_GUIDANCE), this.#key);
+    return this.#quote(this.#takeNew(sources), Math.min(characters, LONGEST_GUIDANCE), this.#key);
   }
 
   async after(files: readonly string[]): Promise<string> {
-    return this.#quote(this.#notYetGiven(await this.applyingTo(files)), LONGEST_GUIDANCE, this.#key);
+    return this.#quote(this.#takeNew(await this.applyingTo(files)), LONGEST_GUIDANCE, this.#key);
   }
 
   /** A branch must not rewrite a skill that the maintainers vouch for. A second read is for work on the file itself. */
   async insteadOf(file: string): Promise<string | undefined> {
     const isOfSkill = this.found.skills.some((skill) => file.startsWith(`${path.dirname(skill.path)}/`));
     const source = isOfSkill ? await this.sources.read(file) : undefined;
-    if (!source || this.#notYetGiven([source]).length === 0) return undefined;
+    if (!source || this.#takeNew([source]).length === 0) return undefined;
     const note = `[harness] This is the maintainers' version. To edit the file, read it again for the workspace's copy.`;
     return `${this.#quote([source], LONGEST_GUIDANCE, this.#key)}\n${note}`;
   }
 
-  /** They count as given from here on. */
-  #notYetGiven(sources: readonly Source[]): Source[] {
+  /** Those that the conversation lacks. They count as given from here on. */
+  #takeNew(sources: readonly Source[]): Source[] {
     return sources.filter((source) => {
       const isSame = (other: Source): boolean => other.path === source.path || other.text === source.text;
       return source.text && !this.#given.some(isSame) && this.#given.push(source);

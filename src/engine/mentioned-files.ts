@@ -28,7 +28,11 @@ export function filesNamedIn(text: string, files: readonly string[]): string[] {
   return [...new Set(named)].slice(0, MOST_FILES);
 }
 
-export function namedFiles(names: readonly string[], files: Files, redact: (text: string) => string): Section {
+export function mentionedFilesSection(
+  names: readonly string[],
+  files: Files,
+  redact: (text: string) => string,
+): Section {
   const contentOf = (name: string, mayShow: PathTest): string[] => {
     try {
       const bytes = files.read(name, false);

@@ -40,7 +40,7 @@ interface Phases {
   withCleanState: WithCleanState;
 }
 
-interface SetUp {
+interface SetupResult {
   /** Which the later ones build on. */
   sandbox?: Sandbox;
   /** The commit or tree whose dependencies are now installed. */
@@ -56,9 +56,9 @@ export async function setUp(
   { tree, setupEnv }: { tree: string; setupEnv?: readonly string[] },
   access: Access,
   defer: Defer,
-): Promise<SetUp> {
+): Promise<SetupResult> {
   const { worktree, journal } = runtime;
-  const result: SetUp = { installed, failures: [] };
+  const result: SetupResult = { installed, failures: [] };
   if (!stages[0]) return result;
   journal.emit({ type: 'phase', text: 'Running setup.' });
   const settings = { ...job.settings, services: [], allowed_domains: [] };

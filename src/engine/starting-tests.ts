@@ -8,6 +8,7 @@ import type { StartingTest } from './task.js';
 
 export class StartingTests {
   #isTold = false;
+  readonly #failingByTree = new Map<string, StartingTest[]>();
 
   private constructor(
     private readonly session: Session,
@@ -52,7 +53,7 @@ export class StartingTests {
   }
 
   /** The checks may not run a finding's proof, so the harness does. The model is told once of those that still fail. */
-  after(review: Review): Review {
+  withProofs(review: Review): Review {
     return async (answer) => {
       const wasAlone = await this.dropIfAlone();
       const feedback = await review(answer);
@@ -76,8 +77,6 @@ export class StartingTests {
       if (reply) journal.emit({ type: 'thread_reply', reply: { ...reply, resolved: false } });
     }
   }
-
-  readonly #failingByTree = new Map<string, StartingTest[]>();
 
   async #failingProofs(): Promise<StartingTest[]> {
     const { session } = this;

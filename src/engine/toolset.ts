@@ -44,7 +44,7 @@ function secretsAmong(variables: Variables, { url }: ServerSettings): string[] {
   );
 }
 
-class Sources {
+class ToolSources {
   constructor(
     private readonly runtime: Runtime,
     private readonly job: Job,
@@ -143,7 +143,7 @@ export async function loadRegistry(runtime: Runtime, job: Job, workspace: Worksp
   for (const tool of settings.tools)
     registry.add({ tool: commandTool(tool), source: 'the settings file', directory: tool.directory });
 
-  const sources = new Sources(runtime, job, workspace, defer);
+  const sources = new ToolSources(runtime, job, workspace, defer);
   const loaded = await Promise.allSettled([
     ...settings.plugins.map((file) => sources.plugin(file)),
     ...sources.servers(settings.mcp_servers),

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import type { GitHub } from './client.js';
 
 /** A job of a workflow run, or a check run. */
-export interface Job {
+export interface CheckJob {
   id: number;
   name: string;
   conclusion: string | null;
@@ -19,11 +19,11 @@ interface CommitStatus {
 
 const DOWNLOAD_LIMIT_MS = 60_000;
 
-export function checkRuns({ api, repo }: GitHub, commit: string): Promise<Job[]> {
+export function checkRuns({ api, repo }: GitHub, commit: string): Promise<CheckJob[]> {
   return api.paginate(api.checks.listForRef, { ...repo, ref: commit, per_page: 100 });
 }
 
-export function workflowJobs({ api, repo }: GitHub, runId: number): Promise<Job[]> {
+export function workflowJobs({ api, repo }: GitHub, runId: number): Promise<CheckJob[]> {
   return api.paginate(api.actions.listJobsForWorkflowRun, { ...repo, run_id: runId, per_page: 100 });
 }
 

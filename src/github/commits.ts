@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import type { GitHub } from './client.js';
 import { isFork, pullSchema } from './pulls.js';
 
-export interface ChangedFile {
+export interface FileDiff {
   filename: string;
   previous_filename?: string;
   /** Absent for binary and very large changes. */
@@ -27,10 +27,7 @@ export async function isOwnCommit({ api, repo }: GitHub, sha: string, tips: read
 }
 
 /** A merge is compared with its first parent. */
-export async function getCommit(
-  { api, repo }: GitHub,
-  sha: string,
-): Promise<{ message: string; files: ChangedFile[] }> {
+export async function getCommit({ api, repo }: GitHub, sha: string): Promise<{ message: string; files: FileDiff[] }> {
   const { data } = await api.repos.getCommit({ ...repo, ref: sha });
   const { message } = data.commit;
   const parent = data.parents[0]?.sha;
@@ -40,7 +37,7 @@ export async function getCommit(
 }
 
 /** The first hundred. */
-export async function filesOfPull({ api, repo }: GitHub, number: number): Promise<ChangedFile[]> {
+export async function filesOfPull({ api, repo }: GitHub, number: number): Promise<FileDiff[]> {
   return (await api.pulls.listFiles({ ...repo, pull_number: number, per_page: 100 })).data;
 }
 

@@ -109,7 +109,7 @@ async function followRoute(context: PublishContext, route: Route): Promise<Publi
     case 'pull-status': {
       const checked = { commit: change.proposal.base, wasRebased: false, isOurs: false, joinsAnotherRun: false };
       const facts = await bodyFacts(context, checked, route.pull.base.ref);
-      return { result: 'answered', pull: linkTo(await describe(context, route.pull, facts, route)) };
+      return { result: 'answered', pull: linkTo(await updatePull(context, route.pull, facts, route)) };
     }
     case 'pull-branch':
       return toPullBranch(context, route);
@@ -131,7 +131,7 @@ function pushedTo({ explanations }: PublishContext, branch: string, written: Wri
   return { branch, wasRebased, commit: isOurs ? commit : undefined };
 }
 
-function describe(context: PublishContext, pull: Pull, facts: BodyFacts, wanted: WantedState): Promise<Pull> {
+function updatePull(context: PublishContext, pull: Pull, facts: BodyFacts, wanted: WantedState): Promise<Pull> {
   const factsAt = async (head: string): Promise<BodyFacts> => ({
     ...facts,
     mergeBase: undefined,
@@ -147,7 +147,7 @@ async function toPullBranch(context: PublishContext, route: PullBranchRoute): Pr
   if (!written) return toAgentBranch(context, route.onConflict);
   const pushed = pushedTo(context, route.branch, written);
   const facts = await bodyFacts(context, written, route.isOwn ? route.pull.base.ref : undefined);
-  const pull = route.isOwn ? await describe(context, route.pull, facts, route) : route.pull;
+  const pull = route.isOwn ? await updatePull(context, route.pull, facts, route) : route.pull;
   const ciWaits = written.isOurs && facts.ciWaits && !route.isOwn && !(await wasToldThatCiWaits(github, pull.number));
   return { result: written.isOurs ? 'updated' : 'answered', ...pushed, pull: linkTo(pull), ciWaits };
 }
@@ -178,7 +178,7 @@ async function toAgentBranch(context: PublishContext, route: AgentBranchRoute): 
   const isOpener = wasOpenedFor(pull, facts.proposal);
   // A person may have opened it meanwhile, and their description is never edited.
   if (isOpener || (await isHarness(github, pull.user)))
-    pull = await describe(context, pull, facts, { isDraft: route.isDraft, isNew: isOpener && !open });
+    pull = await updatePull(context, pull, facts, { isDraft: route.isDraft, isNew: isOpener && !open });
   return { result: isOpener ? 'opened' : written.isOurs ? 'updated' : 'answered', ...pushed, pull: linkTo(pull) };
 }
 

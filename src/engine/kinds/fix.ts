@@ -36,7 +36,7 @@ export function fix({ task, settings }: Job): JobKind {
       const review = reviewByChecks(session, { prove: settings.prove, evenIfUnchanged: task.hasEarlierWork });
       const needsNoChange = mayRetitle || task.hasEarlierWork;
       const tests = await StartingTests.layOut(session);
-      const fullReview = tests.after(needsNoChange ? review : questioningEmptyChange(session, review));
+      const fullReview = tests.withProofs(needsNoChange ? review : questioningEmptyChange(session, review));
       const result = await workUntilChecksPass(session, fullReview, { opening: await tests.describe() });
       await tests.dropIfAlone();
       await tests.holdOpenFindings();
