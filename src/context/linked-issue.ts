@@ -45,7 +45,9 @@ async function lastRequestOn(
   const refused = new Set<string>();
   for (const { id, user, body, created_at: at } of comments.toReversed()) {
     if (!user || refused.has(user.login) || isAfter(at, request.at) || readMarker(body)) continue;
-    if ((findCommand(body, settings.trigger_phrase, allowance)?.verb ?? 'help') === 'help') continue;
+    const verb = findCommand(body, settings.trigger_phrase, allowance)?.verb;
+    // These ask for no work, and a stop may be because of what a stranger has just written.
+    if (!verb || verb === 'help' || verb === 'stop') continue;
     const wasAccepted = reports.some(({ record }) => record.request === `comment:${id}` && record.instruction);
     const mayCheck = refused.size < MOST_ASKERS;
     if (wasAccepted || (mayCheck && (await mayAsk(github, user, settings.allowed_bots).catch(() => false)))) {
