@@ -79,7 +79,7 @@ function jobFrom({ prompt, task: name }: RunOptions, project: LocalProject): Job
 }
 
 export async function run(terminal: Terminal, options: RunOptions, inputs: RawInputs): Promise<number> {
-  const project = await openProject(terminal, inputs, options.prompt ? undefined : options.task);
+  const project = await openProject(terminal, inputs, options.prompt?.trim() ? undefined : options.task);
   const { settings, rootGuidance } = project;
   const job = jobFrom(options, project);
   const { task } = job;
