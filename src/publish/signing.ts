@@ -24,6 +24,7 @@ async function createAsTokenOwner(github: GitHub, { tree, parents, messageBy }: 
 /** The API has no compare-and-swap, so it is never asked to force. Git's lease moves the branch to the signed commit. */
 async function replaceByPush(remote: Remote, sha: string, branch: string, expected: string): Promise<void> {
   try {
+    // This fetches the new commit, which only the server has.
     await remote.mergeBase(sha, expected);
     await remote.push(sha, branch, expected);
   } catch (error) {
