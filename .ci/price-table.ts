@@ -50,7 +50,8 @@ export function priceTable(): string {
   for (const model of VENDORS.flatMap((providerId) => findProvider({ providerId })?.models ?? [])) {
     const row = rowOf(model);
     const names = [model.id, ...exactNames(model.match)].map((name) => name.toLowerCase());
-    for (const name of names) if (row && !rows.has(name)) rows.set(name, row);
+    // Google's list has Claude too, whose prices and limits the catalog keeps.
+    for (const name of names) if (row && !rows.has(name) && !name.startsWith('claude')) rows.set(name, row);
   }
   return JSON.stringify(Object.fromEntries([...rows].sort(([a], [b]) => (a < b ? -1 : 1))));
 }

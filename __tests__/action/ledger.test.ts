@@ -1,6 +1,7 @@
 import path from 'node:path';
-import { expect, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
 import type { Repo } from '../../src/action/connections.js';
+import { keepCounting } from '../../src/action/daily-cap.js';
 import { dayOf, parseLedger, readLedger, writeEntry, type Entry } from '../../src/action/ledger.js';
 import { Repository } from '../../src/demo/github/repository.js';
 import { isolatedEnvironment } from '../../src/demo/host.js';
@@ -44,6 +45,20 @@ test("a run's cost replaces its share, and yesterday counts no more", async () =
   await writeEntry(repo, 'new', () => entry(2, 1));
 
   expect((await readLedger(repo)).today).toMatchObject([{ run: 'new', usd: 2 }]);
+});
+
+test('a run that is still working near midnight counts on the next day too', async () => {
+  const repo = runs()();
+  jest.useFakeTimers({ now: new Date('2027-01-01T22:00Z'), doNotFake: ['setTimeout', 'nextTick', 'setImmediate'] });
+  try {
+    const stopCounting = keepCounting(repo, 'long', entry(5, 0));
+    jest.advanceTimersByTime(3 * 3_600_000);
+    await stopCounting();
+
+    expect((await readLedger(repo)).today).toMatchObject([{ run: 'long', usd: 5, until: '2027-01-02' }]);
+  } finally {
+    jest.useRealTimers();
+  }
 });
 
 test.each(['', '{"version":2,"runs":[]}', '{"version":1,"runs":[{"run":"a","usd":-1}]}'])('%j is refused', (text) => {

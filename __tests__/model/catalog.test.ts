@@ -55,6 +55,7 @@ test.each([
 test("other vendors' models are known by their exact names only", () => {
   expect(profileOf('gpt-5-2025-08-07').price).toEqual(profileOf('gpt-5').price);
   expect(profileOf('gpt-5-pro').price.output).toBeGreaterThan(profileOf('gpt-5').price.output);
+  expect(() => profileOf('claude-sonnet-4-5')).toThrow('is not known');
   expect(() => profileOf('gpt-5-mine')).toThrow('is not known');
 });
 

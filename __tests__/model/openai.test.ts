@@ -14,7 +14,13 @@ const BOTH = ['openai', 'openai-compatible'] as const;
 
 async function run(provider: ProtocolName, steps: Step[], options: LoopOptions = {}) {
   const { env, requests } = await startVendor(provider, steps);
-  const loop = await loopWith({ provider, env, profile: profileOf('gpt-5'), task: 'Work.', ...options });
+  const loop = await loopWith({
+    provider,
+    env,
+    profile: { ...profileOf('gpt-5'), outputTokens: 64_000 },
+    task: 'Work.',
+    ...options,
+  });
   return { ...loop, requests, result: await loop.agent.run() };
 }
 
@@ -50,6 +56,27 @@ describe.each(BOTH)('%s', (provider) => {
     const { result } = await run(provider, [stream([{ error: { code: 502, message: 'Provider down' } }]), DONE]);
 
     expect(result.reason).toBe('finished');
+  });
+
+  test('a rate limit in the stream costs nothing, and its wait is honoured', async () => {
+    const error = { code: 'rate_limit_exceeded', message: 'Please try again in 9000.5s.' };
+    const { result, budget } = await run(provider, [stream([{ error }])]);
+
+    expect([result, budget.heldUsd]).toMatchObject([{ reason: 'timeout', modelFault: 'overloaded' }, 0]);
+  });
+
+  test("a filter's 400 is a refusal", async () => {
+    const { result } = await run(provider, [failure(400, 'The prompt was filtered.', { code: 'content_filter' })]);
+
+    expect(result).toMatchObject({ modelFault: 'refused' });
+  });
+
+  test('a limit that does not fit beside the prompt is lowered for that request alone', async () => {
+    const message = "'max_tokens' is too large: 32000. This model's maximum context length is 32768 tokens.";
+    const { agent, requests } = await run(provider, [failure(400, message), DONE]);
+    await agent.run('Again.');
+
+    expect(requests.map(({ maxTokens }) => maxTokens)).toEqual([32_000, 16_000, 32_000]);
   });
 
   test('a lower output limit and a lower effort are learned once', async () => {
@@ -130,6 +157,20 @@ describe('Chat Completions', () => {
       { tool_call_id: 'a' },
       { tool_call_id: 'b' },
     ]);
+  });
+
+  test("a router's own, higher charge is what counts", async () => {
+    const usage = { prompt_tokens: 10, completion_tokens: 10, cost: 0.5 };
+    const { budget } = await run('openai-compatible', [stream([{ ...chunk({ content: 'Done.' }, 'stop'), usage }])]);
+
+    expect(budget.spentUsd).toBe(0.5);
+  });
+
+  test('a tool turn with no reasoning goes back with an empty one', async () => {
+    const reply = stream([chunk({ reasoning_content: null, tool_calls: [call('a', {})] }, 'tool_calls')]);
+    const { requests } = await run('openai-compatible', [reply, DONE]);
+
+    expect(requests[1]!.json.messages).toMatchObject([{}, {}, { reasoning_content: '' }, {}]);
   });
 
   test('the newer name of the limit is used once the server asks for it', async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { LEDGER_REF, parseLedger } from '../../src/action/ledger.js';
 import type { Responder } from '../../src/demo/model/script.js';
+import { readMarker } from '../../src/github/markers.js';
 import { FINISH, FIX, READ_TOKEN, scenario, settingsFile, use, type Run, type Scenario } from '../support/index.js';
 
 const files = settingsFile({ max_daily_cost_usd: 1.5, max_cost_usd: 1 });
@@ -27,6 +28,7 @@ test('a killed run counts in full, and with nothing left no model is called', as
   const next = await s.run([]);
 
   expect([next.outputs.result, next.outputs.stop_reason, next.model.requests]).toEqual(['refused', 'max_cost', []]);
+  expect(readMarker(next.comment)).toMatchObject({ instruction: '' });
   expect(next.comment).toMatch(/max_daily_cost_usd.*\$1\.00 of it is set aside/);
 });
 

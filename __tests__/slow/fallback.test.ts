@@ -3,14 +3,18 @@ import { expect, test } from '@jest/globals';
 import type { Failure, Responder, Turn } from '../../src/demo/model/script.js';
 import {
   answer,
+  CHECK,
   CHECK_FAILS,
   editFile,
   FINISH,
   FIX,
   ISSUE,
+  readFile,
   requestText,
   scenario,
+  settingsFile,
   SOURCE_PATH,
+  writeFile,
   WRONG_FIX,
 } from '../support/index.js';
 import { PROTOCOLS, startVendor } from '../support/protocols.js';
@@ -38,7 +42,26 @@ test('failing checks hand over the task, the change and the failures, and the re
   for (const part of [ISSUE.body, '+exports.pageCount = (items, size) => Math.round', CHECK_FAILS])
     expect(requestText(first)).toContain(part);
   expect([run.outputs.verification, s.pull.draft]).toEqual(['fail_then_pass', false]);
-  expect(s.pull.body).toMatch(/claude-haiku-5-5 left the checks failing.*src\/pages\.js.*work of claude-opus-5-5/);
+  expect(s.pull.body).toMatch(/claude-haiku-5-5 left the checks failing.*src\/pages\.js.*left to claude-opus-5-5/);
+});
+
+test("the second model inherits neither the first one's account nor what it has read", async () => {
+  const s = await scenario({ files: { 'NOTES.txt': 'Keep this.\n' } });
+  const dear = [writeFile('NOTES.txt', 'Gone.\n'), MEND, answer('It rounds up now.')];
+
+  await s.run(pair([readFile('NOTES.txt'), WRONG_FIX, GIVES_UP], dear), { inputs });
+
+  expect([s.pull.title, s.repository.changedPaths(s.pull.head)]).toEqual([ISSUE.title, [SOURCE_PATH]]);
+  expect(s.pull.body).not.toContain('all that I can do');
+});
+
+test('a task that the first model gives up on goes to the second', async () => {
+  const s = await scenario({ files: settingsFile({ tasks: { mend: { prompt: 'Mend it.', unless: CHECK } } }) });
+  const options = { event: s.events.comment('/agent run mend'), inputs };
+
+  const run = await s.run(pair([answer('I could not find the cause.')], [FIX, FINISH]), options);
+
+  expect(run.outputs.verification).toBe('fail_then_pass');
 });
 
 test('a model that stays overloaded is replaced', async () => {

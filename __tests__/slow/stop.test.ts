@@ -29,6 +29,16 @@ test('it ends a run that waits for the model, keeps the work, and itself calls n
   expect(await stopping).toMatchObject({ outputs: { result: 'answered' }, model: { requests: [] } });
 });
 
+test('it ends a job that was still waiting for a runner, before any model call', async () => {
+  const s = await scenario();
+  const event = s.events.label();
+  s.events.comment('/agent stop');
+
+  const run = await s.run([], { event });
+
+  expect([run.outputs.stop_reason, run.model.requests]).toEqual(['cancelled', []]);
+});
+
 test('it ends a check too', async () => {
   const s = await scenario();
   const finish: Responder = () => (s.events.comment('/agent stop'), FINISH);

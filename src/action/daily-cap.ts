@@ -5,6 +5,7 @@ import { dayIsSpent, ledgerNotWritten } from '../report/daily-cap.js';
 import type { Settings } from '../settings/schema.js';
 import { sha256 } from '../text/digest.js';
 import { messageOf, UserError } from '../text/errors.js';
+import { Queue } from '../text/promises.js';
 import type { Connections, Repo } from './connections.js';
 import { mayWrite } from './context.js';
 import { dayOf, LEDGER_REF, readLedger, writeEntry, type Entry } from './ledger.js';
@@ -19,6 +20,8 @@ export interface Allowance {
 }
 
 const LEAST_USD = 0.001;
+/** How far ahead a running job's share counts. So one that is working at midnight counts on both days. */
+const LEASE_MS = 30 * 60_000;
 
 const sumOf = (entries: Entry[]): number => entries.reduce((sum, { usd }) => sum + usd, 0);
 
@@ -34,21 +37,35 @@ async function record({ journal }: Connections, repo: Repo, run: string, usd: nu
   );
 }
 
+/** Checks stop the run's clock, so it can last any time. Returns what ends the renewals. */
+export function keepCounting(repo: Repo, run: string, share: Omit<Entry, 'run'>): () => Promise<unknown> {
+  const writes = new Queue();
+  let counted = share.until;
+  const renew = async (): Promise<void> => {
+    const until = dayOf(Date.now() + LEASE_MS);
+    if (until !== counted) await writeEntry(repo, run, () => ({ ...share, until }));
+    counted = until;
+  };
+  // What fails is tried again at the next tick, of which several come before midnight.
+  const timer = setInterval(() => void writes.run(renew).catch(() => undefined), LEASE_MS / 6).unref();
+  return () => writes.run(() => Promise.resolve(clearInterval(timer)));
+}
+
 export async function reserveAllowance(
   connections: Connections,
   repo: Repo,
   settings: Settings,
   run: string,
 ): Promise<Allowance | Done> {
-  const { max_daily_cost_usd: capUsd, max_cost_usd, timeout_minutes, verify_timeout_minutes } = settings;
+  const { max_daily_cost_usd: capUsd, max_cost_usd } = settings;
   const unrecorded = { kind: 'allowance', settle: () => Promise.resolve() } as const;
   if (capUsd === undefined) return unrecorded;
 
-  // A run that may still be working after midnight counts on both days.
-  const until = dayOf(Date.now() + (timeout_minutes + verify_timeout_minutes) * 60_000);
   const share = (others: Entry[]): Omit<Entry, 'run'> | undefined => {
     const left = capUsd - sumOf(others);
-    return left < LEAST_USD ? undefined : { usd: Math.min(max_cost_usd, left), until, isSettled: false };
+    return left < LEAST_USD
+      ? undefined
+      : { usd: Math.min(max_cost_usd, left), until: dayOf(Date.now() + LEASE_MS), isSettled: false };
   };
   // Even with nothing left such a job makes a proposal, since only through one can it tell the thread.
   if (!mayWrite(connections.action)) return { ...unrecorded, usd: share((await readLedger(repo)).today)?.usd ?? 0 };
@@ -61,7 +78,9 @@ export async function reserveAllowance(
   connections.journal.subscribe((event) => {
     if (event.type === 'spent') billedUsd = event.totalUsd + (event.heldUsd ?? 0);
   });
-  return { kind: 'allowance', usd: own.usd, settle: () => record(connections, repo, run, billedUsd) };
+  const stopCounting = keepCounting(repo, run, own);
+  const settle = (): Promise<void> => stopCounting().then(() => record(connections, repo, run, billedUsd));
+  return { kind: 'allowance', usd: own.usd, settle };
 }
 
 /** A job that only proposes cannot write, so the job that publishes counts for it, and once however often it runs. */

@@ -37,8 +37,8 @@ async function handleEvent(connections: Connections): Promise<Outcome> {
     if (inputs.mode === 'publish') return receiveProposal(connections, repo, prepared);
     const reserved = await reserveAllowance(connections, repo, context.settings, state.current.record.run);
     if (reserved.kind === 'done') {
-      // A run that never began must not use an approval up.
-      state.updateRecord({ approved: undefined });
+      // A run that never began must not use up an approval or a repair, nor be the work that `continue` takes up.
+      state.updateRecord({ approved: undefined, repair: undefined, instruction: '' });
       return reserved;
     }
     allowance = reserved;

@@ -11,19 +11,24 @@ import { ParseAllowance } from '../text/markdown-cost.js';
 
 const PAUSE_MS = 7000;
 
+const leaveForNextLook = (): void => undefined;
+
 /** A stop that came while the job was waiting for a runner counts. When the job is run again, it no longer does. */
 function lastIgnoredId({ request, reports }: RequestContext, comments: Comment[], isRerun: boolean): number {
   const wasTried = isRerun || reports.some(({ record }) => record.request === request.key);
-  return request.source.kind === 'comment' && !wasTried ? request.source.id : (comments.at(-1)?.id ?? 0);
+  if (!wasTried && request.source.kind === 'comment') return request.source.id;
+  return comments.findLast(({ created_at }) => wasTried || Date.parse(created_at) <= Date.parse(request.at))?.id ?? 0;
 }
 
-async function waitForStop(context: RequestContext, issue: number, after: number, over: AbortSignal): Promise<string> {
-  const { github, settings, request } = context;
-  const poll = commentPoller(github, issue, request.at);
+/** Returns what finds the login of someone who may ask, and has said stop in a comment later than `after`. */
+function stopFinder(
+  { github, settings }: RequestContext,
+  after: number,
+): (comments: Comment[]) => Promise<string | undefined> {
   const allowance = new ParseAllowance();
   const strangers = new Set<string>();
-  const findAsker = async (): Promise<string | undefined> => {
-    for (const { id, user, body } of await poll()) {
+  return async (comments) => {
+    for (const { id, user, body } of comments) {
       if (id <= after || !user || strangers.has(user.login) || !/stop/i.test(body ?? '') || readMarker(body)) continue;
       if (findCommand(body, settings.trigger_phrase, allowance)?.verb === 'stop') {
         if (await mayAsk(github, user, settings.allowed_bots)) return user.login;
@@ -33,12 +38,6 @@ async function waitForStop(context: RequestContext, issue: number, after: number
     }
     return undefined;
   };
-  for (;;) {
-    await sleep(PAUSE_MS, undefined, { signal: over });
-    // What could not be read now is read next time.
-    const asker = await findAsker().catch(() => undefined);
-    if (asker) return asker;
-  }
 }
 
 /** Gives `work` a signal that aborts when someone who may ask says stop on the request's thread. */
@@ -49,13 +48,21 @@ export async function untilStopped<Result>(
   work: (stopped: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   const [stop, over] = [new AbortController(), new AbortController()];
-  const { issue } = context.request;
-  if (issue) {
-    waitForStop(context, issue.number, lastIgnoredId(context, comments, isRerun), over.signal).then(
-      (login) => stop.abort(new Stopped('cancelled', stoppedBy(login))),
-      () => undefined,
-    );
-  }
+  const { issue, at } = context.request;
+  const findAsker = stopFinder(context, lastIgnoredId(context, comments, isRerun));
+  const look = async (listing: Comment[]): Promise<void> => {
+    const login = await findAsker(listing);
+    if (login) stop.abort(new Stopped('cancelled', stoppedBy(login)));
+  };
+  const watch = async (poll: () => Promise<Comment[]>): Promise<void> => {
+    while (!stop.signal.aborted) {
+      await sleep(PAUSE_MS, undefined, { signal: over.signal });
+      await poll().then(look).catch(leaveForNextLook);
+    }
+  };
+
+  await look(comments).catch(leaveForNextLook);
+  if (issue) watch(commentPoller(context.github, issue.number, at)).catch(() => undefined);
   try {
     return await work(stop.signal);
   } finally {

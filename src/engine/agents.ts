@@ -113,6 +113,7 @@ export async function agentMaker(
   }
 
   function agentFor(model: ModelClient, more: Section[] = []): Agent {
+    files.forgetSeen();
     const dispatch: DispatchOptions = {
       agent: 'main',
       permissions,

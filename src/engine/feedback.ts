@@ -47,7 +47,9 @@ export async function workUntilAccepted(
 }
 
 /** What the fallback model is told, if the verdict is a reason to pay for one. Old failures and obstacles are not. */
-function failuresWorthHandingOver({ checkpoint }: Session): string | undefined {
+function failuresWorthHandingOver({ checkpoint, runtime, job }: Session): string | undefined {
+  const isRepair = job.task.kind === 'fix' && (job.task.isRepair || job.task.unless);
+  if (isRepair && runtime.worktree.isAtBaseline) return 'It changed nothing, so what failed at the start still fails.';
   const verdict = verdictOf({ evidence: checkpoint.draft.evidence, withheld: [] });
   if (verdict.verification !== 'failed' && !verdict.fixesNothing) return undefined;
   return paragraphs(failuresForModel(verdict), ...remarksForModel(verdict, []).values());

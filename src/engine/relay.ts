@@ -19,6 +19,7 @@ const REASONS: Record<WhyHandedOver, string> = {
 
 export class Relay {
   #agent: Agent;
+  readonly #untitled: string;
   /** What the first model was told with the task. */
   #opening: string | undefined;
   #hasBegun = false;
@@ -33,6 +34,7 @@ export class Relay {
     private fallback?: () => Promise<ModelClient>,
   ) {
     this.#agent = agents.agentFor(first);
+    this.#untitled = checkpoint.draft.title;
   }
 
   async run(message?: string): Promise<AgentResult> {
@@ -40,8 +42,11 @@ export class Relay {
     const told = this.#briefing
       ? paragraphs(this.#briefing, this.#opening !== message && this.#opening, message)
       : message;
+    const takesOver = this.#briefing !== undefined;
     this.#briefing = undefined;
     const result = await this.first.budget.timed(() => this.#agent.run(told));
+    // Until now the first model's account was the best that there was.
+    if (takesOver && result.reason === 'finished') this.checkpoint.update({ title: this.#untitled, summary: '' });
     const fault = result.reason === 'finished' ? undefined : result.modelFault;
     return fault && (await this.handOver(fault)) ? this.run(message) : result;
   }
@@ -66,7 +71,7 @@ export class Relay {
     const { turns, spentUsd } = first.budget;
     const text =
       `${first.profile.id} ${REASONS[why]} after ${count(turns, 'turn')} and ${dollars(spentUsd)}, having changed ` +
-      `${keepStart(changed.join(', '), 300) || 'nothing'}. The rest is the work of ${model.profile.id}.`;
+      `${keepStart(changed.join(', '), 300) || 'nothing'}. The rest was left to ${model.profile.id}.`;
     runtime.journal.emit({ type: 'handed_over', model: model.profile.id, text });
     return true;
   }

@@ -71,7 +71,7 @@ function familyOf(id: string): string {
 }
 
 function priceListOf([input, output, cacheRead, cacheWrite]: Rates): PriceList {
-  return { input, output, cacheRead, cacheWrite, cacheWriteHour: cacheWrite };
+  return { input, output, cacheRead, cacheWrite, cacheWriteHour: Math.max(cacheWrite, input * 2) };
 }
 
 /** Only an exact name counts, with or without its date: `gpt-5-pro` costs twelve times what `gpt-5` does. */
@@ -81,10 +81,8 @@ function fromPriceTable(id: string): Omit<ModelProfile, 'id'> | undefined {
   if (!row) return undefined;
   const [contextTokens, rates, above, longRates] = row;
   return {
-    ...NO_THINKING,
+    ...UNKNOWN_LIMITS,
     contextTokens: contextTokens || NO_THINKING.contextTokens,
-    // The table has no output limits. A server says so if this is too many.
-    outputTokens: 64_000,
     price: priceListOf(rates),
     longPrompt: above && longRates ? { above, price: priceListOf(longRates) } : undefined,
   };

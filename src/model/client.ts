@@ -60,7 +60,7 @@ export class ModelClient {
     } catch (error) {
       signal.throwIfAborted();
       if (!(error instanceof RequestFailed)) throw error;
-      throw error.rejection ?? new Stopped('error', error.message, error.isOverload ? 'overloaded' : undefined);
+      throw error.rejection ?? new Stopped('error', error.message, error.modelFault);
     }
   }
 
@@ -93,8 +93,8 @@ export class ModelClient {
     const promptTokens = await this.#promptTokens(request, promptBound, wantedTokens);
     const reservation = await budget.reserve(ratesFor(profile, promptTokens, prompt.cache), promptTokens, wantedTokens);
     const { maxTokens } = reservation;
-    const settle = (billed: BilledTokens, outcome: Parameters<typeof reservation.settle>[1]): void => {
-      reservation.settle(costOf(profile, billed), outcome);
+    const settle = (billed: BilledTokens, outcome: Parameters<typeof reservation.settle>[1], statedUsd = 0): void => {
+      reservation.settle(Math.max(costOf(profile, billed), statedUsd), outcome);
       const { spentUsd: totalUsd, heldUsd, turns } = budget;
       const { hourLongWrites: _, ...tokens } = billed;
       if (outcome !== 'unbilled') this.journal.emit({ type: 'spent', tokens, totalUsd, heldUsd, turns });
@@ -104,7 +104,7 @@ export class ModelClient {
     try {
       const reply = await this.protocol.send(request, { maxTokens, silenceMs: this.#allowedSilenceMs });
       // A gateway that reports no usage must not make the run look free.
-      settle(reply.tokens, reply.isMetered ? 'answered' : 'unreported');
+      settle(reply.tokens, reply.isMetered ? 'answered' : 'unreported', reply.statedUsd);
       return { ...reply, wasShrunk: maxTokens < wantedTokens, sentAt };
     } catch (error) {
       const { received, wasUnbilled } = error instanceof RequestFailed ? error : ({} as Partial<RequestFailed>);

@@ -1,6 +1,7 @@
 // What a failed request means: whether to try again, whether it was billed, and what to tell people.
 import { keepStart } from '../text/clip.js';
 import { codeOf, messageOf, UserError } from '../text/errors.js';
+import type { ModelFault } from './budget.js';
 import type { BilledTokens } from './catalog.js';
 
 /** The request was refused for its size, an image in it or its cache marks. Another one may do. */
@@ -37,6 +38,10 @@ export interface ErrorFacts {
   isFinal: boolean;
   /** The SDK found fault with its credentials before it sent anything. */
   lacksCredentials?: boolean;
+  /** A filter in front of the model turned the prompt away. */
+  isRefusal?: boolean;
+  /** The server said in the stream that it is too busy. That is free, unless something had been received. */
+  wasTurnedAway?: boolean;
   /** The first that matches is given. */
   remedies: Remedy[];
   /** What had arrived when the reply broke off. */
@@ -92,8 +97,9 @@ function rejectionOf(summary: string, answer: ErrorFacts['answer']): PromptRejec
   return new PromptRejected('too_long', summary, Number(STATED_WINDOW.exec(summary)?.slice(1).join('')) || undefined);
 }
 
-function requestedWaitMs(headers: Headers | undefined): number {
-  const after = headers?.get('retry-after') ?? '';
+/** In mid-stream there are no headers, and OpenAI gives the wait in its message. */
+function requestedWaitMs({ headers, message = '' }: ErrorFacts['answer'] = {}): number {
+  const after = headers?.get('retry-after') ?? /try again in ([\d.]+) ?s/i.exec(message)?.[1] ?? '';
   const wait = Number(headers?.get('retry-after-ms')) || Number(after) * 1000 || Date.parse(after) - Date.now();
   return wait > 0 ? wait : 0;
 }
@@ -101,8 +107,7 @@ function requestedWaitMs(headers: Headers | undefined): number {
 /** The one error that a protocol throws. Its message is for people, and names the remedy. */
 export class RequestFailed extends Error {
   readonly isTransient: boolean;
-  /** The server was reached, and could not serve the model just now. */
-  readonly isOverload: boolean;
+  readonly modelFault: ModelFault | undefined;
   /** Whether it is certain that the request cost nothing. */
   readonly wasUnbilled: boolean;
   readonly waitMs: number;
@@ -128,9 +133,9 @@ export class RequestFailed extends Error {
 
     this.rejection = rejectionOf(summary, answer);
     this.isTransient = !isFinal && !this.rejection && (!status || isTransientStatus(status));
-    this.isOverload = this.isTransient && answer !== undefined;
-    this.wasUnbilled = Boolean(status || signIn || isMisconfigured || neverSent);
-    this.waitMs = requestedWaitMs(answer?.headers);
+    this.modelFault = facts.isRefusal ? 'refused' : this.isTransient && answer ? 'overloaded' : undefined;
+    this.wasUnbilled = Boolean(status || signIn || isMisconfigured || neverSent || facts.wasTurnedAway);
+    this.waitMs = requestedWaitMs(answer);
     this.received = facts.received;
   }
 }

@@ -68,6 +68,8 @@ export interface Reply {
   tokens: BilledTokens;
   /** False if the server did not say what the reply cost. */
   isMetered: boolean;
+  /** What the server says that it charged. A router's price depends on the host that it chose. */
+  statedUsd?: number;
 }
 
 /** Takes the place of an empty reply, which servers refuse in a request. */

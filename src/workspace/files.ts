@@ -26,6 +26,12 @@ export class Files {
     private readonly locate = (file: string): string | undefined => path.join(worktree.root, file),
   ) {}
 
+  /** For a new reader, which may overwrite nothing until it has read it. */
+  forgetSeen(): void {
+    this.#seen.clear();
+    this.#linesSeen.clear();
+  }
+
   /** The same files, for a reader that has seen none of them. */
   unseen(): Files {
     return new Files(this.worktree, this.isProtected, this.locate);

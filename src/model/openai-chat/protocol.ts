@@ -30,6 +30,16 @@ function messagesOf(turn: Turn): ChatCompletionMessageParam[] {
   return [...results, { role: 'user', content }];
 }
 
+/** Once it has reasoned, DeepSeek wants the field on every turn of the model's, even one that had none. */
+function withReasoningField(
+  messages: (ChatCompletionMessageParam & { reasoning_content?: unknown })[],
+): typeof messages {
+  if (!messages.some((message) => 'reasoning_content' in message)) return messages;
+  return messages.map((message) =>
+    message.role === 'assistant' ? { ...message, reasoning_content: message.reasoning_content ?? '' } : message,
+  );
+}
+
 export function chatProtocol(access: Access): Protocol {
   const { completions } = openAiClient(access).chat;
   return streamingProtocol({
@@ -44,7 +54,10 @@ export function chatProtocol(access: Access): Protocol {
           tools: prompt.tools?.map(({ name, description, input_schema }) => {
             return { type: 'function', function: { name, description, parameters: input_schema } };
           }),
-          messages: [{ role: 'system', content: prompt.system }, ...prompt.turns.flatMap(messagesOf)],
+          messages: [
+            { role: 'system', content: prompt.system },
+            ...withReasoningField(prompt.turns.flatMap(messagesOf)),
+          ],
           [limitName]: maxTokens,
           ...(effort && { reasoning_effort: effort as ReasoningEffort }),
           ...(asksForUsage && { stream_options: { include_usage: true } }),

@@ -12,6 +12,8 @@ type ChatUsage = ChatCompletionChunk['usage'] & {
   prompt_tokens_details?: { cache_write_tokens?: number };
   /** DeepSeek's name for cached tokens. */
   prompt_cache_hit_tokens?: number;
+  /** OpenRouter's, in US dollars. */
+  cost?: unknown;
 };
 
 const ENDINGS: [RegExp, Ending][] = [
@@ -66,6 +68,7 @@ export class ChatReply implements ReplyBuilder<ChatCompletionChunk> {
       ending: refusal ? 'refusal' : (ENDINGS.find(([words]) => words.test(reason))?.[1] ?? 'unknown'),
       reason: refusal ? undefined : reason,
       hasBrokenCall: calls.some(({ input }) => input === undefined),
+      statedUsd: typeof usage?.cost === 'number' ? usage.cost : undefined,
       ...meterOf({
         input: usage?.prompt_tokens,
         cacheRead: usage?.prompt_tokens_details?.cached_tokens ?? usage?.prompt_cache_hit_tokens,

@@ -29,9 +29,10 @@ export function openAiClient(access: Access): OpenAI {
   const baseURL = baseUrl(access, 'OPENAI_BASE_URL') ?? OPENAI;
   if (!apiKey && baseURL === OPENAI)
     throw new UserError('openai_api_key is empty. Add the key as a repository secret, and pass it to the action.');
+  const hasOwnLogin = /^\s*authorization\s*:/im.test(env.OPENAI_CUSTOM_HEADERS ?? '');
   return new Client({
     // A local server needs no key, but the SDK wants one.
-    ...(apiKey ? { apiKey } : { apiKey: 'none', defaultHeaders: { Authorization: null } }),
+    ...(apiKey ? { apiKey } : { apiKey: 'none', defaultHeaders: hasOwnLogin ? {} : { Authorization: null } }),
     baseURL,
     fetch,
     adminAPIKey: null,

@@ -1,7 +1,8 @@
 import { APIError } from 'openai/core/error';
 import { EFFORTS, type Effort } from '../catalog.js';
 
-const SHORTEST_CEILING = 1024;
+const SHORTEST_LIMIT = 1024;
+const LIMIT = /max_?(output|completion)?_?tokens/i;
 
 /**
  * The options that one model accepts. No server lists them, so they are learned from its refusals, which cost nothing.
@@ -16,20 +17,21 @@ export class Dialect {
 
   constructor(public effort: Effort | undefined) {}
 
-  /** Whether the error taught something, so that the request is worth sending again. */
-  learn(error: unknown, sentTokens: number): boolean {
-    if (!(error instanceof APIError) || (error.status !== 400 && error.status !== 422)) return false;
+  /** The output limit to try again with, if the error taught something. */
+  learn(error: unknown, sentTokens: number): number | undefined {
+    if (!(error instanceof APIError) || (error.status !== 400 && error.status !== 422)) return undefined;
     const text = `${error.param ?? ''} ${error.message}`;
-    if (/\/v1\/responses|context[ _](length|window|size)/i.test(text)) return false;
+    const half = sentTokens >= 2 * SHORTEST_LIMIT ? Math.floor(sentTokens / 2) : undefined;
+    if (text.includes('/v1/responses')) return undefined;
+    // vLLM and OpenRouter want the prompt and the limit to fit the window together. That holds for this request alone.
+    if (/context[ _](length|window|size)/i.test(text))
+      return LIMIT.test(text) || /in the (completion|output)|output tokens/.test(text) ? half : undefined;
+
     if (this.limitName === 'max_tokens' && /use .?max_completion_tokens/i.test(text)) {
       this.limitName = 'max_completion_tokens';
-    } else if (
-      /max_?(output|completion)?_?tokens/i.test(text) &&
-      /too large|at most|range|less than|above|exceed/i.test(text)
-    ) {
-      const half = Math.floor(sentTokens / 2);
-      if (half < SHORTEST_CEILING) return false;
-      this.ceiling = half;
+    } else if (LIMIT.test(text) && /too large|at most|range|less than|above|exceed/i.test(text)) {
+      this.ceiling = half ?? this.ceiling;
+      return half;
     } else if (this.asksForUsage && /stream_options|include_usage/.test(text)) {
       this.asksForUsage = false;
     } else if (this.asksForReasoning && /^include|encrypted.content is not supported/i.test(text)) {
@@ -38,8 +40,8 @@ export class Dialect {
       const isOnlyTooHigh = /value|'(max|xhigh)'/i.test(text);
       this.effort = isOnlyTooHigh ? EFFORTS[EFFORTS.indexOf(this.effort) - 1] : undefined;
     } else {
-      return false;
+      return undefined;
     }
-    return true;
+    return sentTokens;
   }
 }

@@ -12,6 +12,8 @@ export interface ProtocolName {
 export class WrongProtocol extends Error {}
 
 const OUT_OF_CREDIT = /insufficient[_ ](quota|balance|credits?)|billing_hard_limit/i;
+const BUSY = /rate_limit|overloaded|too_many_requests|^(429|503) /;
+const FILTERED = /content_filter|invalid_prompt|_policy/;
 const FINAL_IN_STREAM = /invalid_|authentication|permission|not_found|policy|content_filter/i;
 
 function remediesFor({ name, otherwise }: ProtocolName): Remedy[] {
@@ -20,6 +22,7 @@ function remediesFor({ name, otherwise }: ProtocolName): Remedy[] {
     [OUT_OF_CREDIT, "Add credit, or raise the limit, in the vendor's console."],
     [/^402/, "Add credit in the vendor's console."],
     [/^400.*\/v1\/responses/, 'This model needs the Responses protocol: set `provider: openai`.'],
+    [FILTERED, 'Reword the request, or try another model.'],
     [/--jinja|tool.choice.*requires/i, 'Start the server with tool calls turned on.'],
     [/^401.*x-api-key/i, wrongProtocol],
     [/^401|^400.*api.key/i, 'Check openai_api_key: it may be wrong, revoked, or for another OPENAI_BASE_URL.'],
@@ -41,9 +44,11 @@ function answerOf(error: APIError): ErrorFacts['answer'] {
   return { status: error.status, code, message, headers: error.headers };
 }
 
+const kindOf = (error: unknown): string => (error instanceof APIError ? `${error.code} ${error.type}` : '');
+
 function isFinal(error: unknown): boolean {
   if (!(error instanceof APIError)) return error instanceof WrongProtocol;
-  const kind = `${error.code} ${error.type}`;
+  const kind = kindOf(error);
   if (OUT_OF_CREDIT.test(`${kind} ${error.message}`)) return true;
   return error.status ? error.status === 501 : FINAL_IN_STREAM.test(kind) || /^40[0-4] /.test(kind);
 }
@@ -54,6 +59,8 @@ export function factsOf(error: unknown, protocol: ProtocolName): ErrorFacts {
     answer: error instanceof APIError && !isConnectionError ? answerOf(error as APIError) : undefined,
     isConnectionError,
     isFinal: isFinal(error),
+    isRefusal: FILTERED.test(kindOf(error)),
+    wasTurnedAway: BUSY.test(kindOf(error)),
     remedies: remediesFor(protocol),
   };
 }

@@ -10,6 +10,8 @@ import type { ModelRequest, Protocol, ReplyLimits } from '../protocol.js';
 import { Dialect } from './dialect.js';
 import { factsOf, WrongProtocol, type ProtocolName } from './errors.js';
 
+const LONGEST_REPLY_TOKENS = 64_000;
+
 export interface ReplyBuilder<Event> {
   /** Returns how many characters the model wrote in this event. Throws `WrongProtocol` if it is another protocol's. */
   add(event: Event): number;
@@ -37,8 +39,9 @@ async function open<Event>(
     if (!/html|application\/json/i.test(type)) return data;
     throw new WrongProtocol(`The server sent ${type} in place of a stream of events`);
   } catch (error) {
-    if (!dialect.learn(error, sent)) throw error;
-    return open(wire, request, dialect, maxTokens);
+    const next = dialect.learn(error, sent);
+    if (!next) throw error;
+    return open(wire, request, dialect, next);
   }
 }
 
@@ -82,6 +85,8 @@ export function streamingProtocol<Event>(wire: Wire<Event>): Protocol {
   const dialects = new Map<string, Dialect>();
   return {
     lacksPings: true,
+    // Reasoning needs room, and a server says so if this is too much.
+    withLimits: (profile) => Promise.resolve({ ...profile, outputTokens: LONGEST_REPLY_TOKENS }),
     send(request, limits) {
       const { id } = request.profile;
       const dialect = dialects.get(id) ?? new Dialect(wire.firstEffort(request));

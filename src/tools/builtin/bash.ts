@@ -9,7 +9,7 @@ const MOST_SECONDS = 3600;
 export const bash = defineTool({
   name: 'bash',
   description:
-    'Run allowed commands, starting each time in the working directory. Takes quotes, globs, cd, &&, ||, ;, |, 2>&1 and >/dev/null; no variables, substitution, other redirection or background jobs. Here-documents and sed -i are refused: pass code with -c or -e, and edit with edit_file. A pipe fails if any part does.',
+    'Run allowed commands, starting each time in the working directory. Takes quotes, globs, cd, &&, ||, ;, |, 2>&1 and >/dev/null; no variables, substitution, other redirection or background jobs. Here-documents and sed -i are refused: pass code with -c or -e, and edit with edit_file. A pipe has the exit code of its test or build, or else of its last part.',
   effect: 'runs',
   input: z.strictObject({
     command: z.string(),
