@@ -1,4 +1,4 @@
-export const id=9782;export const ids=[9782];export const modules={19782:(t,e,n)=>{n.d(e,{init:()=>L});var o=n(73024);var s=n.n(o);var a=n(76760);var r=n.n(a);var i=n(27131);var c=n(91709);var u=n(83930);var l=n(93875);var p=n(88826);var h=n(90108);var f=n(98488);var d=n(32315);var m=n(38815);var w=n(82639);const y=new Set(`actions/setup-node actions/setup-python actions/setup-go actions/setup-java actions/setup-dotnet
+export const id=9782;export const ids=[9782];export const modules={19782:(t,e,n)=>{n.d(e,{init:()=>L});var o=n(73024);var s=n.n(o);var a=n(76760);var r=n.n(a);var i=n(27131);var c=n(94768);var u=n(83930);var l=n(93875);var p=n(88826);var h=n(90108);var f=n(98488);var d=n(32315);var m=n(38815);var w=n(82639);const y=new Set(`actions/setup-node actions/setup-python actions/setup-go actions/setup-java actions/setup-dotnet
   pnpm/action-setup oven-sh/setup-bun denoland/setup-deno astral-sh/setup-uv snok/install-poetry
   abatilo/actions-poetry gr1n/setup-poetry pdm-project/setup-pdm dtolnay/rust-toolchain actions-rs/toolchain
   actions-rust-lang/setup-rust-toolchain hecrj/setup-rust-action taiki-e/install-action ruby/setup-ruby

@@ -43,7 +43,7 @@ export async function runCheckIn(root: string, command: string, options: Options
 /** Runs only what `whole` reported for `files`, as the proof does. */
 export function runFocusedIn(root: string, whole: CheckRun, files: string[], options: Options = {}): Promise<CheckRun> {
   const tests = whole.tests?.filter(({ file }) => file && files.includes(file)) ?? [];
-  const focused = focusedCommand(whole.command, { root, directory: options.directory ?? '' }, { files, tests });
+  const focused = focusedCommand(whole.command, { root, directory: options.directory ?? '' }, { tests });
   if (!focused) throw new Error(`"${whole.command}" cannot be focused on ${files.join(', ')}.`);
   return runCheckIn(root, focused.command, options);
 }

@@ -3,6 +3,7 @@ import { createComment, listComments, updateComment } from '../github/comments.j
 import { readMarker, reportsAmong, writeMarker, type RunRecord } from '../github/markers.js';
 import { LONGEST_BODY } from '../report/run-status.js';
 import { keepStart } from '../text/clip.js';
+import { Queue } from '../text/promises.js';
 
 /** Edits slow down as a run goes on: GitHub allows 500 writes an hour, shared with every other job. */
 const FIRST_PAUSE_MS = 1000;
@@ -11,7 +12,7 @@ const LONGEST_PAUSE_MS = 45_000;
 /** The one comment of a run. Its writes happen in order, off the path of the work itself. */
 export class LiveComment {
   #id: number | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #writes = new Queue();
   #timer: NodeJS.Timeout | undefined;
   #pauseMs = FIRST_PAUSE_MS;
   #isFinal = false;
@@ -39,8 +40,7 @@ export class LiveComment {
 
   /** Waits until the comment exists, and throws if it cannot be made. */
   async ensure(record: RunRecord, text: string): Promise<void> {
-    await this.#queue;
-    if (!this.#id) await this.#write(record, text);
+    if (!(await this.#writes.run(() => Promise.resolve(this.#id)))) await this.#write(record, text);
   }
 
   update(record: RunRecord, render: () => string): void {
@@ -60,9 +60,7 @@ export class LiveComment {
 
   #write(record: RunRecord, text: string): Promise<void> {
     const body = `${writeMarker(record)}\n\n${keepStart(text, LiveComment.roomBeside(record))}`;
-    const written = this.#queue.then(() => this.#send(record.run, body));
-    this.#queue = written.catch(() => undefined);
-    return written;
+    return this.#writes.run(() => this.#send(record.run, body));
   }
 
   async #send(run: string, body: string): Promise<void> {

@@ -4,8 +4,9 @@ import type { Report } from '../github/markers.js';
 import type { Issue, Request } from '../task/request.js';
 import { keepEnds, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
+import { withoutInvisibleCharacters } from '../text/invisible.js';
 import { ParseAllowance } from '../text/markdown-cost.js';
-import { visibleText, withoutInvisibleCharacters } from '../text/visible.js';
+import { visibleText } from '../text/visible.js';
 
 const LONGEST_COMMENT = 12_000;
 

@@ -9,7 +9,7 @@ import { oneLine } from '../text/clip.js';
 import { cutOutput } from '../text/cut-output.js';
 import { messageOf } from '../text/errors.js';
 import { count, paragraphs } from '../text/format.js';
-import { withoutInvisibleCharacters } from '../text/visible.js';
+import { withoutInvisibleCharacters } from '../text/invisible.js';
 import { extractFailures } from './ci-log.js';
 
 interface Failure {

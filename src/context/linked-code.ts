@@ -4,7 +4,7 @@ import { quotation, type Section } from '../engine/prompt-context.js';
 import type { FileDiff } from '../github/commits.js';
 import { clipLines, keepStart, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
-import { withoutInvisibleCharacters } from '../text/visible.js';
+import { withoutInvisibleCharacters } from '../text/invisible.js';
 import type { Link } from './links.js';
 
 type Redact = (text: string) => string;

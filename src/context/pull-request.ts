@@ -5,8 +5,9 @@ import { isUnedited } from '../task/pull-assignment.js';
 import type { Request } from '../task/request.js';
 import { clipLines, keepEnds, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
+import { withoutInvisibleCharacters } from '../text/invisible.js';
 import { ParseAllowance } from '../text/markdown-cost.js';
-import { visibleText, withoutInvisibleCharacters } from '../text/visible.js';
+import { visibleText } from '../text/visible.js';
 import { isAfter } from './conversation.js';
 
 const HUNK_LINES = 6;

@@ -11,7 +11,7 @@ import { issueOfBranch } from '../task/branches.js';
 import { belongsToRequest, isUnedited } from '../task/pull-assignment.js';
 import { oneLine, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
-import { withoutInvisibleCharacters } from '../text/visible.js';
+import { withoutInvisibleCharacters } from '../text/invisible.js';
 import { changesSection, linesSection } from './linked-code.js';
 import { frozenIssue, titleAt, type FrozenIssue } from './linked-issue.js';
 import { issuesClosedBy, linksIn, nameOf, type Home, type Link } from './links.js';

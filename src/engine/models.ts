@@ -3,7 +3,7 @@ import { profileOf, type ModelProfile } from '../model/catalog.js';
 import type { Protocol } from '../model/protocol.js';
 import type { Settings } from '../settings/schema.js';
 
-export interface Profiles {
+interface Profiles {
   first: ModelProfile;
   fallback?: ModelProfile;
 }

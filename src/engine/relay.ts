@@ -9,7 +9,7 @@ import type { Checkpoint } from './checkpoint.js';
 import { diffSection } from './diff-section.js';
 import type { Runtime } from './runtime.js';
 
-export type WhyHandedOver = ModelFault | 'failing';
+type WhyHandedOver = ModelFault | 'failing';
 
 const REASONS: Record<WhyHandedOver, string> = {
   refused: 'refused to go on',

@@ -3,8 +3,8 @@ import type { Proposal } from '../proposal/proposal.js';
 import { keepStart } from '../text/clip.js';
 import { quoted, unquoted } from '../text/defuse.js';
 import { paragraphs } from '../text/format.js';
+import { withoutInvisibleCharacters } from '../text/invisible.js';
 import { rewrite, spansOf } from '../text/markdown-tree.js';
-import { withoutInvisibleCharacters } from '../text/visible.js';
 import { withoutAttestations } from './attestations.js';
 
 const LONGEST_SHORT_REPLY = 500;

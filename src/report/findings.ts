@@ -1,8 +1,8 @@
 // Tests and checks by name, with what each was seen to do. Names and commands are untrusted text.
 import { oneLine, takeWithin } from '../text/clip.js';
 import { defuseInline, withoutClosingKeywords } from '../text/defuse.js';
+import { withoutInvisibleCharacters } from '../text/invisible.js';
 import { bullets, code } from '../text/markdown.js';
-import { withoutInvisibleCharacters } from '../text/visible.js';
 import type { ChangeFacts, CheckRun, Evidence } from '../verify/evidence.js';
 import { failsAlike } from '../verify/same-test.js';
 import { isFailure, type TestResult } from '../verify/test-results.js';

@@ -3,8 +3,6 @@ import { withoutInvisibleCharacters } from './invisible.js';
 import type { ParseAllowance } from './markdown-cost.js';
 import { parsedSpans, rewrite, type Span } from './markdown-tree.js';
 
-export { withoutInvisibleCharacters };
-
 // As a browser reads them: a comment, a tag, or a malformed tag that counts as a comment. Each may run to the end.
 const HTML_MARKUP =
   /<!--(?:-?>|[^]*?(?:-->|$))|<(\/?)([a-z][^\s/>]*)(?:=\s*"[^"]*"?|=\s*'[^']*'?|[^>])*>?|<[!?/][^>]*>?/gi;
