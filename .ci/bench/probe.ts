@@ -63,7 +63,7 @@ export async function observe(
     const number = arrivals.push(performance.now());
     first ??= body;
     last = body;
-    return Promise.resolve(streamReply(reply(number, calls[number - 1]), undefined));
+    return Promise.resolve(streamReply(reply(number, calls[number - 1]), {}));
   });
   let peakMiB = 0;
   const watch = setInterval(() => (peakMiB = Math.max(peakMiB, peakMiBOf(program))), 20);

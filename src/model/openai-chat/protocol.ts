@@ -1,6 +1,5 @@
 // OpenAI's Chat Completions API, as other vendors and local servers speak it.
 import type { ChatCompletionContentPart, ChatCompletionMessageParam } from 'openai/resources/chat/completions';
-import type { ReasoningEffort } from 'openai/resources/shared';
 import type { Access } from '../access.js';
 import type { Image, Text, Turn } from '../messages.js';
 import { openAiClient } from '../openai-sdk/client.js';
@@ -59,7 +58,7 @@ export function chatProtocol(access: Access): Protocol {
             ...withReasoningField(prompt.turns.flatMap(messagesOf)),
           ],
           [limitName]: maxTokens,
-          ...(effort && { reasoning_effort: effort as ReasoningEffort }),
+          ...(effort && { reasoning_effort: effort }),
           ...(asksForUsage && { stream_options: { include_usage: true } }),
           stream: true,
         },

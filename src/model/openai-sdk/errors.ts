@@ -39,7 +39,8 @@ function remediesFor({ name, otherwise }: ProtocolName): Remedy[] {
 function answerOf(error: APIError): ErrorFacts['answer'] {
   // OpenRouter gives a status as the code, in mid-stream too, and the vendor's own error beside its message.
   const code = typeof error.code === 'string' ? error.code : undefined;
-  const raw = (error.error as { metadata?: { raw?: unknown } } | undefined)?.metadata?.raw;
+  const body: { metadata?: { raw?: unknown } } = { metadata: undefined, ...error.error };
+  const raw = body.metadata?.raw;
   const message = [error.message.replace(/^\d+ /, ''), typeof raw === 'string' && raw].filter(Boolean).join(': ');
   return { status: error.status, code, message, headers: error.headers };
 }
