@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { json, type Reply } from '../http.js';
 import type { Comment, Forge, Issue } from './forge.js';
 import { commentResource, issueResource, userResource } from './resources.js';

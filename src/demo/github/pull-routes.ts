@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { header, json, type Reply } from '../http.js';
 import { ACTIONS_BOT, type Forge, type Pull } from './forge.js';
 import { bodyText } from './issue-routes.js';

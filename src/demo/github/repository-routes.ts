@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { json, type Reply } from '../http.js';
 import type { Forge } from './forge.js';
 import { repositoryResource, userResource } from './resources.js';

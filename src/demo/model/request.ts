@@ -1,6 +1,6 @@
 // A Messages API request, as far as the stand-in looks into it.
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const cacheControl = z.looseObject({ ttl: z.string().optional() }).nullish();
 const asBlocks = (content: unknown): unknown =>

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { header, type HttpRequest, json, listen, type Listener, type Reply } from '../http.js';
 import { PromptCache } from './cache.js';
 import { countTokens, type MessagesRequest, type Prefix, prefixesOf, promptSchema, requestSchema } from './request.js';

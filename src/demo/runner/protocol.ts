@@ -1,7 +1,7 @@
 // How values pass between the runner and an action.
 import fs from 'node:fs';
 import { parse } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Environment } from '../host.js';
 
 const manifestSchema = z.object({
