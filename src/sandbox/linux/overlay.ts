@@ -36,7 +36,10 @@ export function overlayOptions(mode: Mode, renames: boolean): string {
 
 /** Without `volatile`, from Linux 5.10, each unmount waits for the whole disk. With it, `work` serves only once. */
 export function upperOptions(upper: string, work: string): string {
-  const [major = 0, minor = 0] = os.release().split('.', 2).map((part) => parseInt(part));
+  const [major = 0, minor = 0] = os
+    .release()
+    .split('.', 2)
+    .map((part) => parseInt(part));
   const isVolatile = major > 5 || (major === 5 && minor >= 10);
   return `upperdir=${upper},workdir=${work}${isVolatile ? ',volatile' : ''}`;
 }
