@@ -1,4 +1,4 @@
-// Projects are told apart by folder. The scripts in package.json choose among them.
+// Projects are told apart by folder or suffix. The scripts in package.json choose among them.
 // There, the flag after --selectProjects ends its list, so that a path given to the script is not read as a project.
 import { availableParallelism } from 'node:os';
 
@@ -26,8 +26,9 @@ export default {
       ...common,
       displayName: 'unit',
       roots: ['<rootDir>/__tests__'],
-      testPathIgnorePatterns: ['<rootDir>/__tests__/(e2e|slow|toolchains)/'],
+      testPathIgnorePatterns: ['<rootDir>/__tests__/(e2e|slow|toolchains)/', '\\.integration\\.'],
     },
+    { ...common, displayName: 'integration', roots: ['<rootDir>/__tests__'], testMatch: ['**/*.integration.test.ts'] },
     wholeRuns('e2e'),
     wholeRuns('slow'),
     wholeRuns('toolchains'),
