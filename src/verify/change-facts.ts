@@ -3,7 +3,7 @@ import { SUBMODULE_MODE, type Difference, type Entry, type Store } from '../git/
 import type { CheckPlace, FileVersions } from '../project/dependencies.js';
 import { decoded } from '../project/manifests.js';
 import { changedFiles, type ChangedFile } from '../git/changed-files.js';
-import { commandFiles, holdsCommands } from './command-files.js';
+import { commandFiles, decodedVersions, holdsCommands } from './command-files.js';
 import type { ChangeFacts } from './evidence.js';
 import { testFilesAmong } from './file-kinds.js';
 import { declaringFiles, graftRustTests, isRustTestModule, splitRust } from './rust-tests.js';
@@ -115,10 +115,7 @@ export async function analyseChange(
     .filter(([path]) => !changed.has(path) && (holdsCommands(path) || parents.has(path)))
     .map(([path, entry]) => ({ path, before: entry, after: entry }));
   const unchanged = await versionsOf(store, context);
-  const texts = [
-    ...files.map(({ path, oldText, newText }) => ({ path, oldText: decoded(oldText), newText: decoded(newText) })),
-    ...unchanged,
-  ];
+  const texts = [...files.map(decodedVersions), ...unchanged];
 
   const byPath = new Map(texts.map((file) => [file.path, file]));
   const testModules = rustFiles.filter((file) =>

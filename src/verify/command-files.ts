@@ -2,6 +2,7 @@
 import { basename, dirname, join } from 'node:path/posix';
 import { isAside, type FileVersions } from '../project/dependencies.js';
 import {
+  decoded,
   differIn,
   entriesOf,
   linesOf,
@@ -184,6 +185,15 @@ function settingsIn(name: string, text: string, reach: Reach): unknown {
       .match(/\b(add_test|set_tests_properties|enable_testing|\w+_discover_tests)\s*\([^)]*\)/gi)
       ?.map(wordsOf);
   return undefined;
+}
+
+/** No command file is this large. Such a file is only compared, and decoding it would take three times its size. */
+const LARGEST_DECODED = 4 * 2 ** 20;
+
+/** From one character for each byte to the text that `commandFiles` reads. */
+export function decodedVersions({ path, oldText, newText }: FileVersions): FileVersions {
+  const textOf = (bytes: string): string => (bytes.length > LARGEST_DECODED ? bytes : decoded(bytes));
+  return { path, oldText: textOf(oldText), newText: textOf(newText) };
 }
 
 /** `files` are no tests. They may include unchanged ones, for the commands that these lead to. */

@@ -1,7 +1,7 @@
 // What a change does to the tests that were there. It reads text, so it knows conventions and not what a runner will do.
 import { isAside, type FileVersions } from '../project/dependencies.js';
 import { decoded } from '../project/manifests.js';
-import { commandFiles, isToolSettings } from './command-files.js';
+import { commandFiles, decodedVersions, isToolSettings } from './command-files.js';
 import { declaredTests, type DeclaredTest } from './declared-tests.js';
 import { hasTestName, isCode, isFixture, isSnapshot, testFilesAmong } from './file-kinds.js';
 import { splitRust } from './rust-tests.js';
@@ -202,9 +202,7 @@ export function testChanges(files: readonly FileChange[], checks: readonly strin
     return isSnapshot(path) && losesLines(oldText, newText);
   });
 
-  const texts = files
-    .filter(({ path }) => !isTest(path))
-    .map(({ path, oldText, newText }) => ({ path, oldText: decoded(oldText), newText: decoded(newText) }));
+  const texts = files.filter(({ path }) => !isTest(path)).map(decodedVersions);
   const settings = files.filter(
     ({ path, oldText }) =>
       isToolSettings(path) && !isAside(path, { checks, directory: '' }) && (oldText || !isTest(path)),
