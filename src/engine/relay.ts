@@ -20,9 +20,8 @@ const REASONS: Record<WhyHandedOver, string> = {
 export class Relay {
   #agent: Agent;
   readonly #untitled: string;
-  /** What the first model was told with the task. */
+  /** What the first model was told with the task. Unset until it has begun. */
   #opening: string | undefined;
-  #hasBegun = false;
   /** What the fallback model has yet to be told. */
   #briefing: string | undefined;
 
@@ -38,15 +37,13 @@ export class Relay {
   }
 
   async run(message?: string): Promise<AgentResult> {
-    if (!this.#hasBegun) [this.#opening, this.#hasBegun] = [message, true];
-    const told = this.#briefing
-      ? paragraphs(this.#briefing, this.#opening !== message && this.#opening, message)
-      : message;
-    const takesOver = this.#briefing !== undefined;
+    this.#opening ??= message ?? '';
+    const briefing = this.#briefing;
+    const told = briefing ? paragraphs(briefing, this.#opening !== message && this.#opening, message) : message;
     this.#briefing = undefined;
     const result = await this.first.budget.timed(() => this.#agent.run(told));
     // Until now the first model's account was the best that there was.
-    if (takesOver && result.reason === 'finished') this.checkpoint.update({ title: this.#untitled, summary: '' });
+    if (briefing && result.reason === 'finished') this.checkpoint.update({ title: this.#untitled, summary: '' });
     const fault = result.reason === 'finished' ? undefined : result.modelFault;
     return fault && (await this.handOver(fault)) ? this.run(message) : result;
   }

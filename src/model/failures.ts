@@ -69,7 +69,7 @@ const NETWORK_REMEDIES: Remedy[] = [
   [/^40[13].*expired/i, 'Give the job credentials that last as long as the run.'],
 ];
 
-function causesOf(error: unknown): unknown[] {
+export function causesOf(error: unknown): unknown[] {
   return error instanceof Error ? [error, ...causesOf(error.cause)] : [];
 }
 

@@ -1,5 +1,5 @@
 import { AnthropicError, APIConnectionError, APIError, CredentialsError } from '@anthropic-ai/sdk/core/error';
-import type { ErrorFacts, Remedy } from '../failures.js';
+import { causesOf, type ErrorFacts, type Remedy } from '../failures.js';
 
 /** Errors in mid-stream, by Anthropic's names and by Bedrock's. */
 const FINAL_TYPES =
@@ -25,10 +25,6 @@ const REMEDIES: Remedy[] = [
   [/without sending any chunks/, OTHER_PROTOCOL],
 ];
 
-function isCredentialsError(error: unknown): boolean {
-  return error instanceof CredentialsError || (error instanceof Error && isCredentialsError(error.cause));
-}
-
 /** `optIn` is the provider's way to agree to data retention. */
 export function factsOf(error: unknown, optIn: string): ErrorFacts {
   const isConnectionError = error instanceof APIConnectionError;
@@ -44,7 +40,7 @@ export function factsOf(error: unknown, optIn: string): ErrorFacts {
     },
     isConnectionError,
     isFinal: isFinal || !(error instanceof AnthropicError),
-    lacksCredentials: isCredentialsError(error),
+    lacksCredentials: causesOf(error).some((cause) => cause instanceof CredentialsError),
     remedies: [[/retention|data.?sharing/i, retention], ...REMEDIES],
   };
 }

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { APIError } from 'openai/core/error';
 import type { ChatCompletionChunk } from 'openai/resources/chat/completions';
 import { NO_ANSWER, parseInput, wellFormed, type Ending, type Reply } from '../messages.js';
 import { meterOf } from '../openai-sdk/content.js';
-import { WrongProtocol } from '../openai-sdk/errors.js';
+import { errorInStream, WrongProtocol } from '../openai-sdk/errors.js';
 import type { ReplyBuilder } from '../openai-sdk/streaming.js';
 import { mergeDelta } from './deltas.js';
 
@@ -42,13 +41,12 @@ export class ChatReply implements ReplyBuilder<ChatCompletionChunk> {
   #usage: ChatUsage | undefined;
 
   add(chunk: ChatCompletionChunk): number {
-    if ('type' in chunk && /^(response\.|message_start)/.test(String(chunk.type)))
-      throw new WrongProtocol("The server sent another protocol's events");
+    if ('type' in chunk && /^(response\.|message_start)/.test(String(chunk.type))) throw new WrongProtocol();
     const { delta, finish_reason } = chunk.choices?.[0] ?? {};
     this.#usage = chunk.usage ?? this.#usage;
     this.#reason = finish_reason || this.#reason;
     if (this.#reason && FAILURES.includes(this.#reason))
-      throw new APIError(undefined, { message: `The reply ended with ${this.#reason}` }, undefined, undefined);
+      throw errorInStream({ message: `The reply ended with ${this.#reason}` });
     this.#message = mergeDelta(this.#message, delta ?? {});
     return (delta?.content?.length ?? 0) + (delta?.tool_calls?.[0]?.function?.arguments?.length ?? 0);
   }

@@ -1,4 +1,3 @@
-import { APIError } from 'openai/core/error';
 import type {
   Response,
   ResponseInputItem,
@@ -7,7 +6,7 @@ import type {
 } from 'openai/resources/responses/responses';
 import { NO_ANSWER, parseInput, wellFormed, type Ending, type Reply } from '../messages.js';
 import { meterOf } from '../openai-sdk/content.js';
-import { WrongProtocol } from '../openai-sdk/errors.js';
+import { errorInStream, WrongProtocol } from '../openai-sdk/errors.js';
 import type { ReplyBuilder } from '../openai-sdk/streaming.js';
 
 const INCOMPLETE: Record<string, Ending> = { max_output_tokens: 'output_limit', content_filter: 'refusal' };
@@ -16,19 +15,15 @@ export function assistantMessage(text: string): ResponseInputItem {
   return { type: 'message', role: 'assistant', content: text };
 }
 
-function failure(error: object | null): APIError {
-  return new APIError(undefined, error ?? { message: 'The response failed' }, undefined, undefined);
-}
-
 export class ResponsesReply implements ReplyBuilder<ResponseStreamEvent> {
   readonly #items: ResponseOutputItem[] = [];
   #last: Response | undefined;
 
   add(event: ResponseStreamEvent): number {
-    if ('choices' in event || (event.type as string) === 'message_start')
-      throw new WrongProtocol("The server sent another protocol's events");
-    if (event.type === 'error') throw failure(event);
-    if (event.type === 'response.failed') throw failure(event.response.error);
+    if ('choices' in event || (event.type as string) === 'message_start') throw new WrongProtocol();
+    if (event.type === 'error') throw errorInStream(event);
+    if (event.type === 'response.failed')
+      throw errorInStream(event.response.error ?? { message: 'The response failed' });
     // Only this event is sure to hold an item's reasoning.
     if (event.type === 'response.output_item.done') this.#items.push(event.item);
     if (event.type === 'response.completed' || event.type === 'response.incomplete') this.#last = event.response;

@@ -9,7 +9,14 @@ export interface ProtocolName {
 }
 
 /** The server answered, but not in this protocol. */
-export class WrongProtocol extends Error {}
+export class WrongProtocol extends Error {
+  constructor(sent = "another protocol's events") {
+    super(`The server sent ${sent}`);
+  }
+}
+
+/** A failure that an event reports, in the form that the SDK gives to those it knows. */
+export const errorInStream = (body: object): APIError => new APIError(undefined, body, undefined, undefined);
 
 const OUT_OF_CREDIT = /insufficient[_ ](quota|balance|credits?)|billing_hard_limit/i;
 const BUSY = /rate_limit|overloaded|too_many_requests|^(429|503) /;

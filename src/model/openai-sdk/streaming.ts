@@ -37,7 +37,7 @@ async function open<Event>(
     const { data, response } = await wire.open(request, dialect, sent).withResponse();
     const type = response.headers.get('content-type') ?? '';
     if (!/html|application\/json/i.test(type)) return data;
-    throw new WrongProtocol(`The server sent ${type} in place of a stream of events`);
+    throw new WrongProtocol(`${type} in place of a stream of events`);
   } catch (error) {
     const next = dialect.learn(error, sent);
     if (!next) throw error;
