@@ -51,6 +51,31 @@ func Example() {
     expect([run.exitCode, run.stoppedEarly]).toEqual([1, undefined]);
   });
 
+  test.each(['go test -parallel 2', 'go test -json -parallel 2'])(
+    'gives each message to the test that wrote it under %s',
+    async (command) => {
+      // The channels make the tests take turns, which a busy machine does only now and then.
+      const tests = `func TestTurns(t *testing.T) {
+  toA, toB := make(chan bool), make(chan bool)
+  t.Run("a", func(t *testing.T) { t.Parallel(); t.Error("a first"); toB <- true; <-toA; t.Error("a again") })
+  t.Run("b", func(t *testing.T) { t.Parallel(); <-toB; t.Error("b between"); toA <- true })
+}
+func TestParent(t *testing.T) {
+  t.Run("child", func(t *testing.T) { t.Error("in the child") })
+  t.Error("after the child")
+}`;
+      const run = await runCheckIn(folder({ 'go.mod': GOOD['go.mod'], 'a_test.go': source(tests) }), command);
+      const messages = run.tests?.map(({ name, message }) => [name, message?.replace(/a_test.go:\d+: /g, '')]);
+      expect(Object.fromEntries(messages ?? [])).toEqual({
+        TestTurns: '',
+        'TestTurns/a': 'a first\na again',
+        'TestTurns/b': 'b between',
+        TestParent: 'after the child',
+        'TestParent/child': 'in the child',
+      });
+    },
+  );
+
   test.each([
     ['go panic("no"); time.Sleep(time.Hour)', 'unfinished'],
     ['time.Sleep(time.Hour)', 'unfinished'],

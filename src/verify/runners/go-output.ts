@@ -22,7 +22,12 @@ export interface GoPackage {
 
 const MOST_OUTPUT = 2000;
 const STATUSES: Record<string, TestResult['status']> = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' };
-const eventSchema = z.object({ Action: z.string(), Package: z.string().optional(), Output: z.string().optional() });
+const eventSchema = z.object({
+  Action: z.string(),
+  Package: z.string().optional(),
+  Test: z.string().optional(),
+  Output: z.string().default(''),
+});
 
 /** Without -json, one package's lines come together, and its name comes last. */
 class PackageReader {
@@ -83,15 +88,30 @@ function eventOf(line: string): z.infer<typeof eventSchema> | undefined {
   }
 }
 
-/** `isOwn` tells the project's packages from those of a fixture on which a test runs `go test`. */
-export function parseGoOutput(text: string, isOwn: (path: string) => boolean, errors?: BuildErrors): GoPackage[] {
-  // With -json the packages are interleaved, and a long line comes in pieces.
+/**
+ * The text that -v alone would print, by package. With -json the packages are interleaved, a long line comes in
+ * pieces, and the `=== NAME` lines, which say whose output follows, are replaced by a field of each event.
+ */
+function plainStreams(text: string): Map<string, string> {
   const streams = new Map<string, string>();
+  const lastTests = new Map<string, string | undefined>();
+  const append = (key: string, more: string): void => void streams.set(key, (streams.get(key) ?? '') + more);
   for (const line of text.split(/\r?\n/)) {
     const event = eventOf(line);
-    const key = event ? (event.Package ?? 'build') : '';
-    streams.set(key, (streams.get(key) ?? '') + (event ? (event.Output ?? '') : `${line}\n`));
+    if (!event) append('', `${line}\n`);
+    else if (event.Output) {
+      const key = event.Package ?? 'build';
+      if (event.Test && event.Test !== lastTests.get(key)) append(key, `=== NAME  ${event.Test}\n`);
+      lastTests.set(key, event.Test);
+      append(key, event.Output);
+    }
   }
+  return streams;
+}
+
+/** `isOwn` tells the project's packages from those of a fixture on which a test runs `go test`. */
+export function parseGoOutput(text: string, isOwn: (path: string) => boolean, errors?: BuildErrors): GoPackage[] {
+  const streams = plainStreams(text);
   for (const line of streams.get('build')?.split('\n') ?? []) errors?.read(line);
   const packages: GoPackage[] = [];
   for (const stream of streams.values()) {
