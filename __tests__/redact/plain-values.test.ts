@@ -44,3 +44,13 @@ test("another vendor's key is redacted however it is given, but not a placeholde
   );
   expect(redactorFor({ openai_api_key: 'ollama' }, {}).redact('import ollama')).toBe('import ollama');
 });
+
+test.each(['AWS_SECRET_ACCESS_KEY', 'AWS_SESSION_TOKEN'])("%s is redacted, unless it is an emulator's", (name) => {
+  const isKept = (value: string): boolean => redactorFor({}, { [name]: value }).redact(value) === value;
+
+  expect(['test', 'minio123', 'local-secret', 'fake-5c1e-90ab-7'].filter(isKept)).toEqual([
+    'test',
+    'minio123',
+    'local-secret',
+  ]);
+});

@@ -10,9 +10,12 @@ const CREDENTIALS = `ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN GITHUB_TOKEN GH_TOKE
   ACTIONS_ID_TOKEN_REQUEST_TOKEN AWS_BEARER_TOKEN_BEDROCK CLOUDSDK_AUTH_ACCESS_TOKEN
   ANTHROPIC_FOUNDRY_API_KEY`.split(/\s+/);
 
-/** For an emulator or a local model these are a word such as `test`, which must not be blanked out of the code. */
-const MAYBE_PLACEHOLDERS = ['AWS_SECRET_ACCESS_KEY', 'AWS_SESSION_TOKEN', 'OPENAI_API_KEY'];
-const PLACEHOLDER = /^[A-Za-z]{0,15}$/;
+/** Jobs that use an AWS emulator set these to something like `minio123`, which must not be blanked out of the code. */
+const AWS_CREDENTIALS = ['AWS_SECRET_ACCESS_KEY', 'AWS_SESSION_TOKEN'];
+const SHORTEST_AWS_CREDENTIAL = 16;
+
+/** A local model takes a word such as `ollama`. Any other key may be real, since a server's owner chooses it. */
+const PLACEHOLDER_KEY = /^[A-Za-z]{0,15}$/;
 
 /** A proxy's password as it is written, and as it is sent. */
 function passwordsOf(proxy: string): string[] {
@@ -39,8 +42,7 @@ export function redactorFor(inputs: RawInputs, env: Environment): Redactor {
       .map((line) => /^[\w-]*(?:auth|key|token|secret)[\w-]*:.*?(\S+)$/i.exec(line)?.[1]),
     ...Object.values(networkVariables(env)).flatMap(passwordsOf),
     ...CREDENTIALS.map((name) => env[name]),
-    ...[inputs.openai_api_key, ...MAYBE_PLACEHOLDERS.map((name) => env[name])].filter(
-      (key = '') => !PLACEHOLDER.test(key.trim()),
-    ),
+    ...AWS_CREDENTIALS.map((name) => env[name]).filter((key = '') => key.length >= SHORTEST_AWS_CREDENTIAL),
+    ...[inputs.openai_api_key, env.OPENAI_API_KEY].filter((key = '') => !PLACEHOLDER_KEY.test(key.trim())),
   ]);
 }
