@@ -5,6 +5,7 @@ import { describeChange } from '../proposal/change.js';
 import { loadProposal, PROPOSAL_VERSION, saveProposal, type Proposal } from '../proposal/proposal.js';
 import type { Redactor } from '../redact/redactor.js';
 import { messageOf } from '../text/errors.js';
+import { Queue } from '../text/promises.js';
 import type { Effect } from '../tools/tool.js';
 import { NO_EVIDENCE } from '../verify/evidence.js';
 import type { Worktree } from '../workspace/worktree.js';
@@ -48,7 +49,7 @@ function fallingBackOn(saved: Proposal, { reason, detail }: Proposal['stop'], ca
 /** Keeps a proposal on disk that follows the work, for the post step to publish if this process is killed. */
 export class Checkpoint {
   #timer: NodeJS.Timeout | undefined;
-  #saving: Promise<unknown> = Promise.resolve();
+  readonly #saves = new Queue();
   #edits = 0;
   #draft: Draft;
   #template = '';
@@ -106,7 +107,7 @@ export class Checkpoint {
     clearTimeout(this.#timer);
     this.#edits++;
     // A snapshot taken while a check runs would take in the files that it leaves behind.
-    if (effect === 'runs') await this.#saving;
+    if (effect === 'runs') await this.#saves.settled();
     fs.writeFileSync(this.runtime.folder.unsaved, '');
     try {
       return await run();
@@ -119,15 +120,13 @@ export class Checkpoint {
   save(): Promise<{ tree: string; proposal: Proposal }> {
     clearTimeout(this.#timer);
     const edits = this.#edits;
-    const saved = this.#saving.then(async () => {
+    return this.#saves.run(async () => {
       const tree = await this.runtime.worktree.snapshot();
       const proposal = await withChange(this.draft, this.runtime.worktree, tree);
       saveProposal(this.runtime.folder.checkpoint, proposal);
       if (edits === this.#edits) fs.rmSync(this.runtime.folder.unsaved, { force: true });
       return { tree, proposal };
     });
-    this.#saving = saved.catch(() => undefined);
-    return saved;
   }
 }
 

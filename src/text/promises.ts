@@ -15,4 +15,9 @@ export class Queue {
     this.#last = result.catch(() => undefined);
     return result;
   }
+
+  /** Waits for the work that has been given so far. */
+  async settled(): Promise<void> {
+    await this.#last;
+  }
 }
