@@ -6,6 +6,7 @@ import { entryMaker, type Entry } from '../report/log-entries.js';
 import { plainText } from '../sandbox/capture.js';
 import { dollars } from '../text/format.js';
 import { UserError } from '../text/errors.js';
+import { Queue } from '../text/promises.js';
 import type { Approver } from '../tools/approvals.js';
 
 /** What a command has from the shell that started it. Results go to `out`, and progress to `err`. */
@@ -47,7 +48,7 @@ export function progress(write: (line: string) => void, withBodies = false): Lis
 export function askingAt(terminal: Terminal, cancelled: AbortSignal): Approver {
   let answers: AsyncIterator<string> | undefined;
   const signal = AbortSignal.any([cancelled, terminal.unattended]);
-  let previous: Promise<unknown> = Promise.resolve();
+  const questions = new Queue();
   const ask = async (tool: string, input: unknown): Promise<void> => {
     answers ??= readline.createInterface({ input: terminal.input, signal })[Symbol.asyncIterator]();
     terminal.err(
@@ -57,9 +58,5 @@ export function askingAt(terminal: Terminal, cancelled: AbortSignal): Approver {
     if (!/^\s*y(es)?\s*$/i.test(String(answer)))
       throw new UserError('The user did not allow this call. Go on without it.');
   };
-  return (tool, input) => {
-    const answered = previous.then(() => ask(tool, input));
-    previous = answered.catch(() => undefined);
-    return answered;
-  };
+  return (tool, input) => questions.run(() => ask(tool, input));
 }
