@@ -27,6 +27,8 @@ const LAYERS = [
   'workspace',
   'sandbox',
   'settings',
+  'programs',
+  'shell',
   'git',
   'journal',
   'redact',

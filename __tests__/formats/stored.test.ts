@@ -9,7 +9,7 @@ import { proposalOf } from '../../src/report/commit-message.js';
 import { loadProposal } from '../../src/proposal/proposal.js';
 import { readTranscript } from '../../src/journal/transcript.js';
 import { loadSettings } from '../../src/settings/load.js';
-import { verdictOf } from '../../src/verify/verdict.js';
+import { verdictOf } from '../../src/verify/verdict/verdict.js';
 
 describe('version 1', () => {
   const sample = (name: string): string => path.join(import.meta.dirname, 'version-1', name);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { parseCommandLine, type Word } from '../../src/sandbox/grammar.js';
+import { parseCommandLine, type Word } from '../../src/shell/grammar.js';
 import { adviceOn, describeAllowed } from '../../src/project/allowlist/advice.js';
 import { allowsCommand, type Place } from '../../src/project/allowlist/decide.js';
 import type { Rule } from '../../src/tools/permissions.js';

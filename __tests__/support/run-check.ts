@@ -4,9 +4,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { scrubbedEnvironment, type Variables } from '../../src/sandbox/environment.js';
 import { Launcher, NO_SANDBOX } from '../../src/sandbox/launcher.js';
-import { focusedCommand } from '../../src/verify/check-commands.js';
+import { focusedCommand } from '../../src/verify/run/check-commands.js';
 import type { CheckRun } from '../../src/verify/evidence.js';
-import { runCheck } from '../../src/verify/run-check.js';
+import { runCheck } from '../../src/verify/run/run-check.js';
 import type { TestResult } from '../../src/verify/test-results.js';
 import { CommandRunner } from '../../src/workspace/command-runner.js';
 

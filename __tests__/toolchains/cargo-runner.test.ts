@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { keepGoingCommands } from '../../src/verify/check-commands.js';
+import { keepGoingCommands } from '../../src/verify/run/check-commands.js';
 import { describeWith, program } from '../support/requires.js';
 import { runCheckIn, runFocusedIn, statusesOf } from '../support/run-check.js';
 import { scratchFolders } from '../support/scratch.js';

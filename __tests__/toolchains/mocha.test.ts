@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from '@jest/globals';
-import { keepGoingCommands } from '../../src/verify/check-commands.js';
+import { keepGoingCommands } from '../../src/verify/run/check-commands.js';
 import { describeWith, program, TOOLS } from '../support/requires.js';
 import { runCheckIn, runFocusedIn, statusesOf } from '../support/run-check.js';
 import { scratchFolders } from '../support/scratch.js';

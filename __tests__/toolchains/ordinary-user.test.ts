@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from '@jest/globals';
 import type { Script } from '../../src/demo/model/script.js';
-import { quote } from '../../src/sandbox/grammar.js';
+import { quote } from '../../src/shell/grammar.js';
 import {
   bash,
   DIST,

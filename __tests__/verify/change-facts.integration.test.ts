@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect, test } from '@jest/globals';
 import { Store } from '../../src/git/store.js';
-import { analyseChange } from '../../src/verify/change-facts.js';
+import { analyseChange } from '../../src/verify/change/change-facts.js';
 import type { ChangeFacts } from '../../src/verify/evidence.js';
 import { PLAIN_ENV } from '../support/plain-git.js';
 import { scratchFolders } from '../support/scratch.js';

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { quote } from '../../src/sandbox/grammar.js';
-import { focusedCommand, keepGoingCommands } from '../../src/verify/check-commands.js';
-import { commandOf, stepsOf } from '../../src/verify/check-steps.js';
+import { quote } from '../../src/shell/grammar.js';
+import { focusedCommand, keepGoingCommands } from '../../src/verify/run/check-commands.js';
+import { commandOf, stepsOf } from '../../src/verify/run/check-steps.js';
 import { scratchFolders } from '../support/scratch.js';
 
 const folder = scratchFolders();

@@ -1,9 +1,9 @@
 // Which runs the checker makes. The trees are names, and each command's result on each is given.
 import { expect, test } from '@jest/globals';
-import type { CheckRuns, Plan } from '../../src/verify/check-runs.js';
-import { Checker, type Examination } from '../../src/verify/checker.js';
+import type { CheckRuns, Plan } from '../../src/verify/run/check-runs.js';
+import { Checker, type Examination } from '../../src/verify/run/checker.js';
 import { NO_EVIDENCE, type CheckRun } from '../../src/verify/evidence.js';
-import { verdictOf } from '../../src/verify/verdict.js';
+import { verdictOf } from '../../src/verify/verdict/verdict.js';
 import { exit, named, WITH_TESTS } from '../support/evidence.js';
 
 /** By `tree: command`. The last result of a list repeats. */

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { commandFiles } from '../../src/verify/command-files.js';
+import { commandFiles } from '../../src/verify/change/command-files.js';
 
 const SCRIPTS = { test: 'npm run unit && eslint src/a.js', unit: 'node scripts/run.js', docs: 'node scripts/docs.js' };
 const manifest = (scripts = {}, rest = {}): string => JSON.stringify({ scripts: { ...SCRIPTS, ...scripts }, ...rest });

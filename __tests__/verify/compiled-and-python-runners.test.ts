@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { focusedCommand } from '../../src/verify/check-commands.js';
+import { focusedCommand } from '../../src/verify/run/check-commands.js';
 import { CargoOutput } from '../../src/verify/runners/cargo-output.js';
 import { parseGoOutput } from '../../src/verify/runners/go-output.js';
 import { parsePythonLog } from '../../src/verify/runners/python-hook.js';

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { testFilesAmong } from '../../src/verify/file-kinds.js';
+import { testFilesAmong } from '../../src/verify/change/file-kinds.js';
 
 const isTest = testFilesAmong(['pkg/test/test_a.py', 'gems/a/Gemfile', 'src/a.test.ts', 'django/test/testcases.py']);
 

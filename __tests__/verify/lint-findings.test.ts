@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
-import { newFindings } from '../../src/verify/lint-findings.js';
-import { trimmed } from '../../src/verify/trim.js';
-import { verdictOf } from '../../src/verify/verdict.js';
+import { newFindings } from '../../src/verify/verdict/lint-findings.js';
+import { trimmed } from '../../src/verify/verdict/trim.js';
+import { verdictOf } from '../../src/verify/verdict/verdict.js';
 import { evidenceOf, exit, type Check } from '../support/evidence.js';
 
 const UNUSED = 'a.py:3:1: F401 `os` imported but unused';

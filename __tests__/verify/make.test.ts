@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { stepsOf } from '../../src/verify/check-steps.js';
-import { makeStoppedEarly } from '../../src/verify/make.js';
+import { stepsOf } from '../../src/verify/run/check-steps.js';
+import { makeStoppedEarly } from '../../src/verify/run/make.js';
 import { scratchFolders } from '../support/scratch.js';
 
 const folder = scratchFolders();

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { problemOf } from '../../src/verify/problems.js';
+import { problemOf } from '../../src/verify/run/problems.js';
 
 const problemIn = (output: string, command = './check', exitCode = 1) => problemOf({ command, exitCode, output });
 

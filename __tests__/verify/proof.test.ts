@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
-import { isFixedIn, judgeProof } from '../../src/verify/proof.js';
-import { reproductionOf } from '../../src/verify/reproduction.js';
+import { isFixedIn, judgeProof } from '../../src/verify/verdict/finding-proof.js';
+import { reproductionOf } from '../../src/verify/verdict/reproduction.js';
 import { evidenceOf, exit, named, WITH_TESTS } from '../support/evidence.js';
 
 const [RED, GREEN, SKIPPED] = [named({ new: 'failed' }), named({ new: 'passed' }), named({ new: 'skipped' })];

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { failsAlike, hasTitle } from '../../src/verify/same-test.js';
+import { failsAlike, hasTitle } from '../../src/verify/verdict/same-test.js';
 import type { TestResult } from '../../src/verify/test-results.js';
 
 test.each([

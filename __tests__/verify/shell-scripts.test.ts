@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { stepsOf } from '../../src/verify/check-steps.js';
-import { stepsOfShellScript } from '../../src/verify/shell-scripts.js';
+import { stepsOf } from '../../src/verify/run/check-steps.js';
+import { stepsOfShellScript } from '../../src/verify/run/shell-scripts.js';
 import { scratchFolders } from '../support/scratch.js';
 
 const folder = scratchFolders();

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { isTestFile } from '../../src/verify/file-kinds.js';
-import { testChanges, writtenTests, type FileChange } from '../../src/verify/test-changes.js';
+import { isTestFile } from '../../src/verify/change/file-kinds.js';
+import { testChanges, writtenTests, type FileChange } from '../../src/verify/change/test-changes.js';
 
 function summary(...files: FileChange[]): string {
   const { removed, skipped, expectations } = testChanges(files, ['npm test']);

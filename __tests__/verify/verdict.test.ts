@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import type { ChangeFacts, Evidence } from '../../src/verify/evidence.js';
-import { trimmed } from '../../src/verify/trim.js';
-import { verdictOf, type Finding } from '../../src/verify/verdict.js';
+import { trimmed } from '../../src/verify/verdict/trim.js';
+import { verdictOf, type Finding } from '../../src/verify/verdict/verdict.js';
 import { evidenceOf, exit, named, WITH_TESTS, type Check } from '../support/evidence.js';
 
 const names = (findings: Finding[]): string[] => findings.map(({ test, run }) => test?.name ?? run.command);

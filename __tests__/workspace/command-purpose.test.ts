@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from '@jest/globals';
-import { parseCommandLine } from '../../src/sandbox/grammar.js';
+import { parseCommandLine } from '../../src/shell/grammar.js';
 import { purposeOf, purposeOfCheck, type ProjectCommands } from '../../src/workspace/command-purpose.js';
 import { scriptCall } from '../../src/workspace/package-scripts.js';
 import { pipelineScript } from '../../src/workspace/pipeline-script.js';

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from '@jest/globals';
-import { commandSource, parseCommandLine } from '../../src/sandbox/grammar.js';
+import { commandSource, parseCommandLine } from '../../src/shell/grammar.js';
 import { refuseWritingOptions } from '../../src/workspace/read-only-commands.js';
 import { committed, git, PLAIN_ENV } from '../support/plain-git.js';
 import { scratchFolders } from '../support/scratch.js';

@@ -13,7 +13,7 @@ import { listedFindings, reviewHeadline, reviewNotPosted } from '../report/revie
 import { protectedPaths } from '../settings/protected-paths.js';
 import { messageOf } from '../text/errors.js';
 import { paragraphs } from '../text/format.js';
-import { reproductionOf } from '../verify/reproduction.js';
+import { reproductionOf } from '../verify/verdict/reproduction.js';
 import type { Connections, Repo } from './connections.js';
 import { mayWrite } from './context.js';
 import type { Outcome } from './outcome.js';

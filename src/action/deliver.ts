@@ -8,7 +8,7 @@ import { markerlessNotice } from '../report/markerless.js';
 import { patchBlock, type ReportedPatch } from '../report/patch.js';
 import type { PublishResult } from '../report/publish-result.js';
 import { protectedPaths } from '../settings/protected-paths.js';
-import { verdictOf } from '../verify/verdict.js';
+import { verdictOf } from '../verify/verdict/verdict.js';
 import type { Connections, Repo } from './connections.js';
 import { mayWrite } from './context.js';
 import { LiveComment } from './live-comment.js';

@@ -5,7 +5,7 @@ import { oneLine } from '../text/clip.js';
 import { count } from '../text/format.js';
 import type { CheckRun } from '../verify/evidence.js';
 import { isFailure } from '../verify/test-results.js';
-import { isLint } from '../verify/verdict.js';
+import { isLint } from '../verify/verdict/verdict.js';
 
 const MOST_TESTS = 10;
 

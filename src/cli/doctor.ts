@@ -15,7 +15,7 @@ import { cutOutput } from '../text/cut-output.js';
 import { messageOf, UserError } from '../text/errors.js';
 import { count, duration } from '../text/format.js';
 import type { CheckRun } from '../verify/evidence.js';
-import { hasPassed, isLint } from '../verify/verdict.js';
+import { hasPassed, isLint } from '../verify/verdict/verdict.js';
 import { describeExit } from '../workspace/command-runner.js';
 import { causeOfInstall, causesOfCheck, servesOnlyLint, type Machine } from './causes.js';
 import { localCommands } from './list-commands.js';

@@ -2,7 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import type { RawInputs } from '../settings/load.js';
 import { runInputs, sharedSettings } from '../settings/schema.js';
 import { messageOf } from '../text/errors.js';
-import type { EvalOptions } from './eval.js';
+import type { EvalOptions } from './eval/eval.js';
 import type { RunOptions } from './run.js';
 import { printJson, type Terminal } from './terminal.js';
 
@@ -119,7 +119,7 @@ function define(program: Command, terminal: Terminal, finish: (exitCode: number)
     .addOption(json());
   const evalSettings = withSettings(evaluating, { ...MODEL_FLAGS, ...WORKSPACE_FLAGS });
   evaluating.action(async (flags: EvalOptions) => {
-    const { evaluate } = await import('./eval.js');
+    const { evaluate } = await import('./eval/eval.js');
     finish(await evaluate(terminal, flags, evalSettings(flags)));
   });
 

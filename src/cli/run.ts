@@ -14,7 +14,7 @@ import type { Job } from '../engine/task.js';
 import { oneLine } from '../text/clip.js';
 import { count, dollars, paragraphs, shortSha } from '../text/format.js';
 import { UserError } from '../text/errors.js';
-import { verdictOf } from '../verify/verdict.js';
+import { verdictOf } from '../verify/verdict/verdict.js';
 import { leaveOnBranch, type Branch } from './branch.js';
 import { modelAccess } from './model-access.js';
 import { localJob, openProject, type LocalProject } from './project.js';

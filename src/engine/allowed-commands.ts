@@ -14,7 +14,7 @@ import { stepsOf, unwrapped } from '../workspace/command-purpose.js';
 import type { CommandRunner } from '../workspace/command-runner.js';
 import { packageScripts } from '../workspace/package-scripts.js';
 import { extendedPath, userProgramFolders } from '../workspace/search-path.js';
-import { programName } from '../workspace/wrappers.js';
+import { programName } from '../shell/wrappers.js';
 
 const PROBE_LIMIT_MS = 60_000;
 

@@ -1,6 +1,6 @@
-import { analyseChange } from '../verify/change-facts.js';
+import { analyseChange } from '../verify/change/change-facts.js';
 import type { Evidence } from '../verify/evidence.js';
-import { verdictOf } from '../verify/verdict.js';
+import { verdictOf } from '../verify/verdict/verdict.js';
 import type { Worktree } from '../workspace/worktree.js';
 import type { Task } from './task.js';
 import type { Workspace } from './workspace.js';

@@ -3,7 +3,7 @@ import type { AgentResult } from '../agent/loop.js';
 import { inspect } from '../proposal/inspect.js';
 import { paragraphs } from '../text/format.js';
 import { NO_EVIDENCE } from '../verify/evidence.js';
-import { verdictOf } from '../verify/verdict.js';
+import { verdictOf } from '../verify/verdict/verdict.js';
 import { withAnswer } from './answer.js';
 import { examine } from './examine.js';
 import type { Session } from './kinds/kind.js';

@@ -3,7 +3,7 @@ import type { Withheld } from '../proposal/proposal.js';
 import { keepStart, oneLine } from '../text/clip.js';
 import { cutOutput } from '../text/cut-output.js';
 import { count, paragraphs } from '../text/format.js';
-import { hasPassed, newLintFindings, type Finding, type Verdict } from '../verify/verdict.js';
+import { hasPassed, newLintFindings, type Finding, type Verdict } from '../verify/verdict/verdict.js';
 import { describeExit } from '../workspace/command-runner.js';
 import { describeFailure, type SetupRun } from './setup.js';
 

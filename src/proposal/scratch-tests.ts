@@ -5,7 +5,7 @@ import { changedFiles, type ChangedFile } from '../git/changed-files.js';
 import type { Store } from '../git/store.js';
 import { UserError } from '../text/errors.js';
 import { grouped } from '../text/format.js';
-import { analyseChange } from '../verify/change-facts.js';
+import { analyseChange } from '../verify/change/change-facts.js';
 import { objectionsTo, type Inspector } from './inspect.js';
 import { LONGEST } from './review.js';
 

@@ -1,7 +1,7 @@
 // Version 1 of the proposal differs from today's in its evidence alone: exit codes, with no names of tests.
 import * as z from 'zod';
 import { NO_EVIDENCE, type CheckRun, type Evidence } from '../verify/evidence.js';
-import { problemOf } from '../verify/problems.js';
+import { problemOf } from '../verify/run/problems.js';
 
 const runsSchema = z
   .array(

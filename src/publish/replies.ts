@@ -6,7 +6,7 @@ import type { OpenThread, ThreadReply } from '../journal/events.js';
 import type { Inspected } from '../proposal/inspect.js';
 import type { PublishResult } from '../report/publish-result.js';
 import { threadReply } from '../report/thread-reply.js';
-import { verdictOf } from '../verify/verdict.js';
+import { verdictOf } from '../verify/verdict/verdict.js';
 import { tryStep } from './optional-step.js';
 
 async function isAnswered(github: GitHub, thread: ReviewThread | undefined, proposal: string): Promise<boolean> {

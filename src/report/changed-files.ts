@@ -6,7 +6,7 @@ import { defuseInline, withoutClosingKeywords } from '../text/defuse.js';
 import { count } from '../text/format.js';
 import { bullets, code, codeList } from '../text/markdown.js';
 import type { Evidence } from '../verify/evidence.js';
-import { testChanges, type TestsInFile } from '../verify/test-changes.js';
+import { testChanges, type TestsInFile } from '../verify/change/test-changes.js';
 
 const REBASED =
   '**The tree published is not the tree checked**, because the branch moved and the change was rebased onto it. ' +

@@ -4,7 +4,7 @@ import { withoutClosingKeywords } from '../text/defuse.js';
 import { count, duration, grouped, paragraphs } from '../text/format.js';
 import { details, table } from '../text/markdown.js';
 import type { CheckEvidence, CheckRun, Evidence } from '../verify/evidence.js';
-import { hasPassed } from '../verify/verdict.js';
+import { hasPassed } from '../verify/verdict/verdict.js';
 import { commandOf, withoutFix } from './findings.js';
 import { outputBlock } from './output-block.js';
 

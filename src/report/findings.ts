@@ -4,9 +4,9 @@ import { defuseInline, withoutClosingKeywords } from '../text/defuse.js';
 import { withoutInvisibleCharacters } from '../text/invisible.js';
 import { bullets, code } from '../text/markdown.js';
 import type { ChangeFacts, CheckRun, Evidence } from '../verify/evidence.js';
-import { failsAlike } from '../verify/same-test.js';
+import { failsAlike } from '../verify/verdict/same-test.js';
 import { isFailure, type TestResult } from '../verify/test-results.js';
-import { hasPassed, isOwnTest, newLintFindings, type Excused, type Finding } from '../verify/verdict.js';
+import { hasPassed, isOwnTest, newLintFindings, type Excused, type Finding } from '../verify/verdict/verdict.js';
 
 const MOST_ITEMS = 10;
 const LONGEST_LIST = 2000;

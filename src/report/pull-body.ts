@@ -6,7 +6,7 @@ import { takeWithin } from '../text/clip.js';
 import { quoted } from '../text/defuse.js';
 import { paragraphs, shortSha } from '../text/format.js';
 import { code, section } from '../text/markdown.js';
-import { verdictOf } from '../verify/verdict.js';
+import { verdictOf } from '../verify/verdict/verdict.js';
 import { filledTemplate, summaryOf } from './agent-words.js';
 import { block, blockPattern, digestsOf, isAmong, withEmptyBlocks, withoutDelimiters } from './body-blocks.js';
 import { upgradeBody } from './body-version-1.js';

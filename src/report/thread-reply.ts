@@ -1,7 +1,7 @@
 import { writeMarker } from '../github/markers.js';
 import type { Inspected } from '../proposal/inspect.js';
 import { paragraphs } from '../text/format.js';
-import { verdictOf, type Verdict } from '../verify/verdict.js';
+import { verdictOf, type Verdict } from '../verify/verdict/verdict.js';
 import { agentReply } from './agent-words.js';
 import type { PublishResult } from './publish-result.js';
 

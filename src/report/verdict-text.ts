@@ -3,7 +3,7 @@ import type { Proposal } from '../proposal/proposal.js';
 import { withoutClosingKeywords } from '../text/defuse.js';
 import { count, paragraphs } from '../text/format.js';
 import { codeList } from '../text/markdown.js';
-import { verdictOf, type Obstacle, type Verdict } from '../verify/verdict.js';
+import { verdictOf, type Obstacle, type Verdict } from '../verify/verdict/verdict.js';
 import { commandOf, flakyResults, listed, newFailures, notJudged, notRun, oldFailures, proofs } from './findings.js';
 import { whyNoProof } from './no-proof.js';
 

@@ -1,4 +1,4 @@
-import { simpleCommandsOf } from '../sandbox/grammar.js';
+import { simpleCommandsOf } from '../shell/grammar.js';
 import type { Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
 import { matchesWildcard } from '../text/wildcard.js';

@@ -1,6 +1,6 @@
 // Reads a command line of the model's before any of it runs.
 import path from 'node:path';
-import { commandText, parseCommandLine, type SimpleCommand, type Word } from '../sandbox/grammar.js';
+import { commandText, parseCommandLine, type SimpleCommand, type Word } from '../shell/grammar.js';
 import { statIfPresent } from '../sandbox/paths.js';
 import { UserError } from '../text/errors.js';
 import { confine } from './paths.js';

@@ -1,8 +1,8 @@
 // Decides what a command of the model's is for, and so whether what it writes belongs to the change.
-import { parseCommandLine } from '../sandbox/grammar.js';
+import { parseCommandLine } from '../shell/grammar.js';
 import type { ScriptCall } from './package-scripts.js';
 import { asksForUpdate, purposeOfName, purposeOfProgram, strongest, type Purpose } from './programs.js';
-import { isAssignment, leadingWrapper, programName, pythonStandIn } from './wrappers.js';
+import { isAssignment, leadingWrapper, programName, pythonStandIn } from '../shell/wrappers.js';
 
 type Words = readonly string[];
 

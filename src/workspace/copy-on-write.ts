@@ -2,7 +2,7 @@
 // in a layer that only they see. All else is in the real workspace by the time that the command has returned.
 import fs from 'node:fs';
 import path from 'node:path';
-import { quote } from '../sandbox/grammar.js';
+import { quote } from '../shell/grammar.js';
 import type { Launch, Launcher, ProcessResult } from '../sandbox/launcher.js';
 import type { Sandbox } from '../sandbox/linux/sandbox.js';
 import type { LayerPart, WorkspaceLayer } from '../sandbox/linux/workspace-layer.js';

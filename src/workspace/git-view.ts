@@ -4,7 +4,7 @@ import { copyIfPresent, copyIndex, writeGitFolder, type Checkout } from '../git/
 import { nulSeparated } from '../git/git.js';
 import { SHALLOW_FILE, type History } from '../git/history.js';
 import type { SubmoduleFolder } from '../git/submodule-folders.js';
-import { quote } from '../sandbox/grammar.js';
+import { quote } from '../shell/grammar.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import type { Worktree } from './worktree.js';
 

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { programName } from './wrappers.js';
+import { programName } from '../shell/wrappers.js';
 
 const LARGEST_MANIFEST = 1024 * 1024;
 const manifestSchema = z.object({

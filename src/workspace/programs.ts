@@ -1,5 +1,5 @@
 // What well-known programs, options and task names say about the purpose of a command.
-import { programName } from './wrappers.js';
+import { programName } from '../shell/wrappers.js';
 
 /**
  * - `check`: a test runner, a linter or a type checker.

@@ -1,5 +1,5 @@
 // Commands that only look, and the options that would make them write or start another program.
-import type { SimpleCommand } from '../sandbox/grammar.js';
+import type { SimpleCommand } from '../shell/grammar.js';
 import { UserError } from '../text/errors.js';
 
 interface Dangers {

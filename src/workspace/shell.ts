@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Variables } from '../sandbox/environment.js';
-import { commandSource, commandText, parseCommandLine, quote, type Pipeline } from '../sandbox/grammar.js';
+import { commandSource, commandText, parseCommandLine, quote, type Pipeline } from '../shell/grammar.js';
 import type { Limits, ProcessResult } from '../sandbox/launcher.js';
 import { commandsIn, folderAfterCd, isCd, type LineCommand } from './command-line.js';
 import { purposeOf, purposeOfCheck, unwrapped, type ProjectCommands } from './command-purpose.js';

@@ -1,7 +1,7 @@
 // Keeps paths that the model may not read out of the output of its commands. The sandbox covers the files themselves.
 // This deals with git's copies of them, and with a run that has no sandbox.
 import path from 'node:path';
-import type { SimpleCommand } from '../sandbox/grammar.js';
+import type { SimpleCommand } from '../shell/grammar.js';
 import { foldersOf } from '../sandbox/raw-paths.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import { UserError } from '../text/errors.js';
@@ -9,7 +9,7 @@ import { unwrapped } from './command-purpose.js';
 import { pathsMatching } from './hidden.js';
 import { confine } from './paths.js';
 import type { Worktree } from './worktree.js';
-import { programName } from './wrappers.js';
+import { programName } from '../shell/wrappers.js';
 
 const LOG_OPTION =
   /^(-\d+|-n\d*|--(oneline|graph|decorate|reverse|no-merges|no-color|all)|--(format|pretty|date|author|since|until|grep|max-count)=.*)$/s;

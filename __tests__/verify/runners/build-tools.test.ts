@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { focusedCommand } from '../../../src/verify/check-commands.js';
+import { focusedCommand } from '../../../src/verify/run/check-commands.js';
 import { projectFolder } from '../../support/project-folder.js';
 import { runCheckIn, statusesOf } from '../../support/run-check.js';
 

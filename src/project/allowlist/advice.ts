@@ -1,8 +1,8 @@
 // What the model is told of the wide allowlist: a summary at the start, and the nearest allowed command on a refusal.
-import { parseCommandLine, type Word } from '../../sandbox/grammar.js';
+import { parseCommandLine, type Word } from '../../shell/grammar.js';
 import { packageTask } from '../../workspace/command-purpose.js';
 import { operandsOf } from '../../workspace/programs.js';
-import { leadingWrapper, programName } from '../../workspace/wrappers.js';
+import { leadingWrapper, programName } from '../../shell/wrappers.js';
 import { allowsCommand, isAvailable, projectPrograms, type Place } from './decide.js';
 import { isNeverAllowed, scriptShips, ships } from './shipping.js';
 import { programNamed, withoutVersion } from './toolchains.js';

@@ -1,12 +1,12 @@
 // The wide allowlist, which holds inside the sandbox: whether a simple command is one that an engineer would type here.
 import path from 'node:path';
 import type { Toolchain } from '../project.js';
-import { commandText, type Word } from '../../sandbox/grammar.js';
+import { commandText, type Word } from '../../shell/grammar.js';
 import { packageTask } from '../../workspace/command-purpose.js';
 import { folderAt, foldersUpFrom } from '../../workspace/package-scripts.js';
 import { isDevelopmentTool, operandsOf, purposeOfName } from '../../workspace/programs.js';
 import { programFolders } from '../../workspace/search-path.js';
-import { isAssignment, leadingWrapper, programName } from '../../workspace/wrappers.js';
+import { isAssignment, leadingWrapper, programName } from '../../shell/wrappers.js';
 import { everydayVerdict } from './everyday.js';
 import { isNeverAllowed, isShippingName, scriptShips, ships } from './shipping.js';
 import { programNamed, TASK_RUNNERS, TOOLCHAINS, withoutVersion, type Program } from './toolchains.js';

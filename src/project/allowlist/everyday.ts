@@ -1,5 +1,5 @@
 // Commands that suit any project, each with the arguments that keep it harmless.
-import type { Word } from '../../sandbox/grammar.js';
+import type { Word } from '../../shell/grammar.js';
 import { isReadOnlyCommand, refuseWritingOptions } from '../../workspace/read-only-commands.js';
 
 type Test = (args: readonly string[]) => boolean;

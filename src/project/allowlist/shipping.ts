@@ -1,7 +1,7 @@
 // Recognises commands that publish, deploy or release, and programs that no project's say-so allows.
 import { stepsOf, unwrapped } from '../../workspace/command-purpose.js';
 import { operandsOf, purposeOfProgram, wordsOfName } from '../../workspace/programs.js';
-import { programName } from '../../workspace/wrappers.js';
+import { programName } from '../../shell/wrappers.js';
 
 const SHIPS = /^(pre|post)?(publish|deploy|upload|push)$/;
 const RELEASES = /^(pre|post)?release$/;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { globMatcher } from '../../text/glob.js';
 import { inlineScript, packageTask, unwrapped } from '../../workspace/command-purpose.js';
 import { folderAt, foldersUpFrom } from '../../workspace/package-scripts.js';
-import { isAssignment, programName } from '../../workspace/wrappers.js';
+import { isAssignment, programName } from '../../shell/wrappers.js';
 import { entriesOf, parseIni, parseJson, parseToml, valueAt } from '../manifests.js';
 import type { RepositoryFiles } from '../project.js';
 import { statementsOf, type Words } from './script.js';

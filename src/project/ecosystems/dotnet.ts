@@ -1,4 +1,4 @@
-import { quote } from '../../sandbox/grammar.js';
+import { quote } from '../../shell/grammar.js';
 import { asWritten, patternsFor, type Ecosystem } from './ecosystem.js';
 
 export const dotnet: Ecosystem = {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { quote } from '../../sandbox/grammar.js';
+import { quote } from '../../shell/grammar.js';
 import type { Check, DetectOptions, Install, RepositoryFiles, Role } from '../project.js';
 
 /** Folders that hold no part of the project itself. */

@@ -1,5 +1,5 @@
 // What a repository's manifests say of its install and checks.
-import { parseCommandLine } from '../../sandbox/grammar.js';
+import { parseCommandLine } from '../../shell/grammar.js';
 import { distinctSteps, type DetectOptions, type Install, type Project, type RepositoryFiles } from '../project.js';
 import { cargo } from './cargo.js';
 import { cmake } from './cmake.js';

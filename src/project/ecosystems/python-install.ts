@@ -1,5 +1,5 @@
 // Installs with pip, uv, poetry and pdm.
-import { quote } from '../../sandbox/grammar.js';
+import { quote } from '../../shell/grammar.js';
 import { entriesOf, linesOf, parseIni, parseToml, valueAt } from '../manifests.js';
 import type { Install } from '../project.js';
 import type { Invocation } from './ecosystem.js';

@@ -1,5 +1,5 @@
 // The checks of a Python project.
-import { quote } from '../../sandbox/grammar.js';
+import { quote } from '../../shell/grammar.js';
 import { valueAt } from '../manifests.js';
 import type { Role } from '../project.js';
 import type { Ecosystem, Found } from './ecosystem.js';

@@ -6,7 +6,7 @@ import { oneLine } from '../../text/clip.js';
 import { sha256 } from '../../text/digest.js';
 import { messageOf, UserError } from '../../text/errors.js';
 import type { Variables } from '../environment.js';
-import { quote } from '../grammar.js';
+import { quote } from '../../shell/grammar.js';
 import type { SandboxBackend, Launch, SpawnCommand } from '../launcher.js';
 import { isWithin, realPathOf, statOf } from '../paths.js';
 import type { Layers } from './layout.js';

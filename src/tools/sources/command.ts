@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { commandText } from '../../sandbox/grammar.js';
+import { commandText } from '../../shell/grammar.js';
 import { PLACEHOLDER, type CommandToolSettings } from '../../settings/tool-settings.js';
 import { commandOutput, printsLog, renderCommandOutput } from '../command-output.js';
 import { defineTool, type Tool } from '../tool.js';

@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Variables } from '../../sandbox/environment.js';
-import { quote } from '../../sandbox/grammar.js';
+import { quote } from '../../shell/grammar.js';
 import { MOST_BYTES, readPlainFile } from '../plain-file.js';
 import type { WatchOptions } from './runner.js';
 

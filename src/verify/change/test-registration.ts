@@ -1,6 +1,6 @@
 // A new test runs only once the build file knows it, so that part of a build file goes with the tests.
 import path from 'node:path';
-import type { FileVersions } from '../project/dependencies.js';
+import type { FileVersions } from '../../project/dependencies.js';
 
 const CMAKE_COMMAND = /^[ \t]*\w+\s*\((?:"(?:\\.|[^"\\])*"|\([^()]*\)|[^()"])*\)/gm;
 const CARGO_TABLE = /^\[.*(?:\n(?!\[).*)*/gm;

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { commandSource, parseCommandLine, quote, simpleCommandsOf } from '../../src/sandbox/grammar.js';
+import { commandSource, parseCommandLine, quote, simpleCommandsOf } from '../../src/shell/grammar.js';
 import { UserError } from '../../src/text/errors.js';
 import { PLAIN_ENV } from '../support/plain-git.js';
 import { scratchFolders } from '../support/scratch.js';

@@ -1,20 +1,20 @@
 // Runs one check and gathers its results test by test.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Variables } from '../sandbox/environment.js';
-import type { ProcessResult } from '../sandbox/launcher.js';
-import { keepStart, oneLine } from '../text/clip.js';
-import { cutOutput } from '../text/cut-output.js';
-import type { CleanState } from '../workspace/clean-state.js';
+import type { Variables } from '../../sandbox/environment.js';
+import type { ProcessResult } from '../../sandbox/launcher.js';
+import { keepStart, oneLine } from '../../text/clip.js';
+import { cutOutput } from '../../text/cut-output.js';
+import type { CleanState } from '../../workspace/clean-state.js';
 import { missingKeepGoingOption } from './check-commands.js';
 import { commandOf, stepsOf, type Step } from './check-steps.js';
-import type { CheckRun } from './evidence.js';
+import type { CheckRun } from '../evidence.js';
 import { makeStoppedEarly } from './make.js';
 import { isSignOfProblem, problemOf } from './problems.js';
-import { RUNNERS } from './runners/index.js';
-import type { Runner, TestReport, Watcher } from './runners/runner.js';
+import { RUNNERS } from '../runners/index.js';
+import type { Runner, TestReport, Watcher } from '../runners/runner.js';
 import { stepsOfShellScript } from './shell-scripts.js';
-import { isFailure, type TestResult } from './test-results.js';
+import { isFailure, type TestResult } from '../test-results.js';
 
 const OUTPUT_CHARACTERS = 12_000;
 const NAME_CHARACTERS = 300;

@@ -1,6 +1,6 @@
 // What the runs of one command show about a finding. Pure, like the verdict.
-import type { CheckRun } from './evidence.js';
-import type { TestResult } from './test-results.js';
+import type { CheckRun } from '../evidence.js';
+import type { TestResult } from '../test-results.js';
 import { failsByItself, hasPassed, namedFailures } from './verdict.js';
 
 type Named = Pick<TestResult, 'id' | 'name'>;

@@ -1,8 +1,8 @@
 // Variants of a check: one that runs only some tests, and one that goes on after a failure.
-import type { Word } from '../sandbox/grammar.js';
+import type { Word } from '../../shell/grammar.js';
 import { commandOf, literal, stepsOf, type Place, type Step } from './check-steps.js';
-import type { Selection } from './runners/runner.js';
-import { programName } from '../workspace/wrappers.js';
+import type { Selection } from '../runners/runner.js';
+import { programName } from '../../shell/wrappers.js';
 
 export interface FocusedCommand {
   command: string;

@@ -1,6 +1,6 @@
-import { isCheckConfiguration } from '../verify/command-files.js';
-import { isTestFile } from '../verify/file-kinds.js';
-import type { LocalProject } from './project.js';
+import { isCheckConfiguration } from '../../verify/change/command-files.js';
+import { isTestFile } from '../../verify/change/file-kinds.js';
+import type { LocalProject } from '../project.js';
 
 export interface PastCommit {
   sha: string;

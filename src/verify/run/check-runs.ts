@@ -1,11 +1,11 @@
-import { commandEvent } from '../journal/events.js';
-import type { Journal } from '../journal/journal.js';
-import type { WithCleanState } from '../workspace/clean-state.js';
+import { commandEvent } from '../../journal/events.js';
+import type { Journal } from '../../journal/journal.js';
+import type { WithCleanState } from '../../workspace/clean-state.js';
 import { focusedCommand, keepGoingCommands, type FocusedCommand } from './check-commands.js';
 import type { Place } from './check-steps.js';
-import type { CheckRun } from './evidence.js';
+import type { CheckRun } from '../evidence.js';
 import { runCheck } from './run-check.js';
-import type { Selection } from './runners/runner.js';
+import type { Selection } from '../runners/runner.js';
 
 /** For each check, the command to run for it, or nothing to leave it out. */
 export type Plan = readonly (string | undefined)[];

@@ -1,8 +1,8 @@
 // Reads a check's shell script line by line, to see what a failing test keeps from running.
 import path from 'node:path';
-import { programName } from '../workspace/wrappers.js';
+import { programName } from '../../shell/wrappers.js';
 import { stepsOf, type Step } from './check-steps.js';
-import { readPlainFile } from './plain-file.js';
+import { readPlainFile } from '../plain-file.js';
 
 const LARGEST_SCRIPT = 64 * 1024;
 const STOPS_AT_FAILURE = /^(\s*set|#!\S+) .*(?<=\s)(-[a-z]*e[a-z]*|errexit)\b/m;

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Step } from './check-steps.js';
-import { readPlainFile } from './plain-file.js';
-import { programName } from '../workspace/wrappers.js';
+import { readPlainFile } from '../plain-file.js';
+import { programName } from '../../shell/wrappers.js';
 
 const LARGEST_MAKEFILE = 1024 * 1024;
 const FAILED_RECIPE = /^g?make: \*\*\* \[([\w.-]+):(\d+): (\S+)\] Error/m;

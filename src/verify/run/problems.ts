@@ -1,5 +1,5 @@
 // Tells a check that never came to testing anything from one whose tests failed, where no runner says which.
-import type { CheckRun } from './evidence.js';
+import type { CheckRun } from '../evidence.js';
 
 // Each pattern starts at the start of a line, so that an assertion which quotes such words does not match.
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(`^(?:${patterns.map(({ source }) => source).join('|')})`);

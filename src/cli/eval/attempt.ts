@@ -1,25 +1,25 @@
 // One past commit as a test of the agent. The commit's own tests are the hidden grader.
-import { NO_CONTEXT } from '../engine/prompt-context.js';
-import type { Store } from '../git/store.js';
-import type { StopReason } from '../journal/events.js';
-import type { Listener } from '../journal/journal.js';
-import { applyChange } from '../proposal/change.js';
-import type { Proposal } from '../proposal/proposal.js';
-import { solve } from '../engine/solve.js';
-import { withCleanup } from '../engine/cleanup.js';
-import { examine } from '../engine/examine.js';
-import { SetupFailed } from '../engine/setup.js';
-import { openWorkspace } from '../engine/workspace.js';
-import { oneLine } from '../text/clip.js';
-import { UserError } from '../text/errors.js';
-import { verdictOf, type Verdict } from '../verify/verdict.js';
-import { isCheckConfiguration } from '../verify/command-files.js';
-import { isTestFile } from '../verify/file-kinds.js';
-import type { Connect } from '../model/protocol.js';
+import { NO_CONTEXT } from '../../engine/prompt-context.js';
+import type { Store } from '../../git/store.js';
+import type { StopReason } from '../../journal/events.js';
+import type { Listener } from '../../journal/journal.js';
+import { applyChange } from '../../proposal/change.js';
+import type { Proposal } from '../../proposal/proposal.js';
+import { solve } from '../../engine/solve.js';
+import { withCleanup } from '../../engine/cleanup.js';
+import { examine } from '../../engine/examine.js';
+import { SetupFailed } from '../../engine/setup.js';
+import { openWorkspace } from '../../engine/workspace.js';
+import { oneLine } from '../../text/clip.js';
+import { UserError } from '../../text/errors.js';
+import { verdictOf, type Verdict } from '../../verify/verdict/verdict.js';
+import { isCheckConfiguration } from '../../verify/change/command-files.js';
+import { isTestFile } from '../../verify/change/file-kinds.js';
+import type { Connect } from '../../model/protocol.js';
 import type { PastCommit } from './past-commits.js';
-import { localJob, type LocalProject } from './project.js';
-import { fetchCommit, withScratchCopy } from './scratch-copy.js';
-import type { Terminal } from './terminal.js';
+import { localJob, type LocalProject } from '../project.js';
+import { fetchCommit, withScratchCopy } from '../scratch-copy.js';
+import type { Terminal } from '../terminal.js';
 
 export interface Trial {
   commit: string;

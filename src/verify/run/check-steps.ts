@@ -1,10 +1,10 @@
 // Expands a check into the commands that it runs one after another, and writes such commands out again.
 import path from 'node:path';
-import { parseCommandLine, quote, type Pipeline, type SimpleCommand, type Word } from '../sandbox/grammar.js';
-import { folderAt, foldersUpFrom, scriptCall } from '../workspace/package-scripts.js';
-import { RUNNERS } from './runners/index.js';
-import type { Invocation, Runner } from './runners/runner.js';
-import { isAssignment, leadingWrapper, programName, pythonStandIn } from '../workspace/wrappers.js';
+import { parseCommandLine, quote, type Pipeline, type SimpleCommand, type Word } from '../../shell/grammar.js';
+import { folderAt, foldersUpFrom, scriptCall } from '../../workspace/package-scripts.js';
+import { RUNNERS } from '../runners/index.js';
+import type { Invocation, Runner } from '../runners/runner.js';
+import { isAssignment, leadingWrapper, programName, pythonStandIn } from '../../shell/wrappers.js';
 
 export interface Place {
   root: string;

@@ -1,8 +1,8 @@
 // The verdict, as a pure function of the evidence. The output, the report and the model's feedback are worded from it.
-import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from './evidence.js';
+import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from '../evidence.js';
 import { newFindings } from './lint-findings.js';
 import { failsAlike, hasTitle } from './same-test.js';
-import { isFailure, type TestResult } from './test-results.js';
+import { isFailure, type TestResult } from '../test-results.js';
 
 type Verification = 'fail_then_pass' | 'passed' | 'no_new_failures' | 'failed' | 'inconclusive' | 'none';
 

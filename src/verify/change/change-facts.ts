@@ -1,10 +1,10 @@
 // What a change consists of, and the tree that holds its tests without its fix.
-import { SUBMODULE_MODE, type Difference, type Entry, type Store } from '../git/store.js';
-import type { CheckPlace, FileVersions } from '../project/dependencies.js';
-import { decoded } from '../project/manifests.js';
-import { changedFiles, type ChangedFile } from '../git/changed-files.js';
+import { SUBMODULE_MODE, type Difference, type Entry, type Store } from '../../git/store.js';
+import type { CheckPlace, FileVersions } from '../../project/dependencies.js';
+import { decoded } from '../../project/manifests.js';
+import { changedFiles, type ChangedFile } from '../../git/changed-files.js';
 import { commandFiles, decodedVersions, holdsCommands } from './command-files.js';
-import type { ChangeFacts } from './evidence.js';
+import type { ChangeFacts } from '../evidence.js';
 import { testFilesAmong } from './file-kinds.js';
 import { declaringFiles, graftRustTests, isRustTestModule, splitRust } from './rust-tests.js';
 import { writtenTests } from './test-changes.js';

@@ -1,7 +1,7 @@
 // A suite may have a hundred thousand tests. The proposal keeps those that the verdict and the report can turn on.
-import { keepStart } from '../text/clip.js';
-import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from './evidence.js';
-import { isFailure } from './test-results.js';
+import { keepStart } from '../../text/clip.js';
+import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from '../evidence.js';
+import { isFailure } from '../test-results.js';
 import { newLintFindings, ownTests } from './verdict.js';
 
 const MOST_OWN_TESTS = 200;

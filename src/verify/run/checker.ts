@@ -1,10 +1,18 @@
 // Decides which runs the verdict needs, and makes them.
-import type { Check } from '../project/project.js';
+import type { Check } from '../../project/project.js';
 import type { CheckRuns, Plan } from './check-runs.js';
-import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from './evidence.js';
-import type { TestResult } from './test-results.js';
-import { trimmed } from './trim.js';
-import { hasPassed, isLint, namedFailures, isOldFailure, proofCandidates, verdictOf, type Verdict } from './verdict.js';
+import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from '../evidence.js';
+import type { TestResult } from '../test-results.js';
+import { trimmed } from '../verdict/trim.js';
+import {
+  hasPassed,
+  isLint,
+  namedFailures,
+  isOldFailure,
+  proofCandidates,
+  verdictOf,
+  type Verdict,
+} from '../verdict/verdict.js';
 
 export interface Examination {
   tree: string;

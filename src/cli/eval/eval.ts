@@ -1,12 +1,12 @@
 // How well would the agent have done on this repository's own past?
-import type { RawInputs } from '../settings/load.js';
-import { count, dollars, duration, shortSha } from '../text/format.js';
-import { messageOf, UserError } from '../text/errors.js';
-import { modelAccess } from './model-access.js';
+import type { RawInputs } from '../../settings/load.js';
+import { count, dollars, duration, shortSha } from '../../text/format.js';
+import { messageOf, UserError } from '../../text/errors.js';
+import { modelAccess } from '../model-access.js';
 import { pastCommits } from './past-commits.js';
-import { openProject } from './project.js';
-import { printJson, type Terminal } from './terminal.js';
-import { Trials, type Trial } from './trial.js';
+import { openProject } from '../project.js';
+import { printJson, type Terminal } from '../terminal.js';
+import { Trials, type Trial } from './attempt.js';
 
 export interface EvalOptions {
   commits: number;

@@ -1,6 +1,6 @@
 // Whether a change alters what the checks run, as opposed to what they test.
 import { basename, dirname, join } from 'node:path/posix';
-import { isAside, type FileVersions } from '../project/dependencies.js';
+import { isAside, type FileVersions } from '../../project/dependencies.js';
 import {
   decoded,
   differIn,
@@ -12,8 +12,8 @@ import {
   pick,
   valueAt,
   xmlElements,
-} from '../project/manifests.js';
-import { globMatcher } from '../text/glob.js';
+} from '../../project/manifests.js';
+import { globMatcher } from '../../text/glob.js';
 
 const MAKEFILE = /^((GNUm|M|m)akefile(\.am|\.in)?|.*\.mk)$/;
 const RUNNER_SETTINGS =

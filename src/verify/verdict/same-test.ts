@@ -1,5 +1,5 @@
 // Whether what a runner reported is a test that the source declares, or a failure that was seen before.
-import type { TestResult } from './test-results.js';
+import type { TestResult } from '../test-results.js';
 
 const PLACEHOLDER = /%[a-z#]|[$#]\{.*?\}|\$[\w.]+/;
 /** More of a longer title, or of a file's name. Numbers and brackets are what runners add to a test's cases. */
