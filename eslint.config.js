@@ -74,10 +74,18 @@ function forbidPackages(...packages) {
 }
 
 export default defineConfig(
-  { ignores: ['dist/', 'dist-quick/', 'coverage/'] },
+  { ignores: ['dist/', 'dist-quick/', 'coverage/', 'build/'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }] } },
+  {
+    files: ['**/*.cjs'],
+    languageOptions: {
+      sourceType: 'commonjs',
+      globals: { process: 'readonly', __dirname: 'readonly', __filename: 'readonly' },
+    },
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
   {
     files: ['src/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],

@@ -1,12 +1,16 @@
 // Projects are told apart by folder or suffix. The scripts in package.json choose among them.
 // There, the flag after --selectProjects ends its list, so that a path given to the script is not read as a project.
 import { availableParallelism } from 'node:os';
+import { INJECTED } from './.ci/injected-files.cjs';
 
 const common = {
   testEnvironment: 'node',
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1'] },
-  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023', experimental: { keepImportAttributes: true } } }] },
+  transform: {
+    [INJECTED.source]: '<rootDir>/.ci/injected-files.cjs',
+    '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023', experimental: { keepImportAttributes: true } } }],
+  },
   testMatch: ['**/*.test.ts'],
 };
 

@@ -5,12 +5,20 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import { NO_UNDICI, STARTERS } from './dist-files.js';
+import { INJECTED } from './injected-files.cjs';
 
 const noUndici: Plugin = {
   name: 'no-undici',
   setup(bundler) {
     bundler.onResolve({ filter: /^undici$/ }, () => ({ path: 'undici', namespace: 'stub' }));
     bundler.onLoad({ filter: /./, namespace: 'stub' }, () => ({ contents: NO_UNDICI }));
+  },
+};
+
+const injectedAsText: Plugin = {
+  name: 'injected-as-text',
+  setup(bundler) {
+    bundler.onLoad({ filter: INJECTED }, (file) => ({ contents: fs.readFileSync(file.path), loader: 'text' }));
   },
 };
 
@@ -40,7 +48,7 @@ const { outputFiles } = await build({
   banner: {
     js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
   },
-  plugins: [noUndici],
+  plugins: [noUndici, injectedAsText],
   write: false,
   logLevel: 'error',
 });

@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { minifySync } from '@swc/core';
 import { NO_UNDICI, STARTERS } from './dist-files.js';
+import { asModule, INJECTED } from './injected-files.cjs';
 
 type Ncc = (entry: string, options: object) => Promise<{ code: string; assets: Record<string, { source: Buffer }> }>;
 
@@ -14,16 +15,41 @@ function minified(code: string): string {
   return minifySync(code, settings).code;
 }
 
+/**
+ * ncc takes no loaders, so it gets a copy of the source in which `name.sh` has become the module `name.sh.js`.
+ * Module ids come from paths relative to the working directory, so the copy's random name does not reach the bundle.
+ */
+async function compile(): ReturnType<Ncc> {
+  const ncc = createRequire(import.meta.url)('@vercel/ncc') as Ncc;
+  const root = process.cwd();
+  fs.mkdirSync('build', { recursive: true });
+  const copy = fs.mkdtempSync(path.resolve('build/bundle-'));
+  try {
+    for (const name of ['src', 'package.json', 'tsconfig.json'])
+      fs.cpSync(name, path.join(copy, name), { recursive: true });
+    process.chdir(copy);
+    for (const name of fs.readdirSync('src', { recursive: true, encoding: 'utf8' })) {
+      const file = path.join('src', name);
+      if (!INJECTED.test(file)) continue;
+      fs.writeFileSync(`${file}.js`, asModule(fs.readFileSync(file, 'utf8')));
+      fs.rmSync(file);
+    }
+    return await ncc(path.resolve('src/index.ts'), {
+      externals: { undici: './no-undici.js' },
+      license: 'licenses.txt',
+      target: 'es2022',
+      transpileOnly: true,
+      cache: false,
+      quiet: true,
+    });
+  } finally {
+    process.chdir(root);
+    fs.rmSync(copy, { recursive: true, force: true });
+  }
+}
+
 const output = path.resolve(process.argv[2] ?? 'dist');
-const ncc = createRequire(import.meta.url)('@vercel/ncc') as Ncc;
-const { code, assets } = await ncc(path.resolve('src/index.ts'), {
-  externals: { undici: './no-undici.js' },
-  license: 'licenses.txt',
-  target: 'es2022',
-  transpileOnly: true,
-  cache: false,
-  quiet: true,
-});
+const { code, assets } = await compile();
 
 fs.rmSync(output, { recursive: true, force: true });
 fs.mkdirSync(output, { recursive: true });

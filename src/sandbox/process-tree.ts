@@ -1,5 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import leftRunningSource from './injected/left-running.sh';
+import { shellScript } from './shell-script.js';
 
 function parentOf(pid: string): number | undefined {
   try {
@@ -29,15 +31,9 @@ function kill(pid: number): void {
 
 export const LEFT_RUNNING = '[What this command left running was ended.]';
 
-/**
- * For a command with a process namespace of its own, which otherwise holds only its first process and this shell.
- * A helper that ends by itself gets a moment to do so.
- */
+/** For a command with a process namespace of its own, which otherwise holds only its first process and this shell. */
 export function watchingForLeftRunning(argv: readonly string[]): string[] {
-  const script = `"$@"; status=$?
-isAlone() { set -- /proc/[0-9]*; [ $# -le 2 ]; }
-isAlone || { sleep 0.3; isAlone; } || printf '\\n%s\\n' '${LEFT_RUNNING}'
-exit $status`;
+  const script = shellScript(leftRunningSource, { patchbay_notice: LEFT_RUNNING });
   return ['/bin/sh', '-c', script, 'patchbay', ...argv];
 }
 

@@ -1,5 +1,10 @@
-// All that runs with privilege, as root or as root of a user namespace. It uses util-linux and coreutils alone,
-// takes no text from the model, and changes nothing outside the namespaces that it makes.
+// With the scripts in injected/, all that runs with privilege, as root or as root of a user namespace. It uses util-linux
+// and coreutils alone, takes no text from the model, and changes nothing outside the namespaces that it makes.
+import { shellScript } from '../shell-script.js';
+import entrySource from './injected/entry.sh';
+import holderSource from './injected/holder.sh';
+import runFromStdinSource from './injected/run-from-stdin.sh';
+import tidySource from './injected/tidy.sh';
 
 /** Privileged programs come only from folders that the sandbox cannot write. */
 export const SYSTEM_PATH = '/usr/sbin:/usr/bin:/sbin:/bin';
@@ -7,45 +12,10 @@ export const SYSTEM_PATH = '/usr/sbin:/usr/bin:/sbin:/bin';
 /** How the sandbox gets the privilege to mount. */
 export type Mode = 'root' | 'user namespace' | 'sudo';
 
-/** $1 is the folder with the skeleton and the mount table. It ends, and every process with it, when its input closes. */
-const HOLDER_SCRIPT = `set -e
-PATH=${SYSTEM_PATH}
-read -r pid rest < /proc/self/stat
-cd "$1"
-mount -n -t tmpfs -o mode=755,size=75% patchbay live
-cp -a skeleton/. live
-cd live
-mount -n -a -T ../fstab
-cd root
-echo 0x9 > sys/class/net/lo/flags
-echo 0 > proc/sys/net/ipv4/ip_unprivileged_port_start
-pivot_root . .patchbay/host
-umount -n -l /.patchbay/host
-mount -n -o remount,bind,ro /sys
-mount -n -o remount,bind,ro /
-echo "ready $pid"
-read -r rest`;
-
-/**
- * $1 and $2 are the sandbox's folders, and the rest is the holder. It removes them even if the harness was killed,
- * and has the privilege to remove what the kernel made there.
- */
-const TIDY_SCRIPT = `folder=$1 layers=$2
-shift 2
-"$@"
-exec rm -rf -- "$folder" "$layers"`;
-
-/** $1 is this process's own mount table, and $2 a mount to make read-only, or empty. The rest drops privilege. */
-const ENTRY_SCRIPT = `set -e
-PATH=${SYSTEM_PATH}
-[ -z "$2" ] || mount -n -o remount,bind,ro "$2"
-mount -n -a -T "$1"
-shift 2
-exec "$@"`;
-
-/** Unprivileged. The command comes on its input, so that no value shows in `ps` or in sudo's log. */
-const RUN_FROM_STDIN_SCRIPT = `IFS= read -r command; newline='
-'; (eval "$command"); exit $?`;
+const HOLDER_SCRIPT = shellScript(holderSource, { PATH: SYSTEM_PATH });
+const TIDY_SCRIPT = shellScript(tidySource);
+const ENTRY_SCRIPT = shellScript(entrySource, { PATH: SYSTEM_PATH });
+const RUN_FROM_STDIN_SCRIPT = shellScript(runFromStdinSource);
 
 /** What root needs in order to build in a workspace that another user owns. None of it can undo a mount. */
 const ROOT_CAPABILITIES = '+chown,+dac_override,+fowner';
