@@ -1,4 +1,7 @@
 // What a repository says of how it is installed and checked.
+import type { Role, Toolchain } from '../programs/describe.js';
+
+export type { Role, Toolchain };
 
 /** The files of one commit. Nothing in them is run in order to read them. */
 export interface RepositoryFiles {
@@ -23,8 +26,6 @@ export interface Install extends Step {
   leaves: string[];
 }
 
-export type Role = 'build' | 'test' | 'lint' | 'types' | 'format';
-
 export interface Check extends Step {
   /** Absent for a command from `verify`. */
   role?: Role;
@@ -37,9 +38,6 @@ export interface LeftOut extends Step {
   /** Set if it is a check, which the pull request must then name as not run. */
   role?: Role;
 }
-
-export type Toolchain =
-  'node' | 'bun' | 'deno' | 'python' | 'go' | 'rust' | 'jvm' | 'ruby' | 'php' | 'dotnet' | 'elixir' | 'c';
 
 export interface Project {
   toolchains: Toolchain[];

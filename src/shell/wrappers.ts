@@ -1,5 +1,7 @@
 // Programs that only start another one.
-import path from 'node:path';
+import { afterOptions, isAssignment, programName, type Words } from './words.js';
+
+export { isAssignment, programName };
 
 interface Wrapper {
   name: RegExp;
@@ -31,19 +33,27 @@ const WRAPPERS: Wrapper[] = [
   { name: /^(bundle exec|corepack|time|nice)$/, valued: /^-n$/ },
 ];
 
-export const isAssignment = (word: string | undefined): boolean => /^[A-Za-z_]\w*=/.test(word ?? '');
+/** These do more than start the rest: they fetch it, raise its rights or add arguments. So they are only looked through. */
+const STARTERS: Wrapper[] = [
+  { name: /^(uvx|uv tool run|pipx run|(pnpm|yarn) dlx|pnpx)$/, valued: /^(-p|--(from|with|spec|python|package))$/ },
+  { name: /^(go tool|composer exec|exec|nohup)$/ },
+  { name: /^sudo$/, valued: /^-[ug]$/ },
+  { name: /^xargs$/, valued: /^-[nPILd]$/ },
+];
 
-/** `node_modules/.bin/jest` is `jest`. */
-export const programName = (word: string | undefined): string => path.posix.basename(word ?? '');
+const MAX_WRAPPERS = 32;
+export const INTERPRETER = /^((ba|da|z)?sh|node|tsx|ts-node|python[\d.]*|ruby|php)$/;
+const INTERPRETER_VALUES = /^(-[rWX]|-[a-z]*o|--(require|import|loader))$/;
+const INLINE_CODE = /^(-[cep]|-pe|--(eval|print))$/;
 
 /** How many of the first words belong to one wrapper or variable. With `inAnyFolder`, it may run the rest elsewhere. */
 export function leadingWrapper(
   words: readonly string[],
-  { inAnyFolder = false } = {},
+  { inAnyFolder = false, among = WRAPPERS } = {},
 ): { length: number; isCoverage?: boolean } | undefined {
   if (isAssignment(words[0])) return { length: 1 };
-  for (const { name, valued, refused, isCoverage } of WRAPPERS) {
-    let length = [1, 2].find((count) => name.test([programName(words[0]), ...words.slice(1, count)].join(' ')));
+  for (const { name, valued, refused, isCoverage } of among) {
+    let length = [1, 2, 3].find((count) => name.test([programName(words[0]), ...words.slice(1, count)].join(' ')));
     if (!length) continue;
     for (let option = words[length]; option?.startsWith('-'); option = words[length]) {
       const isElsewhere = inAnyFolder && refused === ELSEWHERE && NAMES_FOLDER.test(option);
@@ -62,3 +72,53 @@ export function pythonStandIn(words: readonly string[]): number | undefined {
   const start = [programName(words[0]), ...words.slice(1, 4)].join(' ');
   return module > 0 && /^(python[\d.]* -m )?coverage3? run\b/.test(start) ? module : undefined;
 }
+
+/** The script of `sh -c`. */
+export function inlineScript([program, ...args]: Words): string | undefined {
+  if (!/^(ba|da|z)?sh$/.test(programName(program))) return undefined;
+  const script = args.length - afterOptions(args, INTERPRETER_VALUES).length;
+  return /^-\w*c$/.test(args[script - 1] ?? '') ? args[script] : undefined;
+}
+
+/** What the first program starts, if that is all that it does. */
+function startedBy(words: Words): Words | undefined {
+  const length =
+    leadingWrapper(words, { inAnyFolder: true })?.length ??
+    leadingWrapper(words, { among: STARTERS })?.length ??
+    pythonStandIn(words);
+  const [program, args] = [programName(words[0]), words.slice(1)];
+  if (length) return afterOptions(words.slice(length), INTERPRETER_VALUES);
+  if (program === 'go' && args[0] === 'run' && args[1]?.includes('@')) return args.slice(1);
+  if (
+    !INTERPRETER.test(program) ||
+    inlineScript(words) ||
+    (/^(node|tsx)$/.test(program) && args.some((arg) => /^--(test|run)$/.test(arg)))
+  )
+    return undefined;
+  // Code on the command line is no file, whatever names are in it.
+  const hasCode =
+    !/sh$/.test(program) && args[0]?.startsWith('-') && args.slice(0, 2).some((arg) => INLINE_CODE.test(arg));
+  const script = hasCode ? [] : afterOptions(args, INTERPRETER_VALUES);
+  return script.length > 0 ? script : undefined;
+}
+
+/** `uv run python -m pytest` has the wrappers `uv run` and `python -m`, and the words `pytest`. */
+export function splitWrappers(written: Words): { wrappers: Words[]; words: Words } {
+  const wrappers: Words[] = [];
+  let words = written;
+  for (let count = 0; count < MAX_WRAPPERS; count++) {
+    const variables = words.findIndex((word) => !isAssignment(word));
+    words = variables < 0 ? [] : words.slice(variables);
+    const rest = startedBy(words);
+    if (!rest?.length) break;
+    wrappers.push(words.slice(0, -rest.length));
+    words = rest;
+  }
+  const [program, ...args] = words;
+  if (program === undefined || wrappers.length === 0) return { wrappers, words };
+  // `ruff@1`, `ruff==1` and `example.com/cmd/lint/v2@latest`.
+  return { wrappers, words: [program.replace(/(?<=\w)((\/v\d+)?@|==)[^/]*$/, ''), ...args] };
+}
+
+/** `CI=1 npx jest a` is `jest a`, `python -m pytest` is `pytest`, and `sh build.sh` is `build.sh`. */
+export const unwrapped = (written: Words): Words => splitWrappers(written).words;

@@ -1,0 +1,35 @@
+import { operandsOf, type Words } from '../../shell/words.js';
+import { hasOption, type Program, type Rows } from '../program.js';
+
+const hasGoal =
+  (goal: RegExp) =>
+  (words: Words): boolean =>
+    operandsOf(words).some((word) => goal.test(word));
+const skipsTests = hasOption(/^-D(skipTests|maven\.test\.skip)(=true)?$/);
+
+const MAVEN: Program = {
+  takes: 'tasks',
+  // Without a goal it runs the project's default one, which CI would not call unless it tested.
+  test: (words) =>
+    !skipsTests(words) &&
+    (operandsOf(words).length === 0 || hasGoal(/^(test|integration-test|verify|package|install)$/)(words)),
+  lint: hasGoal(/^(checkstyle|pmd|spotbugs):/),
+  format: hasGoal(/^(spotless|fmt|formatter):/),
+  build: (words) =>
+    operandsOf(words).length === 0 || hasGoal(/^((test-)?compile|test|verify|package|install|javadoc:.*)$/)(words),
+  installs: hasGoal(/^dependency:(go-offline|resolve)/),
+  publishes: hasGoal(/(^|:)deploy$|^(release|sonar|coveralls):/),
+};
+const GRADLE: Program = { takes: 'tasks', installs: 'dependencies', publishes: hasGoal(/(^|:)sonar(qube)?$/) };
+
+export const JVM: Rows = {
+  java: { comesWith: 'Java', isOffered: true },
+  javac: { comesWith: 'Java', isOffered: true, build: true },
+  'javap, kotlinc, scalac': { isOffered: true },
+  mvn: { ...MAVEN, comesWith: 'Maven', isOffered: true },
+  mvnw: MAVEN,
+  gradle: { ...GRADLE, comesWith: 'Gradle', isOffered: true },
+  gradlew: GRADLE,
+  sbt: { takes: 'tasks', isOffered: true },
+  ktfmt: { format: true },
+};
