@@ -76,16 +76,23 @@ function forbidPackages(...packages) {
 export default defineConfig(
   { ignores: ['dist/', 'dist-quick/', 'coverage/', 'build/'] },
   js.configs.recommended,
-  tseslint.configs.recommended,
-  { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }] } },
   {
-    files: ['**/*.cjs'],
+    // TypeScript's parser would accept any syntax, whatever `ecmaVersion` says.
+    ignores: ['**/*.cjs'],
+    extends: [tseslint.configs.recommended],
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }] },
+  },
+  {
+    // These run in the project's own Node.js, however old. There a `catch` must name its error, used or not.
+    files: ['src/**/injected/*.cjs'],
     languageOptions: {
-      sourceType: 'commonjs',
+      ecmaVersion: 2015,
       globals: { process: 'readonly', __dirname: 'readonly', __filename: 'readonly' },
     },
-    rules: { '@typescript-eslint/no-require-imports': 'off' },
+    rules: { 'no-empty': ['error', { allowEmptyCatch: true }], 'no-unused-vars': ['error', { caughtErrors: 'none' }] },
   },
+  // Only import() can load Vitest's modules.
+  { files: ['src/**/injected/vitest.cjs'], languageOptions: { ecmaVersion: 2020 } },
   {
     files: ['src/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],

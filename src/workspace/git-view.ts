@@ -4,8 +4,9 @@ import { copyIfPresent, copyIndex, writeGitFolder, type Checkout } from '../git/
 import { nulSeparated } from '../git/git.js';
 import { SHALLOW_FILE, type History } from '../git/history.js';
 import type { SubmoduleFolder } from '../git/submodule-folders.js';
-import { quote } from '../shell/grammar.js';
+import { shellScript } from '../sandbox/shell-script.js';
 import type { PathTest } from '../settings/protected-paths.js';
+import gitShim from './injected/git.sh';
 import type { Worktree } from './worktree.js';
 
 interface GitViewOptions {
@@ -110,26 +111,14 @@ export function objectFoldersOf(
  */
 export function writeGitShim({ root, checkout }: Worktree, view: string, searchPath: string, isSetup: boolean): string {
   const folder = path.join(view, 'bin');
-  const script = `#!/bin/sh
-real() { PATH=${quote(searchPath)} command -v git; }
-git=$(real)
-isInWorkspace() {
-  place=.
-  while :; do
-    case $1 in
-      -C) case $2 in /*) place=$2 ;; *) place=$place/$2 ;; esac; shift 2 || return ;;
-      -c) shift 2 || return ;;
-      init | clone | --git-dir* | --work-tree* | --bare${isSetup ? ' | fetch | submodule | lfs' : ''}) return 1 ;;
-      -*) shift ;;
-      *) break ;;
-    esac
-  done
-  [ "$("$git" -C "$place" rev-parse --absolute-git-dir 2>/dev/null)" -ef ${quote(checkout.gitDir)} ]
-}
-[ -z "$GIT_DIR" ] && isInWorkspace "$@" && exec "$git" --git-dir=${quote(view)} --work-tree=${quote(root)} "$@"
-exec "$git" "$@"
-`;
+  const script = shellScript(gitShim, {
+    patchbay_path: searchPath,
+    patchbay_git_dir: checkout.gitDir,
+    patchbay_view: view,
+    patchbay_root: root,
+    patchbay_is_setup: String(isSetup),
+  });
   fs.mkdirSync(folder);
-  fs.writeFileSync(path.join(folder, 'git'), script, { mode: 0o755 });
+  fs.writeFileSync(path.join(folder, 'git'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
   return `${folder}${path.delimiter}${searchPath}`;
 }

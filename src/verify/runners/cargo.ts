@@ -1,42 +1,10 @@
 import path from 'node:path';
 import { isFailure, type TestResult } from '../test-results.js';
 import { CargoOutput, type Binary, type CargoTest } from './cargo-output.js';
+import shimBody from './injected/cargo.sh';
 import type { Runner } from './runner.js';
-import { CLAIM_LOG, fromRoot, installShim, logsOf } from './shim.js';
+import { fromRoot, installShim, logsOf } from './shim.js';
 import { optionName, splitArguments, type OptionTable } from './split-arguments.js';
-
-/**
- * Drops -q, which hides the names. Afterwards it logs the workspace's root and, for each executable, rustc's list of its
- * sources: Cargo's own output does not say which package a `tests/it.rs` belongs to.
- */
-const SHIM = `
-for word; do case $word in test | t) break ;; +* | -*) ;; *) exec cargo "$@" ;; esac; done
-case $word in test | t) ;; *) exec cargo "$@" ;; esac
-${CLAIM_LOG}
-toolchain= manifest= target= previous=
-for word; do
-  shift
-  case $previous=$word in
-    =+*) toolchain=$word ;;
-    --manifest-path=* | *=--manifest-path=*) manifest=\${word#--manifest-path=} ;;
-    --target-dir=* | *=--target-dir=*) target=\${word#--target-dir=} ;;
-  esac
-  previous=$word
-  case $word in -q | --quiet) ;; *) set -- "$@" "$word" ;; esac
-done
-PATCHBAY_IN_TEST=1 CARGO_TERM_QUIET=false cargo "$@"
-status=$?
-{
-  metadata=$(cargo $toolchain metadata --no-deps --offline --format-version 1 \${manifest:+--manifest-path "$manifest"})
-  field() { printf '%s\\n' "$metadata" | sed -n 's/.*"'"$1"'":"\\([^"]*\\)".*/\\1/p'; }
-  printf '%s\\n' "$(field workspace_root)"
-  [ -n "$target" ] || target=$(field build_directory)
-  [ -n "$target" ] || target=$(field target_directory)
-  for list in "$target"/*/deps/*.d "$target"/*/*/deps/*.d "$target"/*/examples/*.d; do
-    [ -x "\${list%.d}" ] && read -r line <"$list" && printf '%s\\n' "$line"
-  done
-} >"$log" 2>/dev/null
-exit $status`;
 
 const TARGETS = /^--(lib|bins?|tests?|examples?|bench(es)?|all-targets|doc)$/;
 const OPTIONS: OptionTable = {
@@ -138,7 +106,7 @@ export const cargo: Runner = {
   },
 
   watch(options) {
-    const shim = installShim(options, ['cargo'], SHIM);
+    const shim = installShim(options, ['cargo'], shimBody);
     const output = new CargoOutput();
     const { root } = options.state.commands;
     return {

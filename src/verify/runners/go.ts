@@ -5,29 +5,10 @@ import { readPlainFile } from '../plain-file.js';
 import { isFailure, type TestResult } from '../test-results.js';
 import { BuildErrors, parseGoOutput, type GoPackage } from './go-output.js';
 import { resumeAfterPanics } from './go-resume.js';
+import shimBody from './injected/go.sh';
 import { combined, type Runner, type TestReport } from './runner.js';
-import { CLAIM_LOG, fromRoot, installShim, logsOf } from './shim.js';
+import { fromRoot, installShim, logsOf } from './shim.js';
 import { optionName, splitArguments, type OptionTable, type SplitArguments } from './split-arguments.js';
-
-/**
- * Adds -v to `go test` alone, and copies its output to a log, after a line for its arguments and one for each module.
- * GOFLAGS would hide what `go env -w` stored, and reach every `go` that a test or a Makefile starts.
- */
-const SHIM = String.raw`
-folder=.
-if [ "$1" = -C ] && [ "$3" = test ]; then folder=$2; skip=3
-elif [ "$1" = test ] && [ "$2" = -C ] && [ $# -gt 2 ]; then folder=$3; skip=3
-elif [ "$1" = test ]; then skip=1
-else exec go "$@"; fi
-for word; do case $word in -c | -n | -h | -C=* | -list | -list=* | -bench | -bench=*) exec go "$@" ;; esac; done
-${CLAIM_LOG}
-shift $skip
-{ printf '%s\n' "arguments $*"; (cd "$folder" && go list -m -f 'module {{.Path}} {{.Dir}}'); echo; } >"$log" 2>/dev/null
-[ "$folder" = . ] && set -- test -v "$@" || set -- test -C "$folder" -v "$@"
-export PATCHBAY_IN_TEST=1
-{ status=$({ { go "$@" 3>&- 4>&-; echo $? >&4; } | tee -a "$log" >&3; } 4>&1); } 3>&1
-[ -n "$status" ] || status=1
-exit "$status"`;
 
 const MOST_SOURCE_BYTES = 4 * 1024 * 1024;
 
@@ -124,7 +105,7 @@ export const go: Runner = {
   recognise: ([program = '', command]) => (path.posix.basename(program) === 'go' && command === 'test' ? 2 : undefined),
 
   watch(options) {
-    const shim = installShim(options, ['go'], SHIM);
+    const shim = installShim(options, ['go'], shimBody);
     const errors = new BuildErrors();
     return {
       env: shim.env,

@@ -1,4 +1,5 @@
 // Jest, by itself or inside react-scripts and its like.
+import script from './injected/jest.cjs';
 import {
   optionsWithout,
   selectedFiles,
@@ -11,52 +12,6 @@ import { readReports } from './node-reports.js';
 import type { Runner } from './runner.js';
 
 const NAME = 'jest';
-
-// It keeps hold of the object in which Jest adds up its results. `--reporters` would replace the project's reporters,
-// and `--outputFile` its report.
-const SCRIPT = String.raw`
-const starters = /node_modules\/(jest|jest-cli|[\w-]+-scripts|@craco|react-app-rewired|nx|@vue|@angular|tsdx|dts-cli)\/|\/scripts\/(test|jest)[^/]*$/;
-if (!starters.test(entry.replace(/\\/g, '/'))) return;
-const Module = require('module');
-const load = Module._load;
-const runs = [];
-let write;
-const begin = safely(() => { write = write || openReport('${NAME}'); });
-if (/[\\/]jest\.js$/.test(entry)) begin();
-
-Module._load = function (request) {
-  const loaded = load.apply(this, arguments);
-  if (request !== '@jest/test-result' || !loaded.makeEmptyAggregatedTestResult) return loaded;
-  return Object.assign({ __esModule: true }, loaded, { makeEmptyAggregatedTestResult() {
-    begin();
-    hideFromChildren();
-    runs.push(loaded.makeEmptyAggregatedTestResult());
-    return runs[runs.length - 1];
-  } });
-};
-
-const plain = (text) => String(text).replace(/\x1b\[[\d;]*m/g, '');
-const withoutStack = (text) => plain(text).replace(/\n\s+at .*/g, '').trim().slice(0, 4000);
-function writeFile(result) {
-  const project = result.displayName && (result.displayName.name || result.displayName);
-  const common = { kind: 'test', file: result.testFilePath, project };
-  for (const test of result.testResults) {
-    const error = plain(test.failureMessages[0] || '');
-    const status = test.status === 'passed' ? 'passed' : test.status !== 'failed' ? 'skipped'
-      : /\n\s+at _?callCircusHook /.test(error) ? 'unfinished' : 'failed';
-    write(Object.assign({ titles: test.ancestorTitles.concat(test.title), status, error: withoutStack(error) }, common));
-  }
-  if (!result.testExecError) return;
-  const error = withoutStack(result.testExecError.message || result.failureMessage);
-  const hasRun = result.testResults.length > 0 || /^(A )?jest worker|child process exceptions/i.test(error);
-  write(Object.assign({ titles: [], status: hasRun ? 'unfinished' : 'not_loaded', error }, common));
-}
-process.on('exit', safely((code) => {
-  for (const run of runs) run.testResults.forEach(writeFile);
-  const stoppedEarly = runs.some((run) => run.testResults.length < run.numTotalTestSuites);
-  write({ kind: 'end', exitCode: Number(process.exitCode || code), stoppedEarly });
-}));
-`;
 
 const OPTIONS: OptionKinds = {
   flags:
@@ -75,7 +30,10 @@ export const jest: Runner = {
     const wrapper = wordsThatStart(words, /^(react-scripts|craco|react-app-rewired)$/);
     return wrapper && words[wrapper] === 'test' ? wrapper + 1 : wordsThatStart(words, /^jest$/);
   },
-  watch: (options) => ({ env: preload(options, SCRIPT), report: () => readReports(NAME, options.state) }),
+  watch: (options) => ({
+    env: preload(options, script, { name: NAME }),
+    report: () => readReports(NAME, options.state),
+  }),
 
   focus(invocation, selection) {
     const split = splitNodeArguments(invocation.args, OPTIONS);

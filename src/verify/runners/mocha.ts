@@ -1,3 +1,4 @@
+import script from './injected/mocha.cjs';
 import { wordsThatStart } from './node-arguments.js';
 import { preload } from './node-preload.js';
 import { readReports } from './node-reports.js';
@@ -6,38 +7,15 @@ import type { Runner } from './runner.js';
 const NAME = 'mocha';
 const LONGEST_PATTERN = 10_000;
 
-// It listens to the events that a reporter would get, since Mocha takes only one reporter.
-const SCRIPT = String.raw`
-if (!/\/mocha\/(bin\/_?mocha|lib\/cli\/cli)(\.[cm]?js)?$/.test(entry.replace(/\\/g, '/'))) return;
-const write = openReport('${NAME}');
-let runner, isComplete = false, isBail = false;
-const STATUSES = { pass: 'passed', pending: 'skipped', fail: 'failed' };
-const isStart = (name, emitter) => name === 'start' && emitter.suite && typeof emitter.runSuite === 'function';
-
-listen(require('events').prototype, isStart, function (name, test, error) {
-  if (name === 'start') hideFromChildren();
-  if (name === 'end') isComplete = true;
-  runner = this;
-  if (!STATUSES[name]) return;
-  // In parallel mode a suite is a plain copy, and only the root one knows.
-  for (const suite of [this.suite, test.parent]) isBail = isBail || Boolean(error && suite && suite._bail);
-  const isOutside = error && (test.type !== 'test' || error.uncaught && error.name !== 'AssertionError');
-  const titles = typeof test.titlePath === 'function' && test.parent ? test.titlePath() : [test.title];
-  const file = test.file || (test.parent && test.parent.file) || undefined;
-  write({ kind: 'test', file, titles, status: isOutside ? 'unfinished' : STATUSES[name], error: error && describe(error) });
-});
-process.on('exit', safely((code) => {
-  const stoppedEarly = Boolean(runner) && (!isComplete || isBail || Boolean(runner._abort));
-  write({ kind: 'end', exitCode: Number(process.exitCode || code), stoppedEarly });
-}));
-`;
-
 const escape = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replaceAll('\n', '\\n');
 
 export const mocha: Runner = {
   name: NAME,
   recognise: (words) => wordsThatStart(words, /^(_|ts-)?mocha$/),
-  watch: (options) => ({ env: preload(options, SCRIPT), report: () => readReports(NAME, options.state) }),
+  watch: (options) => ({
+    env: preload(options, script, { name: NAME }),
+    report: () => readReports(NAME, options.state),
+  }),
 
   // By title, because files on the command line are added to those in .mocharc, and any file may hold hooks for all.
   focus({ args }, selection) {

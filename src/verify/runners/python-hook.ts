@@ -4,146 +4,21 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { testResultSchema, type TestResult } from '../test-results.js';
+import restorePath from './injected/python.sh';
+import siteCustomizeSource from './injected/sitecustomize.py';
 import { combined, type TestReport, type Watcher, type WatchOptions } from './runner.js';
 import { INSIDE_A_TEST, installShim, logsOf } from './shim.js';
 
 const PROGRAMS = ['python', 'python3', 'pytest', 'coverage', 'uv', 'poetry'];
-const RESTORE_PATH = `case :$PYTHONPATH: in
-  *":$shim:"*) ;;
-  *) export PYTHONPATH="$shim\${PYTHONPATH:+:$PYTHONPATH}" ;;
-esac`;
+const HOOK_PLACE = "# The runner's hook goes here.\n";
 
-/** Python 2 has to parse this too. `hook` fills PATCHES, with a function for each module that it wants to change. */
-const siteCustomize = (root: string, hook: string): string => String.raw`
-import os, sys
-
-HERE = os.path.dirname(os.path.abspath(__file__))
-ROOT = os.path.realpath(${JSON.stringify(root)})
-PATCHES = {}
-
-
-def quietly(function):
-    def call(*args, **kwargs):
-        try:
-            return function(*args, **kwargs)
-        except Exception:
-            return None
-    return call
-
-
-def from_root(file):
-    relative = os.path.relpath(os.path.realpath(str(file)), ROOT).replace(os.sep, "/")
-    return None if relative.split("/")[0] == ".." else relative
-
-
-def without_addresses(text):
-    import re
-    return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
-
-
-class Log(object):
-    """One for each outermost run. It keeps its own references to functions that a test may replace."""
-
-    @staticmethod
-    @quietly
-    def start():
-        if getattr(sys, "_patchbay_in_test", False) or from_root(os.getcwd()) is None:
-            return None
-        for number in range(1000):
-            file = os.path.join(HERE, "%d.log" % number)
-            if quietly(lambda: os.close(os.open(file, os.O_CREAT | os.O_EXCL, 0o644)) or True)():
-                return Log(file)
-
-    def __init__(self, file):
-        import json
-        self.file, self.pid, self.encode = file, os.getpid(), json.JSONEncoder().encode
-        self.calls = os.getpid, os.open, os.write, os.close, os.O_WRONLY | os.O_APPEND
-        environment = os.environ.get("TOX_ENV_NAME")
-        self.suffix = " (%s)" % environment if environment else ""
-        self.variables = dict((name, os.environ[name]) for name in ("PATH", "PYTHONPATH") if name in os.environ)
-        for name, value in self.variables.items():
-            os.environ[name] = os.pathsep.join(part for part in value.split(os.pathsep) if part != HERE)
-            if not os.environ[name]:
-                del os.environ[name]
-        sys._patchbay_in_test = True
-        os.environ["PATCHBAY_IN_TEST"] = "1"
-
-    @quietly
-    def write(self, record):
-        getpid, open_file, write, close, flags = self.calls
-        if getpid() == self.pid:
-            descriptor = open_file(self.file, flags)
-            write(descriptor, (self.encode(record) + "\n").encode())
-            close(descriptor)
-
-    def result(self, id, name, file, status, message=None):
-        record = {"id": id + self.suffix, "name": name, "file": file, "status": status, "message": message}
-        self.write(dict(item for item in record.items() if item[1]))
-
-    @quietly
-    def end(self, stopped_early):
-        self.write({"stoppedEarly": bool(stopped_early)})
-        sys._patchbay_in_test = False
-        os.environ.pop("PATCHBAY_IN_TEST", None)
-        os.environ.update(self.variables)
-
-
-def follow_into_environments(module):
-    """tox and nox choose the variables of the commands that they start."""
-    import subprocess
-    original = subprocess.Popen.__init__
-
-    def __init__(self, *args, **kwargs):
-        if kwargs.get("env"):
-            others = [part for part in kwargs["env"].get("PYTHONPATH", "").split(os.pathsep) if part and part != HERE]
-            kwargs["env"] = dict(kwargs["env"], PYTHONPATH=os.pathsep.join([HERE] + others))
-        original(self, *args, **kwargs)
-
-    subprocess.Popen.__init__ = __init__
-
-
-PATCHES["tox"] = PATCHES["nox"] = follow_into_environments
-${hook}
-
-class Finder(object):
-    """Patches a module once it is imported, since importing it here would slow every start and upset coverage."""
-
-    def find_spec(self, name, path=None, target=None):
-        patch = PATCHES.pop(name, None)
-        if not patch:
-            return None
-        import importlib.util
-        spec = quietly(importlib.util.find_spec)(name)
-        if spec is None or not hasattr(spec.loader, "get_filename") or not hasattr(spec.loader, "exec_module"):
-            return None
-        load = spec.loader.exec_module
-
-        def exec_module(module):
-            load(module)
-            if module.__name__ == name:
-                quietly(patch)(module)
-
-        spec.loader.exec_module = exec_module
-        return spec
-
-    def invalidate_caches(self):
-        pass
-
-
-if sys.version_info >= (3, 6) and not any(map(os.environ.get, ${JSON.stringify(INSIDE_A_TEST)})):
-    sys.meta_path.insert(0, Finder())
-
-# This file hides the sitecustomize of the project or the system, which has to run as well.
-sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != HERE]
-this_module = sys.modules.pop("sitecustomize")
-try:
-    import sitecustomize
-except ImportError as error:
-    if "sitecustomize" not in str(error):
-        raise
-finally:
-    sys.modules.setdefault("sitecustomize", this_module)
-`;
+/** One file, since each runner has a copy of its own, and modules of the same name would be loaded only once. */
+function siteCustomize(root: string, hook: string): string {
+  const variables = `GIVEN_ROOT = ${JSON.stringify(root)}\nINSIDE_A_TEST = ${JSON.stringify(INSIDE_A_TEST)}\n`;
+  // There the hook has these names already, and `sitecustomize` may be another module that runs this one.
+  const inlined = hook.replace(/^from sitecustomize import .*\n/m, '');
+  return variables + siteCustomizeSource.replace(HOOK_PLACE, () => inlined);
+}
 
 const recordSchema = z.union([testResultSchema, z.object({ stoppedEarly: z.boolean() })]);
 
@@ -170,7 +45,7 @@ export function parsePythonLog(log: string, runner: string): TestReport {
 }
 
 export function watchPython(options: WatchOptions, runner: string, hook: string): Watcher {
-  const shim = installShim(options, PROGRAMS, RESTORE_PATH);
+  const shim = installShim(options, PROGRAMS, restorePath);
   fs.writeFileSync(path.join(shim.outside, 'sitecustomize.py'), siteCustomize(options.state.commands.root, hook));
   return {
     env: { ...shim.env, PYTHONPATH: [shim.inside, options.env.PYTHONPATH].filter(Boolean).join(path.delimiter) },

@@ -3,8 +3,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Variables } from '../../sandbox/environment.js';
-import { quote } from '../../shell/grammar.js';
+import { shellScript } from '../../sandbox/shell-script.js';
 import { MOST_BYTES, readPlainFile } from '../plain-file.js';
+import shimStart from './injected/shim.sh';
 import type { WatchOptions } from './runner.js';
 
 /** Set while tests run. A runner that finds one of these was started by a test, so its results are not the suite's. */
@@ -23,7 +24,7 @@ interface Shim {
   env: Variables;
 }
 
-/** `body` is POSIX shell. In it `$program` is the real program, which runs unchanged if `body` does not exit. */
+/** `body` is POSIX shell that follows injected/shim.sh. The real program runs unchanged if `body` does not exit. */
 export function installShim({ state, env }: WatchOptions, programs: readonly string[], body: string): Shim {
   const outside = fs.mkdtempSync(path.join(state.scratch.outside, 'shim-'));
   const inside = path.join(state.scratch.inside, path.basename(outside));
@@ -35,15 +36,13 @@ export function installShim({ state, env }: WatchOptions, programs: readonly str
   if (process.platform === 'win32' || present.length === 0) return { outside, inside, env: {} };
 
   for (const name of present) {
-    const script = `#!/bin/sh
-program=${name} shim=${quote(inside)}
-PATH=:$PATH:
-while :; do case $PATH in *":$shim:"*) PATH=\${PATH%%":$shim:"*}:\${PATH#*":$shim:"} ;; *) break ;; esac; done
-PATH=\${PATH#:}; PATH=\${PATH%:}
-[ -z "${INSIDE_A_TEST.map((variable) => `$${variable}`).join('')}" ] && [ -w "$shim" ] || exec "$program" "$@"
-${body}
-exec "$program" "$@"
-`;
+    const script = [
+      '#!/bin/sh',
+      `patchbay_in_test="${INSIDE_A_TEST.map((variable) => `$${variable}`).join('')}"`,
+      shellScript(shimStart, { program: name, shim: inside }),
+      shellScript(body),
+      'exec "$program" "$@"\n',
+    ].join('\n');
     fs.writeFileSync(path.join(outside, name), script, { mode: 0o755 });
   }
   return { outside, inside, env: { PATH: [inside, ...folders].join(path.delimiter) } };
@@ -63,12 +62,6 @@ export function logsOf({ outside }: Shim): string[] {
   }
   return logs;
 }
-
-/** Shell that claims the next free `N.log` as `$log`. With `set -C`, two processes cannot claim the same. */
-export const CLAIM_LOG = `n=0
-until log=$shim/$n.log; (set -C; : >"$log") 2>/dev/null; do
-  n=$((n + 1)); [ $n -lt 1000 ] || exec "$program" "$@"
-done`;
 
 /** Nothing for a path outside the repository. */
 export function fromRoot(root: string, absolute: string): string | undefined {

@@ -1,3 +1,4 @@
+import script from './injected/vitest.cjs';
 import {
   optionsWithout,
   selectedFiles,
@@ -13,63 +14,6 @@ const NAME = 'vitest';
 /** Added to a project's name if its files share their modules. */
 const SHARED = '(not isolated)';
 
-// It reads Vitest's own state at the end, since `--reporter` would replace the project's reporters. The class is not
-// public, so it is looked for in the part of the package that the command line loads. Failing that, there are no names.
-const SCRIPT = String.raw`
-if (!/[\\/]node_modules[\\/][^\\/]+[\\/]vitest\.mjs$/.test(entry)) return;
-hideFromChildren();
-const write = openReport('${NAME}');
-let vitest;
-const importModule = (file) => import(require('url').pathToFileURL(file).href);
-for (const folder of ['chunks', 'vendor'].map((name) => path.join(entry, '../dist', name)).filter(fs.existsSync)) {
-  for (const name of fs.readdirSync(folder).filter((name) => /^cli-api.*\.js$/.test(name))) {
-    importModule(path.join(folder, name)).then((exported) => {
-      const prototype = Object.values(exported).find((value) => value && value.name === 'Vitest').prototype;
-      const start = prototype.start;
-      prototype.start = function () {
-        vitest = vitest || this;
-        return start.apply(this, arguments);
-      };
-    }).catch(() => {});
-  }
-}
-
-let stoppedEarly = false;
-function writeTask(task, titles, common) {
-  const result = task.result || {}, errors = result.errors || [];
-  const error = errors.length > 0 ? describe(errors[0]) : undefined;
-  if (task.tasks) {
-    const status = titles.length === 0 && task.tasks.length === 0 ? 'not_loaded' : 'unfinished';
-    if (error) write(Object.assign({ titles, status, error }, common));
-    for (const child of task.tasks) writeTask(child, titles.concat(child.name), common);
-    return;
-  }
-  const isInHook = Object.values(result.hooks || {}).includes('run');
-  const isSkipped = /skip|todo/.test(task.mode + result.state);
-  const status = result.state === 'pass' ? 'passed' : result.state === 'fail' ? (isInHook ? 'unfinished' : 'failed')
-    : isSkipped ? 'skipped' : undefined;
-  if (status) write(Object.assign({ titles, status, error: status === 'passed' ? undefined : error }, common));
-  else stoppedEarly = true;
-}
-process.on('exit', safely((code) => {
-  const exitCode = Number(process.exitCode || code);
-  if (vitest) {
-    const isShared = [vitest].concat(vitest.projects).some(({ config }) =>
-      [config].concat(Object.values(config.poolOptions || {})).some((options) => options && options.isolate === false));
-    for (const file of vitest.state.getFiles()) {
-      const project = (file.projectName || '') + (isShared ? '${SHARED}' : '');
-      if (!file.result && file.mode === 'run') stoppedEarly = true;
-      writeTask(file, [], { kind: 'test', file: file.filepath, project });
-    }
-    if (exitCode && !vitest.config.dangerouslyIgnoreUnhandledErrors) for (const error of vitest.state.getUnhandledErrors()) {
-      write({ kind: 'test', file: error.VITEST_TEST_PATH, titles: ['unhandled error'], status: 'unfinished', error: describe(error) });
-    }
-    if (vitest.config.bail > 0) stoppedEarly = true;
-  }
-  write({ kind: 'end', exitCode, stoppedEarly: stoppedEarly && exitCode !== 0 });
-}));
-`;
-
 const OPTIONS: OptionKinds = {
   flags:
     /^--(run|coverage(\.enabled)?|globals|dom|typecheck|passWithNoTests|allowOnly|isolate|logHeapUsage|watch|color)$/,
@@ -84,7 +28,10 @@ export const vitest: Runner = {
     if (!length || /^(bench|list|related|init|typecheck)$/.test(words[length] ?? '')) return undefined;
     return /^(run|watch|dev)$/.test(words[length] ?? '') ? length + 1 : length;
   },
-  watch: (options) => ({ env: preload(options, SCRIPT), report: () => readReports(NAME, options.state) }),
+  watch: (options) => ({
+    env: preload(options, script, { name: NAME, shared: SHARED }),
+    report: () => readReports(NAME, options.state),
+  }),
 
   focus(invocation, selection) {
     const split = splitNodeArguments(invocation.args, OPTIONS);
