@@ -15,6 +15,8 @@ interface Options {
   env?: Variables;
   timeoutMs?: number;
   testReports?: string[];
+  /** If not the folder that commands see. */
+  treeFiles?: string;
   redact?: (text: string) => string;
 }
 
@@ -32,7 +34,8 @@ export async function runCheckIn(root: string, command: string, options: Options
     explain: () => undefined,
   });
   try {
-    const state = { commands, writtenFiles: root, scratch: { outside: scratch, inside: scratch } };
+    const { treeFiles = root } = options;
+    const state = { commands, treeFiles, writtenFiles: root, scratch: { outside: scratch, inside: scratch } };
     return await runCheck(state, command, { testReports, redact });
   } finally {
     await launcher.close();

@@ -153,6 +153,7 @@ function cleanStates(
         const writtenFiles = clean.sandbox?.workspaceLayer?.written ?? worktree.root;
         return await use({
           commands: runnerIn(clean, runtime, job, access, { programFolders: installed }),
+          treeFiles: worktree.root,
           writtenFiles,
           scratch: clean.scratch,
         });

@@ -86,6 +86,13 @@ describe('test_reports', () => {
     expect((await runCheckIn(root, 'true', options)).tests).toBeUndefined();
   });
 
+  test("looks for a test's file among the tree's files, which need not be where commands see them", async () => {
+    const root = projectFolder({ 'out/old.xml': '', source: files.source });
+    const run = await runCheckIn(root, 'cp source out/new.xml', { ...options, treeFiles: projectFolder(files) });
+
+    expect(run.tests?.map(({ file }) => file)).toEqual(['spec/a.rb']);
+  });
+
   test('gives no names if one report is unreadable', async () => {
     const run = await runCheckIn(projectFolder(files), 'cp source out/a.xml; echo "<test" > out/b.xml; false', options);
 

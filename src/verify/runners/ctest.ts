@@ -47,9 +47,9 @@ function readLogs({ writtenFiles }: CleanState, since: number): Map<string, Logg
 }
 
 /** The script that a test runs, or the only source file that is named like its program. */
-function sourceFinder(root: string): (command: string[]) => string | undefined {
-  const sources = findFiles(root, ['**/*.{c,cc,cpp,cxx,sh,py}']).filter((file) => !file.includes('CMakeFiles/'));
-  const byPath = new Map(sources.map((file) => [path.join(root, file), file]));
+function sourceFinder({ treeFiles, commands }: CleanState): (command: string[]) => string | undefined {
+  const sources = findFiles(treeFiles, ['**/*.{c,cc,cpp,cxx,sh,py}']).filter((file) => !file.includes('CMakeFiles/'));
+  const byPath = new Map(sources.map((file) => [path.join(commands.root, file), file]));
   const byName = new Map<string, string | undefined>();
   for (const file of sources.filter((source) => /\.c\w*$/.test(source))) {
     const { name } = path.parse(file);
@@ -88,7 +88,7 @@ export const ctest: Runner = {
         const seen = runs.flatMap(({ tests }) => [...tests].sort(([a], [b]) => Number(a) - Number(b)));
         if (seen.length === 0) return undefined;
         const logs = readLogs(state, since);
-        const sourceOf = sourceFinder(state.commands.root);
+        const sourceOf = sourceFinder(state);
         const tests = seen.map(([, { name, outcome }]): TestResult => {
           const { command = [], output = '' } = logs.get(name) ?? {};
           const test = { id: PREFIX + name, name, file: sourceOf(command), status: statusOf(outcome, output) };

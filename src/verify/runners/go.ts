@@ -23,11 +23,11 @@ const splitPlain = (args: string[]): SplitArguments | undefined =>
   args.some((arg) => /^--?(C|args)\b|\.go$/.test(arg)) ? undefined : splitArguments(args, OPTIONS);
 
 /** The file that declares each test function of a package, unless build tags choose between several. */
-function filesByTest(root: string, folder: string): Map<string, string | undefined> {
+function filesByTest(treeFiles: string, folder: string): Map<string, string | undefined> {
   const files = new Map<string, string | undefined>();
-  const absolute = path.join(root, folder);
+  const absolute = path.join(treeFiles, folder);
   if (!fs.statSync(absolute, { throwIfNoEntry: false })?.isDirectory()) return files;
-  if (fromRoot(fs.realpathSync(root), fs.realpathSync(absolute)) === undefined) return files;
+  if (fromRoot(fs.realpathSync(treeFiles), fs.realpathSync(absolute)) === undefined) return files;
   for (const name of fs.readdirSync(absolute).filter((entry) => entry.endsWith('_test.go'))) {
     const source = readPlainFile(absolute, name, MOST_SOURCE_BYTES) ?? '';
     const file = path.posix.join(folder, name);
@@ -41,7 +41,7 @@ function filesByTest(root: string, folder: string): Map<string, string | undefin
   return files;
 }
 
-function resultsOf(pkg: GoPackage, root: string, folder: string | undefined, errors: BuildErrors): TestResult[] {
+function resultsOf(pkg: GoPackage, treeFiles: string, folder: string | undefined, errors: BuildErrors): TestResult[] {
   const whole = { id: pkg.path, name: pkg.path };
   if (pkg.outcome === 'not_built') {
     const message = errors.of(pkg.path);
@@ -49,7 +49,7 @@ function resultsOf(pkg: GoPackage, root: string, folder: string | undefined, err
     const file = name && folder !== undefined ? path.posix.join(folder, name) : undefined;
     return [{ ...whole, file, status: 'not_loaded', message }];
   }
-  const files = folder === undefined ? undefined : filesByTest(root, folder);
+  const files = folder === undefined ? undefined : filesByTest(treeFiles, folder);
   const results = pkg.tests.map(({ name, status, output }): TestResult => {
     const [top = '', subtest] = name.split('/');
     const file = files?.get(`/${subtest}`) ?? files?.get(top);
@@ -88,11 +88,11 @@ function readLog(log: string, root: string, errors: BuildErrors): GoRun {
   return { packages, folderOf, failsFast: /^arguments.* --?failfast/.test(heading) };
 }
 
-function reportOf({ packages, folderOf, failsFast }: GoRun, root: string, errors: BuildErrors): TestReport {
+function reportOf({ packages, folderOf, failsFast }: GoRun, treeFiles: string, errors: BuildErrors): TestReport {
   // Before Go 1.24, a package that cannot be set up keeps all from running.
   const ranNothing = packages.every(({ outcome }) => outcome === 'not_built');
   return {
-    tests: packages.flatMap((pkg) => resultsOf(pkg, root, folderOf(pkg.path), errors)),
+    tests: packages.flatMap((pkg) => resultsOf(pkg, treeFiles, folderOf(pkg.path), errors)),
     stoppedEarly: packages.some(({ outcome, isComplete }) =>
       outcome === 'not_built' ? ranNothing || failsFast : outcome === 'failed' && (failsFast || !isComplete),
     ),
@@ -126,7 +126,7 @@ export const go: Runner = {
               .flatMap((log) => readLog(log, root, errors).packages);
           });
         }
-        return combined(runs.map((each) => reportOf(each, root, errors)));
+        return combined(runs.map((each) => reportOf(each, options.state.treeFiles, errors)));
       },
     };
   },

@@ -20,9 +20,11 @@ const tasksOf = (args: string[]): string[] =>
   args.filter((arg, index) => !arg.startsWith('-') && !TAKES_VALUE.test(args[index - 1] ?? ''));
 
 /** Whether a failing test task can have kept other tests from running. */
-function stopsAtFailure(root: string, { args, directory }: Invocation): boolean {
+function stopsAtFailure(treeFiles: string, { args, directory }: Invocation): boolean {
   const script = (name: string): string =>
-    ['gradle', 'gradle.kts'].map((ending) => readPlainFile(root, path.join(directory, `${name}.${ending}`))).join('');
+    ['gradle', 'gradle.kts']
+      .map((ending) => readPlainFile(treeFiles, path.join(directory, `${name}.${ending}`)))
+      .join('');
   if (args.includes('--fail-fast') || /\bfailFast\b(?!\s*=\s*false)/.test(script('build'))) return true;
   if (args.includes('--continue')) return false;
   const isOneProject = script('build') !== '' && !/\binclude/.test(script('settings'));
@@ -64,7 +66,7 @@ export const gradle: Runner = {
         const tests = await readJvmReports(state, LAYOUT, since);
         const others = exitCode === 0 ? [] : failures;
         if (!tests || (tests.length === 0 && !others.some(({ status }) => status === 'not_loaded'))) return undefined;
-        const stops = invocations.length === 0 || invocations.some((one) => stopsAtFailure(root, one));
+        const stops = invocations.length === 0 || invocations.some((one) => stopsAtFailure(state.treeFiles, one));
         return {
           tests: [...tests, ...others],
           stoppedEarly: others.length > 0 || (exitCode !== 0 && tests.some(isFailure) && stops),

@@ -41,11 +41,11 @@ export function placesOf(tests: TestResult[], { tool }: Layout): JvmTest[] | und
 }
 
 /** Finds a class's source by its package's folders, or else by a file name that no other has, as Kotlin needs. */
-function sourceFinder(root: string): (module: string, className: string) => string | undefined {
+function sourceFinder(treeFiles: string): (module: string, className: string) => string | undefined {
   const modules = new Map<string, Map<string, string[]>>();
   const index = (module: string): Map<string, string[]> => {
     const byName = new Map<string, string[]>();
-    for (const file of findFiles(path.join(root, module), [SOURCES])) {
+    for (const file of findFiles(path.join(treeFiles, module), [SOURCES])) {
       const { name } = path.posix.parse(file);
       if (!/^(target|build)\/|\/resources\//.test(file)) byName.set(name, [...(byName.get(name) ?? []), file]);
     }
@@ -74,7 +74,7 @@ export async function readJvmReports(
     state.writtenFiles,
     reports.filter((report) => !INSIDE_A_MODULE.test(partsOf(report)[0] ?? '')),
   );
-  const sourceOf = sourceFinder(state.commands.root);
+  const sourceOf = sourceFinder(state.treeFiles);
   return cases?.map((test): TestResult => {
     const [folder = '', task = ''] = partsOf(test.report);
     const module = path.posix.join(folder, '.').replace(/\/$/, '');

@@ -13,18 +13,19 @@ const MOST_WORDS = 50;
 const UNREADABLE: TestResult = { id: 'test_reports', name: 'A report that could not be read', status: 'unfinished' };
 
 /** Runners give a file in an attribute, as the class or as the suite: from the root, or from where they ran. */
-function fileOf({ file, className, suites }: JunitCase, { root, cwd }: CleanState['commands']): string | undefined {
+function fileOf({ file, className, suites }: JunitCase, { commands, treeFiles }: CleanState): string | undefined {
+  const { root, cwd } = commands;
   const fromRoot = (name: string): string[] =>
     [cwd, root]
       .map((folder) => path.relative(root, path.resolve(folder, name)).replaceAll(path.sep, '/'))
       .filter((relative) => !relative.startsWith('../'));
   const names = [file ?? '', className, ...suites].filter((name) => /\.\w+$/.test(name));
-  return names.flatMap(fromRoot).find((relative) => fs.existsSync(path.join(root, relative)));
+  return names.flatMap(fromRoot).find((relative) => fs.existsSync(path.join(treeFiles, relative)));
 }
 
-function resultOf(test: JunitCase, commands: CleanState['commands']): TestResult {
+function resultOf(test: JunitCase, state: CleanState): TestResult {
   const { suites, className, name } = test;
-  const file = fileOf(test, commands);
+  const file = fileOf(test, state);
   const group = name.includes(className) ? '' : className;
   return {
     id: [...suites, className, name].join(' › '),
@@ -67,8 +68,9 @@ export const namedReports: Runner = {
 
   recognise: () => undefined,
 
-  watch({ state: { writtenFiles, commands }, testReports }) {
+  watch({ state, testReports }) {
     if (testReports.length === 0) return { report: () => undefined };
+    const { writtenFiles } = state;
     const since = Date.now() - CLOCK_LAG_MS;
     const recent = (): string[] => filesWrittenSince(writtenFiles, testReports, since);
     const before = new Map(recent().map((file) => [file, modifiedAt(writtenFiles, file)]));
@@ -76,7 +78,7 @@ export const namedReports: Runner = {
       async report({ exitCode }, known) {
         const files = recent().filter((file) => before.get(file) !== modifiedAt(writtenFiles, file));
         const cases = await readJunitFiles(writtenFiles, files);
-        if (cases) return { tests: unknownCases(cases, known).map((test) => resultOf(test, commands)) };
+        if (cases) return { tests: unknownCases(cases, known).map((test) => resultOf(test, state)) };
         // Another runner's old failures must not be taken for all that failed.
         return exitCode !== 0 && known.some(isFailure) ? { tests: [UNREADABLE] } : undefined;
       },

@@ -28,8 +28,8 @@ const ignoresFailures = ({ args }: Invocation): boolean =>
   args.some((arg) => /^-Dmaven\.test\.failure\.ignore(=true)?$/.test(arg));
 
 /** A failing test ends the build, and with it later modules and later phases. With -q, Maven does not say which. */
-function endsWithItsTests(root: string, { args, directory }: Invocation): boolean {
-  const pom = readPlainFile(root, path.join(directory, 'pom.xml'));
+function endsWithItsTests(treeFiles: string, { args, directory }: Invocation): boolean {
+  const pom = readPlainFile(treeFiles, path.join(directory, 'pom.xml'));
   return (
     pom !== undefined &&
     !/<(module|subproject)>/.test(pom) &&
@@ -39,8 +39,8 @@ function endsWithItsTests(root: string, { args, directory }: Invocation): boolea
   );
 }
 
-function skipsAfterFailure(root: string, { args, directory }: Invocation): boolean {
-  return [...args, readPlainFile(root, path.join(directory, 'pom.xml'))].join().includes('skipAfterFailureCount');
+function skipsAfterFailure(treeFiles: string, { args, directory }: Invocation): boolean {
+  return [...args, readPlainFile(treeFiles, path.join(directory, 'pom.xml'))].join().includes('skipAfterFailureCount');
 }
 
 /** What Maven says went wrong, other than a test. */
@@ -102,8 +102,9 @@ export const surefire: Runner = {
         if (tests.length + others.length === 0) return undefined;
 
         const ranAll =
-          exitCode === 0 || (invocations.length > 0 && invocations.every((one) => endsWithItsTests(root, one)));
-        const skipsRest = invocations.some((one) => skipsAfterFailure(root, one));
+          exitCode === 0 ||
+          (invocations.length > 0 && invocations.every((one) => endsWithItsTests(state.treeFiles, one)));
+        const skipsRest = invocations.some((one) => skipsAfterFailure(state.treeFiles, one));
         return {
           tests: [...tests, ...others],
           stoppedEarly: others.length > 0 || (hasFailed && (!ranAll || skipsRest)),
