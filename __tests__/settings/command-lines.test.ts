@@ -19,12 +19,14 @@ test.each<[string, string[]]>([
   ["python - <<'E'\nif a:\n\n  b('\nE\nc", ["python - <<'E'\nif a:\n\n  b('\nE", 'c']],
   ['node -e "\n a()\n"\nb', ['node -e "\n a()\n"', 'b']],
   ['f() {\n a\n}\nf', ['f() {\n a\n}\nf']],
+  ['f() { cd a; }\nf\nb', ['f() { cd a; }\nf\nb']],
 ])('%j is run as %j', (text, checks) => expect(checksOf(text)).toEqual(checks));
 
 test.each([
   'cd web && npm test\ncd api && npm test',
   'cd web && npm test && cd ..\ncd api && npm test',
   '(cd web)\nA=1 npm test 2>&1\necho if "(" $((1 << 2))\nb <<< c\nd',
+  '((1))\n> f\nb',
   'echo "open\nnpm test',
 ])('the lines of %j stay apart', (text) => expect(checksOf(text)).toEqual(text.split('\n')));
 

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { expect, test } from '@jest/globals';
 import { parseCommandLine } from '../../src/shell/grammar.js';
 import { purposeOf, purposeOfCheck, type ProjectCommands } from '../../src/workspace/command-purpose.js';
-import { scriptCall } from '../../src/workspace/package-scripts.js';
+import { filesOnDisk } from '../../src/shell/disk-files.js';
 import { pipelineScript } from '../../src/workspace/pipeline-script.js';
 import { scratchFolders } from '../support/scratch.js';
 
@@ -23,7 +23,7 @@ const checks = ['npm test', 'sh schema.sh && git diff --exit-code', 'node a.js &
 
 function project(): ProjectCommands {
   const root = folderWith({ 'package.json': JSON.stringify({ scripts }) });
-  return { checks, directory: '.', scriptCall: (words, directory) => scriptCall(words, root, directory) };
+  return { checks, directory: '.', files: filesOnDisk(root) };
 }
 
 const COMMANDS = {

@@ -4,17 +4,17 @@ import path from 'node:path';
 import type { Project } from '../project/project.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
-import { adviceOn, describeAllowed } from '../project/allowlist/advice.js';
-import { allowsCommand, type Installation, type Place } from '../project/allowlist/decide.js';
-import { withoutVersion } from '../project/allowlist/toolchains.js';
+import { adviceOn, describeAllowed } from '../tools/allowlist/advice.js';
+import { allowsCommand, type Installation, type AllowlistContext } from '../tools/allowlist/decide.js';
+import { withoutVersion } from '../programs/table.js';
 import { bash } from '../tools/builtin/bash.js';
 import { Permissions } from '../tools/permissions.js';
 import { commandsAllowedBy, describeCommands, policyFor, staysNarrow } from '../tools/policy.js';
-import { stepsOf, unwrapped } from '../workspace/command-purpose.js';
+import { expandScript, NO_FILES } from '../shell/expand.js';
 import type { CommandRunner } from '../workspace/command-runner.js';
-import { packageScripts } from '../workspace/package-scripts.js';
+import { filesOnDisk } from '../shell/disk-files.js';
 import { extendedPath, userProgramFolders } from '../workspace/search-path.js';
-import { programName } from '../shell/wrappers.js';
+import { programName } from '../shell/words.js';
 
 const PROBE_LIMIT_MS = 60_000;
 
@@ -53,13 +53,13 @@ async function installationOf(options: AllowedOptions, narrow: Permissions): Pro
     root,
     toolchains: project.toolchains,
     checkPrograms: [...checks, ...fromCi]
-      .flatMap(stepsOf)
-      .flatMap((step) => [step[0], unwrapped(step)[0]].map((word) => withoutVersion(programName(word)))),
+      .flatMap((check) => expandScript(check, '.', NO_FILES))
+      .flatMap(({ written, words }) => [written[0], words[0]].map((word) => withoutVersion(programName(word)))),
     canInstall: settings.allowed_domains.length > 0,
     isOnPath: (name) =>
       /^\w[\w.+-]*$/.test(name) && (inLayer.has(name) || folders.some((at) => fs.existsSync(path.join(at, name)))),
     exists: (file) => commands.sees(file),
-    scriptsIn: (directory) => packageScripts(root, directory),
+    files: filesOnDisk(root),
     isListed: (command) => narrow.verdict(bash.name, command) === 'allow',
   };
 }
@@ -77,7 +77,7 @@ export async function allowedCommands(options: AllowedOptions): Promise<AllowedC
   }
 
   const installation = await installationOf(options, narrow);
-  const at = (folder: string): Place => ({ ...installation, directory: folder });
+  const at = (folder: string): AllowlistContext => ({ ...installation, directory: folder });
   const permissions = new Permissions({
     ...policy,
     commands: {

@@ -15,7 +15,8 @@ import type { WithCleanState } from '../workspace/clean-state.js';
 import type { CommandRunner } from '../workspace/command-runner.js';
 import { Files } from '../workspace/files.js';
 import { Finder } from '../workspace/finder.js';
-import { packageScripts } from '../workspace/package-scripts.js';
+import { filesOnDisk } from '../shell/disk-files.js';
+import { packageScripts } from '../shell/tasks/package-scripts.js';
 import { Shell } from '../workspace/shell.js';
 import { UnreadablePaths } from '../workspace/unreadable-paths.js';
 import { allowedCommands } from './allowed-commands.js';
@@ -132,7 +133,9 @@ export async function openWorkspace(
     allowedCommands({ settings, project, checks, directory, isHidden, commands, wasSetUp }),
     versionsFact(isReadOnly ? [] : project.toolchains, commands),
   ]);
-  const scripts = mayRead(path.posix.join(directory, 'package.json')) ? packageScripts(worktree.root, directory) : {};
+  const scripts = mayRead(path.posix.join(directory, 'package.json'))
+    ? packageScripts(filesOnDisk(worktree.root), directory)
+    : {};
   const facts = factsFor(settings, directory, checks, [fact, sandbox.fact, versions, scriptsFact(scripts ?? {})]);
   return {
     directory,

@@ -90,12 +90,18 @@ function workOf(calls: readonly Call[]): Call[] {
 
 const isBenchmark = (call: Call): boolean => does(call.words, 'benchmarks');
 
+/** In `hatch run lint`, what looks like a program is a script of the project's. */
+function taskNames({ tasks, words, wrappers }: Call): Words {
+  const isScript = tasks.length === 0 && !rowOf(words) && does(wrappers.at(-1) ?? [], 'runsScripts');
+  return isScript ? words.slice(0, 1) : tasks;
+}
+
 function rolesOf(call: Call): Role[] {
   const own = roleOfProgram(call.words);
   if (own) return [own];
   const parts = workOf(call.inner).map((part) => ({ part, roles: rolesOf(part) }));
   const inner = distinct(parts.flatMap(({ roles }) => roles));
-  const named = distinct(call.tasks.map(roleOfName));
+  const named = distinct(taskNames(call).map(roleOfName));
   const onlyInstalls = everyCall(call.inner).some(isInstall) && call.inner.every(isInstallWork);
   if (onlyInstalls) return [];
   // In a script named `build`, `tsc` compiles, and a linter looks at what was built.

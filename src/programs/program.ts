@@ -6,6 +6,14 @@ export type Role = 'build' | 'test' | 'lint' | 'types' | 'format';
 export type Toolchain =
   'node' | 'bun' | 'deno' | 'python' | 'go' | 'rust' | 'jvm' | 'ruby' | 'php' | 'dotnet' | 'elixir' | 'c';
 
+/**
+ * - `check`: a test runner, a linter or a type checker.
+ * - `update`: a check that is told to write, such as `jest -u` or `eslint --fix`.
+ * - `build`: a compiler or a bundler.
+ * - `edit`: a formatter or a generator.
+ */
+export type Purpose = 'check' | 'update' | 'build' | 'edit';
+
 /** Always, with one of these subcommands (`'sync, pip install'`, where `test*` is any ending), or if the function says so. */
 export type When = true | string | ((words: Words) => boolean);
 
@@ -13,6 +21,12 @@ export type When = true | string | ((words: Words) => boolean);
 export interface Traits extends Partial<Record<Role, When>> {
   /** It measures or fuzzes, and so has no role. */
   benchmarks?: When;
+  /** Its role is not to build, but it fails as a build does: on code that does not compile. */
+  compiles?: When;
+  /** It only reads what an earlier run of all tests has measured. */
+  reportsCoverage?: When;
+  /** What follows may name a script of the project's instead of a program. */
+  runsScripts?: When;
   /** The project's dependencies. */
   installs?: When;
   /** Tools, or an empty environment. */
@@ -35,8 +49,10 @@ export interface Program extends Traits {
   comesWith?: string;
   /** Its first operand is a subcommand, or any operand may name a task, as in `make lint deploy`. */
   takes?: 'subcommand' | 'tasks';
-  /** It writes what it compiles, whatever its role. */
-  compiles?: true;
+  /** What becomes of the files that it writes, where its role does not tell. */
+  purpose?: Purpose;
+  /** Of one that runs a script in many packages and stops at the first that fails: the option to go on. */
+  keepGoing?: { option: string; when: When };
   /** The model may use it in any project of its toolchain. */
   isOffered?: true;
   /** The model may use it in any project that has one of these files. */

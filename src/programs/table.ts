@@ -11,7 +11,7 @@ import { PHP } from './ecosystems/php.js';
 import { PYTHON } from './ecosystems/python.js';
 import { RUBY } from './ecosystems/ruby.js';
 import { RUST } from './ecosystems/rust.js';
-import { listOf, type Program, type Role, type Rows, type Toolchain, type Traits } from './program.js';
+import { listOf, type Program, type Role, type Rows, type Toolchain, type Traits, type When } from './program.js';
 
 const ECOSYSTEMS: Record<Toolchain, Rows> = {
   node: NODE,
@@ -59,10 +59,12 @@ export function hasVerb(words: Words, verbs: readonly string[]): boolean {
   return verbs.some((verb) => verb.split(' ').every(matches));
 }
 
-export function does(words: Words, trait: keyof Traits): boolean {
-  const when = rowOf(words)?.[trait];
-  return typeof when === 'function' ? when(words) : when === true || hasVerb(words, listOf(when));
-}
+export const holds = (when: When | undefined, words: Words): boolean =>
+  typeof when === 'function' ? when(words) : when === true || hasVerb(words, listOf(when));
+
+export const does = (words: Words, trait: keyof Traits): boolean => holds(rowOf(words)?.[trait], words);
+
+export const isNeverAllowed = (program: string): boolean => rowOf([program])?.isNeverAllowed ?? false;
 
 export function roleOfProgram(words: Words): Role | undefined {
   const roles = does(words, 'benchmarks') ? [] : ROLES.filter((role) => does(words, role));

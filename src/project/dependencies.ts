@@ -191,7 +191,7 @@ export interface CheckPlace {
 }
 
 /** A fixture, an example or the like with a manifest of its own, where the checks do not run. */
-export function isAside(file: string, { checks, directory }: CheckPlace): boolean {
+export function isFixtureOrExample(file: string, { checks, directory }: CheckPlace): boolean {
   const inner = path.posix.relative(`/${directory}`, `/${file}`).replace(/^(\.\.\/)+/, '');
   // In .NET every suite of tests is a project in a folder of its own.
   if (/(^|\/)tests?\/.*\.\w+proj$/i.test(inner) && !/fixture|testdata|example|sample/i.test(inner)) return false;
@@ -211,6 +211,6 @@ export interface FileVersions {
 export function dependencyFiles(files: readonly FileVersions[], place: CheckPlace): string[] {
   return files.flatMap(({ path: file, oldText, newText }) => {
     const read = readerFor(file);
-    return read && !isAside(file, place) && differIn(read, oldText, newText) ? file : [];
+    return read && !isFixtureOrExample(file, place) && differIn(read, oldText, newText) ? file : [];
   });
 }

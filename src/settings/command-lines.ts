@@ -1,6 +1,6 @@
 // Makes independent commands of lines that were written like a workflow's `run:` step. Each command runs in a fresh
 // shell, so it must bring along the earlier lines that chose its folder and variables.
-import { definesFunction, scanScript } from './shell-scan.js';
+import { parseScript, type Script } from '../shell/parse.js';
 
 const MOVES = /^(cd|pushd|popd)$/;
 const CHANGES_SHELL = /^(cd|pushd|popd|export|unset|source|\.|set|shopt|umask|ulimit|declare|readonly|eval)$/;
@@ -8,14 +8,17 @@ const HANDLES_FAILURE = /^(exit|return|true|:|echo)$/;
 const RETURNS = /^(popd|cd (-|(\.\.\/?)+|"?\$\{?(OLDPWD|GITHUB_WORKSPACE)\}?"?))$/;
 
 /** Without the end of `cd web || exit 1`, which does not make the line a check. */
-function commandsOf(line: string): string[][] {
-  const { commands } = scanScript(line);
+function commandsOf(script: Script): string[][] {
+  // What a subshell does is work, and changes nothing for the next line.
+  const commands = script.commands
+    .filter(({ isSubstituted }) => !isSubstituted)
+    .map(({ words, shell }) => (shell.parent ? ['('] : words.map(({ source }) => source)));
   const work = commands.filter(([name = '']) => !HANDLES_FAILURE.test(name));
-  return line.includes('||') && work.length > 0 ? work : commands;
+  return script.commands.some(({ after }) => after === '||') && work.length > 0 ? work : commands;
 }
 
 const changesShell = (words: string[]): boolean =>
-  CHANGES_SHELL.test(words[0] ?? '') || words.every((word) => /^\w+\+?=/.test(word));
+  CHANGES_SHELL.test(words[0] ?? '') || (words.length > 0 && words.every((word) => /^\w+\+?=/.test(word)));
 
 /** Joins the lines of a continued command, a quotation, a here-document, or a block such as `if` or `for`. */
 export function wholeCommands(lines: readonly string[]): string[] {
@@ -23,7 +26,7 @@ export function wholeCommands(lines: readonly string[]): string[] {
   let pending: string[] = [];
   for (const line of lines) {
     pending.push(line);
-    const { isComplete, commands } = scanScript(pending.join('\n'));
+    const { isComplete, commands } = parseScript(pending.join('\n'));
     if (!isComplete) continue;
     if (commands.length > 0) whole.push(pending.join('\n').trim());
     pending = [];
@@ -53,11 +56,11 @@ export function independentCommands(lines: readonly string[]): string[] {
   const carried: string[] = [];
   const independent: string[] = [];
   for (const [index, line] of all.entries()) {
-    const commands = commandsOf(line);
+    const script = parseScript(line);
+    const commands = commandsOf(script);
     const isLast = index === all.length - 1;
-    if (isLast || !(preparesNextLine(commands) || definesFunction(commands)))
-      independent.push(joined([...carried, line]));
-    else if (commands.every(changesShell)) carried.push(line);
+    if (isLast || !(preparesNextLine(commands) || script.definesFunction)) independent.push(joined([...carried, line]));
+    else if (!script.definesFunction && commands.every(changesShell)) carried.push(line);
     // Its work cannot be done again for each later command, so they all share its shell.
     else return [...independent, joined([...carried, ...all.slice(index)])];
   }

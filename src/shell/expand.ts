@@ -28,6 +28,8 @@ export interface Call {
   isBackground: boolean;
   /** Running `inner` in turn, with the package's programs on PATH, is the same as running it. */
   isExact: boolean;
+  /** `inner` are the commands of a shell script file. */
+  isScriptFile: boolean;
   /** Where it stands: the script, the command in it with the arguments passed on to it, and the shell's folder. */
   origin: { script: Script; command: ScriptCommand; directory: string };
 }
@@ -48,6 +50,8 @@ const MAX_DEPTH = 16;
 const MAX_SCRIPTS = 1000;
 const MAX_CALLS = 10_000;
 const MAX_CHARACTERS = 2 * 1024 * 1024;
+/** A manifest or a Makefile is read anew for each command that needs it. */
+const MAX_READ = 32 * 1024 * 1024;
 const SETS_VARIABLES = /^(export|declare|readonly|local)$/;
 
 export const NO_FILES: ScriptFiles = { has: () => false, read: () => undefined };
@@ -60,7 +64,7 @@ function scriptOf(run: TaskScript['run']): Script {
   if (typeof run === 'string') return parseScript(run);
   const [command] = parseScript(':').commands;
   const commands = command ? [{ ...command, words: run.map(plainWord) }] : [];
-  return { commands, isComplete: true, isPlain: true, definesFunction: false };
+  return { source: '', commands, isComplete: true, isPlain: true, definesFunction: false };
 }
 
 function stateAfter(state: ShellState, { written, words, isConditional }: Call): ShellState {
@@ -85,8 +89,17 @@ class Expansion {
   #scripts = 0;
   #calls = 0;
   #characters = 0;
+  #read = 0;
+  readonly #files: ScriptFiles;
 
-  constructor(private readonly files: ScriptFiles) {}
+  constructor(files: ScriptFiles) {
+    const read = (file: string): string | undefined => {
+      const text = this.#read < MAX_READ ? files.read(file) : undefined;
+      this.#read += text?.length ?? 0;
+      return text;
+    };
+    this.#files = { paths: files.paths, has: (file) => files.has(file), read };
+  }
 
   ofScript(script: Script, start: ShellState, caller: Caller, passed: ScriptWord[] = []): Call[] {
     const states = new Map<Subshell, ShellState>();
@@ -104,7 +117,7 @@ class Expansion {
     const filled = filledWords(command.words, state.variables);
     const written = textsOf(filled);
     const { words, wrappers } = splitWrappers(written);
-    const found = ++this.#calls > MAX_CALLS ? undefined : this.#tasksOf(words, state.directory);
+    const found = ++this.#calls > MAX_CALLS ? undefined : this.#tasksOf(words, state.directory, wrappers.at(-1)?.[0]);
     const call: Call = {
       written,
       words,
@@ -115,6 +128,7 @@ class Expansion {
       isConditional: caller.isConditional || command.isConditional,
       isBackground: caller.isBackground || command.isBackground,
       isExact: found?.isExact ?? false,
+      isScriptFile: found?.scripts?.some(({ parameters }) => parameters) ?? false,
       origin: { script, command, directory: state.directory },
     };
     for (const { run, directory = call.directory, passed = 0, parameters } of found?.scripts ?? []) {
@@ -131,15 +145,17 @@ class Expansion {
       if (parameters) variables.set('@', parameters.join(' '));
       const inner = { ...call, running: [...caller.running, key] };
       const args = passed > 0 ? filled.slice(-passed) : [];
-      call.inner.push(...this.ofScript(scriptOf(run), { directory, earlier: [], variables }, inner, args));
+      const parsed = scriptOf(run);
+      call.isExact &&= parsed.isComplete || parsed.commands.length > 0;
+      call.inner.push(...this.ofScript(parsed, { directory, earlier: [], variables }, inner, args));
     }
     return call;
   }
 
-  #tasksOf(words: Words, directory: string): Tasks | undefined {
+  #tasksOf(words: Words, directory: string, starter?: string): Tasks | undefined {
     try {
       for (const find of FINDERS) {
-        const found = find(words, directory, this.files);
+        const found = find(words, directory, this.#files, starter);
         if (found) return found;
       }
     } catch {

@@ -38,6 +38,8 @@ export interface ScriptCommand extends Surroundings {
 }
 
 export interface Script {
+  /** Empty for a command that was words already. */
+  source: string;
   /** The simple commands, in the order in which they would start. */
   commands: ScriptCommand[];
   /** No quote, block or here-document is left open. */
@@ -48,6 +50,8 @@ export interface Script {
 }
 
 const MAX_LENGTH = 256 * 1024;
+/** The library reads the text of a substitution again at each level. */
+const MAX_NESTING = 8;
 const BRANCHES = /^(If|Case|For|ArithmeticFor|Select|While|Function)$/;
 const SUBSTITUTES = /^(CommandExpansion|ProcessSubstitution|ArithmeticCommandExpansion)$/;
 const GLOB = /^(Glob|ExtendedGlob|BraceExpansion)$/;
@@ -91,9 +95,12 @@ function wordOf(node: WordNode | Command['args'][number]): ScriptWord {
 }
 
 class Reader {
-  readonly script: Script = { commands: [], isComplete: true, isPlain: true, definesFunction: false };
+  readonly script: Script;
+  #nesting = 0;
 
-  constructor(private readonly source: string) {}
+  constructor(source: string) {
+    this.script = { source, commands: [], isComplete: true, isPlain: true, definesFunction: false };
+  }
 
   visit(node: SyntaxNode, around: Surroundings): void {
     const { script } = this;
@@ -123,7 +130,9 @@ class Reader {
     } else if (node.type === 'Subshell') {
       this.#visitChildren(node, { ...around, ...subshell });
     } else if (SUBSTITUTES.test(node.type)) {
-      this.#visitChildren(node, { ...around, ...subshell, isSubstituted: true, after: ';' });
+      if (++this.#nesting > MAX_NESTING) script.isComplete = false;
+      else this.#visitChildren(node, { ...around, ...subshell, isSubstituted: true, after: ';' });
+      this.#nesting--;
     } else if (BRANCHES.test(node.type)) {
       this.#visitChildren(node, { ...around, isConditional: true, after: ';' });
     } else {
@@ -131,7 +140,8 @@ class Reader {
       forEachChild(node, (child) => this.visit(child, around));
       const position = { ...around, start: node.pos, end: node.end };
       if (node.type === 'Command') script.commands.push({ ...position, ...this.#partsOf(node) });
-      if (node.type === 'TestCommand')
+      // To its readers, `(( … ))` is a test like any other.
+      if (node.type === 'TestCommand' || node.type === 'ArithmeticCommand')
         script.commands.push({ ...position, words: [plainWord('[[')], redirections: [] });
     }
   }
@@ -145,10 +155,13 @@ class Reader {
     const variables = prefix.filter((item) => item.type === 'Assignment');
     return {
       words: [...variables, ...(name ? [name] : []), ...args].map(wordOf),
-      redirections: redirects.map(({ pos, end }) => this.source.slice(pos, end)),
+      redirections: redirects.map(({ pos, end }) => this.script.source.slice(pos, end)),
     };
   }
 }
+
+/** It has no variable or substitution in it. */
+export const isLiteral = ({ pieces }: ScriptWord): boolean => !pieces.some(({ expansion }) => expansion);
 
 export function plainWord(text: string): ScriptWord {
   return { text, source: quote(text), isGlob: false, pieces: [{ text }] };

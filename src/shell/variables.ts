@@ -1,17 +1,20 @@
 // Fills variables into a command's words, as far as their values are known without running anything.
-import { plainWord, type ScriptWord } from './parse.js';
+import { isLiteral, plainWord, type ScriptWord } from './parse.js';
 import { isAssignment } from './words.js';
 
 export type Variables = ReadonlyMap<string, string>;
 
 /** Values can double on every line. */
 const MAX_VALUE = 2000;
+const MAX_PIECES = 50;
+const MAX_WORDS = 500;
+const MAX_VARIABLES = 500;
 /** By custom these hold the program that they are named after. */
 const NAMES_PROGRAM = /^(PIP|PYTHON|PYTEST|MAKE|CARGO|GO|NODE|NPM|YARN|PNPM|MVN|DOCKER|UV|POETRY|CC)$/;
 
 /** `word` is no word at all if it is an empty variable, and several if an unquoted value has spaces. */
 function filledWord(word: ScriptWord, variables: Variables, isProgram: boolean): ScriptWord[] {
-  if (!word.pieces.some(({ expansion }) => expansion)) return [word];
+  if (isLiteral(word) || word.pieces.length > MAX_PIECES) return [word];
   const texts: string[] = [];
   const append = (text: string): number => texts.push((texts.pop() ?? '') + text);
   word.pieces.forEach(({ text, expansion }, index) => {
@@ -26,7 +29,10 @@ function filledWord(word: ScriptWord, variables: Variables, isProgram: boolean):
     append(first);
     return texts.push(...rest);
   });
-  return texts.filter(Boolean).map((text) => plainWord(text.slice(0, MAX_VALUE)));
+  return texts
+    .filter(Boolean)
+    .slice(0, MAX_WORDS)
+    .map((text) => plainWord(text.slice(0, MAX_VALUE)));
 }
 
 export function filledWords(words: readonly ScriptWord[], variables: Variables): ScriptWord[] {
@@ -34,7 +40,7 @@ export function filledWords(words: readonly ScriptWord[], variables: Variables):
   let hasProgram = false;
   for (const [index, word] of words.entries()) {
     const isProgram: boolean = !hasProgram && !isAssignment(word.text);
-    const own = filledWord(word, variables, isProgram);
+    const own: ScriptWord[] = filled.length > MAX_WORDS ? [word] : filledWord(word, variables, isProgram);
     // A command that is all unknown is not thereby harmless.
     filled.push(...(isProgram && own.length === 0 && index === words.length - 1 ? [word] : own));
     hasProgram ||= isProgram && own.length > 0;
@@ -48,5 +54,5 @@ export function withAssignments(variables: Variables, words: readonly string[], 
     const [, name, value = ''] = /^(\w+)=([^]*)$/.exec(word) ?? [];
     return name && !(mayNotRun && variables.has(name)) ? [[name, value]] : [];
   });
-  return assigned.length > 0 ? new Map([...variables, ...assigned]) : variables;
+  return assigned.length > 0 ? new Map([...variables, ...assigned].slice(-MAX_VARIABLES)) : variables;
 }

@@ -1,8 +1,6 @@
 // Programs that only start another one.
 import { afterOptions, isAssignment, programName, type Words } from './words.js';
 
-export { isAssignment, programName };
-
 interface Wrapper {
   name: RegExp;
   /** Its options that take the next word as their value. */
@@ -82,6 +80,8 @@ export function inlineScript([program, ...args]: Words): string | undefined {
 
 /** What the first program starts, if that is all that it does. */
 function startedBy(words: Words): Words | undefined {
+  // `corepack enable` is a command of Corepack's own.
+  if (programName(words[0]) === 'corepack' && !/^(p?np[mx]|yarn)/.test(words[1] ?? '')) return undefined;
   const length =
     leadingWrapper(words, { inAnyFolder: true })?.length ??
     leadingWrapper(words, { among: STARTERS })?.length ??

@@ -1,7 +1,7 @@
 // By-products are the files that a check or a build made. They stay on disk for later commands, but out of the change.
 import path from 'node:path';
 import { statOf } from '../sandbox/paths.js';
-import type { Purpose } from './programs.js';
+import type { Purpose } from '../programs/purpose.js';
 import { onDisk, removeFromDisk } from './worktree-index.js';
 
 /** The commands that write more than was meant. */

@@ -1,7 +1,7 @@
 // Puts the programs that a project has installed on PATH, as activating its environment would.
 import path from 'node:path';
 import type { Variables } from '../sandbox/environment.js';
-import { foldersUpFrom } from './package-scripts.js';
+import { foldersUpFrom } from '../shell/folders.js';
 
 const PROGRAM_FOLDERS = ['.venv/bin', 'venv/bin', 'node_modules/.bin'];
 

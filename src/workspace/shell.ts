@@ -1,13 +1,14 @@
 import path from 'node:path';
+import { strongest, type Purpose } from '../programs/purpose.js';
+import { filesOnDisk } from '../shell/disk-files.js';
+import { unwrapped } from '../shell/wrappers.js';
 import type { Variables } from '../sandbox/environment.js';
 import { commandSource, commandText, parseCommandLine, quote, type Pipeline } from '../shell/grammar.js';
 import type { Limits, ProcessResult } from '../sandbox/launcher.js';
 import { commandsIn, folderAfterCd, isCd, type LineCommand } from './command-line.js';
-import { purposeOf, purposeOfCheck, unwrapped, type ProjectCommands } from './command-purpose.js';
+import { purposeOf, purposeOfCheck, type ProjectCommands } from './command-purpose.js';
 import type { CommandRunner } from './command-runner.js';
-import { scriptCall } from './package-scripts.js';
 import { pipelineScript } from './pipeline-script.js';
-import { strongest, type Purpose } from './programs.js';
 import { isReadOnlyCommand } from './read-only-commands.js';
 import type { UnreadablePaths } from './unreadable-paths.js';
 import type { Dropped } from './command-output.js';
@@ -146,7 +147,7 @@ export class Shell {
     return {
       checks: [...this.options.checks, ...this.options.detectedChecks],
       directory: path.relative(root, cwd).replaceAll(path.sep, '/') || '.',
-      scriptCall: (words, directory) => scriptCall(words, root, directory),
+      files: filesOnDisk(root),
     };
   }
 

@@ -5,11 +5,11 @@ import type { SimpleCommand } from '../shell/grammar.js';
 import { foldersOf } from '../sandbox/raw-paths.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import { UserError } from '../text/errors.js';
-import { unwrapped } from './command-purpose.js';
+import { unwrapped } from '../shell/wrappers.js';
 import { pathsMatching } from './hidden.js';
 import { confine } from './paths.js';
 import type { Worktree } from './worktree.js';
-import { programName } from '../shell/wrappers.js';
+import { programName } from '../shell/words.js';
 
 const LOG_OPTION =
   /^(-\d+|-n\d*|--(oneline|graph|decorate|reverse|no-merges|no-color|all)|--(format|pretty|date|author|since|until|grep|max-count)=.*)$/s;

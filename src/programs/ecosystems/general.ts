@@ -40,7 +40,8 @@ export const GENERAL: Rows = {
   just: { takes: 'tasks', offeredWith: JUSTFILES },
   task: { takes: 'tasks', offeredWith: ['Taskfile.yml', 'Taskfile.yaml'] },
   'bats, prove': { test: true },
-  'shellcheck, actionlint, typos, zizmor, vale': { lint: true },
+  'shellcheck, actionlint, zizmor, vale': { lint: true },
+  typos: { lint: (words) => !hasOption(/^(-w|--write-changes)$/)(words) },
   shfmt: { format: true },
   'terraform, taplo': { format: 'fmt' },
   'swift, dart, flutter, bazel, zig': {

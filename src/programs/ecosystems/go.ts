@@ -8,6 +8,7 @@ export const GO: Rows = {
     takes: 'subcommand',
     test: 'test',
     lint: 'vet',
+    compiles: 'vet',
     format: 'fmt',
     build: 'build',
     benchmarks: hasOption(/^--?(test\.)?(bench|fuzz)(=|$)/),
@@ -23,7 +24,7 @@ export const GO: Rows = {
   'gofumpt, goimports': { format: true },
   'gotestsum, ginkgo': { test: true },
   'golangci-lint, staticcheck, revive': { lint: true },
-  cover: { housekeeping: true },
+  cover: { reportsCoverage: true, housekeeping: true },
   goreleaser: { publishes: (words) => !hasOption(/^(check|build|--snapshot)$/)(words), isNeverAllowed: true },
   goveralls: { publishes: true },
 };

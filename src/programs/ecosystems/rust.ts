@@ -9,6 +9,7 @@ const CARGO: Program = {
     ) && !words.includes('--no-run'),
   lint: 'clippy, doc, hack clippy',
   types: 'check, c, hack check',
+  compiles: 'check, c',
   format: 'fmt',
   build: 'build, b, hack build, test, nextest',
   benchmarks: 'bench, fuzz',

@@ -1,5 +1,5 @@
 // Sorts the commands of a job into installs, preparation and checks, and says how plain each check is.
-import { purposeOfName } from '../../workspace/programs.js';
+import { purposeOfName } from '../../programs/purpose.js';
 import { installOf } from '../ecosystems/index.js';
 import type { DetectOptions, Install, RepositoryFiles, Role, Toolchain } from '../project.js';
 import { roleOfAction } from './actions.js';

@@ -1,5 +1,5 @@
 // Takes one plain instance of each check, with what it needs, and says why the rest is left out.
-import { foldersUpFrom } from '../../workspace/package-scripts.js';
+import { foldersUpFrom } from '../../shell/folders.js';
 import type { LeftOut } from '../project.js';
 import { roleOfStep, type Candidate } from './candidates.js';
 import { optionValue } from './expand.js';

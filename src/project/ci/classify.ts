@@ -1,7 +1,6 @@
 // What a command of CI is for, and whether Patchbay may run it.
-import { comparesFiles } from '../../workspace/command-purpose.js';
-import { asksForUpdate, purposeOfProgram } from '../../workspace/programs.js';
-import { programName } from '../../shell/wrappers.js';
+import { asksForUpdate, comparesFiles, purposeOfProgram } from '../../programs/purpose.js';
+import { programName } from '../../shell/words.js';
 import type { Role, Toolchain } from '../project.js';
 import { everyCall, type Call } from './expand.js';
 

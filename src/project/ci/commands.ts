@@ -1,8 +1,8 @@
 // Turns the steps of a job into commands that can each run alone, in a fresh shell.
 import path from 'node:path';
 import { quote } from '../../shell/grammar.js';
-import { folderAt } from '../../workspace/package-scripts.js';
-import { isAssignment } from '../../shell/wrappers.js';
+import { folderAt } from '../../shell/folders.js';
+import { isAssignment } from '../../shell/words.js';
 import type { RepositoryFiles } from '../project.js';
 import { asScript } from './actions.js';
 import { compares, isFileWork, isHousekeeping, refusal } from './classify.js';

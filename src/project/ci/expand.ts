@@ -1,9 +1,10 @@
 // What a command really runs, through package scripts, make targets, tox environments and shell scripts.
 import path from 'node:path';
 import { globMatcher } from '../../text/glob.js';
-import { inlineScript, packageTask, unwrapped } from '../../workspace/command-purpose.js';
-import { folderAt, foldersUpFrom } from '../../workspace/package-scripts.js';
-import { isAssignment, programName } from '../../shell/wrappers.js';
+import { packageTask } from '../../shell/tasks/package-scripts.js';
+import { inlineScript, unwrapped } from '../../shell/wrappers.js';
+import { folderAt, foldersUpFrom } from '../../shell/folders.js';
+import { isAssignment, programName } from '../../shell/words.js';
 import { entriesOf, parseIni, parseJson, parseToml, valueAt } from '../manifests.js';
 import type { RepositoryFiles } from '../project.js';
 import { statementsOf, type Words } from './script.js';
@@ -165,7 +166,7 @@ const FINDERS = [packageScripts, makeTargets, toxEnvironments, composerScripts, 
 
 /** `uvx ruff@1 check` is `ruff check`, and `xargs -n1 gofmt` is `gofmt`. */
 function programWords(written: Words): Words {
-  const words = unwrapped(written);
+  const words = written.includes('sudo') ? written.slice(written.indexOf('sudo')) : unwrapped(written);
   const runner = (FETCHING_RUNNER.exec(words.join(' ')) ?? /^(xargs|exec|go run(?= \S+@)) /.exec(words.join(' ')))?.[1];
   const rest = words.slice(runner?.split(' ').length ?? 0);
   const start = rest.findIndex(

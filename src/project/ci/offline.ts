@@ -1,5 +1,5 @@
 // Checks have no network, so what a command would download as it runs is fetched in set-up.
-import { programName } from '../../shell/wrappers.js';
+import { programName } from '../../shell/words.js';
 import { everyCall, optionValue, type Call } from './expand.js';
 import { MAVEN_NO_TESTS } from '../ecosystems/jvm.js';
 import type { Role } from '../project.js';

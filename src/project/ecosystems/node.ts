@@ -1,5 +1,6 @@
 // The checks that the scripts of package.json declare.
-import { entriesOf, valueAt } from '../manifests.js';
+import { everyCall, expandCommand } from '../../shell/expand.js';
+import { entriesOf, valueAt } from '../../text/manifests.js';
 import type { Check, Role } from '../project.js';
 import { patternsFor, type Ecosystem, type Found } from './ecosystem.js';
 import { isAside, type Folder } from './folder.js';
@@ -21,7 +22,7 @@ const REWRITES_OR_WATCHES =
   /--(fix|write|apply|watch)|\s-w\b|\b(nodemon|lint-staged)\b|\b(dprint|deno) fmt(?! --check)|:(fix|write|watch)\b/;
 const ONLY_CHECKS = /--check|--list-different|\s-[cl]\b|\b(dprint check|biome (format|ci|check))\b/;
 const BUILT_OUTPUT = /(^|[\s'"/])(dist|build|lib|out)\//;
-const MOST_READ = 40;
+const MAX_READ = 40;
 
 /** The usual names of each kind of script, the plainest first. */
 const SCRIPT_NAMES: [Role, string[]][] = [
@@ -44,25 +45,19 @@ export const scriptsIn = (data: unknown): Scripts =>
 const hasTests = ({ test }: Scripts): boolean => test !== undefined && !test.includes('no test specified');
 
 /** A script's text with that of every script that it may start. */
-function reachOf(name: string, scripts: Scripts): string {
-  const reached = new Set([name]);
-  for (const current of reached) {
-    const called =
-      scripts[current]?.matchAll(/\b(?:run(?:-[sp])?|yarn|pnpm|npm-run-all|concurrently|task)\b([^&|;]*)/g) ?? [];
-    const words = [...called].flatMap(([, rest = '']) => rest.replace(/\bp?npm:/g, '').split(/[\s'"]+/));
-    const isCalled = (other: string): boolean =>
-      words.some((word) => (word.endsWith('*') ? other.startsWith(word.replace(/\*+$/, '')) : word === other));
-    for (const other of Object.keys(scripts))
-      if (isCalled(other) || other === `pre${current}` || other === `post${current}`) reached.add(other);
-  }
-  return [...reached].map((script) => scripts[script]).join('\n');
+function reachableText(name: string, scripts: Scripts): string {
+  // Deno's tasks come here too.
+  const manifest = JSON.stringify({ scripts, tasks: scripts });
+  const has = (file: string): boolean => /^(package|deno)\.json$/.test(file);
+  const calls = expandCommand(['npm', 'run', name], '.', { has, read: (file) => (has(file) ? manifest : undefined) });
+  return [...new Set(everyCall(calls).map(({ origin }) => origin.script.source))].join('\n');
 }
 
 /** The lint, type and format scripts that only report. A workspace's script may start its namesake in each member. */
 export function reportingScripts(scripts: Scripts, members: Scripts[] = []): [Role, string][] {
   return SCRIPT_NAMES.flatMap(([role, names]): [Role, string][] => {
     const name = names.find((candidate) => {
-      const text = [scripts, ...members].map((own) => reachOf(candidate, own)).join('\n');
+      const text = [scripts, ...members].map((own) => reachableText(candidate, own)).join('\n');
       return (
         scripts[candidate] && !REWRITES_OR_WATCHES.test(text) && (candidate !== 'format' || ONLY_CHECKS.test(text))
       );
@@ -73,14 +68,14 @@ export function reportingScripts(scripts: Scripts, members: Scripts[] = []): [Ro
 
 /** Whether the tests load files that only a build makes. */
 async function needsBuild(folder: Folder, manifest: unknown, scripts: Scripts): Promise<boolean> {
-  const test = reachOf('test', scripts);
+  const test = reachableText('test', scripts);
   if (!scripts.build || test.includes(scripts.build)) return false;
   const isMissing = (text: string): boolean => {
     const output = BUILT_OUTPUT.exec(text)?.[2];
     return output !== undefined && !folder.paths.some((file) => `/${file}`.includes(`/${output}/`));
   };
   const tests = folder.matching(/(^|\/)(tests?|__tests__)\/.*\.[cm]?[jt]sx?$|(^|[./])(test|spec)\.[cm]?[jt]sx?$/);
-  const texts = await folder.readAll(tests.filter((file) => !/fixtures/.test(file)).slice(0, MOST_READ));
+  const texts = await folder.readAll(tests.filter((file) => !/fixtures/.test(file)).slice(0, MAX_READ));
   const imports = texts.flatMap((text) =>
     [...text.matchAll(/(?:from |require\(|import\()['"]([^'"\n]+)/g)].map(([, name = '']) => name),
   );
@@ -145,7 +140,7 @@ async function detect(folder: Folder): Promise<Found | undefined> {
   // `npm test` will say what is wrong with a broken manifest.
   const scripts = manifest === undefined ? { test: 'unreadable' } : scriptsIn(valueAt(manifest, 'scripts'));
   const program = programOf(choice.manager);
-  const names = (await membersOf(folder)).filter((name) => !isAside(`${name}/`)).slice(0, MOST_READ);
+  const names = (await membersOf(folder)).filter((name) => !isAside(`${name}/`)).slice(0, MAX_READ);
   const members = await Promise.all(names.map((name) => manifestOf(folder.child(name))));
   const theirScripts = members.map((member) => scriptsIn(valueAt(member, 'scripts')));
   const [setup, tests] = await Promise.all([

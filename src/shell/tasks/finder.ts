@@ -17,7 +17,7 @@ export interface TaskScript {
   directory?: string;
   /** How many of the caller's last words are added to its last command. */
   passed?: number;
-  /** What it sees as `$1` and so on. */
+  /** Of a script file: what it sees as `$1` and so on. */
   parameters?: Words;
 }
 
@@ -29,8 +29,8 @@ export interface Tasks {
   isExact?: boolean;
 }
 
-/** Nothing if the command is none of its business. */
-export type Finder = (words: Words, directory: string, files: ScriptFiles) => Tasks | undefined;
+/** Nothing if the command is none of its business. `starter` is the program of its innermost wrapper. */
+export type Finder = (words: Words, directory: string, files: ScriptFiles, starter?: string) => Tasks | undefined;
 
 /** Nothing if the file is missing or cannot be parsed. */
 export function readAs<Data>(parse: (text: string) => Data, files: ScriptFiles, ...at: string[]): Data | undefined {

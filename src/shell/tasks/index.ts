@@ -5,7 +5,7 @@ import { operandsOf, optionValue, optionValues, programName } from '../words.js'
 import { inlineScript } from '../wrappers.js';
 import { readAs, type Finder, type TaskScript } from './finder.js';
 import { findTargets } from './makefile.js';
-import { findPackageScripts, findScriptLists } from './package-scripts.js';
+import { findPackageScripts, findScriptLists, scriptsOfMembers } from './package-scripts.js';
 
 const isText = (value: unknown): value is string => typeof value === 'string';
 
@@ -28,12 +28,9 @@ const findToxEnvironments: Finder = (words, directory, files) => {
       return [{ run: line.replace(/\{env_?python\}/g, 'python').replace(/\{posargs:?([^{}]*)\}/g, '$1') }];
     }),
   );
-  return {
-    names: names.map((name) =>
-      own(name) && !/^py(\d|$)/.test(name) ? name : /^py(\d|$)/.test(name) ? 'test' : `${name}-test`,
-    ),
-    scripts,
-  };
+  // An environment without commands of its own runs the tests.
+  const taskOf = (name: string): string => (/^py(\d|$)/.test(name) ? 'test' : own(name) ? name : `${name}-test`);
+  return { names: names.map(taskOf), scripts };
 };
 
 const findComposerScripts: Finder = (words, directory, files) => {
@@ -54,8 +51,8 @@ const findDenoTasks: Finder = (words, directory, files) => {
   return { names: [name], scripts: [valueAt(task, 'command') ?? task].filter(isText).map((run) => ({ run })) };
 };
 
-/** Their tasks are written in other languages, so only the names are known. */
-const findTaskNames: Finder = (words) => {
+/** Their tasks are written in other languages, so only the names are known. Those of Turbo and Nx are package scripts. */
+const findTaskNames: Finder = (words, directory, files) => {
   const program = programName(words[0]);
   if (words.includes('--version')) return undefined;
   if (program === 'nox') return { names: [optionValue(words, /^(-[se]|--sessions?)$/) ?? 'test'] };
@@ -63,6 +60,7 @@ const findTaskNames: Finder = (words) => {
   if (!/^(rake|bake|task|turbo|nx|gulp|grunt|sbt|poe|invoke|mage|mise|gradlew?)$/.test(program)) return undefined;
   const operands = operandsOf(words).filter((word) => !/^(run|run-many|affected|clean|\d+)$|\$/.test(word));
   const names = [...new Set([...targets.flatMap((list) => list.split(',')), ...operands])];
+  if (/^(turbo|nx)$/.test(program)) return { names, scripts: scriptsOfMembers(names, directory, files) };
   // Gradle's `build` and `check` run the tests, and so does Rake's default task by custom.
   const skipsTests = optionValues(words, /^(-x|--exclude-task)$/).some((task) => /^(test|check)$/.test(task));
   if (program.startsWith('gradle') && !skipsTests)
@@ -70,23 +68,20 @@ const findTaskNames: Finder = (words) => {
   return { names: program === 'rake' && names.length === 0 ? ['test'] : names };
 };
 
-const findShellScript: Finder = (words, directory, files) => {
+/** Installed or generated, so their text says nothing of the project. */
+const NOT_OWN_SCRIPT = /(^|\/)(mvnw|configure|(manage|setup)\.py)$|node_modules\/|(vendor|venv)\/bin\//;
+
+const findShellScript: Finder = (words, directory, files, starter) => {
   const inline = words[0] === 'eval' ? words.slice(1).join(' ') : inlineScript(words);
   if (inline) return { names: [], scripts: [{ run: inline }] };
   const isSourced = /^(source|\.)$/.test(words[0] ?? '');
+  const isForShell = isSourced || /^(ba|da|z)?sh$/.test(programName(starter));
   const [written = '', ...parameters] = words.slice(isSourced ? 1 : 0);
-  const file = folderAt(directory, written);
-  if (
-    !file ||
-    /^(mvnw|configure|(manage|setup)\.py)$|node_modules\/|(vendor|venv)\/bin\//.test(
-      /\/bin\/|node_modules/.test(file) ? file : programName(file),
-    )
-  )
-    return undefined;
   // A bare `test` is the shell's own, even beside a file of that name.
-  const text = isSourced || /[./]/.test(written) ? readAs(String, files, file) : undefined;
-  if (text === undefined) return undefined;
-  const isShell = isSourced || /\.(ba)?sh$/.test(file) || /^#!.*\b(ba|da|z)?sh\b/.test(text);
+  const file = isForShell || /[./]/.test(written) ? folderAt(directory, written) : undefined;
+  const text = file && !NOT_OWN_SCRIPT.test(file) ? readAs(String, files, file) : undefined;
+  if (!file || text === undefined) return undefined;
+  const isShell = isForShell || /\.(ba)?sh$/.test(file) || /^#!.*\b(ba|da|z)?sh\b/.test(text);
   return { names: isSourced ? [] : [file.replace(/\.\w+$/, '')], scripts: isShell ? [{ run: text, parameters }] : [] };
 };
 

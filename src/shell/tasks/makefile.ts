@@ -33,13 +33,19 @@ export function parseMakefile(source: string, given: readonly string[] = []): Ru
     line += whole.split('\n').length;
   }
   for (const word of ['MAKE=make', ...given]) variables.set(word.replace(/=.*/, ''), word.replace(/.*?=/, ''));
+  const filled = new Map<string, string>();
   // What is unknown becomes the shell's variable, since `$(NAME)` would read as a command.
-  const fill = (text: string, depth = 3): string =>
+  const fill = (text: string): string =>
     text.replace(/\$\$|\$[({](\w+)[)}]|\{\{ *(\w+) *\}\}|\$\(shell /g, (whole, make?: string, just?: string) => {
       const name = make ?? just;
       if (!name) return whole === '$$' ? '$' : '$(';
-      const value = variables.get(name)?.slice(0, MAX_VALUE);
-      return value === undefined || depth === 0 ? `\${${name}}` : fill(value, depth - 1).slice(0, MAX_VALUE);
+      if (!filled.has(name)) {
+        // This is also what a variable that refers to itself finds.
+        filled.set(name, `\${${name}}`);
+        if (variables.has(name))
+          filled.set(name, fill(variables.get(name)?.slice(0, MAX_VALUE) ?? '').slice(0, MAX_VALUE));
+      }
+      return filled.get(name) ?? '';
     });
   const namesIn = ([text = '']: string[]): string[] => fill(text).match(/[^\s|]+/g) ?? [];
   return rules.map(({ targets, prerequisites, recipe }) => ({

@@ -9,6 +9,9 @@ import { readAs, type Finder, type ScriptFiles, type TaskScript } from './finder
 const MAX_MEMBERS = 100;
 const MANAGER = /^(npm|pnpm|yarn|bun|lerna)$/;
 const TAKES_VALUE = /^(-[CF]|--(prefix|filter|dir|cwd|workspace|scope)|workspace)$/;
+const INSTALL_VALUES = new RegExp(
+  `${TAKES_VALUE.source}|^--(omit|include|registry|cache(-folder)?|network-timeout|mode|loglevel|reporter)$`,
+);
 const FOLDER = /^(--prefix|--cwd|--dir|-C)$/;
 const IN_MEMBERS = /^(-[rF]|-?-ws|--recursive|--filter|(--)?workspaces?)(=|$)/;
 const QUIET = /^(-s|-q|--silent|--quiet|--if-present|--(no-)?color|--loglevel=\w+)$/;
@@ -31,12 +34,7 @@ export function packageTask(words: Words): Words | undefined {
 
 /** Whether it installs what the manifest lists, as `npm ci` and a bare `yarn` do. */
 export function isPlainInstall(words: Words): boolean {
-  const [verb = '', ...rest] = operandsOf(
-    spelledOut(words),
-    new RegExp(
-      `${TAKES_VALUE.source}|^--(omit|include|registry|cache(-folder)?|network-timeout|mode|loglevel|reporter)$`,
-    ),
-  );
+  const [verb = '', ...rest] = operandsOf(spelledOut(words), INSTALL_VALUES);
   if (words.some((word) => /^(-[gvh]|--(global|version|help))$/.test(word))) return false;
   const manager = programName(words[0]);
   return (
@@ -85,108 +83,93 @@ function withHooks(name: string, passed: number, manager: string, directory: str
 }
 
 /** How many last words go to the script, and whether every other word is known to change nothing about it. */
-function argumentsOf(words: Words, task: Words): { passed: number; isExact: boolean } {
+function argumentsOf(words: Words, task: Words): { passed: number; isUnderstood: boolean } {
   const manager = programName(words[0]);
   const [before, args] = [words.slice(1, -task.length), task.slice(1)];
-  const dashes = args.indexOf('--');
   // npm reads its own options after the script's name too. pnpm passes `--` on, and the others drop it.
-  const own =
-    manager === 'npm'
-      ? args.slice(
-          0,
-          dashes < 0
-            ? args.findLastIndex((word, at) => word.startsWith('-') || FOLDER.test(args[at - 1] ?? '')) + 1
-            : dashes,
-        )
-      : [];
-  const passed = args.length - own.length - (args[own.length] === '--' && manager !== 'pnpm' ? 1 : 0);
-  const isExact = [...before, ...own].every(
-    (word, at, all) =>
-      QUIET.test(word) ||
-      /^run(-script)?$/.test(word) ||
-      FOLDER.test(word.split('=')[0] ?? '') ||
-      FOLDER.test(all[at - 1] ?? ''),
+  const lastOption = args.findLastIndex(
+    (word, at) => word.startsWith('-') || /^(-[wC]|--(prefix|workspace))$/.test(args[at - 1] ?? ''),
   );
-  return { passed, isExact };
+  const own = manager === 'npm' ? args.slice(0, args.includes('--') ? args.indexOf('--') : lastOption + 1) : [];
+  const passed = args.length - own.length - (args[own.length] === '--' && manager !== 'pnpm' ? 1 : 0);
+  const isKnown = (word: string, at: number, all: Words): boolean =>
+    QUIET.test(word) ||
+    /^run(-script)?$/.test(word) ||
+    [word.split('=')[0], all[at - 1]].some((option) => FOLDER.test(option ?? ''));
+  return { passed, isUnderstood: [...before, ...own].every(isKnown) };
+}
+
+export const scriptsOfMembers = (names: Words, directory: string, files: ScriptFiles): TaskScript[] =>
+  membersOf(files, directory, []).flatMap((folder) =>
+    names.flatMap((name) => withHooks(name, 0, 'npm', folder, files)),
+  );
+
+/** With these files, the expander follows package scripts and nothing else. */
+export const onlyPackageScripts = (files: ScriptFiles): ScriptFiles => ({
+  paths: files.paths,
+  has: (file) => files.has(file),
+  read: (file) => (programName(file) === 'package.json' ? files.read(file) : undefined),
+});
+
+/** The script's name with its arguments, and the words that are the manager's own. */
+function splitCommand(words: Words): { task: Words; own: Words } | undefined {
+  const manager = programName(words[0]);
+  let task = packageTask(words);
+  if (manager === 'node' && words[1] === '--run') task = words.slice(2);
+  if (manager === 'yarn' && words[1] === 'workspaces' && /^(foreach|run)$/.test(words[2] ?? ''))
+    task = afterOptions(words.slice(words.includes('run') ? words.indexOf('run') + 1 : 3), TAKES_VALUE);
+  if (!task) return undefined;
+  const end = manager === 'npm' ? words.indexOf('--') : words.length - task.length;
+  return { task, own: spelledOut(end > 0 && task[0] ? words.slice(0, end) : words) };
+}
+
+function lifecycleScripts(words: Words, directory: string, files: ScriptFiles): TaskScript[] {
+  if (words.some((word) => /^--(ignore-scripts(=true)?|mode=skip-build)$/.test(word))) return [];
+  const scripts = packageScripts(files, directory);
+  return LIFECYCLE.flatMap((name) => scripts.get(name) ?? []).map((run) => ({ run }));
+}
+
+function isBuiltIn(manager: string, name: string): boolean {
+  if (manager === 'npm') return !/^(test|start)$/.test(name);
+  return BUILT_IN.test(name) || (manager === 'bun' && /^(test|build)$/.test(name));
 }
 
 export const findPackageScripts: Finder = (words, from, files) => {
-  const manager = programName(words[0]);
-  const inEach = /^yarn workspaces (foreach|run) /.test([manager, ...words.slice(1, 4)].join(' '));
-  const task =
-    manager === 'node' && words[1] === '--run'
-      ? words.slice(2)
-      : inEach
-        ? (afterOptions(words.slice(3), /^(run|exec|-j|--(jobs|from|include|exclude))$/).length > 0 &&
-            packageTask(['yarn', ...words.slice(3)])) ||
-          undefined
-        : packageTask(words);
-  if (!task) return undefined;
-  const [name = ''] = task;
-  const own = spelledOut(
-    manager === 'npm'
-      ? words.slice(0, words.includes('--') ? words.indexOf('--') : undefined)
-      : words.slice(0, -task.length || undefined),
-  );
+  const { task, own } = splitCommand(words) ?? {};
+  if (!task || !own) return undefined;
+  const [manager, name = ''] = [programName(words[0]), task[0]];
   const start = folderAt(from, optionValue(own, FOLDER) ?? '.');
   const directory = packageFolder(files, start ?? from) ?? start ?? from;
-  if (isPlainInstall(words)) {
-    const scripts = words.some((word) => /^--(ignore-scripts(=true)?|mode=skip-build)$/.test(word))
-      ? undefined
-      : packageScripts(files, directory);
-    return {
-      names: [],
-      directory,
-      scripts: LIFECYCLE.flatMap((key) => scripts?.get(key) ?? []).map((run) => ({ run })),
-    };
-  }
+  if (isPlainInstall(words)) return { names: [], directory, scripts: lifecycleScripts(words, directory, files) };
   const isRun = own.some((word) => /^(run|run-script|--run)$/.test(word));
-  const isBuiltIn =
-    manager === 'npm'
-      ? !/^(test|start)$/.test(name)
-      : BUILT_IN.test(name) ||
-        (manager === 'bun' && /^(test|build)$/.test(name)) ||
-        (manager === 'yarn' && name === 'check' && !packageScripts(files, directory).has(name));
-  if (!name || (isBuiltIn && !isRun && !own.includes('exec'))) return undefined;
+  const isExec = own.includes('exec');
+  if (!name || (isBuiltIn(manager, name) && !isRun && !isExec)) return undefined;
 
   const inMembers = manager === 'lerna' || own.some((word) => IN_MEMBERS.test(word));
-  const folders = inMembers
-    ? membersOf(files, directory, optionValues(own, /^(-F|--(filter|scope)|(--)?workspace)$/))
-    : [directory];
-  const { passed, isExact: isUnderstood } = argumentsOf(words, task);
-  const above = (file: string): boolean =>
+  const selectors = optionValues(own, /^(-F|--(filter|scope)|(--)?workspace)$/);
+  const folders = inMembers ? membersOf(files, directory, selectors) : [directory];
+  const { passed, isUnderstood } = argumentsOf(words, task);
+  const isAbove = (file: string): boolean =>
     foldersUpFrom(start ?? from).some((folder) => files.has(path.posix.join(folder, file)));
   // With Plug'n'Play only Yarn itself can find a program. `yarn check` is Yarn's own in version 1.
   const isExact =
-    isUnderstood && !inMembers && start !== undefined && !above('.pnp.cjs') && (isRun || name !== 'check');
-  const scripts = own.includes('exec')
-    ? []
-    : folders.flatMap((folder) => withHooks(name, passed, manager, folder, files));
+    isUnderstood && !inMembers && start !== undefined && !isAbove('.pnp.cjs') && (isRun || name !== 'check');
+  const scripts = isExec ? [] : folders.flatMap((folder) => withHooks(name, passed, manager, folder, files));
   if (scripts.length > 0) return { names: [name], scripts, directory, isExact };
-  if (/^(npm|lerna|node)$/.test(manager) && !own.includes('exec')) return { names: [name], directory };
+  if (/^(npm|lerna|node)$/.test(manager) && !isExec) return { names: [name], directory };
   // `yarn tsc` runs a program, unless it is a script that is out of sight.
-  const isInstalled = above(`node_modules/.bin/${name}`);
-  return {
-    names: isInstalled || own.includes('exec') ? [] : [name],
-    scripts: [{ run: [name], passed }],
-    directory,
-    isExact: isExact && isInstalled,
-  };
+  const isInstalled = isAbove(`node_modules/.bin/${name}`);
+  const names = isInstalled || isExec ? [] : [name];
+  return { names, scripts: [{ run: [name], passed }], directory, isExact: isExact && isInstalled };
 };
 
 /** `run-s lint "test:*"`, and `concurrently "npm:test:*" "tsc -w"`. */
 export const findScriptLists: Finder = (words, directory, files) => {
   const program = programName(words[0]);
   if (!/^(npm-run-all2?|run-[sp]|concurrently)$/.test(program)) return undefined;
-  const items = words
-    .slice(1)
-    .filter(
-      (word, at) =>
-        !word.startsWith('-') &&
-        !(
-          program === 'concurrently' ? /^(-[ncpsm]|--(names|prefix(-colors)?|success))$/ : /^--(max-parallel|npm-path)$/
-        ).test(words[at] ?? ''),
-    );
+  const takesValue =
+    program === 'concurrently' ? /^(-[ncpsm]|--(names|prefix(-colors)?|success))$/ : /^--max-parallel$/;
+  const items = words.slice(1).filter((word, at) => !word.startsWith('-') && !takesValue.test(words[at] ?? ''));
   const scripts = items.flatMap((item): TaskScript[] => {
     if (program === 'concurrently' && !/^(npm|pnpm|yarn|bun):/.test(item)) return [{ run: item }];
     const [pattern = '', ...args] = (program === 'concurrently' ? item.replace(/^\w+:/, '') : item).split(' ');

@@ -3,7 +3,8 @@ import { SUBMODULE_MODE, type Difference, type Entry, type Store } from '../../g
 import type { CheckPlace, FileVersions } from '../../project/dependencies.js';
 import { decoded } from '../../project/manifests.js';
 import { changedFiles, type ChangedFile } from '../../git/changed-files.js';
-import { commandFiles, decodedVersions, holdsCommands } from './command-files.js';
+import { commandFiles, decodedVersions } from './command-files.js';
+import { holdsCommands } from './reachable-commands.js';
 import type { ChangeFacts } from '../evidence.js';
 import { testFilesAmong } from './file-kinds.js';
 import { declaringFiles, graftRustTests, isRustTestModule, splitRust } from './rust-tests.js';

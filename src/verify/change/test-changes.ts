@@ -1,5 +1,5 @@
 // What a change does to the tests that were there. It reads text, so it knows conventions and not what a runner will do.
-import { isAside, type FileVersions } from '../../project/dependencies.js';
+import { isFixtureOrExample, type FileVersions } from '../../project/dependencies.js';
 import { decoded } from '../../project/manifests.js';
 import { commandFiles, decodedVersions, isToolSettings } from './command-files.js';
 import { declaredTests, type DeclaredTest } from './declared-tests.js';
@@ -205,7 +205,7 @@ export function testChanges(files: readonly FileChange[], checks: readonly strin
   const texts = files.filter(({ path }) => !isTest(path)).map(decodedVersions);
   const settings = files.filter(
     ({ path, oldText }) =>
-      isToolSettings(path) && !isAside(path, { checks, directory: '' }) && (oldText || !isTest(path)),
+      isToolSettings(path) && !isFixtureOrExample(path, { checks, directory: '' }) && (oldText || !isTest(path)),
   );
   return {
     removed: byFile([...removed, ...deleted]),

@@ -2,7 +2,7 @@ import { commandEvent } from '../../journal/events.js';
 import type { Journal } from '../../journal/journal.js';
 import type { WithCleanState } from '../../workspace/clean-state.js';
 import { focusedCommand, keepGoingCommands, type FocusedCommand } from './check-commands.js';
-import type { Place } from './check-steps.js';
+import type { CheckDirectory } from './check-steps.js';
 import type { CheckRun } from '../evidence.js';
 import { runCheck } from './run-check.js';
 import type { Selection } from '../runners/runner.js';
@@ -18,7 +18,7 @@ export class CheckRuns {
   constructor(
     private readonly withCleanState: WithCleanState,
     private readonly journal: Journal,
-    private readonly place: Place,
+    private readonly place: CheckDirectory,
     /** Globs, from the root, of JUnit XML files that the checks write. */
     private readonly testReports: readonly string[],
   ) {}

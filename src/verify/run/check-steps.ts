@@ -1,19 +1,33 @@
 // Expands a check into the commands that it runs one after another, and writes such commands out again.
 import path from 'node:path';
-import { parseCommandLine, quote, type Pipeline, type SimpleCommand, type Word } from '../../shell/grammar.js';
-import { folderAt, foldersUpFrom, scriptCall } from '../../workspace/package-scripts.js';
+import { filesOnDisk } from '../../shell/disk-files.js';
+import { expandScript, type Call } from '../../shell/expand.js';
+import { folderAt, foldersUpFrom } from '../../shell/folders.js';
+import { quote, type Word } from '../../shell/grammar.js';
+import { isLiteral, plainWord, type ScriptCommand } from '../../shell/parse.js';
+import { packageTask } from '../../shell/tasks/package-scripts.js';
+import { isAssignment, textsOf } from '../../shell/words.js';
+import { leadingWrapper, pythonStandIn } from '../../shell/wrappers.js';
 import { RUNNERS } from '../runners/index.js';
 import type { Invocation, Runner } from '../runners/runner.js';
-import { isAssignment, leadingWrapper, programName, pythonStandIn } from '../../shell/wrappers.js';
 
-export interface Place {
+export interface CheckDirectory {
   root: string;
   /** Where checks start, from the root. */
   directory: string;
 }
 
+export interface StepWord extends Word {
+  /** Then `text` is a guess, and only `source` may be run. */
+  hasVariable?: boolean;
+}
+
+interface StepCommand {
+  words: StepWord[];
+  redirections: string[];
+}
+
 interface Scope {
-  directory: string;
   /** The package whose node_modules/.bin is on PATH. */
   packageDirectory?: string;
   /** Variables and wrappers of the commands around it. */
@@ -21,8 +35,10 @@ interface Scope {
 }
 
 export interface Step extends Scope {
+  call: Call;
+  directory: string;
   /** One command, or those of a pipe. */
-  commands: SimpleCommand[];
+  commands: StepCommand[];
   /** The first command's words, without variables and wrappers. */
   bare: string[];
   /** The package scripts that it starts and that could not be expanded. */
@@ -31,26 +47,22 @@ export interface Step extends Scope {
   test?: { runner: Runner; invocation: Invocation; program: Word[] };
 }
 
-const MOST_SCRIPTS = 50;
-/** These change the shell, or are part of a construct that the grammar reads as plain commands. */
-const SHELL_WORD =
-  /^(if|then|for|while|until|case|function|[{!.]|\[\[|source|set|unset|eval|exec|exit|trap|pushd|popd|ulimit|umask|alias|shopt|declare)$/;
+const CHANGES_SHELL =
+  /^(\.|source|set|unset|eval|exec|exit|trap|pushd|popd|ulimit|umask|alias|shopt|declare|export|cd)$/;
+/** The one expansion that is understood is the one that `commandOf` writes. */
+const ADDS_PROGRAMS = /^export PATH="(\$PWD\/(\.\.\/)*node_modules\/\.bin:)+\$PATH"$/;
+/** Any other may feed a later step, or be fed by an earlier one. */
+const HARMLESS_REDIRECTION = /^(2>&1|1?>&2|([12&]?>>?|<)\s*\/dev\/null)$/;
 
-// The one expansion that is understood is the one that `commandOf` writes.
-const ADD_PROGRAMS = /export PATH="(?:\$PWD\/(?:\.\.\/)*node_modules\/\.bin:)+\$PATH"/g;
-const ADDED_PROGRAMS = ':node_modules';
+/** It means the same when it is quoted and written out again. */
+const isPlain = ({ words, redirections }: ScriptCommand): boolean =>
+  words.every((word) => isLiteral(word) && !/(^|[=:])~/.test(word.source)) &&
+  redirections.every((each) => HARMLESS_REDIRECTION.test(each));
 
-const textsOf = (words: Word[]): string[] => words.map(({ text }) => text);
-export const literal = (text: string): Word => ({ text, source: quote(text), isGlob: false });
-
-function parse(script: string): Pipeline[] | undefined {
-  try {
-    const pipelines = parseCommandLine(script.replace(ADD_PROGRAMS, ADDED_PROGRAMS));
-    // The grammar takes a tilde for a plain character, and the shell does not.
-    return pipelines.some(({ after }) => after === '||') || /(^|[\s=:])~/.test(script) ? undefined : pipelines;
-  } catch {
-    return undefined;
-  }
+/** To a folder of the repository that is spelled out. */
+export function isPlainCd({ origin: { command, directory } }: Call): boolean {
+  const [, to, ...more] = command.words;
+  return !!to && !to.isGlob && more.length === 0 && isPlain(command) && folderAt(directory, to.text) !== undefined;
 }
 
 function unwrap(words: Word[]): { length: number; withoutCoverage: Word[] } {
@@ -75,73 +87,68 @@ function testIn(words: Word[], directory: string): Step['test'] {
   return undefined;
 }
 
-class Expansion {
-  #scripts = 0;
-
-  constructor(private readonly root: string) {}
-
-  ofScript(script: string, outer: Scope): Step[] | undefined {
-    const pipelines = parse(script);
-    if (!pipelines || ++this.#scripts > MOST_SCRIPTS) return undefined;
-    const scope = { ...outer };
-    const steps: Step[] = [];
-    for (const { commands } of pipelines) {
-      const words = commands[0]?.words ?? [];
-      const [name = '', ...args] = textsOf(words);
-      if (name === ADDED_PROGRAMS) {
-        scope.packageDirectory = scope.directory;
-      } else if (name === 'cd') {
-        const directory = args.length === 1 && !words[1]?.isGlob && folderAt(scope.directory, args[0] ?? '');
-        if (!directory) return undefined;
-        scope.directory = directory;
-      } else if (name === 'export' && args.every(isAssignment)) {
-        scope.prefix = [...scope.prefix, ...words.slice(1)];
-      } else if (SHELL_WORD.test(name) || name === 'export' || textsOf(words).every(isAssignment)) {
-        return undefined;
-      } else {
-        steps.push(...this.#ofPipeline(commands, scope));
-      }
+/** `calls` may be of several scripts, each of which has a shell of its own. */
+function stepsOfCalls(calls: Call[], outer: Scope): Step[] | undefined {
+  const steps: Step[] = [];
+  let scope = outer;
+  for (const [index, call] of calls.entries()) {
+    const { script, command, directory } = call.origin;
+    if (script !== calls[index - 1]?.origin.script) scope = outer;
+    const [name = '', ...args] = textsOf(command.words);
+    if (!script.isPlain) return undefined;
+    if (ADDS_PROGRAMS.test(command.words.map(({ source }) => source).join(' '))) {
+      scope = { ...scope, packageDirectory: directory };
+    } else if (!isPlain(command) || call.words.length === 0) {
+      return undefined;
+    } else if (name === 'export' && args.every(isAssignment)) {
+      scope = { ...scope, prefix: [...scope.prefix, ...command.words.slice(1)] };
+    } else if (CHANGES_SHELL.test(name)) {
+      if (name !== 'cd' || !isPlainCd(call)) return undefined;
+    } else if (command.after !== '|') {
+      const rest = calls.slice(index + 1).map(({ origin }) => origin.command);
+      const end = rest.findIndex(({ after }) => after !== '|');
+      steps.push(...stepsOfCall(call, [command, ...(end < 0 ? rest : rest.slice(0, end))], scope));
     }
-    return steps;
   }
-
-  #ofPipeline(commands: SimpleCommand[], scope: Scope): Step[] {
-    const words = [...scope.prefix, ...(commands[0]?.words ?? [])];
-    const { length } = unwrap(words);
-    const bare = textsOf(words.slice(length));
-    const step: Step = { ...scope, commands, bare, test: testIn(words, scope.directory) };
-    if (
-      /^(run-s|npm-run-all2?)$/.test(programName(bare[0])) &&
-      bare.slice(1).every((name) => /^\w[\w:.-]*$/.test(name))
-    ) {
-      const script = bare.slice(1).map((name) => `npm run ${name}`);
-      return this.ofScript(script.join(' && '), { ...scope, prefix: words.slice(0, length) }) ?? [step];
-    }
-
-    const call = scriptCall(bare, this.root, scope.directory);
-    if (!call) return [step];
-    const passed = words.slice(length + call.argumentsFrom);
-    const inner = { directory: call.directory, packageDirectory: call.directory, prefix: words.slice(0, length) };
-    const scripts = call.scripts.map(({ text, takesArguments }) =>
-      [text, ...(takesArguments ? passed.map(({ source }) => source) : [])].join(' '),
-    );
-    const parts = scripts.map((script) => this.ofScript(script, inner));
-    const steps = parts.flatMap((part) => part ?? []);
-    if (parts.includes(undefined) || (commands.length > 1 && steps.length !== 1))
-      return [{ ...step, unreadScript: scripts.join(' && ') }];
-    return steps.map((each) => ({ ...each, commands: [...each.commands, ...commands.slice(1)] }));
-  }
+  return steps;
 }
+
+/** The steps of the package scripts that a call starts, or else itself. `commands` are its own and those it is piped to. */
+export function stepsOfCall(call: Call, commands: StepCommand[], scope: Scope = { prefix: [] }): Step[] {
+  const { directory } = call.origin;
+  const words = [...scope.prefix, ...(commands[0]?.words ?? [])];
+  const { length } = unwrap(words);
+  const bare = textsOf(words.slice(length));
+  const step: Step = { ...scope, call, directory, commands, bare, test: testIn(words, directory) };
+  // The expander also looks through wrappers such as `sudo`, which cannot be put before each step instead.
+  if (!call.isExact || bare.length !== call.words.length) return [step];
+
+  const packageDirectory = packageTask(bare) ? call.directory : scope.packageDirectory;
+  const steps = stepsOfCalls(call.inner, { packageDirectory, prefix: words.slice(0, length) });
+  if (!steps || (commands.length > 1 && steps.length !== 1)) {
+    const scripts = new Set(
+      call.inner.map(
+        ({ origin }) => origin.script.source || origin.command.words.map(({ source }) => source).join(' '),
+      ),
+    );
+    return [{ ...step, unreadScript: [...scripts].join(' && ') }];
+  }
+  return steps.map((each) => ({ ...each, commands: [...each.commands, ...commands.slice(1)] }));
+}
+
+export const callsOf = (check: string, { root, directory }: CheckDirectory): Call[] =>
+  expandScript(check, directory, filesOnDisk(root));
 
 /** Nothing if the check uses more of the shell than is understood. */
-export function stepsOf(check: string, { root, directory }: Place): Step[] | undefined {
-  return new Expansion(root).ofScript(check, { directory: path.posix.join(directory, '.'), prefix: [] });
+export function stepsOf(check: string, place: CheckDirectory): Step[] | undefined {
+  const calls = callsOf(check, place);
+  return calls.length > 0 ? stepsOfCalls(calls, { prefix: [] }) : undefined;
 }
 
-function sourceOf({ words, redirections }: SimpleCommand): string {
+function sourceOf({ words, redirections }: StepCommand): string {
   const firstWord = words.findIndex(({ text }) => !isAssignment(text));
-  const sources = words.map(({ text, source, isGlob }, index) => {
-    if (isGlob && index >= firstWord) return source;
+  const sources = words.map(({ text, source, isGlob, hasVariable }, index) => {
+    if (hasVariable || (isGlob && index >= firstWord)) return source;
     // With its name in quotes, a variable would be taken for a program.
     const [, name = '', value = text] = /^([\w-]+=)([^]*)$/.exec(text) ?? [];
     return name + quote(value);
@@ -150,7 +157,7 @@ function sourceOf({ words, redirections }: SimpleCommand): string {
 }
 
 /** A command for the shell that runs these steps, starting where the checks do. */
-export function commandOf(steps: Step[], place: Place): string {
+export function commandOf(steps: Step[], place: Pick<CheckDirectory, 'directory'>): string {
   const parts: string[] = [];
   let current = path.posix.join(place.directory, '.');
   let onPath: string | undefined;
@@ -169,7 +176,7 @@ export function commandOf(steps: Step[], place: Place): string {
       const words = index === 0 ? [...prefix, ...command.words] : command.words;
       // After a wrapper, a variable needs `env` to set it.
       const needsEnv = index === 0 && isAssignment(command.words[0]?.text) && !textsOf(prefix).every(isAssignment);
-      return { ...command, words: needsEnv ? words.toSpliced(prefix.length, 0, literal('env')) : words };
+      return { ...command, words: needsEnv ? words.toSpliced(prefix.length, 0, plainWord('env')) : words };
     });
     parts.push(prefixed.map(sourceOf).join(' | '));
   }

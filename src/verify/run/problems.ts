@@ -1,4 +1,6 @@
 // Tells a check that never came to testing anything from one whose tests failed, where no runner says which.
+import { does, roleOfProgram } from '../../programs/table.js';
+import { expandScript, NO_FILES, type Call } from '../../shell/expand.js';
 import type { CheckRun } from '../evidence.js';
 
 // Each pattern starts at the start of a line, so that an assertion which quotes such words does not match.
@@ -46,8 +48,7 @@ const NOT_LOADED = anyOf(
 /** What ran and failed, whatever else it printed before. */
 const ASSERTION = /^(E +)?AssertionError\b/;
 
-const BUILD =
-  /^(\S*\/)?((npx )?(tsc|vue-tsc|webpack|rollup|esbuild|tsup|babel|(vite|next) build)|(npm|pnpm|yarn|bun)( run)? (build|compile|typecheck)|(go|cargo|dotnet|swift|zig) (build|check|vet)|cmake|gcc|g\+\+|cc|clang|javac|rustc|make (build|all)$|mvnw? (-\S+ )*(test-)?compile$|gradlew? (assemble|classes)$)(\s|$)/;
+const BUILD_TASK = /^(build|all|compile|typecheck|assemble|classes)$/;
 
 /** Only the start, which keeps the patterns quick on any output, and without what Mocha puts before an error. */
 const startOf = (line: string): string => line.slice(0, 400).replace(/^ Exception during run: /, '');
@@ -55,10 +56,15 @@ const startOf = (line: string): string => line.slice(0, 400).replace(/^ Exceptio
 export const isSignOfProblem = (line: string): boolean =>
   [NOT_STARTED, NOT_LOADED, ASSERTION].some((sign) => sign.test(startOf(line)));
 
+function onlyCompiles({ words, tasks }: Call): boolean {
+  // A bare `make` names no task, and its first target may well run the tests.
+  if (tasks.length > 0) return tasks.every((task) => BUILD_TASK.test(task) && words.includes(task));
+  return roleOfProgram(words) === 'build' || does(words, 'compiles');
+}
+
 function isOnlyBuild(command: string): boolean {
-  const commands = command.split(/&&|[;\n]/).map((part) => part.trim());
-  const working = commands.filter((part) => part && !/^(cd|export) /.test(part));
-  return working.length > 0 && working.every((part) => BUILD.test(part) && !/\btest\b(?!-compile)/.test(part));
+  const working = expandScript(command, '.', NO_FILES).filter(({ words }) => !/^(cd|export|)$/.test(words[0] ?? ''));
+  return working.length > 0 && working.every(onlyCompiles);
 }
 
 export function problemOf({

@@ -172,7 +172,7 @@ export async function runCheck(
   if (tests.length > 0) Object.assign(run, { tests, counts: countsOf(tests) });
   if (tests.some(isFailure)) {
     const hasStopped = [...reports.values()].some(({ stoppedEarly }) => stoppedEarly);
-    const withScripts = steps?.flatMap((step) => stepsOfShellScript(root, step) ?? step);
+    const withScripts = steps?.flatMap((step) => stepsOfShellScript(step) ?? step);
     const hasSkipped =
       mayHaveSkippedSteps(command, withScripts, reports) || makeStoppedEarly(root, steps?.at(-1), result.output);
     if (hasStopped || (exitCode !== 0 && hasSkipped)) run.stoppedEarly = true;

@@ -1,28 +1,29 @@
-// Reads a check's shell script line by line, to see what a failing test keeps from running.
-import path from 'node:path';
-import { programName } from '../../shell/wrappers.js';
-import { stepsOf, type Step } from './check-steps.js';
-import { readPlainFile } from '../plain-file.js';
+// Looks into a check's shell script, to see what a failing test keeps from running.
+import { describeCalls } from '../../programs/describe.js';
+import type { Call } from '../../shell/expand.js';
+import { plainWord } from '../../shell/parse.js';
+import { stepsOfCall, type Step } from './check-steps.js';
 
-const LARGEST_SCRIPT = 64 * 1024;
-const STOPS_AT_FAILURE = /^(\s*set|#!\S+) .*(?<=\s)(-[a-z]*e[a-z]*|errexit)\b/m;
-const CHECKS_NOTHING = /^(echo|printf|rm|mv|cp|cat|kill|true|fi|done|esac|else|\})$/;
+const STOPS_AT_FAILURE = /^(-[a-z]*e[a-z]*|errexit)$/;
+const CHECKS_NOTHING = /^(exit|kill|\[\[?)$/;
+
+const isChained = ({ words, origin }: Call, index: number, calls: Call[]): boolean =>
+  calls[index - 1]?.words[0] !== 'cd' &&
+  (origin.command.after === '&&' || (origin.command.after === '||' && words[0] === 'exit'));
 
 /** The commands of the script that `step` starts, if it runs tests and a failure ends it. */
-export function stepsOfShellScript(root: string, { bare, directory }: Step): Step[] | undefined {
-  const isShell = /^(ba|da|z)?sh$/.test(programName(bare[0]));
-  const file = isShell ? bare.slice(1).find((word) => !word.startsWith('-')) : bare[0];
-  if (!file || path.isAbsolute(file) || !(isShell || file.includes('/'))) return undefined;
-  const script = readPlainFile(root, path.join(directory, file), LARGEST_SCRIPT) ?? '';
-  if (!isShell && !/^#!.*sh\b/.test(script)) return undefined;
-  const stops = STOPS_AT_FAILURE.test(script) || (isShell && /^-[a-z]*e/.test(bare[1] ?? ''));
-  const lines = script.replace(/\\\r?\n/g, ' ').split(/\r?\n/);
-  const steps = lines
-    .filter((line) => !/^\s*(#|$)/.test(line))
-    // Only the programs matter here, and the grammar refuses variables.
-    .map((line) => line.replace(/\$(\{[^}]*\}|[\w@*]+)/g, '').replace(/\|\|\s*exit\b.*/, ''))
-    .flatMap((line) => stepsOf(line, { root, directory }) ?? [])
-    .filter((step) => !CHECKS_NOTHING.test(step.bare[0] ?? ''));
-  const isChained = /&&|\|\|\s*exit\b/.test(lines.filter((line) => !/^\s*cd /.test(line)).join('\n'));
-  return (stops || isChained) && steps.some(({ test }) => test) ? steps : undefined;
+export function stepsOfShellScript({ call }: Step): Step[] | undefined {
+  const { inner, wrappers, isScriptFile } = call;
+  if (!isScriptFile) return undefined;
+  const options = [
+    ...(wrappers.at(-1) ?? []),
+    ...(/^#!.*/.exec(inner[0]?.origin.script.source ?? '')?.[0].split(' ') ?? []),
+    ...inner.flatMap(({ words }) => (words[0] === 'set' ? words : [])),
+  ];
+  const stops = options.some((option) => STOPS_AT_FAILURE.test(option)) || inner.some(isChained);
+  const steps = inner
+    .filter((each) => !each.origin.command.isSubstituted && each.origin.command.after !== '|')
+    .filter((each) => !CHECKS_NOTHING.test(each.words[0] ?? '') && !describeCalls([each]).isHousekeeping)
+    .flatMap((each) => stepsOfCall(each, [{ words: each.written.map(plainWord), redirections: [] }]));
+  return stops && steps.some(({ test }) => test) ? steps : undefined;
 }

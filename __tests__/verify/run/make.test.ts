@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
-import { stepsOf } from '../../src/verify/run/check-steps.js';
-import { makeStoppedEarly } from '../../src/verify/run/make.js';
-import { scratchFolders } from '../support/scratch.js';
+import { stepsOf } from '../../../src/verify/run/check-steps.js';
+import { makeStoppedEarly } from '../../../src/verify/run/make.js';
+import { scratchFolders } from '../../support/scratch.js';
 
 const folder = scratchFolders();
 

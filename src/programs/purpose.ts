@@ -1,35 +1,14 @@
 // What well-known programs, options and task names say about the purpose of a command.
-import { programName } from '../shell/wrappers.js';
+import { operandsOf, type Words } from '../shell/words.js';
+import type { Program, Purpose } from './program.js';
+import { does, nameOf, roleOfProgram, rowOf } from './table.js';
+import { wordsOfName } from './task-names.js';
 
-/**
- * - `check`: a test runner, a linter or a type checker.
- * - `update`: a check that is told to write, such as `jest -u` or `eslint --fix`.
- * - `build`: a compiler or a bundler.
- * - `edit`: a formatter or a generator.
- */
-export type Purpose = 'check' | 'update' | 'build' | 'edit';
+export type { Purpose };
 
 const setOf = (names: string): Set<string> => new Set(names.trim().split(/\s+/));
 
-const CHECKERS = setOf(`
-  jest vitest mocha ava tap tape jasmine uvu karma playwright cypress pytest py.test unittest doctest nose2 tox nox
-  ctest rspec phpunit pest bats prove gotestsum eslint oxlint stylelint xo standard tslint markdownlint tsd vue-tsc
-  svelte-check mypy pyright flake8 pylint pyflakes pycodestyle bandit golangci-lint staticcheck rubocop shellcheck
-  phpstan psalm actionlint yamllint clang-tidy`);
-const FORMATTERS = setOf(
-  'prettier black isort yapf autopep8 gofmt gofumpt goimports rustfmt clang-format shfmt dprint oxfmt php-cs-fixer ktfmt',
-);
-const BUILDERS = setOf(`
-  tsc webpack rollup esbuild tsup tsdown ncc parcel babel swc microbundle unbuild cmake ninja javac rustc gcc g++ cc
-  clang clang++ sphinx-build compileall`);
-/** The first word after one of these says what it does, and the rest are arguments. */
-const WITH_SUBCOMMAND = setOf(`
-  go cargo dotnet deno bun swift mix zig dart flutter bazel ruff biome vite next nuxt astro ng react-scripts meson
-  composer hatch poetry uv pdm manage.py`);
 const RUNS_TASK = /^(deno task|composer run(-script)?|go mod)$/;
-/** Every word after one of these may name a task. A bare one builds. */
-const WITH_TASKS = setOf('make gmake just task rake gradle gradlew mvn mvnw sbt turbo nx gulp grunt');
-const BUILDS_BY_DEFAULT = setOf('make gmake');
 
 const EDIT_WORDS = setOf('fmt format prettier fix gen generate codegen regen regenerate tidy apply');
 const UPDATE_WORDS = setOf('update bless record accept');
@@ -44,22 +23,25 @@ const TURNED_OFF = /=(0|false|no|none|never|off|disable|report)$/i;
 const ONLY_CHECKS = /^--(check|check-only|list-different|dry-run|diff|verify-no-changes|noEmit)$/;
 const TEST_FILE = /(^|[._-])(tests?|spec)[._-]/;
 
-/** Options that take the next word as their value, in the programs that have subcommands or tasks. */
-const OPTION_WITH_VALUE =
-  /^(-[CfxPpZ]|-pl|-rf|--(manifest-path|color|config|package|projects?|project-dir|directory|working-dir|file|tests|exclude-task|prefix|filter|dir|cwd|workspace))$/;
-
-/** The arguments that are neither options, their values nor variables. */
-export function operandsOf([, ...args]: readonly string[]): string[] {
-  return args.filter((word, index) => !/^[-+]|=/.test(word) && !OPTION_WITH_VALUE.test(args[index - 1] ?? ''));
+/** Of a program that does one thing whatever its arguments. */
+function purposeOfRow(row: Program = {}): Purpose | undefined {
+  if (row.purpose) return row.purpose;
+  if ([row.test, row.lint, row.types].includes(true)) return 'check';
+  if (row.format === true) return 'edit';
+  return row.build === true ? 'build' : undefined;
 }
 
 /** A test runner, a linter, a formatter or a compiler. */
 export const isDevelopmentTool = (program: string): boolean =>
-  [CHECKERS, FORMATTERS, BUILDERS].some((set) => set.has(program)) || /^(ruff|biome)$/.test(program);
+  !program.includes('/') && purposeOfRow(rowOf([program])) !== undefined;
 
-/** `test:unit` and `testUnit` are both `test` and `unit`. */
-export const wordsOfName = (name: string): string[] =>
-  name.split(/[^a-zA-Z\d]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
+/** It only judges files or coverage, so no test needs it to have run. */
+export const onlyJudges = (words: Words): boolean =>
+  does(words, 'reportsCoverage') ||
+  (/^(lint|types|format)$/.test(roleOfProgram(words) ?? '') && purposeOfProgram(words) !== 'build');
+
+export const comparesFiles = (words: Words): boolean =>
+  words[0] === 'git' && words.some((word) => /^--(exit-code|quiet|porcelain)$/.test(word));
 
 export function asksForUpdate(words: readonly string[]): boolean {
   return words.some((word, index) => {
@@ -87,29 +69,22 @@ export function strongest(purposes: readonly (Purpose | undefined)[]): Purpose |
 }
 
 /** `words` begin with the program itself, not with a wrapper. Update options are left to the caller. */
-export function purposeOfProgram(words: readonly string[]): Purpose | undefined {
-  const [first = '', ...args] = words;
-  // `node_modules/jest/bin/jest.js` is `jest`.
-  const program = programName(first.includes('node_modules/') ? first.replace(/\.[cm]?js$/, '') : first);
-  const onlyChecks = args.some((word) => ONLY_CHECKS.test(word));
-  const operands = operandsOf(words);
+export function purposeOfProgram(words: Words): Purpose | undefined {
+  const [program, row, operands] = [nameOf(words), rowOf(words), operandsOf(words)];
   let purpose: Purpose | undefined;
-  if (CHECKERS.has(program) || (program === 'node' && args.includes('--test'))) purpose = 'check';
-  else if (FORMATTERS.has(program)) purpose = 'edit';
-  else if (BUILDERS.has(program)) purpose = 'build';
-  else if (program === 'cargo' && operands[0] === 'insta') purpose = purposeOfName(`test-${operands[1]}`);
+  if (program === 'cargo' && operands[0] === 'insta') purpose = purposeOfName(`test-${operands[1]}`);
   else if (RUNS_TASK.test(`${program} ${operands[0]}`)) purpose = purposeOfName(operands[1] ?? '');
-  else if (WITH_SUBCOMMAND.has(program)) purpose = purposeOfName(operands[0] ?? '');
-  else if (WITH_TASKS.has(program)) purpose = purposeOfTasks(program, operands);
-  else purpose = purposeOfScriptFile(program);
-  return purpose && onlyChecks ? 'check' : purpose;
+  else if (row?.takes === 'subcommand') purpose = purposeOfName(operands[0] ?? '');
+  else if (row?.takes === 'tasks') purpose = row.purpose ?? purposeOfTasks(program, operands);
+  else purpose = purposeOfRow(row) ?? (does(words, 'test') ? 'check' : purposeOfScriptFile(program));
+  return purpose && words.some((word) => ONLY_CHECKS.test(word)) ? 'check' : purpose;
 }
 
 function purposeOfTasks(program: string, operands: readonly string[]): Purpose | undefined {
   const tasks = operands.filter((word) => !/^(\d+|clean)$/.test(word));
   const buildsAll = tasks.includes('all') || (tasks.length === 0 && !operands.includes('clean'));
   const installs = program.startsWith('mvn') && tasks.includes('install');
-  const builds = installs || (buildsAll && BUILDS_BY_DEFAULT.has(program));
+  const builds = installs || (buildsAll && /^g?make$/.test(program));
   return strongest([...tasks.map(purposeOfName), builds ? 'build' : undefined]);
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { problemOf } from '../../src/verify/run/problems.js';
+import { problemOf } from '../../../src/verify/run/problems.js';
 
 const problemIn = (output: string, command = './check', exitCode = 1) => problemOf({ command, exitCode, output });
 
@@ -15,7 +15,7 @@ test.each([
 ])('did not start: %s', (output) => expect(problemIn(output)).toBe('not_started'));
 
 test.each([
-  "Error: Cannot find module '../src/new.js'",
+  "Error: Cannot find module '../../src/new.js'",
   "SyntaxError: The requested module './a.js' does not provide an export named 'b'",
   "ImportError: cannot import name 'b' from 'a'",
   "src/a.ts(1,10): error TS2305: Module has no exported member 'b'.",

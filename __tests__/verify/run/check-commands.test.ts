@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { quote } from '../../src/shell/grammar.js';
-import { focusedCommand, keepGoingCommands } from '../../src/verify/run/check-commands.js';
-import { commandOf, stepsOf } from '../../src/verify/run/check-steps.js';
-import { scratchFolders } from '../support/scratch.js';
+import { quote } from '../../../src/shell/grammar.js';
+import { focusedCommand, keepGoingCommands } from '../../../src/verify/run/check-commands.js';
+import { commandOf, stepsOf } from '../../../src/verify/run/check-steps.js';
+import { scratchFolders } from '../../support/scratch.js';
 
 const folder = scratchFolders();
 const BIN = 'export PATH="$PWD/node_modules/.bin:$PATH"';
@@ -58,7 +58,6 @@ describe('a focused command', () => {
     ['make test', {}],
     ['jest $FLAGS', {}],
     ['jest || true', {}],
-    ['source env.sh && jest', {}],
     ['cd .. && jest', {}],
     ['jest --config ~/jest.js', {}],
     ['jest --unknown word', {}],
@@ -78,6 +77,45 @@ describe('a focused command', () => {
       `cd ./web && export PATH="$PWD/node_modules/.bin:$PWD/../node_modules/.bin:$PATH" && jest ${JEST} './-x $y.js'`,
     );
     expect(focusedCommand(command, place, selection)?.command).toBe(command);
+  });
+});
+
+describe('a script with logic in it', () => {
+  const scripts = { test: 'eslint . && jest', lint: 'eslint .' };
+  const focused = (check: string) => focusedCommand(check, placeWith(scripts), selecting('a.js'))?.command;
+
+  test.each([
+    ['source env.sh && jest', `source env.sh && jest ${JEST} a.js`],
+    [
+      '# é\nexport A="$(pwd)"\nif [ -n "$A" ]; then\n  B=$A node --test \\\n  "*.js" 2>&1 | tee log\nfi\necho done',
+      '# é\nexport A="$(pwd)"\nif [ -n "$A" ]; then\n  B=$A node --test a.js 2>&1 | tee log\nfi\necho done',
+    ],
+    ['set -x\n${PREFIX}jest --maxWorkers="$N" src', `set -x\n\${PREFIX}jest --maxWorkers="$N" ${JEST} a.js`],
+    ['set -x\nnpm test > log || exit 1', `set -x\n(${BIN} && jest ${JEST} a.js) > log || exit 1`],
+    ['set -x\nnpm run lint\nmake\nnode --test\ncoverage xml', 'set -x\ntrue\nmake\nnode --test a.js\ntrue'],
+    ['(cd web && make)\ntime node --test', '(cd web && make)\ntime node --test a.js'],
+  ])('%j is focused in place', (check, command) => expect(focused(check)).toBe(command));
+
+  test.each([
+    'cd "$DIR"\njest',
+    'if a; then cd web; fi\njest',
+    'for d in a b; do (cd $d && jest); done',
+    'if a; then T=src; fi\njest $T',
+    'OUT=$(jest)',
+    'jest &\nwait',
+    'jest <<E\na\nE',
+    'if a; then\njest',
+  ])('%j is not guessed at', (check) => expect(focused(check)).toBeUndefined());
+
+  test('still runs', () => {
+    const root = folder({
+      'env.sh': 'WORD=b',
+      'a.js': "require('node:test')('t', () => require('node:assert').equal(process.env.A, 'b'));",
+      'b.test.js': 'process.exit(1);',
+    });
+    const check = '. ./env.sh\nif [ -n "$WORD" ]; then\n  A=$WORD node --test\nfi\necho end';
+    const command = focusedCommand(check, { root, directory: '' }, selecting('a.js'))?.command ?? '';
+    expect(execFileSync('sh', ['-ec', command], { cwd: root, encoding: 'utf8' })).toMatch(/pass 1[^]*end\n$/);
   });
 });
 

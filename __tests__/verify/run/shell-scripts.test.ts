@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
-import { stepsOf } from '../../src/verify/run/check-steps.js';
-import { stepsOfShellScript } from '../../src/verify/run/shell-scripts.js';
-import { scratchFolders } from '../support/scratch.js';
+import { stepsOf } from '../../../src/verify/run/check-steps.js';
+import { stepsOfShellScript } from '../../../src/verify/run/shell-scripts.js';
+import { scratchFolders } from '../../support/scratch.js';
 
 const folder = scratchFolders();
 
@@ -16,5 +16,5 @@ test.each([
 ])('`%s` with %j runs %j until one fails', (check, script, expected) => {
   const root = folder({ 'run.sh': script });
   const [step] = stepsOf(check, { root, directory: '' }) ?? [];
-  expect(step && stepsOfShellScript(root, step)?.map(({ bare }) => bare[0])).toEqual(expected);
+  expect(step && stepsOfShellScript(step)?.map(({ bare }) => bare[0])).toEqual(expected);
 });

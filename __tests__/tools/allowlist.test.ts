@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { parseCommandLine, type Word } from '../../src/shell/grammar.js';
-import { adviceOn, describeAllowed } from '../../src/project/allowlist/advice.js';
-import { allowsCommand, type Place } from '../../src/project/allowlist/decide.js';
+import { adviceOn, describeAllowed } from '../../src/tools/allowlist/advice.js';
+import { allowsCommand, type AllowlistContext } from '../../src/tools/allowlist/decide.js';
 import type { Rule } from '../../src/tools/permissions.js';
 import { staysNarrow } from '../../src/tools/policy.js';
 
@@ -25,7 +25,7 @@ const SCRIPTS = {
   bump: 'git push --tags',
   install: 'node gyp.js',
 };
-const PLACE: Place = {
+const PLACE: AllowlistContext = {
   root: '/repo',
   directory: '.',
   toolchains: ['node', 'python', 'go', 'rust', 'jvm'],
@@ -33,12 +33,13 @@ const PLACE: Place = {
   canInstall: false,
   isOnPath: (name) => PROGRAMS.includes(name),
   exists: (file) => FILES.includes(file),
-  scriptsIn: () => new Map(Object.entries(SCRIPTS)),
+  files: { has: (file) => file === 'package.json', read: () => JSON.stringify({ scripts: SCRIPTS }) },
   isListed: (command) => /^(custom|sort|find) /.test(command),
 };
 
 const wordsOf = (line: string): Word[] => parseCommandLine(line)[0]?.commands[0]?.words ?? [];
-const allows = (line: string, more?: Partial<Place>): boolean => allowsCommand(wordsOf(line), { ...PLACE, ...more });
+const allows = (line: string, more?: Partial<AllowlistContext>): boolean =>
+  allowsCommand(wordsOf(line), { ...PLACE, ...more });
 const lines = (text: string): string[] => text.trim().split(/\s*(?:\n| \| )\s*/);
 
 const ALLOWED = lines(`
