@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { dependencyFiles } from '../../src/project/dependencies.js';
-import { decoded } from '../../src/project/manifests.js';
+import { decoded } from '../../src/text/manifests.js';
 
 const differs = (path: string, oldText: string, newText: string, checks = ['npm test'], directory = ''): boolean =>
   dependencyFiles([{ path, oldText, newText }], { checks, directory }).length > 0;

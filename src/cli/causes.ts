@@ -1,32 +1,12 @@
 // Why a command that `doctor` tried has failed, and what to do about it.
-import type { Check } from '../project/project.js';
+import { toolchainNameOf } from '../programs/describe.js';
 import { networkHint } from '../sandbox/network-hints.js';
 import { oneLine } from '../text/clip.js';
 import { count } from '../text/format.js';
 import type { CheckRun } from '../verify/evidence.js';
 import { isFailure } from '../verify/test-results.js';
-import { isLint } from '../verify/verdict/verdict.js';
 
 const MOST_TESTS = 10;
-
-/** No install of a project's dependencies brings these. */
-const TOOLCHAIN_PROGRAMS: Record<string, RegExp> = {
-  'Node.js': /^(node|npm|npx|corepack)$/,
-  Python: /^(python|pip)[\d.]*$/,
-  Go: /^go(fmt)?$/,
-  Rust: /^(cargo|rustc|rustup)$/,
-  Java: /^javac?$/,
-  Maven: /^mvn$/,
-  Gradle: /^gradle$/,
-  Ruby: /^(ruby|gem|bundle)$/,
-  PHP: /^php$/,
-  Composer: /^composer$/,
-  '.NET': /^dotnet$/,
-  Elixir: /^(mix|elixir)$/,
-  Deno: /^deno$/,
-  CMake: /^(cmake|ctest)$/,
-  'A C toolchain': /^(make|ninja|cc|c\+\+|(gcc|g\+\+|clang|clang\+\+)(-\d+)?)$/,
-};
 
 const NOT_FOUND = [
   /^\S+: (?:line \d+: |\d+: )?(?:exec: )?(\S+): (?:command )?not found$/m,
@@ -52,7 +32,7 @@ function toolchainCause(output: string, machine: Machine): string | undefined {
   if (!program) return undefined;
   if (!program.includes('/') && machine.hasProgram(program))
     return `\`${program}\` is on this machine, but the sandbox does not show it. Add its folder to \`visible_paths\`.`;
-  const toolchain = Object.entries(TOOLCHAIN_PROGRAMS).find(([, programs]) => programs.test(program))?.[0];
+  const toolchain = toolchainNameOf(program);
   return (
     toolchain &&
     `${toolchain} is not installed on this machine: there is no \`${program}\`. Install it. In the workflow, a setup action does that.`
@@ -65,15 +45,8 @@ export function causeOfInstall(output: string, machine: Machine): string {
   const program = missingProgram(output);
   if (program) return `There is no \`${program}\`. Install it, or name other commands under \`setup\`.`;
   const host = UNKNOWN_HOST.exec(output)?.[1];
-  if (host)
-    return `This machine cannot reach ${host}. Set-up has the machine's own network, so check its connection or proxy.`;
+  if (host) return `This machine cannot reach ${host}. Check its connection or proxy.`;
   return 'The install itself failed. Fix what it reports below, or name other commands under `setup`.';
-}
-
-/** Whether an install comes from a CI job that only lints, so that its failure holds nothing back either. */
-export function servesOnlyLint(source: string, checks: readonly Check[]): boolean {
-  const served = checks.filter((check) => check.source === source);
-  return served.length > 0 && served.every(isLint);
 }
 
 function failingTests({ tests = [] }: CheckRun): string | undefined {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readWorkflows } from '../project/ci/workflows.js';
+import { checkCommands } from '../engine/commands.js';
 import { detectProject } from '../project/detect.js';
 import { filesAt } from '../project/files.js';
 import { plainText } from '../sandbox/capture.js';
@@ -45,16 +45,16 @@ async function readRepository(terminal: Terminal): Promise<{ found: string; copi
   return withStore(local, terminal.env, async (store) => {
     const files = await filesAt(store, checkout.head);
     const directory = path.posix.join(settings.working_directory, '.');
-    const [project, { jobs }, manifest = ''] = await Promise.all([
+    const [project, manifest = ''] = await Promise.all([
       detectProject(files, { directory, baseBranch, hasProgram: () => true }),
-      readWorkflows(files, baseBranch),
       files.read('package.json'),
     ]);
+    const checks = checkCommands(project.plan);
     const found =
-      project.checks.length > 0
-        ? `Found: ${[...project.toolchains, count(project.checks.length, 'check')].join(', ')}. \`patchbay doctor --list\` shows what would run.`
+      checks.length > 0
+        ? `Found: ${[...project.toolchains, count(checks.length, 'check')].join(', ')}. \`patchbay doctor --list\` shows what would run.`
         : `Found no checks. Name them under \`verify\` in ${SETTINGS_FILE}.`;
-    return { found, copied: copyFromCi(jobsBehind(jobs, project), manifest.includes('"packageManager"')) };
+    return { found, copied: copyFromCi(jobsBehind(project.ciJobs), manifest.includes('"packageManager"')) };
   });
 }
 
@@ -71,6 +71,7 @@ export async function init(terminal: Terminal, action = ACTION_PLACEHOLDER): Pro
   const [hasWorkflow, hasSettings] = [WORKFLOW_FILE, SETTINGS_FILE].map((file) => fs.existsSync(path.join(root, file)));
   const names = [
     ...copied.steps.map(({ uses }) => uses),
+    ...copied.packages.map((name) => `the package ${name}`),
     ...Object.keys(copied.services).map((name) => `the service ${name}`),
   ];
   const steps = [

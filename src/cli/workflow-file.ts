@@ -1,40 +1,37 @@
 // Fits the example workflow to a repository, from what its CI sets up.
 import { stringify } from 'yaml';
-import type { CiJob } from '../project/ci/workflows.js';
-import type { Project } from '../project/project.js';
+import { systemPackages } from '../programs/describe.js';
+import { hasTests } from '../project/ci/choose.js';
+import type { PlannedJob } from '../project/ci/jobs.js';
+import { isPreparation } from '../project/project.js';
 import { copyService, type Service } from './service-containers.js';
 import { actionName, copyAction, looksLikeSetup, type ActionStep } from './setup-actions.js';
 
 export interface Copied {
   steps: ActionStep[];
+  /** What the job that tests installs with apt. */
+  packages: string[];
   services: Record<string, Service>;
   ports: number[];
   /** What could not be copied, a sentence each. */
   remarks: string[];
 }
 
-/** The jobs that the checks came from, those of the tests first, since their versions matter most. */
-export function jobsBehind(jobs: readonly CiJob[], { checks, setup }: Pick<Project, 'checks' | 'setup'>): CiJob[] {
-  const steps = [...checks.filter(({ role }) => role === 'test'), ...checks, ...setup];
-  const used = steps.flatMap(({ source }) => jobs.find((job) => job.isLinux && job.source === source) ?? []);
-  // Tests that were taken from a manifest still need the toolchain and the services that CI gives them.
-  const hasTests = checks.some(({ role, source }) => role === 'test' && used.some((job) => job.source === source));
-  const isTesting = ({ id, name, steps: all }: CiJob): boolean =>
-    /test/i.test([id, name, ...all.map(({ run }) => run)].join(' '));
-  const linux = jobs.filter(({ isLinux }) => isLinux);
-  const fallback = hasTests ? undefined : (linux.find(isTesting) ?? (used.length === 0 ? linux[0] : undefined));
-  return [...new Set([...(fallback ? [fallback] : []), ...used])];
+/** `jobs` begin with the one that tests, whose versions matter most. */
+export function jobsBehind(jobs: readonly PlannedJob[]): PlannedJob[] {
+  const used = jobs.filter((job) => hasTests(job) || !job.ci.trigger || job.steps.some((step) => !isPreparation(step)));
+  return used.length > 0 ? used : jobs.slice(0, 1);
 }
 
-export function copyFromCi(jobs: readonly CiJob[], namesPackageManager: boolean): Copied {
+export function copyFromCi(jobs: readonly PlannedJob[], namesPackageManager: boolean): Copied {
   const steps = new Map<string, ActionStep>();
   const services = new Map<string, Service>();
   const ports = new Set<number>();
   const remarks = new Set<string>();
-  for (const job of jobs) {
+  for (const { ci: job, written } of jobs) {
     if (job.container)
       remarks.add(`${job.source} runs in the image ${job.container}. Add setup actions for what that provides.`);
-    for (const { uses, with: inputs } of job.steps) {
+    for (const { uses, with: inputs } of written.filter(({ runs }) => runs !== false)) {
       const copy = copyAction(uses, inputs, namesPackageManager);
       if (!copy) {
         if (looksLikeSetup(uses))
@@ -52,9 +49,9 @@ export function copyFromCi(jobs: readonly CiJob[], namesPackageManager: boolean)
       for (const input of unresolved)
         remarks.add(`Give ${step.uses} its \`${input}\`, which only a run of CI can work out.`);
     }
-    for (const [name, written] of Object.entries(job.services)) {
+    for (const [name, service] of Object.entries(job.services)) {
       if (services.has(name) || !/^[A-Za-z_][\w-]*$/.test(name)) continue;
-      const copy = copyService(written);
+      const copy = copyService(service);
       if (copy.ports.some((port) => ports.has(port))) continue;
       if (copy.service) services.set(name, copy.service);
       for (const port of copy.ports) ports.add(port);
@@ -63,6 +60,9 @@ export function copyFromCi(jobs: readonly CiJob[], namesPackageManager: boolean)
   }
   return {
     steps: [...steps.values()],
+    packages: systemPackages(
+      jobs.filter((job, index) => index === 0 || !job.ci.trigger).flatMap(({ calls }) => [...calls.values()].flat()),
+    ),
     services: Object.fromEntries(services),
     ports: [...ports],
     remarks: [...remarks],
@@ -73,7 +73,9 @@ export function copyFromCi(jobs: readonly CiJob[], namesPackageManager: boolean)
 const indented = (value: unknown, spaces: number): string =>
   stringify(value, { lineWidth: 0, singleQuote: true, version: '1.1' }).replace(/^(?=.)/gm, ' '.repeat(spaces));
 
-export function workflowText(example: string, { steps, services }: Copied): string {
+export function workflowText(example: string, { steps: actions, packages, services }: Copied): string {
+  const apt = `sudo apt-get update && sudo apt-get install -y ${packages.join(' ')}`;
+  const steps = [...actions, ...(packages.length > 0 ? [{ run: apt }] : [])];
   const serviceLines = Object.keys(services).length > 0 ? indented({ services }, 4) : '';
   return example
     .replaceAll('\r\n', '\n')

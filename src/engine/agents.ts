@@ -118,6 +118,7 @@ export async function agentMaker(
       agent: 'main',
       permissions,
       approve: approve ?? approvalByComment(journal, task.approval),
+      ready: workspace.ready,
       around: checkpoint.around.bind(checkpoint),
       context: { files, finder, shell, journal, signal: model.budget.signal, threads: task.threads ?? [] },
     };

@@ -1,8 +1,7 @@
-// Puts together what the model may run. It comes after set-up, so that installed programs exist.
+// Puts together what the model may run.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Project } from '../project/project.js';
-import type { PathTest } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
 import { adviceOn, describeAllowed } from '../tools/allowlist/advice.js';
 import { allowsCommand, type Installation, type AllowlistContext } from '../tools/allowlist/decide.js';
@@ -11,24 +10,18 @@ import { bash } from '../tools/builtin/bash.js';
 import { Permissions } from '../tools/permissions.js';
 import { commandsAllowedBy, describeCommands, policyFor, staysNarrow } from '../tools/policy.js';
 import { expandScript, NO_FILES } from '../shell/expand.js';
-import type { CommandRunner } from '../workspace/command-runner.js';
 import { filesOnDisk } from '../shell/disk-files.js';
-import { extendedPath, userProgramFolders } from '../workspace/search-path.js';
+import { extendedPath } from '../workspace/search-path.js';
 import { programName } from '../shell/words.js';
-
-const PROBE_LIMIT_MS = 60_000;
+import type { ModelCommands } from './model-commands.js';
+import type { Access } from './sandbox-setup.js';
 
 interface AllowedOptions {
   settings: Settings;
   project: Project;
   checks: readonly string[];
-  /** Where commands start, from the root. */
-  directory: string;
-  isHidden: PathTest;
-  /** The model's. */
-  commands: CommandRunner;
-  /** Whether set-up ran in a sandbox, and so may have left programs in a home folder that only commands see. */
-  wasSetUp: boolean;
+  access: Access;
+  model: ModelCommands;
 }
 
 interface AllowedCommands {
@@ -37,18 +30,14 @@ interface AllowedCommands {
   fact: string;
 }
 
-async function userPrograms({ launcher }: CommandRunner): Promise<string[]> {
-  const argv = ['ls', '-1', ...userProgramFolders(launcher.variablesFor({}))];
-  const { output } = await launcher.run({ argv, cwd: '/', readOnlyWorkspace: true }, { timeoutMs: PROBE_LIMIT_MS });
-  return output.split('\n');
-}
-
-async function installationOf(options: AllowedOptions, narrow: Permissions): Promise<Installation> {
-  const { settings, project, checks, commands } = options;
+function installationOf({ settings, project, checks, model }: AllowedOptions, narrow: Permissions): Installation {
+  const { commands, programs: inLayer } = model;
   const { root, launcher } = commands;
-  const inLayer = new Set(options.wasSetUp ? await userPrograms(commands) : []);
   const folders = extendedPath(launcher.variablesFor({}), []).split(':');
-  const fromCi = [...project.checks, ...project.leftOut.filter(({ role }) => role)].map(({ command }) => command);
+  const fromCi = [
+    ...project.detectedChecks,
+    ...project.plan.leftOut.flatMap(({ role, command }) => (role ? command : [])),
+  ];
   return {
     root,
     toolchains: project.toolchains,
@@ -64,8 +53,9 @@ async function installationOf(options: AllowedOptions, narrow: Permissions): Pro
   };
 }
 
-export async function allowedCommands(options: AllowedOptions): Promise<AllowedCommands> {
-  const { project, checks, directory, isHidden } = options;
+export function allowedCommands(options: AllowedOptions): AllowedCommands {
+  const { project, checks } = options;
+  const { directory, isHidden } = options.access;
   const settings = { ...options.settings, working_directory: directory };
   const patterns = [...project.commands, ...settings.allowed_commands];
   const policy = policyFor({ checks, commands: patterns }, settings, isHidden);
@@ -76,7 +66,7 @@ export async function allowedCommands(options: AllowedOptions): Promise<AllowedC
     return { permissions: narrow, fact };
   }
 
-  const installation = await installationOf(options, narrow);
+  const installation = installationOf(options, narrow);
   const at = (folder: string): AllowlistContext => ({ ...installation, directory: folder });
   const permissions = new Permissions({
     ...policy,

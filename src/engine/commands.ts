@@ -1,40 +1,37 @@
-// Which commands install and check a project: those that the settings name, or else those that the repository does.
+// What is installed and checked: what the settings name, or else what the repository does.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Environment } from '../git/git.js';
 import type { Store } from '../git/store.js';
 import { detectProject } from '../project/detect.js';
 import { filesAt } from '../project/files.js';
-import type { Check, Install, LeftOut, Project } from '../project/project.js';
+import { isPreparation, isTest, type CheckJob, type Plan, type Project, type Step } from '../project/project.js';
 import type { Settings } from '../settings/schema.js';
 import type { Job } from './task.js';
 
-export interface Commands {
-  setup: Install[];
-  /** Nobody asked for a detected set-up, so it is trusted less, and its failure is only a remark. */
-  isSetupDetected: boolean;
-  checks: Check[];
-  leftOut: LeftOut[];
+/** The commands of `setup` or `verify`. Nothing if the setting is not given. */
+export function configured(commands: readonly string[] | undefined): readonly string[] | undefined {
+  return commands?.length === 1 && commands[0]?.toLowerCase() === 'none' ? [] : commands;
 }
 
-const isNone = (commands: readonly string[]): boolean => commands.length === 1 && commands[0]?.toLowerCase() === 'none';
+export function whyNoInstall({ setup, sandbox }: Pick<Settings, 'setup' | 'sandbox'>): string | undefined {
+  if (setup) return 'the setting `setup` takes its place';
+  return sandbox === 'none' ? 'a detected set-up runs only in the sandbox' : undefined;
+}
 
-export function commandsFor(project: Project, settings: Pick<Settings, 'setup' | 'verify' | 'sandbox'>): Commands {
-  const { setup, verify, sandbox } = settings;
-  const named = (commands: readonly string[], source: string): Check[] =>
-    isNone(commands) ? [] : commands.map((command) => ({ command, source: `the setting ${source}` }));
-  const isSetupDetected = setup.length === 0;
-  const reason = 'a detected set-up runs only in the sandbox';
-  const [detected, unsafe] = sandbox === 'none' ? [[], project.setup] : [project.setup, []];
-  return {
-    setup: isSetupDetected ? detected : named(setup, 'setup').map((step) => ({ ...step, leaves: [] })),
-    isSetupDetected,
-    checks: verify ? named(verify, 'verify') : project.checks,
-    leftOut: [
-      ...(isSetupDetected ? unsafe.map(({ command, source }) => ({ command, source, reason })) : []),
-      ...(verify ? [] : project.leftOut),
-    ],
-  };
+/** The jobs that are expected to run. The manifests' tests may yet be needed beside them. */
+export function expectedJobs({ jobs, fallback }: Plan): CheckJob[] {
+  return fallback && !jobs.some(({ steps }) => steps.some((step) => isTest(step) && !step.mayFail))
+    ? [...jobs, fallback]
+    : jobs;
+}
+
+export const isCheck = (step: Step): boolean => step.origin === 'settings' || !isPreparation(step);
+
+/** Those that the model can run as they are written. */
+export function checkCommands(plan: Plan): string[] {
+  const steps = expectedJobs(plan).flatMap((job) => job.steps.filter(isCheck));
+  return [...new Set(steps.map(({ command }) => command))].filter((command) => !command.includes('${{'));
 }
 
 export function programFinder(env: Environment): (name: string) => boolean {
@@ -42,19 +39,46 @@ export function programFinder(env: Environment): (name: string) => boolean {
   return (name) => folders.some((folder) => fs.existsSync(path.join(folder, name)));
 }
 
+interface ProjectOptions {
+  directory: string;
+  env: Environment;
+  /** Whether an earlier step of the workflow has left this file or folder, for the same manifests. */
+  isInstalled?: (file: string) => boolean;
+}
+
 /**
  * CI's files come from the pinned commit and manifests from the base branch, so that a change cannot choose how it is
  * judged. Only if those name no check at all is the starting commit asked, as it may be what adds the first.
  */
-export async function projectOf(store: Store, job: Job, directory: string, env: Environment): Promise<Project> {
-  const { pinnedCommit, baseCommit, task } = job;
-  const options = { directory, baseBranch: job.baseBranch, hasProgram: programFinder(env) };
+export async function projectOf(
+  store: Store,
+  job: Job,
+  { directory, env, isInstalled }: ProjectOptions,
+): Promise<Project> {
+  const { pinnedCommit, baseCommit, task, settings } = job;
+  const options = {
+    directory,
+    baseBranch: job.baseBranch,
+    repository: env.GITHUB_REPOSITORY,
+    hasProgram: programFinder(env),
+    verify: configured(settings.verify),
+    whyNoInstall: whyNoInstall(settings),
+    isInstalled,
+    isUnsandboxed: settings.sandbox === 'none',
+  };
   const detectAt = async (commit: string): Promise<Project> => {
     const differences = commit === pinnedCommit ? [] : await store.differences(commit, pinnedCommit);
     const ci = differences.filter(({ path: file }) => file.startsWith('.github/'));
     return detectProject(await filesAt(store, ci.length > 0 ? await store.treeWith(commit, ci) : commit), options);
   };
   const project = await detectAt(baseCommit);
-  if (project.checks.length > 0 || task.start === baseCommit) return project;
-  return { ...(await detectAt(task.start)), setup: project.setup };
+  if (settings.verify || expectedJobs(project.plan).length > 0 || task.start === baseCommit) return project;
+  const { plan, toolchains, commands } = await detectAt(task.start);
+  const fallback = plan.fallback && {
+    ...plan.fallback,
+    steps: plan.fallback.steps.filter(isCheck),
+    borrowsSetUp: true,
+    isOffline: true,
+  };
+  return { ...project, toolchains, commands, plan: { ...project.plan, fallback } };
 }

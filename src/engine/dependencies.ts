@@ -1,40 +1,83 @@
-// When the model names other dependencies, they are installed for the checks through `allowed_domains` or not at all.
-import type { CheckPlace } from '../project/dependencies.js';
+// Which dependencies each tree names, and whether its checks get them. Only the base branch's code ever runs with the
+// network unasked, and what the model names is installed through `allowed_domains` or not at all.
+import { changedFiles } from '../git/changed-files.js';
+import type { Store } from '../git/store.js';
+import { dependencyFiles, isManifest, type CheckPlace } from '../project/dependencies.js';
+import { installsWithoutScripts, isPlainManifest } from '../project/installers.js';
+import type { Install } from '../project/project.js';
 import type { WithCleanState } from '../workspace/clean-state.js';
 import type { Runtime } from './runtime.js';
-import { otherDependencies } from './setup-plan.js';
 import { describeFailure, runSetupCommand, type SetupRun } from './setup.js';
+import type { Job } from './task.js';
+
+/** The manifests and lock files of `to` that name other dependencies than those of `from`. */
+export async function otherDependencies(store: Store, from: string, to: string, place: CheckPlace): Promise<string[]> {
+  const manifests = from === to ? [] : (await store.differences(from, to)).filter(({ path }) => isManifest(path));
+  if (manifests.length === 0) return [];
+  const decoded = (bytes: string): string => new TextDecoder().decode(Buffer.from(bytes, 'latin1'));
+  const files = await changedFiles(store, from, await store.treeWith(from, manifests));
+  return dependencyFiles(
+    files.map(({ path, oldText, newText }) => ({ path, oldText: decoded(oldText), newText: decoded(newText) })),
+    place,
+  );
+}
+
+/** The base with a pull request's manifests, and the commands that install those without running any code. */
+export async function pullRequestInstall(
+  store: Store,
+  { baseCommit, task, isAgentsWork }: Job,
+  installs: readonly Install[],
+  tree: string,
+  place: CheckPlace,
+): Promise<{ tree: string; commands: string[] } | undefined> {
+  const differing = await otherDependencies(store, baseCommit, tree, place);
+  const commands = differing.length > 0 && !task.isFromFork && installsWithoutScripts(installs, differing);
+  if (!commands) return undefined;
+  const manifests = (await store.differences(baseCommit, tree)).filter(
+    ({ path, after }) =>
+      (isManifest(path) || /(^|\/)go\.sum$/.test(path)) && isPlainManifest(path) && after?.mode !== '120000',
+  );
+  // The model must not get the network by naming a package in one run, and having it fetched in the next.
+  if (await isAgentsWork(manifests.map(({ path }) => path))) return undefined;
+  return { tree: await store.treeWith(baseCommit, manifests), commands };
+}
 
 export class Dependencies {
   readonly #failures = new Map<string, SetupRun>();
 
   constructor(
     private readonly runtime: Pick<Runtime, 'journal' | 'worktree'>,
-    /** The commit or tree whose dependencies set-up or an earlier step installed. */
-    private readonly installed: string,
-    /** Empty where commands can reach no registry. */
-    private readonly installs: readonly string[],
+    /** The commits or trees whose dependencies have been installed, the latest first. */
+    readonly installed: string[],
+    /** Whether commands can reach a registry, and there is an install to run. */
+    readonly mayInstall: boolean,
     private readonly place: CheckPlace,
   ) {}
 
-  /** Each clean state is thrown away, so each for such a tree begins with the install. */
-  installingIn(withCleanState: WithCleanState): WithCleanState {
-    const { journal } = this.runtime;
-    return (tree, use) =>
-      withCleanState(tree, async (state) => {
-        const isNeeded = this.installs.length > 0 && (await this.#differing(tree)).length > 0;
-        for (const command of isNeeded ? this.installs : []) {
-          const run = await runSetupCommand(journal, state.commands, command);
-          if (run.exitCode === 0) continue;
-          this.#failures.set(tree, run);
-          journal.emit({
-            type: 'notice',
-            text: `The changed dependencies could not be installed: ${describeFailure(run)}.`,
-          });
-          break;
-        }
-        return use(state);
-      });
+  /** Each clean state is thrown away, so each for a tree with other dependencies begins with a configured set-up. */
+  installingIn(withCleanState: WithCleanState, setup: readonly string[]): WithCleanState {
+    return (tree, use, options) =>
+      withCleanState(
+        tree,
+        async (state) => {
+          const isNeeded =
+            this.mayInstall && setup.length > 0 && !options?.isTrial && (await this.differing(tree)).length > 0;
+          for (const command of isNeeded ? setup : []) {
+            const run = await runSetupCommand(this.runtime.journal, state.commands, command);
+            if (run.exitCode === 0) continue;
+            this.noteFailure(tree, run);
+            break;
+          }
+          return use(state);
+        },
+        options,
+      );
+  }
+
+  noteFailure(tree: string, run: SetupRun): void {
+    this.#failures.set(tree, run);
+    const text = `The changed dependencies could not be installed: ${describeFailure(run)}.`;
+    this.runtime.journal.emit({ type: 'notice', text });
   }
 
   failureFor(tree: string): SetupRun | undefined {
@@ -43,10 +86,12 @@ export class Dependencies {
 
   /** The files of `tree` that name dependencies which its checks do not get, as far as is known so far. */
   async notInstalled(tree: string): Promise<string[]> {
-    return this.installs.length > 0 && !this.#failures.has(tree) ? [] : this.#differing(tree);
+    return this.mayInstall && !this.#failures.has(tree) ? [] : this.differing(tree);
   }
 
-  #differing(tree: string): Promise<string[]> {
-    return otherDependencies(this.runtime.worktree.store, this.installed, tree, this.place);
+  async differing(tree: string, installed = this.installed): Promise<string[]> {
+    const { store } = this.runtime.worktree;
+    const lists = await Promise.all(installed.map((from) => otherDependencies(store, from, tree, this.place)));
+    return lists.find(({ length }) => length === 0) ?? lists[0] ?? [];
   }
 }

@@ -1,41 +1,68 @@
 import { analyseChange } from '../verify/change/change-facts.js';
-import type { Evidence } from '../verify/evidence.js';
+import type { Evidence, StepAccount } from '../verify/evidence.js';
 import { verdictOf } from '../verify/verdict/verdict.js';
 import type { Worktree } from '../workspace/worktree.js';
+import { expectedJobs } from './commands.js';
 import type { Task } from './task.js';
 import type { Workspace } from './workspace.js';
 
 /**
- * Runs the checks on `tree`, and whatever else the verdict needs. On the agent's own pull request it is compared with
- * the merge base, so that one round's regression is not the next round's old failure.
+ * On the agent's own pull request a change is compared with the merge base, so that one round's regression is not the
+ * next round's old failure.
  */
+const baseOf = (worktree: Worktree, { mergeBase, start }: Task): Promise<string> =>
+  worktree.asLaidOut(mergeBase ?? start);
+
+/** Whether there is anything to run, or to say of what cannot be. */
+export const hasChecks = ({ project: { plan } }: Workspace): boolean =>
+  expectedJobs(plan).length > 0 || plan.leftOut.some(({ mayCheck }) => mayCheck);
+
+/** Goes on beside the model. Whatever goes wrong with it shows when the checks are needed. */
+export async function startTrial(worktree: Worktree, { checks }: Workspace, task: Task): Promise<void> {
+  checks.tryOnBase(await baseOf(worktree, task)).catch(() => undefined);
+}
+
+/** Runs the checks on `tree`, and whatever else the verdict needs. */
 export async function examine(
   worktree: Worktree,
-  { checker, checks, directory, dependencies, leftOut }: Workspace,
-  { start, mergeBase, isRepair, unless }: Task,
+  workspace: Workspace,
+  task: Task,
   tree: string,
   prove: boolean,
 ): Promise<Evidence> {
   const { store } = worktree;
-  const base = await worktree.asLaidOut(mergeBase ?? start);
-  const { facts, withoutFix } = await analyseChange(store, { base, tree, checks, directory });
-  const repair = isRepair || unless ? { start: await worktree.asLaidOut(start), unless } : undefined;
-  const evidence = await checker.examine({
+  const { checks, directory, project } = workspace;
+  const { dependencies } = checks;
+  const { start, mergeBase, isRepair, unless } = task;
+  const base = await baseOf(worktree, task);
+  await checks.tryOnBase(base);
+  await workspace.installed();
+  const { facts, withoutFix } = await analyseChange(store, { base, tree, checks: workspace.checkCommands, directory });
+  // CI's filters look at all of a pull request.
+  const since = task.mergeBase ? base : checks.trial?.options.tree;
+  const differences = await Promise.all([base, since ?? base].map((from) => store.differences(from, tree)));
+  const evidence = await checks.checker.examine({
     tree,
     base,
+    changed: differences.flat().map(({ path }) => path),
     withoutFix: prove ? withoutFix : undefined,
     change: { ...facts, dependencyFiles: await dependencies.notInstalled(tree) },
-    repair,
+    repair: isRepair || unless ? { start: await worktree.asLaidOut(start), unless } : undefined,
   });
-  // A test fails on the base to any purpose only if the base had its own dependencies.
+  // An old failure excuses nothing if the base ran without its own dependencies.
   const compared = verdictOf({ evidence, withheld: [] }).oldFailures.length > 0 ? [tree, base] : [tree];
   const dependencyFiles = [
     ...new Set((await Promise.all(compared.map((one) => dependencies.notInstalled(one)))).flat()),
   ];
+  const leftOut = project.plan.leftOut.map(({ role, ...left }): StepAccount => ({
+    ...left,
+    outcome: 'not_run',
+    ...(role === 'test' && { isTest: true }),
+  }));
   return {
     ...evidence,
     change: { ...facts, dependencyFiles },
     mergeBase,
-    leftOut: leftOut.flatMap(({ command, reason, role }) => (role ? { command, reason } : [])),
+    steps: [...(evidence.steps ?? []), ...leftOut],
   };
 }

@@ -5,6 +5,7 @@ import { oneLine, takeWithin } from '../text/clip.js';
 import type { CommandRunner } from '../workspace/command-runner.js';
 
 const LONGEST_SCRIPTS = 900;
+const MAX_CHECKS_LENGTH = 2500;
 const VERSION_LIMIT_MS = 3000;
 
 const VERSION_COMMANDS: Record<Toolchain, string> = {
@@ -46,11 +47,17 @@ export function scriptsFact(scripts: Readonly<Record<string, unknown>>): string 
   return all.length > 0 ? `Package scripts: ${shown.join(', ')}${rest}.` : '';
 }
 
+function checksFact(checks: readonly string[]): string {
+  const shown = takeWithin(checks, MAX_CHECKS_LENGTH, ({ length }) => length + 4);
+  const rest = checks.length > shown.length ? [`${checks.length - shown.length} more that are too long to show`] : [];
+  return `Checks: ${[...shown.map((check) => `\`${check}\``), ...rest].join(', ') || 'none are set up'}.`;
+}
+
 export function factsFor(settings: Settings, directory: string, checks: string[], more: string[]): string[] {
   return [
     `Today is ${new Date().toISOString().slice(0, 10)}.`,
     directory !== '.' && `Commands run in ${directory}. File paths start at the root of the repository.`,
-    `Checks: ${checks.map((check) => `\`${check}\``).join(', ') || 'none are set up'}.`,
+    checksFact(checks),
     ...more,
     `Protected from change: ${['CI workflows', 'CODEOWNERS', ...settings.protected_paths].join(', ')}.`,
   ].flatMap((fact) => fact || []);

@@ -5,7 +5,7 @@ import { paragraphs } from '../text/format.js';
 import { NO_EVIDENCE } from '../verify/evidence.js';
 import { verdictOf } from '../verify/verdict/verdict.js';
 import { withAnswer } from './answer.js';
-import { examine } from './examine.js';
+import { examine, hasChecks } from './examine.js';
 import type { Session } from './kinds/kind.js';
 import { inspectorOf } from './proofs.js';
 import { failuresForModel, installFailureForModel, remarksForModel } from './verdict-prompt.js';
@@ -78,7 +78,7 @@ export function reviewByChecks(
     const notice = ignored.length > 0 && `Removed before the checks, because git ignores them: ${ignored.join(', ')}.`;
     if (notice) journal.emit({ type: 'notice', text: notice });
     const saved = await checkpoint.save();
-    if (workspace.checks.length === 0 || (saved.tree === worktree.baseline && !evenIfUnchanged)) return undefined;
+    if (!hasChecks(workspace) || (saved.tree === worktree.baseline && !evenIfUnchanged)) return undefined;
 
     const { files, proposal } = await inspect(saved.proposal, inspectorOf({ runtime, job }));
     const { withheld } = proposal;
@@ -90,7 +90,7 @@ export function reviewByChecks(
     const verdict = verdictOf({ evidence, withheld });
     const remarks = [...remarksForModel(verdict, withheld)].filter(([topic]) => !told.has(topic));
     for (const [topic] of remarks) told.add(topic);
-    const install = workspace.dependencies.failureFor(tree);
+    const install = workspace.checks.dependencies.failureFor(tree);
     const failures = install ? installFailureForModel(install) : failuresForModel(verdict);
     const text = paragraphs(failures, ...remarks.map(([, remark]) => remark));
     return text

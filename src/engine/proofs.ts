@@ -34,7 +34,7 @@ export function inspectorOf({ runtime, job }: Pick<OpenRun, 'runtime' | 'job'>):
 
 /** What to run for a proof. Throws unless the rules allow it, and its exit code is that of a program under test. */
 function scriptFor({ workspace, job }: OpenRun, command: string): string {
-  const { checks, shell, permissions, directory } = workspace;
+  const { checkCommands: checks, shell, permissions, directory } = workspace;
   if (checks.includes(command)) return command;
   // The rules for a tool that has taken the name of `bash` say nothing of a real shell.
   if (replacesBash({ ...job.settings, working_directory: directory }))
@@ -51,7 +51,7 @@ function scriptFor({ workspace, job }: OpenRun, command: string): string {
 }
 
 function runOn({ workspace }: OpenRun, tree: string, script: string, purpose: string): Promise<CheckRun> {
-  return workspace.runs.inCleanState(tree, (run) => run(script, purpose));
+  return workspace.checks.runs.inCleanState(tree, (run) => run(script, purpose));
 }
 
 export interface Proven {
@@ -67,13 +67,14 @@ export async function prove(run: OpenRun, command: string): Promise<Proven> {
   const { store, baseline } = worktree;
   const inspector = inspectorOf(run);
   const script = scriptFor(run, command);
-  const uninstalled = await workspace.dependencies.notInstalled(baseline);
+  await workspace.installed();
+  const uninstalled = await workspace.checks.dependencies.notInstalled(baseline);
   if (uninstalled.length > 0)
     throw new UserError(`What ${uninstalled.join(', ')} names is not installed, so no failure can be believed.`);
   const tree = await filesForCommand(store, baseline, await worktree.snapshot(), command);
   const patch = await patchOfTests(inspector, baseline, tree);
 
-  const [head, again] = await workspace.runs.inCleanState(tree, async (once) => {
+  const [head, again] = await workspace.checks.runs.inCleanState(tree, async (once) => {
     const first = await once(script, 'Proof');
     return [first, hasPassed(first) || first.timedOut ? first : await once(script, 'Proof, once more')];
   });

@@ -5,7 +5,7 @@ import type { Environment } from '../git/git.js';
 import type { History } from '../git/history.js';
 import { submoduleFolders } from '../git/submodule-folders.js';
 import { sanitizedNpmrc, secretPaths } from '../sandbox/credentials.js';
-import { DIST_INSIDE, forwardPorts, proxyVariables } from '../sandbox/linux/port-forward.js';
+import { DIST_INSIDE, forwardPorts, proxyVariables, trialVariables } from '../sandbox/linux/port-forward.js';
 import {
   namedVariables,
   networkVariables,
@@ -25,10 +25,36 @@ import { INSIDE, type SandboxPaths } from '../sandbox/linux/visibility.js';
 import type { PathTest } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
+import type { TrialState } from '../workspace/clean-state.js';
+import { CommandRunner, type CommandOptions } from '../workspace/command-runner.js';
+import { hiddenFinder } from '../workspace/hidden.js';
+import type { TreeCopy } from '../workspace/tree-copy.js';
 import { objectFoldersOf, skipCoveredFiles, writeGitShim, writeGitView } from '../workspace/git-view.js';
 import type { Defer } from './cleanup.js';
 import type { Runtime } from './runtime.js';
 import type { Job } from './task.js';
+
+/** What a task's commands may see. */
+export interface Access {
+  /** Where commands start, from the root. */
+  directory: string;
+  /** What no command may see. */
+  isHidden: PathTest;
+  hidesTrackedFiles: boolean;
+  /** For the model, by the rules. */
+  mayRead: PathTest;
+  restrictsReading: boolean;
+  /** What the model's commands may not see, if that is anything in git's index. */
+  isUnreadable?: PathTest;
+  /** For the model alone. If it arrived between two runs of a check, the fix would get the credit for the difference. */
+  history?: History;
+}
+
+/** The folder that commands get in place of `.git`, and the object folders that it borrows from. */
+interface GitView {
+  gitView: string;
+  objects: readonly string[];
+}
 
 interface PhaseOptions extends Omit<SandboxOptions, 'scratch'> {
   /** Where git stands, if not at the task's start. Its tree is that of the store's index. */
@@ -36,9 +62,17 @@ interface PhaseOptions extends Omit<SandboxOptions, 'scratch'> {
   /** The tracked files that commands will find covered. */
   isCovered?: PathTest;
   history?: History;
+  /** That of an earlier sandbox, in place of a new one. */
+  view?: GitView;
+  /** Shown in the workspace's place. */
+  copy?: TreeCopy;
+  /** Makes it a sandbox of the trial, which reaches these and the public network. */
+  registries?: readonly string[];
 }
 
 export interface SandboxSetup {
+  view: GitView;
+  trial?: TrialState;
   launcher: Launcher;
   /** Nothing with `sandbox: none`. */
   sandbox?: Sandbox;
@@ -121,12 +155,11 @@ function npmConfig(sandbox: Sandbox, env: Environment, name: string, variables: 
   return { NPM_CONFIG_USERCONFIG: inside };
 }
 
-/** The folder that commands get in place of `.git`, and the object folders that it borrows from. */
 function makeGitView(
   { worktree, folder, journal }: Runtime,
   { settings, task, target }: Job,
-  { commit, isCovered, history }: PhaseOptions,
-): { gitView: string; objects: readonly string[] } {
+  { commit, isCovered, history, copy }: PhaseOptions,
+): GitView {
   const gitView = fs.mkdtempSync(path.join(folder.scratch, 'git-view-'));
   const isSandboxed = settings.sandbox !== 'none';
   // A submodule's history would give the model the files in it that it may not read.
@@ -134,6 +167,7 @@ function makeGitView(
   const objects = objectFoldersOf(worktree, submodules, history);
   writeGitView(worktree, gitView, {
     commit: commit ?? task.start,
+    indexIn: copy?.folder,
     target,
     history,
     submodules,
@@ -143,18 +177,54 @@ function makeGitView(
   return { gitView, objects };
 }
 
+function trialState(sandbox: Sandbox, launcher: Launcher, attempts: Map<string, boolean>): TrialState {
+  return {
+    written: sandbox.layers,
+    newFolder: () => sandbox.newFolder(),
+    takeAttempts() {
+      const taken = new Map(attempts);
+      attempts.clear();
+      return taken;
+    },
+    async endProcesses() {
+      await launcher.run(
+        { argv: ['/bin/sh', '-c', 'kill -9 -1'], cwd: '/', mayLeaveRunning: true },
+        { timeoutMs: 30_000 },
+      );
+    },
+  };
+}
+
+export function runnerIn(
+  { launcher, explain }: SandboxSetup,
+  { worktree, cancelled }: Runtime,
+  { settings }: Job,
+  { directory, isHidden, hidesTrackedFiles }: Access,
+  more?: Pick<CommandOptions, 'copyOnWrite' | 'programFolders'>,
+): CommandRunner {
+  return new CommandRunner(launcher, {
+    root: worktree.root,
+    directory,
+    limits: { timeoutMs: settings.verify_timeout_minutes * 60_000, signal: cancelled },
+    hidden: hiddenFinder(worktree, isHidden, hidesTrackedFiles),
+    explain,
+    ...more,
+  });
+}
+
 export async function openSandbox(
   runtime: Runtime,
   job: Job,
   defer: Defer,
-  { commit, isCovered, history, ...options }: PhaseOptions = {},
+  { commit, isCovered, history, view: earlier, copy, registries: named, ...options }: PhaseOptions = {},
 ): Promise<SandboxSetup> {
   const { settings } = job;
   const { worktree, folder, journal, env } = runtime;
   const scrubbed = { ...withoutSecrets(scrubbedEnvironment(env), journal.redactor), GITHUB_WORKSPACE: worktree.root };
   const registries = withoutSecrets(registryVariables(env), journal.redactor);
   const passed = passedVariables(settings.pass_env, env, journal.redactor);
-  const { gitView, objects } = makeGitView(runtime, job, { commit, isCovered, history });
+  const view = earlier ?? makeGitView(runtime, job, { commit, isCovered, history, copy });
+  const { gitView, objects } = view;
   const coversTrackedFiles = isCovered ? await skipCoveredFiles(worktree, gitView, isCovered) : false;
   if (settings.sandbox === 'none') {
     const always: Variables = { ...scrubbed, ...networkVariables(env), ...passed };
@@ -165,11 +235,15 @@ export async function openSandbox(
     const outside = fs.mkdtempSync(path.join(folder.scratch, 'reports-'));
     defer(() => launcher.close());
     const scratch = { outside, inside: outside };
-    return { launcher, scratch, gitEnv, coversTrackedFiles, explain: () => undefined, fact: '' };
+    return { view, launcher, scratch, gitEnv, coversTrackedFiles, explain: () => undefined, fact: '' };
   }
 
   const { services, allowed_domains: domains } = settings;
-  const paths = sandboxPathsOf(runtime, settings, gitView, objects);
+  const paths = {
+    ...sandboxPathsOf(runtime, settings, gitView, objects),
+    tree: copy?.root,
+    hasNameServer: Boolean(named),
+  };
   const sandbox = await Sandbox.open(paths, { ...options, scratch: folder.scratch });
   const online = {
     ...registries,
@@ -177,20 +251,29 @@ export async function openSandbox(
     ...npmConfig(sandbox, env, 'npmrc-online', { ...passed, ...namedVariables(job.setupEnv, {}) }),
   };
   const offline = {
-    ...(domains.length > 0 ? proxyVariables(domains, services) : FAIL_FAST),
+    ...(named
+      ? { ...registries, ...trialVariables(named, domains, services) }
+      : domains.length > 0
+        ? proxyVariables(domains, services)
+        : FAIL_FAST),
     ...npmConfig(sandbox, env, 'npmrc', passed),
   };
   const launcher = new Launcher(sandbox, { always: { ...scrubbed, ...passed }, online, offline }, folder.scratch);
   defer(() => launcher.close());
   const refused = new Set<string>();
+  const attempts = new Map<string, boolean>();
   const proxy = {
     domains,
+    registries: named,
+    onAttempt: (host: string, isReached: boolean) => void attempts.set(host, isReached || attempts.get(host) === true),
     upstreamFor: (url: string) => upstreamProxy(url, env),
     onRefusal: (host: string) => void refused.add(host),
   };
   defer(await forwardPorts(sandbox, launcher, services, proxy));
   const reachable = [...domains, ...services.map((port) => `localhost:${port}`)];
   return {
+    view,
+    trial: named && trialState(sandbox, launcher, attempts),
     launcher,
     sandbox,
     scratch: sandbox.scratch,

@@ -1,15 +1,17 @@
-import fs from 'node:fs';
-import path from 'node:path';
+// The commands of the setting `setup`. They have the machine's own network, and end before the model starts.
 import { commandEvent } from '../journal/events.js';
 import type { Journal } from '../journal/journal.js';
 import { namedVariables } from '../sandbox/environment.js';
 import type { Launch, ProcessResult } from '../sandbox/launcher.js';
+import type { Sandbox } from '../sandbox/linux/sandbox.js';
 import { oneLine } from '../text/clip.js';
 import { cutOutput } from '../text/cut-output.js';
 import { UserError } from '../text/errors.js';
 import { describeExit, type CommandRunner } from '../workspace/command-runner.js';
+import type { Defer } from './cleanup.js';
 import type { Runtime } from './runtime.js';
-import type { SetupStage } from './setup-plan.js';
+import { openSandbox, runnerIn, type Access } from './sandbox-setup.js';
+import type { Job } from './task.js';
 
 export class SetupFailed extends UserError {}
 
@@ -32,32 +34,31 @@ export async function runSetupCommand(
   return run;
 }
 
-/**
- * Runs one stage with the network, and returns the steps that failed. What it leaves is not part of the change.
- * `setupEnv` is given for a set-up that the settings name, whose failure ends the run.
- */
-export async function runStage(
-  { journal, worktree }: Runtime,
-  commands: CommandRunner,
-  { steps }: SetupStage,
-  setupEnv: readonly string[] | undefined,
-): Promise<SetupRun[]> {
-  const failures: SetupRun[] = [];
-  const launch = { network: true, env: namedVariables(setupEnv ?? [], {}) };
+/** What they leave is not part of the change. Returns the sandbox that holds what they wrote outside the workspace. */
+export async function runSetup(
+  runtime: Runtime,
+  job: Job,
+  setup: readonly string[],
+  access: Access,
+  defer: Defer,
+): Promise<Sandbox | undefined> {
+  const { worktree, journal } = runtime;
+  if (setup.length === 0) return undefined;
+  journal.emit({ type: 'phase', text: 'Running setup.' });
+  const settings = { ...job.settings, services: [], allowed_domains: [] };
+  const opened = await openSandbox(runtime, { ...job, settings }, defer, { isBase: true });
+  const commands = runnerIn(opened, runtime, job, access);
+  const launch = { network: true, env: namedVariables(job.setupEnv, {}) };
   try {
     await worktree.withByproducts(async () => {
-      for (const { command, leaves } of steps) {
-        const made = leaves.map((file) => path.join(worktree.root, file)).filter((file) => !fs.existsSync(file));
+      for (const command of setup) {
         const run = await runSetupCommand(journal, commands, command, launch);
-        if (run.exitCode === 0) continue;
-        if (setupEnv) throw new SetupFailed(`setup: ${describeFailure(run)}. Fix the command.\n${run.output}`);
-        failures.push(run);
-        // Half a virtualenv would stand in front of whatever the machine has.
-        for (const file of made) fs.rmSync(file, { recursive: true, force: true });
+        if (run.exitCode !== 0)
+          throw new SetupFailed(`setup: ${describeFailure(run)}. Fix the command.\n${run.output}`);
       }
     });
   } finally {
     await worktree.forgetChanges();
   }
-  return failures;
+  return opened.sandbox;
 }

@@ -9,6 +9,7 @@ import { allOf } from '../text/promises.js';
 import { agentMaker, type AgentInput } from './agents.js';
 import { Checkpoint, emptyDraft } from './checkpoint.js';
 import { withCleanup, type Defer } from './cleanup.js';
+import { startTrial } from './examine.js';
 import { KINDS } from './kinds/index.js';
 import { profilesOf, withLimits } from './models.js';
 import { Relay } from './relay.js';
@@ -64,6 +65,7 @@ async function work(
   ]);
   const failure = task.unless ? await failureOfUnless(task.unless, runtime, workspace) : undefined;
   if (task.unless && !failure) return 'nothing to do';
+  if (kind.runsChecks) await startTrial(worktree, workspace, task);
   const sections = [...input.promptContext.sections, ...(kind.sections ?? []), ...(failure ? [failure] : [])];
   const told = { ...input, promptContext: { ...input.promptContext, sections } };
   if (task.todos?.length) journal.emit({ type: 'todos', todos: task.todos });

@@ -15,7 +15,7 @@ import { commandTool } from '../tools/sources/command.js';
 import type { Endpoint } from '../tools/sources/mcp.js';
 import type { AskHost } from '../tools/sources/plugin.js';
 import type { Defer } from './cleanup.js';
-import { pinnedRoot } from './pinned-copy.js';
+import { needsPinnedCopy, pinnedRoot } from './pinned-copy.js';
 import type { Runtime } from './runtime.js';
 import { openSandbox } from './sandbox-setup.js';
 import type { Job } from './task.js';
@@ -143,6 +143,8 @@ export async function loadRegistry(runtime: Runtime, job: Job, workspace: Worksp
   for (const tool of settings.tools)
     registry.add({ tool: commandTool(tool), source: 'the settings file', directory: tool.directory });
 
+  // They may load the project's packages.
+  if (needsPinnedCopy(settings)) await workspace.installed();
   const sources = new ToolSources(runtime, job, workspace, defer);
   const loaded = await Promise.allSettled([
     ...settings.plugins.map((file) => sources.plugin(file)),

@@ -1,5 +1,4 @@
 // A task's `unless` says whether there is work to do, and what it prints usually says what that work is.
-import { commandEvent } from '../journal/events.js';
 import { cutOutput } from '../text/cut-output.js';
 import { describeExit } from '../workspace/command-runner.js';
 import { quotation, type Section } from './prompt-context.js';
@@ -12,14 +11,12 @@ const LONGEST_OUTPUT = 12_000;
 export async function failureOfUnless(
   command: string,
   { journal, worktree }: Runtime,
-  { withCleanState }: Workspace,
+  { checks }: Workspace,
 ): Promise<Section | undefined> {
-  const result = await withCleanState(worktree.baseline, ({ commands }) => commands.runScript(command));
-  journal.emit(commandEvent('Unless', { ...result, command }));
+  const result = await checks.runs.inCleanState(worktree.baseline, (run) => run(command, 'Unless'));
   if (result.exitCode === 0) return undefined;
   const attributes = { command: journal.redactor.redact(command), result: describeExit(result) };
-  // Before the cut, which could leave half a secret.
-  const output = journal.redactor.redact(result.output).trim();
+  const output = result.output.trim();
   return {
     weight: 3,
     render: (characters) =>

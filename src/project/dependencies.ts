@@ -11,7 +11,7 @@ import {
   pick,
   valueAt,
   xmlElements,
-} from './manifests.js';
+} from '../text/manifests.js';
 
 type Reader = (text: string) => unknown;
 

@@ -1,8 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Store } from '../git/store.js';
+import type { ScriptFiles } from '../shell/expand.js';
 import type { RepositoryFiles } from './project.js';
 
-const LARGEST_MANIFEST = 4 * 1024 * 1024;
+const MAX_MANIFEST_BYTES = 4 * 1024 * 1024;
 
 export interface CommitFiles extends RepositoryFiles {
   isLink: (file: string) => boolean;
@@ -34,7 +35,7 @@ async function listFiles(store: Store, commit: string): Promise<CommitFiles> {
     batch ??= { oids, blobs: setImmediate().then(() => ((batch = undefined), store.readBlobs(oids))) };
     const index = batch.oids.push(oid) - 1;
     const blob = (await batch.blobs)[index];
-    return blob && blob.length <= LARGEST_MANIFEST ? new TextDecoder().decode(blob) : undefined;
+    return blob && blob.length <= MAX_MANIFEST_BYTES ? new TextDecoder().decode(blob) : undefined;
   };
   const isLink = (file: string): boolean => entries.get(file)?.mode === '120000';
   const contentOf = (file: string): Promise<string | undefined> => {
@@ -49,4 +50,24 @@ async function listFiles(store: Store, commit: string): Promise<CommitFiles> {
     read: (file) => (isLink(file) ? Promise.resolve(undefined) : contentOf(file)),
     readLink: contentOf,
   };
+}
+
+/** For a pure function that wants its files at once. It is run again until all that it asks for has been read. */
+export async function withScriptFiles<Result>(
+  files: RepositoryFiles,
+  use: (files: ScriptFiles) => Result,
+): Promise<Result> {
+  const { paths } = files;
+  const present = new Set(paths);
+  const texts = new Map<string, string | undefined>();
+  for (;;) {
+    const missing = new Set<string>();
+    const read = (file: string): string | undefined => {
+      if (present.has(file) && !texts.has(file)) missing.add(file);
+      return texts.get(file);
+    };
+    const result = use({ paths, has: (file) => present.has(file), read });
+    if (missing.size === 0) return result;
+    await Promise.all([...missing].map(async (file) => texts.set(file, await files.read(file))));
+  }
 }

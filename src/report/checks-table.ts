@@ -5,8 +5,9 @@ import { count, duration, grouped, paragraphs } from '../text/format.js';
 import { details, table } from '../text/markdown.js';
 import type { CheckEvidence, CheckRun, Evidence } from '../verify/evidence.js';
 import { hasPassed } from '../verify/verdict/verdict.js';
-import { commandOf, withoutFix } from './findings.js';
+import { commandOf, span, withoutFix } from './findings.js';
 import { outputBlock } from './output-block.js';
+import { stepsFold } from './steps.js';
 
 const OUTPUT_BUDGET = 9000;
 const LONGEST_TABLE = 6000;
@@ -53,7 +54,7 @@ function logs({ checks }: Evidence, columns: Column[]): string[] {
 
 export function checksTable(evidence: Evidence): string {
   const { checks, change } = evidence;
-  if (checks.length === 0) return '';
+  if (checks.length === 0) return stepsFold(evidence) ?? '';
   const base: Column = { heading: 'On the base', where: 'on the base', runOf: (check) => check.base };
   const proof: Column = {
     heading: 'Without the fix',
@@ -63,8 +64,11 @@ export function checksTable(evidence: Evidence): string {
   const head: Column = { heading: 'With the change', where: 'with the change', runOf: (check) => check.head };
   const retry: Column = { heading: 'Once more', where: 'of the second run', runOf: (check) => check.retry };
   const columns = [base, proof, head, retry].filter(({ runOf }) => checks.some(runOf));
+  const hasJobs = new Set(checks.map(({ source }) => source)).size > 1;
+  const jobOf = ({ source = '' }: CheckEvidence): string =>
+    hasJobs ? ` in ${span(source.replace(/^.*, job /, ''), 40)}` : '';
   const rows = checks.map((check) => [
-    withoutClosingKeywords(commandOf(check.head)),
+    withoutClosingKeywords(commandOf(check.head) + jobOf(check)),
     ...columns.map(({ runOf }) => cell(runOf(check), check.head)),
   ]);
   const shown = takeWithin(rows, LONGEST_TABLE, (row) => row.join().length);
@@ -72,5 +76,6 @@ export function checksTable(evidence: Evidence): string {
     table(['Check', ...columns.map(({ heading }) => heading)], shown),
     shown.length < rows.length && `${count(rows.length - shown.length, 'more check')} ran.`,
     ...logs(evidence, [head, proof]),
+    stepsFold(evidence),
   );
 }

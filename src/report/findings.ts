@@ -1,9 +1,9 @@
 // Tests and checks by name, with what each was seen to do. Names and commands are untrusted text.
-import { oneLine, takeWithin } from '../text/clip.js';
-import { defuseInline, withoutClosingKeywords } from '../text/defuse.js';
+import { takeWithin } from '../text/clip.js';
+import { withoutClosingKeywords } from '../text/defuse.js';
 import { withoutInvisibleCharacters } from '../text/invisible.js';
 import { bullets, code } from '../text/markdown.js';
-import type { ChangeFacts, CheckRun, Evidence } from '../verify/evidence.js';
+import type { ChangeFacts, CheckRun } from '../verify/evidence.js';
 import { failsAlike } from '../verify/verdict/same-test.js';
 import { isFailure, type TestResult } from '../verify/test-results.js';
 import { hasPassed, isOwnTest, newLintFindings, type Excused, type Finding } from '../verify/verdict/verdict.js';
@@ -11,7 +11,7 @@ import { hasPassed, isOwnTest, newLintFindings, type Excused, type Finding } fro
 const MOST_ITEMS = 10;
 const LONGEST_LIST = 2000;
 
-const span = (text: string): string => code(withoutInvisibleCharacters(text), 160);
+export const span = (text: string, length = 160): string => code(withoutInvisibleCharacters(text), length);
 
 export const commandOf = ({ command }: CheckRun): string => span(command);
 
@@ -20,7 +20,9 @@ export function nameOf({ name, file }: TestResult): string {
 }
 
 /** Nothing if there are no items. */
-export function listed(heading: string, items: readonly string[]): string | undefined {
+export function listed(heading: string, all: readonly string[]): string | undefined {
+  // Several jobs may run the same test.
+  const items = [...new Set(all)];
   if (items.length === 0) return undefined;
   const fitting = takeWithin(items.slice(0, MOST_ITEMS), LONGEST_LIST, (item) => item.length).length;
   return withoutClosingKeywords(`${heading}\n\n${bullets(items, Math.max(1, fitting))}`);
@@ -81,21 +83,10 @@ const EXCUSES: Record<Excused['why'], string> = {
   nothing_new: 'fails on the base too, and reports nothing new',
 };
 
-/** What CI may still hold against a change that the verdict accepts. */
-export function notJudged(excused: Excused[], leftOut: Evidence['leftOut'] = []): (string | undefined)[] {
-  return [
-    listed(
-      '⚠️ Not held against this change:',
-      excused.map(
-        ({ check, why }) =>
-          `${commandOf(check.head)}${check.partOf ? `, from ${span(check.partOf)},` : ''} ${EXCUSES[why]}.`,
-      ),
-    ),
-    listed(
-      "CI's checks that were not run here:",
-      leftOut.map(({ command, reason }) => `${span(command)}, because ${defuseInline(oneLine(reason, 200))}.`),
-    ),
-  ];
+export function notHeldAgainst(excused: Excused[]): string | undefined {
+  const describe = ({ check, why }: Excused): string =>
+    `${commandOf(check.head)}${check.partOf ? `, from ${span(check.partOf)},` : ''} ${EXCUSES[why]}.`;
+  return listed('⚠️ Not held against this change:', excused.map(describe));
 }
 
 export function oldFailures(findings: Finding[]): string | undefined {

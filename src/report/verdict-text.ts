@@ -4,8 +4,18 @@ import { withoutClosingKeywords } from '../text/defuse.js';
 import { count, paragraphs } from '../text/format.js';
 import { codeList } from '../text/markdown.js';
 import { verdictOf, type Obstacle, type Verdict } from '../verify/verdict/verdict.js';
-import { commandOf, flakyResults, listed, newFailures, notJudged, notRun, oldFailures, proofs } from './findings.js';
+import {
+  commandOf,
+  flakyResults,
+  listed,
+  newFailures,
+  notHeldAgainst,
+  notRun,
+  oldFailures,
+  proofs,
+} from './findings.js';
 import { whyNoProof } from './no-proof.js';
+import { checksNotRun } from './steps.js';
 
 type Judged = Pick<Proposal, 'evidence' | 'withheld' | 'stop'>;
 
@@ -105,7 +115,8 @@ export function verdictText(proposal: Judged, wasRebased = false): string {
       oldFailures(verdict.oldFailures),
       isAccepted && whyUnproven && whyNoProof(whyUnproven, evidence),
       flakyResults(verdict.flaky, change),
-      ...notJudged(verdict.excused, evidence.leftOut),
+      notHeldAgainst(verdict.excused),
+      checksNotRun(evidence),
       ...notRun(checks, change, verdict.proof.length > 0),
     ),
   );

@@ -5,6 +5,7 @@ import path from 'node:path';
 import type { Environment } from '../git/git.js';
 import { sanitizedGoEnv, sanitizedPipConfig, sanitizedUvConfig, withoutLogins } from './package-settings.js';
 import { realPathOf, statOf } from './paths.js';
+import { isRegistryVariable } from './variable-lists.js';
 
 /** All of .config is hidden: a list of the credential files in it would always miss one. */
 const IN_HOME = `.config .ssh .gnupg .aws .azure .docker .kube .oci .pki .terraform.d .terraformrc .pulumi .ansible
@@ -149,4 +150,24 @@ export function packageSettingsFiles(env: Environment): { source: string; at: st
   }));
   const legacy = path.join(inHome('.pip'), 'pip.conf');
   return [...files, { source: legacy, at: legacy }].filter(({ source }) => realPathOf(source));
+}
+
+/** The texts in which this machine names its registries. */
+export function registrySettings(env: Environment): string[] {
+  const inHome = homesOf(env).flatMap((home) =>
+    ['.npmrc', '.yarnrc', '.yarnrc.yml', '.m2/settings.xml', '.gradle/init.gradle', '.gemrc', '.cargo/config.toml'].map(
+      (name) => path.join(home, name),
+    ),
+  );
+  const files = [
+    ...inHome,
+    ...packageSettingsFiles(env).map(({ source }) => source),
+    ...['/etc/pip.conf', '/etc/xdg/pip/pip.conf', '/etc/uv/uv.toml', env.NPM_CONFIG_USERCONFIG ?? ''],
+    ...(env.CARGO_HOME ? [path.join(env.CARGO_HOME, 'config.toml')] : []),
+    ...[env.M2_HOME, env.MAVEN_HOME].flatMap((home) => (home ? path.join(home, 'conf/settings.xml') : [])),
+  ];
+  const variables = Object.entries(env).flatMap(([name, value]) =>
+    isRegistryVariable(name) ? `registry=${value}` : [],
+  );
+  return [...files.map(textOf), ...variables];
 }

@@ -21,6 +21,8 @@ export interface Launch {
   readOnlyWorkspace?: boolean;
   /** It runs beside other commands and the harness's edits. */
   isLongLived?: boolean;
+  /** In a sandbox, what it starts lives on until that is closed, as between the steps of a job. */
+  mayLeaveRunning?: boolean;
   /** Called if the command ends before processes that it started, which are then ended. */
   onLeftRunning?: () => void;
   /** Gets every line of a `run` as it comes, however much of the output is kept. */
@@ -130,7 +132,7 @@ export class Launcher {
     child.on('exit', () => {
       this.#running.delete(child);
       if (child.pid && child.exitCode !== null && !this.sandboxed && hasGroup(child.pid)) launch.onLeftRunning?.();
-      if (child.pid) killGroup(child.pid);
+      if (child.pid && !(launch.mayLeaveRunning && this.sandboxed)) killGroup(child.pid);
     });
     child.stdin?.on('error', () => undefined).write(preamble ?? '');
     return child;
@@ -176,7 +178,11 @@ export class Launcher {
     clearTimeout(timer);
     signal?.removeEventListener('abort', stop);
     await Promise.race([drained, sleep(DRAIN_MS, undefined, { ref: false })]);
-    for (const reader of readers) reader.destroy();
+    for (const reader of readers) {
+      // A server that goes on would die of its next line of output.
+      if (launch.mayLeaveRunning && this.sandboxed) reader.removeAllListeners('data').resume();
+      else reader.destroy();
+    }
     for (const flush of lastLines) flush();
     signal?.throwIfAborted();
     const output = capture.text();

@@ -1,4 +1,6 @@
-// The one way out of the sandbox's network: an HTTP proxy that reaches only the hosts named in allowed_domains.
+// The one way out of the sandbox's network. It reaches the hosts named in allowed_domains, and in the trial also the
+// public network and the registries.
+import type { LookupAddress } from 'node:dns';
 import dns from 'node:dns/promises';
 import { EventEmitter, once } from 'node:events';
 import http from 'node:http';
@@ -13,16 +15,21 @@ import { pipeBothWays } from './sockets.js';
 /** Loopback, and the link-local and other addresses where clouds serve credentials. */
 const INTERNAL = ['127.0.0.0/8', '0.0.0.0/8', '169.254.0.0/16', '::/127', 'fe80::/10', 'fd00:ec2::/32'];
 
+/** Where containers, and the other machines of a runner's network, are. Azure serves its machines at the last. */
+const PRIVATE = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10', 'fc00::/7', '168.63.129.16/32'];
+
 /** Also each of this machine's own addresses: a server that listens on all of them is no further away there. */
-export function isInternal(address: string): boolean {
+export function isInternal(address: string, ranges = INTERNAL): boolean {
   const familyOf = (text: string): net.IPVersion => (net.isIPv6(text) ? 'ipv6' : 'ipv4');
   const list = new net.BlockList();
-  for (const [network = '', bits] of INTERNAL.map((range) => range.split('/')))
+  for (const [network = '', bits] of ranges.map((range) => range.split('/')))
     list.addSubnet(network, Number(bits), familyOf(network));
   for (const own of Object.values(os.networkInterfaces()).flatMap((addresses) => addresses ?? []))
     list.addAddress(own.address, familyOf(own.address));
   return list.check(address, familyOf(address));
 }
+
+export const isPublic = (address: string): boolean => !isInternal(address, [...INTERNAL, ...PRIVATE]);
 
 export interface ProxyOptions {
   /** `host`, `*.host`, or either with `:port`. */
@@ -30,6 +37,9 @@ export interface ProxyOptions {
   /** The machine's own proxy for a URL, if it has one. */
   upstreamFor(url: string): string;
   onRefusal(host: string): void;
+  /** Set in the trial. These, each `host:port`, may be anywhere, and every public address is allowed too. */
+  registries?: readonly string[];
+  onAttempt?(host: string, isReached: boolean): void;
 }
 
 export function isAllowed(domains: readonly string[], host: string, port: number): boolean {
@@ -55,29 +65,47 @@ async function tunnelThrough(upstream: URL, host: string, port: number): Promise
 
 class Forbidden extends Error {}
 
-async function connect(url: URL, options: ProxyOptions): Promise<Duplex> {
-  const host = url.hostname.replace(/\.$/, '');
+async function connectDirectly(host: string, port: number, addresses: LookupAddress[]): Promise<Duplex> {
+  const lookup: net.LookupFunction = (_name, _options, callback) => callback(null, addresses);
+  const socket = net.connect({ host, port, lookup, autoSelectFamily: true });
+  await once(socket, 'connect');
+  return socket;
+}
+
+async function connectIfAllowed(url: URL, host: string, options: ProxyOptions): Promise<Duplex> {
   const port = Number(url.port) || (url.protocol === 'https:' ? 443 : 80);
-  if (!isAllowed(options.domains, host, port)) {
+  const isNamed = isAllowed(options.domains, host, port);
+  if (!isNamed && !options.registries) {
     options.onRefusal(host);
     throw new Forbidden(`${host} is not in allowed_domains`);
   }
-  const upstream = options.upstreamFor(url.href);
-  if (upstream) return tunnelThrough(new URL(upstream), host, port);
-
   const name = host.replace(/^\[|\]$/g, '');
-  const addresses = await dns.lookup(name, { all: true });
-  // Whoever controls an allowed name must not be able to point it at this machine.
+  const upstream = options.upstreamFor(url.href);
+  // Behind a proxy, this machine may be unable to look up a public name.
+  const addresses =
+    upstream && isNamed
+      ? []
+      : await dns.lookup(name, { all: true }).catch((error: unknown) => {
+          if (upstream) return [];
+          throw error;
+        });
+  // Whoever controls a name must not be able to point it at this machine.
   const isLiteral = name === 'localhost' || net.isIP(name) > 0;
-  if (!isLiteral && addresses.some(({ address }) => isInternal(address))) {
-    throw new Forbidden(`${host} resolves to an address of this machine`);
+  const mayReach = ({ address }: LookupAddress): boolean =>
+    isNamed ? isLiteral || !isInternal(address) : isPublic(address);
+  if (!options.registries?.includes(`${host}:${port}`) && !addresses.every(mayReach))
+    throw new Forbidden(`${host} resolves to an address of this machine or its network`);
+  return upstream ? tunnelThrough(new URL(upstream), host, port) : connectDirectly(name, port, addresses);
+}
+
+export async function connect(url: URL, options: ProxyOptions): Promise<Duplex> {
+  const host = url.hostname.replace(/\.$/, '');
+  let socket: Duplex | undefined;
+  try {
+    return (socket = await connectIfAllowed(url, host, options));
+  } finally {
+    options.onAttempt?.(host, socket !== undefined);
   }
-  return new Promise((resolve, reject) => {
-    const lookup: net.LookupFunction = (_name, _options, callback) => callback(null, addresses);
-    const socket = net
-      .connect({ host: name, port, lookup, autoSelectFamily: true }, () => resolve(socket))
-      .on('error', reject);
-  });
 }
 
 const statusFor = (error: unknown): number => (error instanceof Forbidden ? 403 : 502);

@@ -34,7 +34,7 @@ export const sharedSettings = {
     .optional()
     .describe('The checks, one command a line. Detected if unset. `none` turns them off.'),
   setup: value.commands
-    .default([])
+    .optional()
     .describe(
       'Commands to run once before the model starts: sandboxed, but with network. Detected if unset. `none` turns that off.',
     ),

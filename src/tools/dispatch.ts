@@ -33,6 +33,8 @@ export interface DispatchOptions {
   approve: Approver;
   guidance?: CallGuidance;
   context: Omit<ToolContext, 'mayShow'>;
+  /** Waits for what a call needs of the workspace, such as the installed packages. */
+  ready?: (tool: Tool, input: unknown) => Promise<void>;
   /** Wraps the running of every call, so that the work can be checkpointed around those that change it. */
   around?: <Result>(effect: Effect, run: () => Promise<Result>) => Promise<Result>;
 }
@@ -109,6 +111,7 @@ export class Dispatcher implements Toolbox {
     if (!input.success)
       throw new UserError(`The input does not fit ${tool.name}'s schema.\n${z.prettifyError(input.error)}`);
 
+    await this.options.ready?.(tool, input.data);
     const mayShow = (path: string): boolean =>
       permissions.mayRead(path) && permissions.verdict(tool.name, path) !== 'deny';
     const context = { ...this.options.context, mayShow };

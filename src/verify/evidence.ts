@@ -27,15 +27,17 @@ export type CheckRun = z.infer<typeof checkRunSchema>;
 
 /** Every run of one check. Each began from a clean state. */
 const checkEvidenceSchema = z.object({
-  /** Of a check that was detected. */
-  role: z.enum(['build', 'test', 'lint', 'types', 'format']).optional(),
+  /** Of a check that was detected. `other` is a step of CI of no known kind. */
+  role: z.enum(['build', 'test', 'lint', 'types', 'format', 'other']).optional(),
+  /** Its job, or its manifest. */
+  source: z.string().optional(),
   /** The check that this was split from, so that its failure would not keep the rest from running. */
   partOf: z.string().optional(),
   /** With the whole change. */
   head: checkRunSchema,
   /** With the whole change once more, after a failure. */
   retry: checkRunSchema.optional(),
-  /** On the untouched base, after a failure. */
+  /** On the untouched base. */
   base: checkRunSchema.optional(),
   /** In a repair, on the commit that was to be repaired. */
   start: checkRunSchema.optional(),
@@ -63,13 +65,29 @@ const changeFactsSchema = z.object({
 });
 export type ChangeFacts = z.infer<typeof changeFactsSchema>;
 
+/** What became of one step, job or file of CI. */
+const stepAccountSchema = z.object({
+  source: z.string(),
+  command: z.string(),
+  /** `kept` is set-up whose result on the base was used, and `ignored` a failure under `continue-on-error`. */
+  outcome: z.enum(['passed', 'failed', 'ignored', 'kept', 'cannot_work', 'not_run']),
+  /** Completes "because …". */
+  reason: z.string().optional(),
+  /** It did not judge the change here, and may in CI. */
+  mayCheck: z.boolean().optional(),
+  isTest: z.boolean().optional(),
+});
+export type StepAccount = z.infer<typeof stepAccountSchema>;
+
 export const evidenceSchema = z.object({
   /** Empty if no check ran. */
-  checks: z.array(checkEvidenceSchema).max(200),
+  checks: z.array(checkEvidenceSchema).max(5000),
   /** The commit that the change is measured from, if that is not the proposal's own base. */
   mergeBase: z.string().optional(),
   change: changeFactsSchema,
-  /** Checks of the repository's CI that Patchbay does not run. */
+  /** Every step of CI, and of the manifests if theirs were run. */
+  steps: z.array(stepAccountSchema).optional(),
+  /** What proposals had before `steps`: the checks of CI that were not run. */
   leftOut: z.array(z.object({ command: z.string(), reason: z.string() })).optional(),
   /** Set if the run was started by a failure, of CI or of a task's `unless`, which it was to fix. */
   repair: z.object({ unlessPasses: z.boolean().optional() }).optional(),

@@ -19,6 +19,10 @@ export interface CommandOptions {
   copyOnWrite?: CopyOnWrite;
   /** The only folders of the workspace, from the root, that go on PATH. By default, any that could hold programs. */
   programFolders?: readonly string[];
+  /** For every command. */
+  env?: Variables;
+  /** Folders that go before all others on PATH. */
+  path?: readonly string[];
 }
 
 export function describeExit({ exitCode, timedOut }: Pick<ProcessResult, 'exitCode' | 'timedOut'>): string {
@@ -32,11 +36,27 @@ export class CommandRunner {
   readonly cwd: string;
 
   constructor(
-    readonly launcher: Launcher,
-    private readonly options: CommandOptions,
+    public launcher: Launcher,
+    private options: CommandOptions,
   ) {
     this.root = options.root;
-    this.cwd = path.join(options.root, options.directory);
+    this.cwd = path.resolve(options.root, options.directory);
+  }
+
+  /** Another runner in the same sandbox. */
+  with(options: Partial<CommandOptions>): CommandRunner {
+    return new CommandRunner(this.launcher, { ...this.options, ...options });
+  }
+
+  /** Later commands run in another sandbox. */
+  moveTo(launcher: Launcher, options: Pick<CommandOptions, 'explain' | 'env' | 'path'>): void {
+    this.launcher = launcher;
+    this.options = { ...this.options, ...options };
+  }
+
+  /** What a script would get. */
+  get variables(): Variables {
+    return this.launcher.variablesFor({ env: { ...this.options.env, ...this.projectPath() } });
   }
 
   hiddenPaths(): Promise<string[]> {
@@ -57,11 +77,15 @@ export class CommandRunner {
 
   /** PATH with the project's installed programs. Nothing on Windows, where it is left as it is. */
   projectPath(cwd = this.cwd): Variables {
-    const env = this.launcher.variablesFor({});
+    const env = this.launcher.variablesFor(this.options);
     if (process.platform === 'win32' || !env.PATH) return {};
     const folders = this.options.programFolders ?? programFolders(path.relative(this.root, cwd) || '.');
     const absolute = folders.map((folder) => path.join(this.root, folder)).filter((folder) => !folder.includes(':'));
-    return { PATH: extendedPath(env, absolute) };
+    return { PATH: extendedPath(env, [...(this.options.path ?? []), ...absolute]) };
+  }
+
+  get limits(): Limits {
+    return this.options.limits;
   }
 
   /** A command from the settings, which may use the whole shell. */
@@ -75,7 +99,7 @@ export class CommandRunner {
   /** With the machine's own PATH, unless `more` gives another. */
   async run(argv: readonly string[], limits: Limits, more?: Partial<Launch>): Promise<ProcessResult> {
     const hidden = [...(await this.hiddenPaths()), ...(more?.hidden ?? [])];
-    const launch = { argv, cwd: this.cwd, ...more, hidden };
+    const launch = { argv, cwd: this.cwd, ...more, env: { ...this.options.env, ...more?.env }, hidden };
     const start = (ready: Launch): Promise<ProcessResult> => this.launcher.run(ready, limits);
     const result = await (this.options.copyOnWrite?.around(launch, start) ?? start(launch));
     const hint = more?.network ? undefined : this.options.explain(result);

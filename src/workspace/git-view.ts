@@ -11,6 +11,8 @@ import type { Worktree } from './worktree.js';
 
 interface GitViewOptions {
   commit: string;
+  /** The folder with the index, if that is of a copy of the files. */
+  indexIn?: string;
   /** Shown as `origin/BRANCH`. */
   target?: { branch: string; commit: string };
   /** Older commits, which may arrive after commands have the view. */
@@ -47,7 +49,15 @@ export function writeGitView(worktree: Worktree, directory: string, options: Git
     if (address) fs.appendFileSync(path.join(folder, 'config'), `[${section}]\n${address}\t${more}\n`);
   };
 
-  write(directory, options.commit, objectFoldersOf(worktree, [], history), checkout, store.directory);
+  write(
+    directory,
+    options.commit,
+    objectFoldersOf(worktree, [], history),
+    checkout,
+    options.indexIn ?? store.directory,
+  );
+  if (options.indexIn)
+    fs.appendFileSync(path.join(directory, 'config'), '[core]\n\tcheckStat = minimal\n\ttrustctime = false\n');
   if (target) writeRef(directory, `refs/remotes/origin/${target.branch}`, target.commit);
   if (history) linkShallow(directory, path.join(options.placeOf(history.objects), SHALLOW_FILE));
   const layout = checkout.layout.filter(([key]) => !key.includes('sparse'));

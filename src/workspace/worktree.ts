@@ -116,6 +116,15 @@ export class Worktree {
     this.#state.save();
   }
 
+  /** `write` puts these `raw` paths in the workspace. They are leftovers from the start, so no snapshot takes them in. */
+  addLeftovers(entries: readonly string[], write: () => Promise<void>): Promise<void> {
+    return this.#queue.run(() => {
+      for (const entry of entries) this.#state.leftovers.add(entry);
+      this.#state.save();
+      return write();
+    });
+  }
+
   /** What earlier steps left: files, and whole folders, which end in `/`. */
   get leftovers(): string[] {
     return [...this.#state.leftovers].map(readable);

@@ -7,7 +7,7 @@ import { applyChange } from '../../proposal/change.js';
 import type { Proposal } from '../../proposal/proposal.js';
 import { solve } from '../../engine/solve.js';
 import { withCleanup } from '../../engine/cleanup.js';
-import { examine } from '../../engine/examine.js';
+import { examine, hasChecks } from '../../engine/examine.js';
 import { SetupFailed } from '../../engine/setup.js';
 import { openWorkspace } from '../../engine/workspace.js';
 import { oneLine } from '../../text/clip.js';
@@ -21,7 +21,7 @@ import { localJob, type LocalProject } from '../project.js';
 import { fetchCommit, withScratchCopy } from '../scratch-copy.js';
 import type { Terminal } from '../terminal.js';
 
-export interface Trial {
+export interface Attempt {
   commit: string;
   subject: string;
   resolved: boolean;
@@ -33,7 +33,7 @@ export interface Trial {
   transcript_path: string;
 }
 
-interface Attempt {
+interface AgentRun {
   proposal: Proposal;
   seconds: number;
   transcript: string;
@@ -71,8 +71,8 @@ async function grade(
 }
 
 /** Tries commits one after another, under one budget. */
-export class Trials {
-  /** Also of an attempt that was cut short, and so has no trial. */
+export class Attempts {
+  /** Also of an attempt that was cut short, and so has no result. */
   spentUsd = 0;
   #heldUsd = 0;
 
@@ -84,14 +84,14 @@ export class Trials {
   ) {}
 
   /** A string says why the commit is no fair test. The grader's copy knows the answer, so the agent gets another. */
-  try(commit: PastCommit): Promise<Trial | string> {
+  try(commit: PastCommit): Promise<Attempt | string> {
     const job = localJob(this.project, { start: commit.parent });
     return withScratchCopy(this.terminal, this.project, { commit: commit.parent }, (runtime) =>
       withCleanup(async (defer) => {
         const workspace = await openWorkspace(runtime, job, { tree: commit.parent }, defer);
         const { worktree } = runtime;
         const { store } = worktree;
-        if (workspace.checks.length === 0) return 'it has no checks';
+        if (!hasChecks(workspace)) return 'it has no checks';
         const judge = async (tree: string): Promise<Verdict> =>
           verdictOf({ evidence: await examine(worktree, workspace, job.task, tree, true), withheld: [] });
         await fetchCommit(store.git, this.project, commit.sha);
@@ -102,7 +102,7 @@ export class Trials {
         return {
           commit: commit.sha,
           subject: oneLine(commit.message.split('\n')[0] ?? '', 70),
-          resolved: await grade({ store, checks: workspace.checks, judge, wanted }, commit, proposal),
+          resolved: await grade({ store, checks: workspace.checkCommands, judge, wanted }, commit, proposal),
           used_fallback: proposal.notes.model !== job.settings.model,
           stop_reason: proposal.stop.reason,
           cost_usd: proposal.notes.costUsd,
@@ -117,7 +117,7 @@ export class Trials {
   }
 
   /** Throws if the attempt says nothing about the agent: it was cancelled, never began, or had less than a run's cap. */
-  #attempt({ parent, message }: PastCommit): Promise<Attempt> {
+  #attempt({ parent, message }: PastCommit): Promise<AgentRun> {
     const { settings, rootGuidance } = this.project;
     const [spentBefore, heldBefore] = [this.spentUsd, this.#heldUsd];
     const capUsd = Math.min(settings.max_cost_usd, this.budgetUsd - spentBefore - heldBefore);
@@ -126,7 +126,7 @@ export class Trials {
       this.spentUsd = spentBefore + event.totalUsd;
       this.#heldUsd = heldBefore + (event.heldUsd ?? 0);
     };
-    const task = { request: 'eval', title: 'Trial', instruction: message, start: parent };
+    const task = { request: 'eval', title: 'Attempt', instruction: message, start: parent };
 
     return withScratchCopy(this.terminal, this.project, { commit: parent, listener, keep: true }, async (runtime) => {
       const started = performance.now();

@@ -6,7 +6,7 @@ import { modelAccess } from '../model-access.js';
 import { pastCommits } from './past-commits.js';
 import { openProject } from '../project.js';
 import { printJson, type Terminal } from '../terminal.js';
-import { Trials, type Trial } from './attempt.js';
+import { Attempts, type Attempt } from './attempt.js';
 
 export interface EvalOptions {
   commits: number;
@@ -15,9 +15,9 @@ export interface EvalOptions {
   json: boolean;
 }
 
-function describe(trial: Trial | string): string {
-  if (typeof trial === 'string') return `skipped: ${trial}`;
-  const { resolved, used_fallback, stop_reason, cost_usd, seconds, subject } = trial;
+function describe(attempt: Attempt | string): string {
+  if (typeof attempt === 'string') return `skipped: ${attempt}`;
+  const { resolved, used_fallback, stop_reason, cost_usd, seconds, subject } = attempt;
   const stopped = stop_reason === 'finished' ? '' : ` (${stop_reason})`;
   return `${resolved ? 'resolved' : 'not resolved'}${used_fallback ? ' by the fallback model' : ''}${stopped}, ${dollars(cost_usd)}, ${duration(seconds * 1000)}: ${subject}`;
 }
@@ -25,14 +25,14 @@ function describe(trial: Trial | string): string {
 export async function evaluate(terminal: Terminal, options: EvalOptions, inputs: RawInputs): Promise<number> {
   const project = await openProject(terminal, inputs);
   const { model, fallback_model } = project.settings;
-  const trying = new Trials(terminal, project, await modelAccess(terminal, inputs, project.settings), options.budget);
-  const trials: Trial[] = [];
+  const trying = new Attempts(terminal, project, await modelAccess(terminal, inputs, project.settings), options.budget);
+  const trials: Attempt[] = [];
   let ending = '';
   try {
     for await (const commit of pastCommits(project, options.search)) {
-      const trial = await trying.try(commit);
-      terminal.err(`${shortSha(commit.sha)}  ${describe(trial)}`);
-      if (typeof trial !== 'string' && trials.push(trial) >= options.commits) break;
+      const attempt = await trying.try(commit);
+      terminal.err(`${shortSha(commit.sha)}  ${describe(attempt)}`);
+      if (typeof attempt !== 'string' && trials.push(attempt) >= options.commits) break;
     }
   } catch (error) {
     // What has been paid for is still worth reporting.
@@ -47,10 +47,10 @@ export async function evaluate(terminal: Terminal, options: EvalOptions, inputs:
     );
   }
 
-  const resolved = trials.filter((trial) => trial.resolved).length;
-  const seconds = trials.reduce((sum, trial) => sum + trial.seconds, 0);
+  const resolved = trials.filter((attempt) => attempt.resolved).length;
+  const seconds = trials.reduce((sum, attempt) => sum + attempt.seconds, 0);
   const rate = `${resolved} of ${count(trials.length, 'commit')} (${Math.round((100 * resolved) / trials.length)}%)`;
-  const handedOver = count(trials.filter((trial) => trial.used_fallback).length, 'commit');
+  const handedOver = count(trials.filter((attempt) => attempt.used_fallback).length, 'commit');
   const models = fallback_model ? `${model} and, on ${handedOver}, ${fallback_model}` : model;
   const facts = {
     model,

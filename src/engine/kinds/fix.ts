@@ -29,6 +29,7 @@ export function fix({ task, settings }: Job): JobKind {
     effects: ALL_EFFECTS,
     prompt: mayRetitle ? NEW_TITLE : undefined,
     startingPoint: { tree: task.start },
+    runsChecks: true,
     async work(session) {
       const { checkpoint, runtime } = session;
       const untitled = checkpoint.draft.title;

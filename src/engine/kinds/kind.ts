@@ -41,6 +41,8 @@ export interface JobKind {
   /** Ends the first message. */
   prompt?: string;
   startingPoint: StartingPoint;
+  /** The checks will judge its work, so CI's jobs are tried on the base meanwhile. */
+  runsChecks?: boolean;
   work(session: Session): Promise<Proposal['stop']>;
 }
 

@@ -55,6 +55,7 @@ export async function merge({ task, settings }: Job, store: Store): Promise<JobK
     prompt: promptFor(paths, await markerlessConflicts(store, merged, { branch: start, base, tree }), start, base),
     // `setup` could not read a manifest with markers in it, so it gets the branch's own side of each conflict.
     startingPoint: { tree, treeForSetup: await store.treeWith(tree, ours) },
+    runsChecks: true,
     async work(session) {
       // Only the agent's own pull request has a fix to prove.
       const prove = settings.prove && task.mergeBase !== undefined;

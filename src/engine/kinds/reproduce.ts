@@ -6,7 +6,7 @@ import { paragraphs } from '../../text/format.js';
 import { ALL_EFFECTS } from '../../tools/tool.js';
 import { reproductionOf, type WhyNotReproduced } from '../../verify/verdict/reproduction.js';
 import { hasPassed } from '../../verify/verdict/verdict.js';
-import { examine } from '../examine.js';
+import { examine, hasChecks } from '../examine.js';
 import { workUntilAccepted } from '../feedback.js';
 import { inspectorOf } from '../proofs.js';
 import { WHAT_TO_TRUST } from '../prompt.js';
@@ -47,7 +47,7 @@ async function runTest(session: Session): Promise<string | undefined> {
   const { runtime, workspace, job, checkpoint } = session;
   const { worktree, journal } = runtime;
   const tree = await keepOnlyTests(session);
-  if (tree === worktree.baseline || workspace.checks.length === 0) return undefined;
+  if (tree === worktree.baseline || !hasChecks(workspace)) return undefined;
   try {
     await patchOfTests(inspectorOf(session), worktree.baseline, tree);
   } catch (error) {
@@ -69,6 +69,7 @@ export function reproduce({ task }: Job): JobKind {
     effects: ALL_EFFECTS,
     system: SYSTEM,
     startingPoint: { tree: task.start },
+    runsChecks: true,
     async work(session) {
       const result = await workUntilAccepted(session, () => runTest(session));
       if (result.reason !== 'finished') return result;

@@ -1,122 +1,88 @@
-// Takes one plain instance of each check, with what it needs, and says why the rest is left out.
-import { foldersUpFrom } from '../../shell/folders.js';
-import type { LeftOut } from '../project.js';
-import { roleOfStep, type Candidate } from './candidates.js';
-import { optionValue } from './expand.js';
-import { LESS_PLAIN_FROM, SIDE_JOB } from './plainness.js';
+// Which of CI's jobs and steps are taken, and which job comes first.
+import type { Call } from '../../shell/expand.js';
+import { isPreparation, isTest, type LeftOut, type Step } from '../project.js';
+import { isWithin } from '../steps.js';
+import { actionName, kindOfAction, versionOf } from './actions.js';
+import type { PlannedJob } from './jobs.js';
 
-const isInside = (folder: string, parent: string): boolean => foldersUpFrom(folder).includes(parent);
+const EVENTS = ['pull_request', 'push', 'other base'] as const;
 
-/** Two commands with the same key are instances of one check. */
-function keysOf({ findings, toolchain, folder, command, role: main }: Candidate): string[] {
-  const member =
-    toolchain === 'node' && optionValue(command.calls[0]?.words ?? [], /^(--filter|--workspace|workspace)$/);
-  // A test script may lint only on some condition, so it does not stand for the linter.
-  const checks = findings.filter(({ role }) => (main === 'test' ? role === 'test' : role !== 'build'));
-  return (checks.length > 0 ? checks : findings).map(({ role, tool }) =>
-    role === 'test' || role === 'build' ? `${role} ${toolchain} ${folder} ${member || ''}` : `${tool} ${folder}`,
+/** Whether CI tests in it, be it in a step that is left out. */
+export const hasTests = ({ steps, leftOut }: PlannedJob): boolean =>
+  steps.some(isTest) || leftOut.some(({ role, mayCheck }) => role === 'test' && mayCheck);
+
+const hasChecks = (job: PlannedJob): boolean => hasTests(job) || job.steps.some((step) => !isPreparation(step));
+
+export function without(job: PlannedJob, whyNot: (step: Step) => string | false | undefined): PlannedJob {
+  const reasons = job.steps.map(whyNot);
+  const leftOut = job.steps.flatMap(({ command, source }, index): LeftOut | [] => {
+    const reason = reasons[index];
+    return reason ? { command, source, reason } : [];
+  });
+  return { ...job, steps: job.steps.filter((_, index) => !reasons[index]), leftOut: [...job.leftOut, ...leftOut] };
+}
+
+/** The jobs of a pull request. Those of a push serve where these check nothing, or lack the tests. */
+export function forPullRequest(all: PlannedJob[]): PlannedJob[] {
+  const taken = new Set<PlannedJob>();
+  for (const event of EVENTS) {
+    const [isChecked, isTested] = [[...taken].some(hasChecks), [...taken].some(hasTests)];
+    const jobs = all.filter(({ ci }) => ci.trigger?.event === event);
+    const testing = new Set(jobs.filter(hasTests).map(({ ci }) => ci.file));
+    for (const job of jobs) if (!isChecked || (!isTested && testing.has(job.ci.file))) taken.add(job);
+  }
+  return all.map((job) => {
+    const leftOut = [{ command: 'the whole job', source: job.source, reason: 'it does not run on a pull request' }];
+    return taken.has(job) ? job : { ...job, steps: [], written: [], calls: new Map(), leftOut };
+  });
+}
+
+/** With `working_directory`, only what runs in that folder or names it, and what prepares for that. */
+export function forDirectory(job: PlannedJob, directory: string): PlannedJob {
+  if (directory === '.') return job;
+  const names = (word: string): boolean => isWithin(word.replace(/^(.*=)?(\.\/)?|\/$/g, ''), directory);
+  const anyCall = (step: Step | LeftOut, test: (call: Call) => boolean): boolean =>
+    (job.calls.get(step) ?? []).some(test);
+  const concerns = (step: Step | LeftOut): boolean =>
+    anyCall(step, (call) => isWithin(call.directory, directory) || call.words.some(names));
+  const last = job.steps.findLastIndex((step) => !isPreparation(step) && concerns(step));
+  const prepares = (step: Step): boolean =>
+    job.steps.indexOf(step) < last &&
+    (step.about.role ?? 'build') === 'build' &&
+    (!job.calls.has(step) || anyCall(step, (call) => isWithin(directory, call.directory)));
+  const leftOut = job.leftOut.map((left) => (concerns(left) ? left : { ...left, mayCheck: false }));
+  return without(
+    { ...job, leftOut },
+    (step) => !(last >= 0 && concerns(step)) && !prepares(step) && `it is not for ${directory} alone`,
   );
 }
 
-function concerns({ folder, command }: Candidate, directory: string): boolean {
-  const names = (word: string): boolean =>
-    isInside(word.replace(/^(.*=)?(\.\/)?/, '').replace(/^\/.*|\/$/, '') || '.', directory);
-  return isInside(folder, directory) || command.calls.some(({ words }) => words.some(names));
-}
-
-/** In CI's order, but a job that only builds goes first, since the others may use what it built. */
-export function choose(all: Candidate[], directory: string): Candidate[] {
-  const usable = all.filter(({ reason, job }) => !reason && job.isLinux);
-  const taken = new Set<Candidate>();
-  const covered = new Set<string>();
-  const take = (candidate: Candidate): void => {
-    taken.add(candidate);
-    for (const key of keysOf(candidate)) covered.add(key);
+/** The job that tests most plainly comes first. Its toolchain is the one that `init` sets up for all. */
+export function inOrder(jobs: PlannedJob[]): PlannedJob[] {
+  const rankOf = (job: PlannedJob): number[] => {
+    const tests = job.steps.filter(isTest);
+    return [
+      tests.some(({ about }) => about.runsTests) ? 0 : tests.length > 0 ? 1 : hasTests(job) ? 2 : 3,
+      Number(tests.every(({ mayFail }) => mayFail)),
+      Number(Boolean(job.runsFor)),
+      -job.ci.entries.length,
+      Number(tests.every(({ lacks }) => lacks)),
+    ];
   };
-  const isNew = (candidate: Candidate): boolean => keysOf(candidate).some((key) => !covered.has(key));
-  const ranked = usable
-    .filter((each) => each.kind === 'check' && concerns(each, directory))
-    .filter(
-      ({ oddness, role, job }) =>
-        oddness < SIDE_JOB || (role !== 'test' && role !== 'build' && /lint|format|style/.test(job.id)),
-    )
-    .sort((a, b) => a.oddness - b.oddness);
-  for (const test of ranked.filter(({ role }) => role === 'test')) {
-    const mayRepeat = !test.toolchain && [...taken].some(({ folder }) => folder === test.folder);
-    if (!mayRepeat && isNew(test)) take(test);
-  }
-  // Two steps of one job with the same tool look at different files.
-  const isBeside = (other: Candidate): boolean =>
-    other.oddness < LESS_PLAIN_FROM &&
-    other.toolchain !== 'rust' &&
-    [...taken].some(({ job, role }) => job === other.job && role === other.role);
-  for (const other of ranked.filter(({ role }) => role !== 'test' && role !== 'build')) {
-    if (isNew(other) || isBeside(other)) take(other);
-  }
-
-  const isNeeded = (candidate: Candidate, byTest = false): boolean =>
-    (isInside(directory, candidate.folder) || concerns(candidate, directory)) &&
-    all
-      .slice(all.indexOf(candidate))
-      .some((later) => later.job === candidate.job && taken.has(later) && (!byTest || later.role === 'test'));
-  // Cargo and Go build what they test, so one build of theirs is enough.
-  const isRepeat = (build: Candidate): boolean => /^(rust|go)$/.test(build.toolchain ?? '') && !isNew(build);
-  for (const build of usable) if (build.role === 'build' && isNeeded(build) && !isRepeat(build)) take(build);
-  const isTested = ({ toolchain }: Candidate): boolean =>
-    /^(jvm|c)$/.test(toolchain ?? '') && all.some((each) => each.role === 'test' && each.toolchain === toolchain);
-  for (const build of ranked) if (build.role === 'build' && isNew(build) && !isTested(build)) take(build);
-
-  for (const each of usable) {
-    const isOwnScript = each.kind === 'unknown' && each.command.calls.some(({ tasks }) => tasks.length > 0);
-    if (each.kind === 'install' || each.kind === 'prepare' ? isNeeded(each) : isOwnScript && isNeeded(each, true))
-      taken.add(each);
-  }
-  const chosen = all.filter((candidate) => taken.has(candidate));
-  const onlyBuilds = ({ job }: Candidate): boolean =>
-    chosen.every((each) => each.job !== job || each.kind !== 'check' || each.role === 'build');
-  return [...chosen.filter(onlyBuilds), ...chosen.filter((each) => !onlyBuilds(each))];
+  const ranked = jobs.map((job) => ({ job, rank: rankOf(job) }));
+  ranked.sort((a, b) => a.rank.map((value, index) => value - (b.rank[index] ?? 0)).find(Boolean) ?? 0);
+  return ranked.map(({ job }) => job);
 }
 
-function reasonFor(candidate: Candidate, directory: string): string {
-  if (candidate.reason) return candidate.reason;
-  if (!concerns(candidate, directory)) return `it is not for ${directory} alone`;
-  if (candidate.kind !== 'check') return 'it is not known as a check, and no check that runs needs it';
-  if (candidate.oddness >= SIDE_JOB) return 'its job has a special purpose';
-  return `one plain ${candidate.role} command is enough`;
-}
-
-/** Each command once, without those that run anyway. */
-export function leftOutOf(all: Candidate[], taken: Candidate[], directory: string): LeftOut[] {
-  const textOf = ({ command, folder }: Candidate): string => `${folder} ${command.text}`;
-  const seen = new Set(taken.map(textOf));
-  const jobs = new Set(taken.map(({ job }) => job));
-  const left: LeftOut[] = [];
-  for (const candidate of all) {
-    const { job, kind, command, folder } = candidate;
-    const isElsewhere = !concerns(candidate, directory) && !isInside(directory, folder);
-    const onlyReports = kind === 'unknown' && /GITHUB_(OUTPUT|STEP_SUMMARY)/.test(command.text);
-    const isMinor = onlyReports || (kind === 'install' && (!candidate.reason || !jobs.has(job)));
-    if (seen.has(textOf(candidate)) || isMinor || (!job.isLinux && kind !== 'check')) continue;
-    // One line stands for all that a job does with sudo, with Docker, or on another system.
-    const group =
-      !job.isLinux || (!candidate.role && candidate.reason)
-        ? `${job.source} ${job.isLinux && candidate.reason}`
-        : undefined;
-    if (group && seen.has(group) && !/publishes/.test(group)) continue;
-    seen.add(textOf(candidate)).add(group ?? '');
-    const isPublishing = /publishes|sudo/.test(candidate.reason ?? '');
-    const isNamedCheck = roleOfStep(command.step.name) !== undefined || /lint|style/.test(job.source);
-    const mayCheck =
-      kind === 'unknown' && !isPublishing && (isNamedCheck || command.calls.some(({ tasks }) => tasks.length > 0));
-    left.push({
-      command:
-        command.directory === directory || command.calls.length === 0
-          ? command.text
-          : `cd ${command.directory} && ${command.text}`,
-      source: job.source,
-      reason: job.isLinux ? reasonFor(candidate, directory) : 'it does not run on Linux',
-      role: isElsewhere ? undefined : (candidate.role ?? (mayCheck ? 'lint' : undefined)),
-    });
+/** One machine serves every job, so a job that asks for another version than the first may fail for that alone. */
+export function noteOtherVersions(jobs: readonly PlannedJob[]): void {
+  const versions = new Map<string, string>();
+  for (const job of jobs) {
+    for (const action of job.written.filter((step) => kindOfAction(step.uses) === 'toolchain' && versionOf(step))) {
+      const [name, version] = [actionName(action.uses), versionOf(action)];
+      if (!versions.has(name)) versions.set(name, version);
+      if (versions.get(name) !== version)
+        for (const step of job.steps) step.lacks ??= `its job gives ${name} the version ${version}`;
+    }
   }
-  return left;
 }

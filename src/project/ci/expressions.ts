@@ -2,12 +2,12 @@
 import { data, Evaluator, Lexer, Parser, type Expr } from '@actions/expressions';
 import { Logical } from '@actions/expressions/ast';
 import { truthy } from '@actions/expressions/result';
-import { entriesOf } from '../manifests.js';
+import { entriesOf } from '../../text/manifests.js';
 
 export type Contexts = Record<string, unknown>;
 
 const EXPRESSION = /\$\{\{((?:'[^']*'|[^']){0,2000}?)\}\}/g;
-const LONGEST_TEXT = 64 * 1024;
+const MAX_TEXT_LENGTH = 64 * 1024;
 const STATUS = { success: true, always: true, failure: false, cancelled: false };
 const FUNCTIONS = new Map(
   Object.entries(STATUS).map(([name, value]) => [
@@ -21,15 +21,24 @@ export const holdsSecret = (text: string): boolean => /\$\{\{[^}]*\b(secrets\b|g
 
 /** A context of which only some members are known. To read another is an error, where GitHub would give null. */
 class PartlyKnown extends data.Dictionary {
+  constructor(private readonly lookUp: (key: string) => unknown) {
+    super();
+  }
+
   override get(key: string): data.ExpressionData {
-    const value = super.get(key) ?? super.get('*');
-    if (!value) throw new Error(`${key} is not known before a run.`);
-    return value;
+    const value = this.lookUp(key);
+    if (value === undefined) throw new Error(`${key} is not known before a run.`);
+    return toData(value);
   }
 }
 
-/** A member named `*` stands for all the others. */
-export const partlyKnown = (members: Contexts): data.Dictionary => new PartlyKnown(...pairsOf(members));
+export const lookedUp = (lookUp: (key: string) => unknown): data.Dictionary => new PartlyKnown(lookUp);
+
+/** `others` stands for every member that is not named. */
+export const partlyKnown = (members: Contexts, others?: unknown): data.Dictionary =>
+  lookedUp(
+    (key) => (entriesOf(members).find(([name]) => name.toLowerCase() === key.toLowerCase()) ?? [key, others])[1],
+  );
 
 const pairsOf = (value: unknown): { key: string; value: data.ExpressionData }[] =>
   entriesOf(value).map(([key, member]) => ({ key, value: toData(member) }));
@@ -43,7 +52,17 @@ function toData(value: unknown): data.ExpressionData {
   return value ? new data.Dictionary(...pairsOf(value)) : new data.Null();
 }
 
-export function pullRequestContexts(baseBranch: string): Contexts {
+export const RUNNER_TEMP = '/tmp';
+
+export interface PullRequest {
+  baseBranch: string;
+  baseCommit?: string;
+  workspace?: string;
+  repository?: string;
+  actionPath?: string;
+}
+
+export function githubContext({ baseBranch, baseCommit, workspace, repository, actionPath }: PullRequest): unknown {
   const repo = { fork: false };
   const pull = partlyKnown({
     draft: false,
@@ -52,32 +71,35 @@ export function pullRequestContexts(baseBranch: string): Contexts {
     title: '',
     body: '',
     user: { login: 'contributor', type: 'User' },
-    base: partlyKnown({ ref: baseBranch }),
-    head: partlyKnown({ repo: partlyKnown(repo) }),
+    base: partlyKnown({ ref: baseBranch, sha: baseCommit }),
+    head: partlyKnown({ sha: 'HEAD', repo: partlyKnown(repo) }),
   });
+  const event = {
+    action: 'opened',
+    pull_request: pull,
+    repository: partlyKnown({ ...repo, default_branch: baseBranch }),
+  };
+  return partlyKnown({
+    event_name: 'pull_request',
+    ref: 'refs/pull/1/merge',
+    ref_name: '1/merge',
+    ref_type: 'branch',
+    base_ref: baseBranch,
+    sha: 'HEAD',
+    actor: 'contributor',
+    workspace,
+    repository,
+    action_path: actionPath,
+    event: partlyKnown(event, null),
+  });
+}
+
+export function pullRequestContexts(baseBranch: string): Contexts {
   return {
-    github: partlyKnown({
-      event_name: 'pull_request',
-      ref: 'refs/pull/1/merge',
-      ref_name: '1/merge',
-      ref_type: 'branch',
-      base_ref: baseBranch,
-      sha: 'HEAD',
-      actor: 'contributor',
-      workspace: '$GITHUB_WORKSPACE',
-      event: partlyKnown({
-        action: 'opened',
-        pull_request: pull,
-        repository: partlyKnown({ ...repo, default_branch: baseBranch }),
-        '*': null,
-      }),
-    }),
-    runner: partlyKnown({ os: 'Linux', arch: 'X64', temp: '/tmp', debug: '', environment: 'github-hosted' }),
-    // With nothing cached, the steps that install are the ones that run.
-    steps: partlyKnown({
-      '*': { outcome: 'success', conclusion: 'success', outputs: partlyKnown({ 'cache-hit': '' }) },
-    }),
-    needs: partlyKnown({ '*': { result: 'success', outputs: partlyKnown({}) } }),
+    github: githubContext({ baseBranch }),
+    runner: partlyKnown({ os: 'Linux', arch: 'X64', temp: RUNNER_TEMP, debug: '', environment: 'github-hosted' }),
+    steps: partlyKnown({}),
+    needs: partlyKnown({}, { result: 'success', outputs: partlyKnown({}) }),
     vars: {},
     inputs: {},
     matrix: {},
@@ -105,10 +127,10 @@ const resultOf = (source: string, contexts: Contexts): data.ExpressionData | und
 /** The text of a YAML scalar, with its expressions filled in. */
 export function interpolate(value: unknown, contexts: Contexts): string {
   const text = ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : '';
-  if (text.length > LONGEST_TEXT) return '${{ too long }}';
+  if (text.length > MAX_TEXT_LENGTH) return '${{ too long }}';
   return text.replace(EXPRESSION, (whole, source: string) => {
     const result = resultOf(source, contexts)?.coerceString();
-    return result === undefined || result.length * text.length > LONGEST_TEXT ** 2 / 64 ? whole : result;
+    return result === undefined || result.length * text.length > MAX_TEXT_LENGTH ** 2 / 64 ? whole : result;
   });
 }
 

@@ -1,17 +1,13 @@
 // The entries of a job's matrix, with the plainest first.
 import { isDeepStrictEqual } from 'node:util';
-import { entriesOf } from '../manifests.js';
+import { entriesOf } from '../../text/manifests.js';
 
 export type MatrixEntry = Record<string, unknown>;
 
 /** GitHub refuses a matrix of more than 256 jobs, but counts after `exclude`. */
-const MOST_ENTRIES = 1024;
+const MAX_ENTRIES = 1024;
 const UNUSUAL =
-  /nightly|beta|alpha|canary|\bnext\b|head\b|\bdev\b|\brc\b|\drc|\d-ea\b|\btip\b|\bmain\b|master|pypy|jruby|truffle|graal|\d\.\d+t\b|musl|arm|aarch|i686|x86\b|\b386\b|wasm|s390|ppc|powerpc|riscv|[amt]san\b|saniti|minim|lowest|oldest|msrv|\bmin\b|experimental|no-default|cover|fuzz|bench|\bdocs?\b/i;
-
-const TASK = /\b(tests?|lint\w*|types|typing|type-?check|mypy|format|fmt|style|clippy|check|build)\b/;
-const MANIFEST =
-  /\/(package\.json|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|pom\.xml|Gemfile|composer\.json|mix\.exs)$/;
+  /nightly|beta|alpha|canary|\bnext\b|head\b|\bdev\b|\brc\b|\drc|\d-ea\b|\btip\b|\bmain\b|master|pypy|jruby|truffle|graal|\d\.\d+t\b|musl|arm|aarch|i686|x86\b|\b386\b|wasm|s390|ppc|powerpc|riscv|[amt]san\b|saniti|minim|lowest|oldest|msrv|\bmin\b|experimental|no-default|cover|fuzz|bench/i;
 
 const listOf = (value: unknown): MatrixEntry[] =>
   Array.isArray(value) ? value.map((entry) => Object.fromEntries(entriesOf(entry))) : [];
@@ -22,14 +18,15 @@ function matches(value: unknown, wanted: unknown): boolean {
   return entriesOf(wanted).every(([key, member]) => matches(members.get(key), member));
 }
 
+/** It is for another kind of machine, or a toolchain that few people use. */
+export const isUnusual = (entry: MatrixEntry): boolean =>
+  Object.entries(entry).some(([key, value]) => UNUSUAL.test(value === true ? key : JSON.stringify(value)));
+
 function oddness(entry: MatrixEntry): number {
-  const values = Object.entries(entry).map(([key, value]) => (value === true ? key : JSON.stringify(value)));
   const isSet = (value: unknown): boolean => value !== '' && String(value) !== 'false' && value !== null;
   // The entry that also lints is the one that its maintainers think of as the main one.
   const lints = Object.entries(entry).some(([key, value]) => /lint|format/i.test(key) && isSet(value));
-  return (
-    values.filter((value) => UNUSUAL.test(value)).length * 100 + (lints ? 0 : Object.values(entry).filter(isSet).length)
-  );
+  return (isUnusual(entry) ? 100 : 0) + (lints ? 0 : Object.values(entry).filter(isSet).length);
 }
 
 /** Sorts as versions do: `stable` is the newest of all. */
@@ -43,14 +40,14 @@ export function matrixEntries(matrix: unknown): MatrixEntry[] {
   const { include, exclude, ...axes } = Object.fromEntries(entriesOf(matrix));
   let entries: MatrixEntry[] = [{}];
   for (const [key, values] of Object.entries(axes)) {
-    const options: unknown[] = Array.isArray(values) ? values.slice(0, MOST_ENTRIES) : [values];
-    entries = entries.flatMap((entry) => options.map((value) => ({ ...entry, [key]: value }))).slice(0, MOST_ENTRIES);
+    const options: unknown[] = Array.isArray(values) ? values.slice(0, MAX_ENTRIES) : [values];
+    entries = entries.flatMap((entry) => options.map((value) => ({ ...entry, [key]: value }))).slice(0, MAX_ENTRIES);
   }
-  const excluded = listOf(exclude).slice(0, MOST_ENTRIES);
+  const excluded = listOf(exclude).slice(0, MAX_ENTRIES);
   entries = Object.keys(axes).length > 0 ? entries.filter((entry) => !excluded.some((not) => matches(entry, not))) : [];
 
   const added: MatrixEntry[] = [];
-  for (const extra of listOf(include).slice(0, MOST_ENTRIES)) {
+  for (const extra of listOf(include).slice(0, MAX_ENTRIES)) {
     const extended = entries.filter((entry) =>
       Object.keys(axes).every((key) => !(key in extra) || isDeepStrictEqual(entry[key], extra[key])),
     );
@@ -60,21 +57,6 @@ export function matrixEntries(matrix: unknown): MatrixEntry[] {
   const ranked = [...entries, ...added].map((entry) => ({ entry, odd: oddness(entry), version: versionOf(entry) }));
   ranked.sort((a, b) => a.odd - b.odd || compareVersions(b.version, a.version));
   return ranked.length > 0 ? ranked.map(({ entry }) => entry) : [{}];
-}
-
-/** The first entry, and one more for each folder or task, since a matrix of those holds different checks. */
-export function distinctEntries(entries: MatrixEntry[], paths: readonly string[]): MatrixEntry[] {
-  const values = new Set(entries.flatMap((entry) => Object.values(entry).filter((value) => typeof value === 'string')));
-  const isFolder = (value: string): boolean =>
-    /^[\w./-]*[a-z][\w./-]*$/i.test(value) &&
-    paths.some((file) => `/${file}`.includes(`/${value.replace(/^\.\//, '')}/`) && MANIFEST.test(file));
-  const telling = new Set<unknown>([...values].filter((value) => TASK.test(value) || isFolder(value)));
-  const kinds = entries.map((entry) =>
-    Object.values(entry)
-      .filter((value) => telling.has(value))
-      .join(),
-  );
-  return entries.filter((_, index) => kinds.indexOf(kinds[index] ?? '') === index);
 }
 
 function compareVersions(a: string, b: string): number {

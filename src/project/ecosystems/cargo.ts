@@ -1,10 +1,9 @@
-import { parseToml, valueAt } from '../manifests.js';
-import { asWritten, patternsFor, type Ecosystem } from './ecosystem.js';
+import { parseToml, valueAt } from '../../text/manifests.js';
+import { patternsFor, type Ecosystem } from './ecosystem.js';
 
 const HAS_DEPENDENCIES = /^\[.*dependencies(\..*\]|\]\s*(#.*\s*)*^[\w"-])/m;
 
 export const cargo: Ecosystem = {
-  installOf: asWritten(/^cargo (\+\S+ )?fetch\b/, [], 'cargo fetch'),
   async detect(folder) {
     if (!folder.has('Cargo.toml')) return undefined;
     const [manifest, texts] = await Promise.all([

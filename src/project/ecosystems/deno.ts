@@ -1,10 +1,9 @@
-import { entriesOf, parseJson, valueAt } from '../manifests.js';
-import { asWritten, patternsFor, type Ecosystem } from './ecosystem.js';
+import { entriesOf, parseJson, valueAt } from '../../text/manifests.js';
+import { patternsFor, type Ecosystem } from './ecosystem.js';
 import { reportingScripts, scriptsIn } from './node.js';
 
 export const deno: Ecosystem = {
   yieldsToMake: true,
-  installOf: asWritten(/^deno (install(?!.* (-g|--global))|cache)\b/),
   async detect(folder) {
     const file = folder.find('deno.json', 'deno.jsonc');
     // Beside a package.json, the file is usually there only to publish the package.

@@ -1,9 +1,8 @@
 import { quote } from '../../shell/grammar.js';
-import { asWritten, patternsFor, type Ecosystem } from './ecosystem.js';
+import { patternsFor, type Ecosystem } from './ecosystem.js';
 
 export const dotnet: Ecosystem = {
   yieldsToMake: true,
-  installOf: asWritten(/^dotnet (tool )?restore\b/),
   detect(folder) {
     const [file] = [...folder.matching(/^[^/]+\.slnx?$/), ...folder.matching(/^[^/]+\.(cs|fs|vb)proj$/)];
     const projects = folder.matching(/\.(cs|fs|vb)proj$/);

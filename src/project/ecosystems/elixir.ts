@@ -1,10 +1,9 @@
-import { asWritten, patternsFor, type Ecosystem } from './ecosystem.js';
+import { patternsFor, type Ecosystem } from './ecosystem.js';
 
 const INSTALL = 'mix local.hex --force --if-missing && mix local.rebar --force --if-missing && mix deps.get';
 
 export const elixir: Ecosystem = {
   yieldsToMake: true,
-  installOf: asWritten(/^mix (deps\.(get|compile)|local\.(hex|rebar))\b/),
   async detect(folder) {
     if (!folder.has('mix.exs')) return undefined;
     const hasDependencies = folder.has('mix.lock') || /^[^#\n]*\{:\w+,/m.test(await folder.read('mix.exs'));

@@ -6,7 +6,7 @@ import type { Check, DetectOptions, Install, RepositoryFiles, Role } from '../pr
 const ASIDE =
   /(^|\/)([._][^/]*|(examples?|samples?|demos?|docs?|documentation|website|site|bench\w*|fuzz|templates?|playgrounds?|vendor|third[_-]?party|external|node_modules|testdata|[\w-]*fixtures?))\//i;
 
-export const isAside = (file: string): boolean => ASIDE.test(file);
+export const isFixtureOrExample = (file: string): boolean => ASIDE.test(file);
 
 /** One folder of the repository, and steps that run in it. Names are relative to it. */
 export class Folder {

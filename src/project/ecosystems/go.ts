@@ -1,6 +1,6 @@
 import type { Install } from '../project.js';
 import { patternsFor, type Ecosystem } from './ecosystem.js';
-import { isAside, type Folder } from './folder.js';
+import { isFixtureOrExample, type Folder } from './folder.js';
 
 const MOST_MODULES = 12;
 
@@ -11,13 +11,6 @@ async function download(folder: Folder): Promise<Install[]> {
 }
 
 export const go: Ecosystem = {
-  installOf({ words, variables, text }, folder) {
-    const line = words.join(' ');
-    if (/^go (mod download|get( -\w+)* \.\/\.\.\.$|get( -\w+)* \.$)/.test(line)) return download(folder);
-    return /^go install .*@/.test(line)
-      ? [folder.install(`GOBIN=~/.local/bin ${variables}${text}`, '.', [], 'true')]
-      : undefined;
-  },
   async detect(folder) {
     if (!folder.has('go.mod', 'go.work')) return undefined;
     const work = await folder.read('go.work');
@@ -28,7 +21,7 @@ export const go: Ecosystem = {
     // `./...` stops at the edge of a module, and Go refuses one that go.work leaves out.
     const nested = folder
       .matching(/\/go\.mod$/)
-      .filter((file) => !isAside(file))
+      .filter((file) => !isFixtureOrExample(file))
       .map((file) => folder.child(`${file}/..`))
       .filter((module) => (!work || used.includes(module.directory)) && module.matching(/_test\.go$/).length > 0);
     const modules = [...(folder.has('go.mod') ? [folder] : []), ...nested].slice(0, MOST_MODULES);

@@ -1,13 +1,13 @@
 // What a repository's manifests say of its install and checks.
-import { parseCommandLine } from '../../shell/grammar.js';
-import { distinctSteps, type DetectOptions, type Install, type Project, type RepositoryFiles } from '../project.js';
+import { distinctCommands } from '../project.js';
+import type { Check, DetectOptions, Install, Project, RepositoryFiles, Toolchain } from '../project.js';
 import { cargo } from './cargo.js';
 import { cmake } from './cmake.js';
 import { deno } from './deno.js';
 import { dotnet } from './dotnet.js';
-import type { Ecosystem, Found, Invocation } from './ecosystem.js';
+import type { Ecosystem, Found } from './ecosystem.js';
 import { elixir } from './elixir.js';
-import { Folder, isAside } from './folder.js';
+import { Folder, isFixtureOrExample } from './folder.js';
 import { go } from './go.js';
 import { gradle, maven } from './jvm.js';
 import { make } from './make.js';
@@ -21,7 +21,14 @@ const PART_MANIFEST =
   /^[^/]+\/(package\.json|deno\.jsonc?|pyproject\.toml|setup\.py|manage\.py|requirements\.txt|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(\.kts)?|Gemfile|composer\.json|[^/]+\.slnx?|mix\.exs)$/;
 /** Folders that are a part of the product even when the root has tests of its own. */
 const NAMED_PART = /^(back-?end|front-?end|server|client|api|web|webapp|ui)$/;
-const MOST_PARTS = 8;
+const MAX_PARTS = 8;
+
+export interface Manifests extends Pick<Project, 'toolchains' | 'commands' | 'prefetches'> {
+  installs: (Install & { toolchain: Toolchain })[];
+  checks: Check[];
+  /** What installs a package manager that the machine lacks, by the program's name. */
+  managers: Map<string, Install[]>;
+}
 
 type Part = Found & { ecosystem: Ecosystem };
 
@@ -34,18 +41,20 @@ async function detectIn(folder: Folder, ecosystems: Ecosystem[]): Promise<Part[]
 
 /** Projects one level down, as `backend/` beside `frontend/`, unless the tests of the root cover their kind. */
 async function partsBelow(folder: Folder, tested: Part[]): Promise<Part[]> {
-  const names = folder.matching(PART_MANIFEST).flatMap((file) => (isAside(file) ? [] : (file.split('/')[0] ?? [])));
+  const names = folder
+    .matching(PART_MANIFEST)
+    .flatMap((file) => (isFixtureOrExample(file) ? [] : (file.split('/')[0] ?? [])));
   const wanted = [...new Set(names)].filter((name) =>
     tested.length > 0 ? NAMED_PART.test(name) : !/^(tests?|e2e|tools|scripts)$/.test(name),
   );
   const others = ECOSYSTEMS.filter(
     (ecosystem) => ecosystem !== make && !tested.some((part) => part.ecosystem === ecosystem),
   );
-  const parts = await Promise.all(wanted.slice(0, MOST_PARTS).map((name) => detectIn(folder.child(name), others)));
+  const parts = await Promise.all(wanted.slice(0, MAX_PARTS).map((name) => detectIn(folder.child(name), others)));
   return parts.flat().filter(({ checks }) => checks.length > 0);
 }
 
-export async function fromManifests(files: RepositoryFiles, options: DetectOptions): Promise<Omit<Project, 'leftOut'>> {
+export async function fromManifests(files: RepositoryFiles, options: DetectOptions): Promise<Manifests> {
   const folder = new Folder(files, options, options.directory);
   const here = await detectIn(folder, ECOSYSTEMS);
   const tested = here.filter(isTested);
@@ -58,38 +67,15 @@ export async function fromManifests(files: RepositoryFiles, options: DetectOptio
   const checked = viaMake
     ? here.filter(({ ecosystem }) => !ecosystem.yieldsToMake)
     : parts.filter(({ ecosystem }) => ecosystem !== make);
+  const managers = await Promise.all(ECOSYSTEMS.map(async (ecosystem) => ecosystem.managers?.(folder) ?? []));
   return {
     toolchains: [...new Set(parts.map(({ toolchain }) => toolchain))],
-    setup: distinctSteps(parts.flatMap(({ setup }) => setup)),
-    checks: distinctSteps(checked.flatMap(({ checks }) => checks)),
+    installs: distinctCommands(parts.flatMap(({ setup, toolchain }) => setup.map((step) => ({ ...step, toolchain })))),
+    managers: new Map(managers.flat()),
+    prefetches: Object.fromEntries(
+      parts.flatMap(({ toolchain, prefetch }) => (prefetch ? [[toolchain, prefetch]] : [])),
+    ),
+    checks: distinctCommands(checked.flatMap(({ checks }) => checks)),
     commands: [...new Set(parts.flatMap(({ commands }) => commands))],
   };
-}
-
-function invocationOf(command: string): Invocation | undefined {
-  const [, variables = '', text = ''] = /^((?:\w+=(?:'[^']*'|"[^"]*"|[^\s'"])*\s+)*)(.*)$/s.exec(command.trim()) ?? [];
-  try {
-    // A variable stays in the text for the shell, and is a plain word here.
-    const [first, ...more] = parseCommandLine(text.replace(/\$\{?(\w+)\}?/g, '$1')).flatMap(({ commands }) => commands);
-    return first && more.length === 0 ? { words: first.words.map((word) => word.text), variables, text } : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/**
- * The steps for one simple command of CI that runs in `directory`, from the root. They start in `working_directory`.
- * Nothing if the command is no install, and no steps if it has nothing to install.
- */
-export async function installOf(
-  command: string,
-  directory: string,
-  files: RepositoryFiles,
-  options: DetectOptions,
-): Promise<Install[] | undefined> {
-  const invocation = invocationOf(command);
-  if (!invocation) return undefined;
-  const folder = new Folder(files, options, directory);
-  const found = await Promise.all(ECOSYSTEMS.map(async (ecosystem) => ecosystem.installOf?.(invocation, folder)));
-  return found.find((steps) => steps !== undefined);
 }

@@ -1,19 +1,12 @@
 // Maven and Gradle fetch a plugin or a test runner only when it is first used, so set-up runs the tests' own task
 // with a filter that no test passes.
-import { asWritten, patternsFor, type Ecosystem } from './ecosystem.js';
+import { patternsFor, type Ecosystem } from './ecosystem.js';
 
 // Surefire fetches its provider only if it finds a class, so the filter is on methods.
-export const MAVEN_NO_TESTS =
+const MAVEN_NO_TESTS =
   "'-Dtest=*#noSuchTest' -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false -Dmaven.test.failure.ignore";
 
 export const maven: Ecosystem = {
-  installOf({ words, variables, text }, folder) {
-    if (!/^(sh )?\S*mvnw? .*dependency:(go-offline|resolve)/.test(words.join(' '))) return undefined;
-    const program = folder.wrapped('mvnw', 'mvn');
-    return [variables + text, `${program} -B -q test ${MAVEN_NO_TESTS}`].map((command) =>
-      folder.install(command, 'pom.xml'),
-    );
-  },
   detect(folder) {
     if (!folder.has('pom.xml')) return undefined;
     const program = folder.wrapped('mvnw', 'mvn');
@@ -30,7 +23,6 @@ export const maven: Ecosystem = {
 };
 
 export const gradle: Ecosystem = {
-  installOf: asWritten(/^(sh )?\S*gradlew? (-\S+ )*dependencies\b/),
   detect(folder) {
     const file = folder.find('build.gradle', 'build.gradle.kts', 'settings.gradle', 'settings.gradle.kts');
     if (!file) return undefined;

@@ -1,9 +1,8 @@
 // Installs with npm, pnpm, yarn and bun.
 import { parse as parseYaml } from 'yaml';
 import { globMatcher } from '../../text/glob.js';
-import { entriesOf, parseJson, valueAt } from '../manifests.js';
+import { entriesOf, parseJson, valueAt } from '../../text/manifests.js';
 import type { Install } from '../project.js';
-import type { Invocation } from './ecosystem.js';
 import type { Folder } from './folder.js';
 
 export type Manager = 'npm' | 'pnpm' | 'yarn' | 'berry' | 'bun';
@@ -150,48 +149,11 @@ export async function nodeSetup(choice: Choice, folder: Folder): Promise<Install
   return [...provideManager(choice, root), install];
 }
 
-const INSTALL =
-  /^(npm|pnpm|yarn|bun)(?: -\S+)* (?:ci|i|install|clean-install|add)(?: |$)|^(yarn)(?: --(?!version|help)\S+)*$/;
-const FOLDER_OPTION = /^(--prefix|--cwd|--dir|-C)$/;
-const VALUED_OPTION =
-  /^(--(filter|workspace|omit|include|registry|loglevel|cache|cache-folder|network-timeout|mode)|-[Fw])$/;
-
-export async function nodeInstallOf(
-  { words, variables, text }: Invocation,
-  folder: Folder,
-): Promise<Install[] | undefined> {
-  if (words[0] === 'corepack' && /^(enable|install|prepare)$/.test(words[1] ?? '')) {
-    return provideManager(await managerOf(folder), folder);
-  }
-  const parts = words.flatMap((word) => (word.startsWith('--') ? word.split('=', 2) : word));
-  const isOption = (word = ''): boolean => FOLDER_OPTION.test(word) || VALUED_OPTION.test(word);
-  const bare = parts.filter((_, index) => !isOption(parts[index - 1]));
-  const match = INSTALL.exec(bare.join(' '));
-  if (!match) return undefined;
-
-  const program = match[1] ?? match[2];
-  const packages = bare.filter((word) => !word.startsWith('-')).slice(2);
-  if (program === 'npm' && bare.some((word) => /^(-g|--global)$/.test(word))) {
-    if (packages.some((name) => /^corepack(@|$)/.test(name))) return provideManager(await managerOf(folder), folder);
-    return [folder.install(`${variables}${text} --prefix ~/.local`, '.', [], 'true')];
-  }
-  const target = folder.child(parts.find((_, index) => FOLDER_OPTION.test(parts[index - 1] ?? '')) ?? '.');
-  const choice = await managerOf(target, program);
-  const root = await installRootOf(target);
-  // An install that rewrites a manifest or lock file would be taken for a part of the change.
-  const isLocked = root.has(...RECIPES[choice.manager].locks);
-  const keepFiles = {
-    npm: ' --no-save',
-    bun: ' --no-save',
-    yarn: ' --pure-lockfile',
-    pnpm: ' --no-lockfile',
-    berry: '',
-  };
-  const isFrozen = bare.some((word) => /^(ci|clean-install|--frozen-lockfile|--immutable)$/.test(word));
-  const suffix = isFrozen || (isLocked && choice.manager === 'pnpm') ? '' : keepFiles[choice.manager];
-  const written = variables + text + suffix;
-  if (packages.length > 0) return [...provideManager(choice, root), folder.install(written, '.', [])];
-  const steps = await nodeSetup(choice, target);
-  const { command } = folder.install(written, '.');
-  return steps.map((step) => (step.leaves.length > 0 ? { ...step, command } : step));
+export function nodeManagers(folder: Folder): Promise<[string, Install[]][]> {
+  return Promise.all(
+    ['pnpm', 'yarn', 'bun'].map(async (name): Promise<[string, Install[]]> => [
+      name,
+      provideManager(await managerOf(folder, name), folder),
+    ]),
+  );
 }

@@ -3,11 +3,11 @@ import { everyCall, expandCommand } from '../../shell/expand.js';
 import { entriesOf, valueAt } from '../../text/manifests.js';
 import type { Check, Role } from '../project.js';
 import { patternsFor, type Ecosystem, type Found } from './ecosystem.js';
-import { isAside, type Folder } from './folder.js';
+import { isFixtureOrExample, type Folder } from './folder.js';
 import {
   manifestOf,
   membersOf,
-  nodeInstallOf,
+  nodeManagers,
   nodeSetup,
   programOf,
   scriptRunnerOf,
@@ -140,7 +140,7 @@ async function detect(folder: Folder): Promise<Found | undefined> {
   // `npm test` will say what is wrong with a broken manifest.
   const scripts = manifest === undefined ? { test: 'unreadable' } : scriptsIn(valueAt(manifest, 'scripts'));
   const program = programOf(choice.manager);
-  const names = (await membersOf(folder)).filter((name) => !isAside(`${name}/`)).slice(0, MAX_READ);
+  const names = (await membersOf(folder)).filter((name) => !isFixtureOrExample(`${name}/`)).slice(0, MAX_READ);
   const members = await Promise.all(names.map((name) => manifestOf(folder.child(name))));
   const theirScripts = members.map((member) => scriptsIn(valueAt(member, 'scripts')));
   const [setup, tests] = await Promise.all([
@@ -158,4 +158,4 @@ async function detect(folder: Folder): Promise<Found | undefined> {
   };
 }
 
-export const node: Ecosystem = { detect, installOf: nodeInstallOf };
+export const node: Ecosystem = { detect, managers: nodeManagers };

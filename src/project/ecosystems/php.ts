@@ -1,12 +1,11 @@
-import { entriesOf, parseJson, valueAt } from '../manifests.js';
-import { asWritten, patternsFor, type Ecosystem } from './ecosystem.js';
+import { entriesOf, parseJson, valueAt } from '../../text/manifests.js';
+import { patternsFor, type Ecosystem } from './ecosystem.js';
 
 const LEAVES = ['vendor/autoload.php'];
 const WITHOUT_SCRIPTS = 'composer install --no-interaction --no-scripts --no-plugins';
 
 export const php: Ecosystem = {
   yieldsToMake: true,
-  installOf: asWritten(/^composer (-\S+ )*(install|update)\b/, LEAVES),
   async detect(folder) {
     if (!folder.has('composer.json')) return undefined;
     const manifest = await folder.parse('composer.json', parseJson);

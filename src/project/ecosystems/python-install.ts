@@ -1,16 +1,17 @@
 // Installs with pip, uv, poetry and pdm.
 import { quote } from '../../shell/grammar.js';
-import { entriesOf, linesOf, parseIni, parseToml, valueAt } from '../manifests.js';
+import { entriesOf, linesOf, parseIni, parseToml, valueAt } from '../../text/manifests.js';
 import type { Install } from '../project.js';
-import type { Invocation } from './ecosystem.js';
 import type { Folder } from './folder.js';
+
+/** In the home folder. */
+export const WHEELHOUSE = '.cache/patchbay-wheels';
 
 const ENVIRONMENTS = ['.venv', 'venv'];
 const FOR_CHECKS = /^(dev|develop|development|tests?|testing|lint|linting|typing|types)$/;
 const REQUIREMENTS = /^(?:requirements[/_-](?:dev|tests?|testing)|(?:dev|tests?)[/_-]requirements|requirements)\.txt$/;
 /** Programs that import the project, and so must run on the interpreter of its environment. */
 const IMPORTERS = ['pytest', 'coverage', 'mypy', 'pylint'];
-const PACKAGE_MANAGER = /^(uv|poetry|pdm|pipenv|hatch)(?=$|[=<>~[])/;
 // `--locked` may build the project to read its version. Compiling starts Python, which runs a new wheel's .pth files.
 const UV_WITHOUT_SCRIPTS =
   '--frozen --inexact --no-build --no-install-local --no-compile-bytecode --no-python-downloads --keyring-provider disabled';
@@ -29,7 +30,7 @@ function provideTool(requirement: string, folder: Folder): Install[] {
   const name = /^[\w-]+/.exec(requirement)?.[0];
   if (!name || folder.options.hasProgram(name)) return [];
   const home = `~/.local/share/${name}-venv`;
-  const command = `test -x ~/.local/bin/${name} || { python3 -m venv ${home} && ${home}/bin/pip install ${quote(requirement)} && mkdir -p ~/.local/bin && ln -sf ${home}/bin/${name} ~/.local/bin/; }`;
+  const command = `test -x ~/.local/bin/${name} || { python3 -m venv ${home} && ${home}/bin/pip install ${quote(requirement)} && mkdir -p ~/.local/bin && ln -sf ${home}/bin/${name}* ~/.local/bin/; }`;
   return [{ command, source: folder.fromRoot('pyproject.toml'), leaves: [], withoutScripts: 'true' }];
 }
 
@@ -141,43 +142,16 @@ export async function pythonSetup(folder: Folder, needsPytest: boolean): Promise
   return withPip(folder, pyproject, needsPytest);
 }
 
-/** Set-up runs before the change, so a copy of the project would have the checks test the old code. */
-const LOCAL_PROJECT =
-  /(?<! (?:-[ercf]|--editable|--requirement|--constraint|--find-links))(?= ["']?\.(?:\/[\w/-]*)?(?:\[[^\]]*\])?["']?(?: |$))/g;
-const PIP = /^(?:\S*python[\d.]* (?:-I? ?m ?|-I -m )pip|\S*\bpip[\d.]*) (?:-\S+ )*install /;
+export async function pythonManagers(folder: Folder): Promise<[string, Install[]][]> {
+  const names = ['uv', 'poetry', 'pdm', 'hatch', 'pipx'];
+  const installs = await Promise.all(names.map((name) => provideManager(name, folder)));
+  const uvx: [string, Install[]] = ['uvx', installs[0] ?? []];
+  return [...names.map((name, index): [string, Install[]] => [name, installs[index] ?? []]), uvx];
+}
 
-export async function pythonInstallOf(
-  { words, variables, text }: Invocation,
-  folder: Folder,
-): Promise<Install[] | undefined> {
-  const line = words.join(' ');
-  const manager = /^(uv) sync\b|^(poetry|pdm) (?:install|sync)\b/.exec(line);
-  if (manager) return managed(manager[1] ?? manager[2] ?? '', folder, variables + text.replace(' --no-editable', ''));
-  if (/^(\S*python[\d.]* -m (venv|virtualenv)|virtualenv|uv venv) ?/.test(line))
-    return [createEnvironment(folder, '.')];
-  const operands = words.slice(words.indexOf('install') + 1).filter((word) => !word.startsWith('-'));
-  if (/^(pipx|uv tool) install /.test(line)) {
-    const isPython = (word: string): boolean => /^(python)?[\d.]+$/.test(word);
-    return provideTool(operands.find((word) => !isPython(word)) ?? '', folder);
-  }
-
-  const rest = text
-    .replace(/^.*?\binstall\b/s, '')
-    .replace(/ --(user|system|break-system-packages)(?=\s|$)/g, '')
-    .replace(LOCAL_PROJECT, ' -e');
-  if (line.startsWith('uv pip install ')) {
-    const steps = inEnvironment(folder, '.', (python) => `${variables}uv pip install --python ${python}${rest}`);
-    return [...(await provideManager('uv', folder)), ...steps];
-  }
-  if (!PIP.test(line)) return undefined;
-  // In the project's environment, a package manager would be removed by its own next sync.
-  if (
-    operands.some((word) => PACKAGE_MANAGER.test(word)) &&
-    operands.every((word) => PACKAGE_MANAGER.test(word) || word === 'pip')
-  ) {
-    return operands.filter((word) => word !== 'pip').flatMap((word) => provideTool(word, folder));
-  }
-  const recentPip = (python: string): string =>
-    / --group\b/.test(line) ? `${python} -m pip install 'pip>=25.1' && ` : '';
-  return inEnvironment(folder, '.', (python) => `${recentPip(python)}${variables}${python} -m pip install${rest}`);
+/** pip builds a project in a fresh environment, for which it asks the index even when its cache has the wheels. */
+export function buildPrefetch(pyproject: unknown): string {
+  const declared = entriesOf(valueAt(pyproject, 'build-system.requires')).map(([, item]) => String(item));
+  const wanted = [...declared, 'setuptools', 'wheel', 'editables', 'pip'].filter((item) => !item.startsWith('-'));
+  return `python3 -m pip download --quiet --dest ~/${WHEELHOUSE} ${wanted.map(quote).join(' ')}`;
 }

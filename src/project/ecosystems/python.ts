@@ -1,10 +1,10 @@
 // The checks of a Python project.
 import { quote } from '../../shell/grammar.js';
-import { valueAt } from '../manifests.js';
+import { valueAt } from '../../text/manifests.js';
 import type { Role } from '../project.js';
 import type { Ecosystem, Found } from './ecosystem.js';
 import type { Folder } from './folder.js';
-import { pyprojectOf, pythonInstallOf, pythonSetup, requirementsOf } from './python-install.js';
+import { buildPrefetch, pyprojectOf, pythonManagers, pythonSetup, requirementsOf } from './python-install.js';
 
 const MANIFESTS = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'setup.py'];
 const TEST_FILE = /^(tests?\/([^/]+\/)?)?(test_[^/]*|[^/]*_test|conftest)\.py$/;
@@ -68,6 +68,7 @@ async function detect(folder: Folder): Promise<Found | undefined> {
   return {
     toolchain: 'python',
     setup,
+    prefetch: buildPrefetch(pyproject),
     checks: [
       ...(runner ? [folder.check('test', `${python} ${runner}`, source)] : []),
       ...reporters
@@ -83,4 +84,4 @@ async function detect(folder: Folder): Promise<Found | undefined> {
   };
 }
 
-export const python: Ecosystem = { detect, installOf: pythonInstallOf };
+export const python: Ecosystem = { detect, managers: pythonManagers };

@@ -8,12 +8,6 @@ const install = (folder: Folder, command: string): Install =>
 
 export const ruby: Ecosystem = {
   yieldsToMake: true,
-  installOf({ words, variables, text }, folder) {
-    const line = words.join(' ');
-    if (/^bundle( install\b| -|$)/.test(line)) return [install(folder, variables + text)];
-    if (!line.startsWith('gem install ')) return undefined;
-    return [folder.install(`${variables}${text} --user-install --bindir ~/.local/bin`, '.', [], 'true')];
-  },
   async detect(folder) {
     if (!folder.has('Gemfile') || folder.matching(/\.(rb|gemspec)$/).length === 0) return undefined;
     const gems = (await folder.readAll(['Gemfile', ...folder.matching(/^[^/]+\.gemspec$/)])).join('\n');

@@ -1,3 +1,6 @@
+/** Where the relay answers, in a sandbox that has the public network. */
+export const NAME_SERVER = '127.0.0.53';
+
 /**
  * The text of /etc/hosts in which the machine's own name is loopback, the only address that the sandbox has.
  * Nothing if it is so already.

@@ -8,7 +8,7 @@ import type { Mode } from './privileged.js';
 export type Mount = { at: string } & (
   | { kind: 'read-only' }
   /** The host's folder under a throwaway layer that takes all writes. `source` is the folder, if it is not `at`. */
-  | { kind: 'layer'; source?: string }
+  | { kind: 'layer'; source?: string; isNeverKept?: boolean }
   | { kind: 'bind'; source: string; writable: boolean }
   /** A fresh, writable folder. A fallback is made only where no other mount lies around it. */
   | { kind: 'empty'; isFallback?: boolean }
@@ -35,6 +35,15 @@ export interface Layers {
   folders: Map<string, string[]>;
   /** The places of the hidden files whose stand-ins are in those folders. */
   standIns: Set<string>;
+}
+
+/** The first lies uppermost. */
+export function stacked(all: readonly (Layers | undefined)[]): Layers {
+  const present = all.filter((layers) => layers !== undefined);
+  const folders = new Map<string, string[]>();
+  for (const [at, own] of present.flatMap((layers) => [...layers.folders]))
+    folders.set(at, [...new Set([...(folders.get(at) ?? []), ...own])]);
+  return { folders, standIns: new Set(present.flatMap(({ standIns }) => [...standIns])) };
 }
 
 interface LayoutOptions {
@@ -99,7 +108,8 @@ class Skeleton {
     const isFolder =
       mount.kind === 'bind' ? statOf(mount.source)?.isDirectory() : mount.kind !== 'file' && !statOf(at)?.isFile();
     const isShownAlready =
-      (mount.kind === 'layer' && outer.kind === 'layer') || (mount.kind === 'read-only' && !isInEmptyFolder);
+      (mount.kind === 'layer' && !mount.source && outer.kind === 'layer') ||
+      (mount.kind === 'read-only' && !isInEmptyFolder);
     if (isShownAlready || (mount.kind === 'hidden' && isInEmptyFolder) || (mount.kind === 'link' && !isInEmptyFolder))
       return;
 
@@ -146,10 +156,10 @@ class Skeleton {
 
     const { mode, disk, isBase, beneath } = this.options;
     const source = kind === 'layer' ? mount.source : undefined;
-    const earlier = kind === 'read-only' || source ? undefined : beneath?.folders.get(mount.at);
-    // A mount hides a folder only in this sandbox, so a later one would find it beneath a renamed parent. An overlay
-    // looks no deeper than a file, so a file of the same name in a layer between hides it under every name.
-    const masks = isBase && kind === 'layer' && !source ? path.join(disk, `masks-${name}`) : undefined;
+    const earlier = kind === 'read-only' ? undefined : beneath?.folders.get(mount.at);
+    // An earlier sandbox may have renamed the parent of a hidden folder, which this one would find beneath it. An
+    // overlay looks no deeper than a file, so a file of the same name in a layer between hides it under every name.
+    const masks = beneath && kind === 'layer' && !source ? path.join(disk, `masks-${name}`) : undefined;
     if (masks) fs.mkdirSync(masks);
     const lowers = [earlier ?? [], masks ?? [], isHostFolder ? (source ?? mount.at) : []]
       .flat()
@@ -166,7 +176,8 @@ class Skeleton {
     const isOnDisk = Boolean(isBase) || mount.at !== '/dev/shm';
     const backing = this.#writableFolder(name, isOnDisk);
     const placed: PlacedMount = { kind: kind === 'layer' ? kind : 'empty', backing, masks };
-    if (isBase) this.layers.folders.set(mount.at, [path.join(disk, name), masks ?? []].flat());
+    if (isOnDisk && !(kind === 'layer' && mount.isNeverKept))
+      this.layers.folders.set(mount.at, [path.join(disk, name)]);
     if (lowers.length === 0) return line(path.join(this.#live, name), 'none', 'bind', placed);
     line(
       `patchbay-${name}`,

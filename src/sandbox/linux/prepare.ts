@@ -9,14 +9,11 @@ import { INSIDE, mountsFor, type SandboxPaths } from './visibility.js';
 import { WorkspaceLayer } from './workspace-layer.js';
 
 export interface SandboxOptions {
-  /**
-   * What becomes of writes to the workspace. Without this they are real. A `plain` layer can be read as files and
-   * deletions, at the price that no folder beneath it can be renamed.
-   */
-  layer?: 'plain' | 'throwaway';
+  /** What commands write to the real workspace goes to a layer: a new one, or that of a sandbox which stays open. */
+  layer?: 'new' | WorkspaceLayer;
   /** Later sandboxes will start from this one's home folder and /tmp, for as long as it is open. */
   isBase?: boolean;
-  base?: { layers: Layers };
+  beneath?: Layers;
   /** The best place for layers on disk. */
   scratch?: string;
   /** The mode that is known to work. */
@@ -51,13 +48,13 @@ export function prepare(paths: SandboxPaths, options: SandboxOptions, mode: Mode
   const [shared, scratch] = [path.join(folder, 'shared'), path.join(disk, 'scratch')];
   for (const name of [path.join(shared, 'nothing'), scratch]) fs.mkdirSync(name, { recursive: true });
   fs.writeFileSync(path.join(shared, 'nothing.txt'), '');
-  const layer = options.layer && WorkspaceLayer.create(paths.workspace, disk, mode, options.layer === 'throwaway');
+  const layer = options.layer === 'new' ? WorkspaceLayer.create(paths.workspace, disk, mode) : options.layer;
   const own: Mount[] = [
     { kind: 'bind', source: shared, at: `${INSIDE}/shared`, writable: false },
     { kind: 'bind', source: scratch, at: SCRATCH_INSIDE, writable: true },
     ...(layer?.sources ?? []),
   ];
-  const layout = { mode, disk: path.join(disk, 'mounts'), isBase: options.isBase, beneath: options.base?.layers };
+  const layout = { mode, disk: path.join(disk, 'mounts'), isBase: options.isBase, beneath: options.beneath };
   fs.mkdirSync(layout.disk);
   const layers = writeLayout(folder, [...mounts, ...own], layout);
   return { folder, disk, layers, layer };

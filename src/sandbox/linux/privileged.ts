@@ -54,15 +54,17 @@ export interface Entry {
   network: boolean;
   mountTable: string;
   readOnly: string;
+  mayLeaveRunning: boolean;
 }
 
-/** Each command gets a process namespace of its own, so that nothing it starts can outlive it. */
-export function entryCommand({ mode, holder, uid, gid, network, mountTable, readOnly }: Entry): string[] {
+/** Unless it may leave processes running, a command gets a process namespace of its own, which ends with it. */
+export function entryCommand(entry: Entry): string[] {
+  const { mode, holder, uid, gid, network, mountTable, readOnly, mayLeaveRunning } = entry;
   const user = mode === 'user namespace' ? ['--user', '--preserve-credentials'] : [];
   return [
     ...elevate(mode),
     ...['nsenter', `--target=${holder}`, ...user, '--mount', '--root', '--wd', '--pid', ...(network ? [] : ['--net'])],
-    ...['unshare', '--mount', '--pid', '--ipc', '--fork', '--kill-child'],
+    ...['unshare', '--mount', '--ipc', ...(mayLeaveRunning ? [] : ['--pid', '--fork', '--kill-child'])],
     ...['sh', '-c', ENTRY_SCRIPT, 'patchbay', mountTable, readOnly],
     ...[...dropPrivilege(mode, uid, gid), 'sh', '-c', RUN_FROM_STDIN_SCRIPT],
   ];

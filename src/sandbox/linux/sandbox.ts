@@ -108,6 +108,11 @@ export class Sandbox implements SandboxBackend {
     return this.parts.layer;
   }
 
+  /** For more layers, on the same file system as these. It is removed with them. */
+  newFolder(): string {
+    return fs.mkdtempSync(path.join(this.parts.disk, 'kept-'));
+  }
+
   /** A folder that commands can write and the harness can read. */
   get scratch(): { outside: string; inside: string } {
     return { outside: path.join(this.parts.disk, 'scratch'), inside: SCRATCH_INSIDE };
@@ -119,7 +124,7 @@ export class Sandbox implements SandboxBackend {
   }
 
   wrap(launch: Launch & { env: Variables }): SpawnCommand {
-    const { argv, cwd, env, network = false, hidden = [], isLongLived } = launch;
+    const { argv, cwd, env, network = false, hidden = [], isLongLived, mayLeaveRunning = false } = launch;
     // Its process id could since have gone to a process outside the sandbox.
     if (hasExited(this.holder) || this.holder.process.stdin?.writableEnded) throw new Error('The sandbox has ended.');
     const word = (text: string): string => quote(text).replaceAll('\n', `'"$newline"'`);
@@ -137,6 +142,7 @@ export class Sandbox implements SandboxBackend {
         uid: process.getuid?.() ?? 0,
         gid: process.getgid?.() ?? 0,
         network,
+        mayLeaveRunning,
         mountTable: this.#mountTable(hidden, layer, readOnly),
         readOnly: readOnly && !this.parts.layer ? this.paths.workspace : '',
       }),
@@ -166,10 +172,13 @@ export class Sandbox implements SandboxBackend {
   }
 
   #mountTable(hidden: readonly string[], layer: WorkspaceLayer | undefined, readOnly: boolean): string {
-    const { workspace, alsoAt, gitView } = this.paths;
-    const statsOf = (file: string): fs.Stats | undefined => statOf((layer ? layer.locate(file) : file) ?? '');
+    const { workspace, tree = workspace, alsoAt, gitView } = this.paths;
+    const moved = (file: string, from: string, to: string): string =>
+      isWithin(file, from) ? path.join(to, path.relative(from, file)) : file;
+    const onHost = (file: string): string => moved(file, workspace, tree);
+    const statsOf = (file: string): fs.Stats | undefined => statOf((layer ? layer.locate(file) : onHost(file)) ?? '');
     const real = hidden
-      .map((file) => realPathOf(file) ?? file)
+      .map((file) => moved(realPathOf(onHost(file)) ?? file, tree, workspace))
       .filter(statsOf)
       .filter((file) => isWithin(path.dirname(file), workspace));
     const all = new Set(real);

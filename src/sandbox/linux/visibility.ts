@@ -12,7 +12,7 @@ import {
 } from '../credentials.js';
 import { isWithin, realPathOf, statOf } from '../paths.js';
 import { READ_ONLY_PATHS, TOOLCHAIN_ROOTS, VERSIONED_ROOT } from '../variable-lists.js';
-import { hostsWithOwnName } from './hosts.js';
+import { hostsWithOwnName, NAME_SERVER } from './hosts.js';
 import type { Mount } from './layout.js';
 
 /** The folder inside the sandbox that holds the harness's own files. */
@@ -25,6 +25,8 @@ export interface SandboxPaths {
   /** The host's environment, which says where toolchains and credentials are. */
   env: Environment;
   workspace: string;
+  /** A folder to show in the workspace's place, under a layer. */
+  tree?: string;
   /** A second place for the workspace. What the host has there is hidden. */
   alsoAt?: string;
   /** Further host paths to show read-only, and to hide. */
@@ -34,6 +36,8 @@ export interface SandboxPaths {
   binds: readonly { source: string; at: string }[];
   /** The git folder that commands see in place of the workspace's. What they write to it is thrown away. */
   gitView?: string;
+  /** The sandbox's relay answers for every name. */
+  hasNameServer?: boolean;
 }
 
 const SYSTEM = ['/usr', '/etc', '/opt', '/nix', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32'];
@@ -72,7 +76,7 @@ function linksTo(file: string): Mount[] {
 }
 
 /** The privileged programs are run from these folders, so no layer may make them writable. */
-function mayBeWritable(folder: string): boolean {
+export function mayBeWritable(folder: string): boolean {
   const isAddOn = /^\/(opt|usr\/local)\/(?!(s?bin|lib|lib64|etc)(\/|$))./.test(folder);
   return folder !== '/' && (isAddOn || !SYSTEM.some((system) => isWithin(folder, system)));
 }
@@ -88,10 +92,17 @@ function futurePathOf(file: string): string {
   return realPathOf(file) ?? path.join(futurePathOf(path.dirname(file)), path.basename(file));
 }
 
-function hostsFile(): Mount[] {
+function hostsFile(hasNameServer = false): Mount[] {
   const at = realPathOf('/etc/hosts');
-  const content = at && hostsWithOwnName(textOf(at), os.hostname());
+  // The relay reaches the other hosts that the file names, and their own addresses lead nowhere.
+  const text = at && hasNameServer ? '127.0.0.1 localhost\n::1 localhost\n' : textOf(at ?? '');
+  const content = at && hostsWithOwnName(text, os.hostname());
   return at && content ? [{ kind: 'file', at, content }] : [];
+}
+
+function resolverFile(): Mount[] {
+  const at = realPathOf('/etc/resolv.conf') ?? '/etc/resolv.conf';
+  return [{ kind: 'file', at, content: `nameserver ${NAME_SERVER}\n` }];
 }
 
 function toolchainFolders(env: Environment, isTooWide: (folder: string) => boolean): string[] {
@@ -133,7 +144,7 @@ export function dotGitOf(workspace: string): string {
 
 function gitMounts(source: string, workspace: string): Mount[] {
   return [
-    { kind: 'layer', source, at: GIT_INSIDE },
+    { kind: 'layer', source, at: GIT_INSIDE, isNeverKept: true },
     { kind: 'file', at: `${INSIDE}/git-file`, content: `gitdir: ${GIT_INSIDE}\n` },
     { kind: 'hidden', at: path.join(workspace, '.git') },
   ];
@@ -167,7 +178,8 @@ export function mountsFor(paths: SandboxPaths): Mount[] {
     ...BASE_MOUNTS,
     ...otherHomes(env).map((at): Mount => ({ kind: 'empty', at })),
     ...[...SYSTEM, '/etc/resolv.conf'].flatMap((folder) => show(folder, 'read-only', () => true)),
-    ...hostsFile(),
+    ...hostsFile(paths.hasNameServer),
+    ...(paths.hasNameServer ? resolverFile() : []),
     ...missingCaches.map((at): Mount => ({ kind: 'empty', at, isFallback: true })),
     ...pathsIn(env, [...READ_ONLY_PATHS, 'PIP_FIND_LINKS']).flatMap((file) =>
       show(file, 'read-only', (at) => !isTooWide(at)),
@@ -186,7 +198,9 @@ export function mountsFor(paths: SandboxPaths): Mount[] {
       .map(({ source, at }): Mount => ({ kind: 'stand-in', at, content: sanitizedContent(source) })),
     ...(paths.alsoAt ? [{ kind: 'empty', at: paths.alsoAt } as const] : []),
     ...linksTo(env.GITHUB_WORKSPACE ?? workspace),
-    { kind: 'bind', source: workspace, at: workspace, writable: true },
+    paths.tree
+      ? { kind: 'layer', source: paths.tree, at: workspace }
+      : { kind: 'bind', source: workspace, at: workspace, writable: true },
     ...(paths.gitView ? gitMounts(paths.gitView, workspace) : []),
     ...paths.binds.map(({ source, at }): Mount => ({ kind: 'bind', source, at, writable: false })),
   ];

@@ -1,5 +1,6 @@
 // The layer that takes what commands write in the workspace. It is mounted anew for each command, because the
-// files beneath a mounted overlay may not change, and the harness changes them between commands.
+// files beneath a mounted overlay may not change, and the harness changes them between commands. It can be read as
+// files and deletions, at the price that no folder beneath it can be renamed.
 import fs from 'node:fs';
 import path from 'node:path';
 import { isWithin, statOf } from '../paths.js';
@@ -35,17 +36,12 @@ export class WorkspaceLayer {
   }
 
   /** There is none if the workspace has mounts in it that a user namespace may not look beneath. */
-  static create(workspace: string, folder: string, mode: Mode, renames: boolean): WorkspaceLayer | undefined {
+  static create(workspace: string, folder: string, mode: Mode): WorkspaceLayer | undefined {
     const beneath = [...hostMounts()].filter(([at]) => at !== workspace && isWithin(at, workspace) && statOf(at));
     if (mode === 'user namespace' && beneath.length > 0) return undefined;
     const submounts = beneath.filter(([at]) => !isWithin(at, path.join(workspace, '.git')));
     submounts.sort(([a], [b]) => a.length - b.length);
-    return new WorkspaceLayer(workspace, folder, overlayOptions(mode, renames), submounts);
-  }
-
-  /** What was written, apart from the host's mounts. */
-  get written(): string {
-    return path.join(this.folder, 'upper-0');
+    return new WorkspaceLayer(workspace, folder, overlayOptions(mode, false), submounts);
   }
 
   /** What `mountLines` needs the sandbox to have. */

@@ -1,7 +1,7 @@
 // What a change consists of, and the tree that holds its tests without its fix.
 import { SUBMODULE_MODE, type Difference, type Entry, type Store } from '../../git/store.js';
 import type { CheckPlace, FileVersions } from '../../project/dependencies.js';
-import { decoded } from '../../project/manifests.js';
+import { decoded } from '../../text/manifests.js';
 import { changedFiles, type ChangedFile } from '../../git/changed-files.js';
 import { commandFiles, decodedVersions } from './command-files.js';
 import { holdsCommands } from './reachable-commands.js';

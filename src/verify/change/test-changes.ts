@@ -1,6 +1,6 @@
 // What a change does to the tests that were there. It reads text, so it knows conventions and not what a runner will do.
 import { isFixtureOrExample, type FileVersions } from '../../project/dependencies.js';
-import { decoded } from '../../project/manifests.js';
+import { decoded } from '../../text/manifests.js';
 import { commandFiles, decodedVersions, isToolSettings } from './command-files.js';
 import { declaredTests, type DeclaredTest } from './declared-tests.js';
 import { hasTestName, isCode, isFixture, isSnapshot, testFilesAmong } from './file-kinds.js';

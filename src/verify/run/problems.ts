@@ -62,6 +62,9 @@ function onlyCompiles({ words, tasks }: Call): boolean {
   return roleOfProgram(words) === 'build' || does(words, 'compiles');
 }
 
+export const lineOfProblem = (output: string): string | undefined =>
+  output.split('\n').find((line) => NOT_STARTED.test(startOf(line)));
+
 function isOnlyBuild(command: string): boolean {
   const working = expandScript(command, '.', NO_FILES).filter(({ words }) => !/^(cd|export|)$/.test(words[0] ?? ''));
   return working.length > 0 && working.every(onlyCompiles);

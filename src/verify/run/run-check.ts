@@ -27,6 +27,8 @@ interface CheckOptions {
   /** Globs, from the root, of JUnit XML files that the checks write. */
   testReports: readonly string[];
   redact: (text: string) => string;
+  /** Starts the command as a step of CI, in its own shell. What it leaves running is there for the later steps. */
+  argv?: readonly string[];
 }
 
 type Reports = Map<Runner, TestReport>;
@@ -45,7 +47,9 @@ async function observe(
   command: string,
   watchers: Map<Runner, Watcher>,
   env: Variables,
+  argv: CheckOptions['argv'],
 ): Promise<Observation> {
+  const { commands } = state;
   const signs: string[] = [];
   const lines: string[] = [];
   const listening = new Map(watchers);
@@ -61,7 +65,9 @@ async function observe(
       }
     }
   };
-  const result = await state.commands.runScript(command, { env, onLine });
+  const result = await (argv
+    ? commands.run(argv, commands.limits, { env: { ...commands.projectPath(), ...env }, onLine, mayLeaveRunning: true })
+    : commands.runScript(command, { env, onLine }));
   const reports: Reports = new Map();
   for (const [runner, watcher] of listening) {
     const report = await watcher.report(
@@ -133,7 +139,7 @@ function watchRunners(
   const watchers = new Map<Runner, Watcher>();
   for (const runner of RUNNERS) {
     const invocations = steps.flatMap(({ test }) => (test?.runner === runner ? test.invocation : []));
-    const env = commands.launcher.variablesFor({ env: { ...commands.projectPath(), ...added } });
+    const env = { ...commands.variables, ...added };
     const watcher = runner.watch({ state, invocations, env, script, testReports });
     watchers.set(runner, watcher);
     Object.assign(added, watcher.env);
@@ -144,20 +150,20 @@ function watchRunners(
 export async function runCheck(
   cleanState: CleanState,
   command: string,
-  { testReports, redact }: CheckOptions,
+  { testReports, redact, argv }: CheckOptions,
 ): Promise<CheckRun> {
   const state = withOwnScratch(cleanState);
   const { root, cwd } = state.commands;
-  const place = { root, directory: path.relative(root, cwd).replaceAll(path.sep, '/') };
+  const place = { root: state.treeFiles, directory: path.relative(root, cwd).replaceAll(path.sep, '/') };
   const steps = stepsOf(command, place);
   const script = steps?.map((step) => step.unreadScript ?? commandOf([step], place)).join('\n') ?? command;
 
   const { watchers, added } = watchRunners(state, steps ?? [], script, testReports);
-  const watched = await observe(state, command, watchers, added);
+  const watched = await observe(state, command, watchers, added, argv);
   // npm prints the script, with any variables that it sets itself.
   const names = Object.keys(added).filter((name) => name !== 'PATH' && !script.includes(name));
   const { result, reports, signs, lines } = mayBeCausedByGathering(watched, [state.scratch.inside, ...names])
-    ? await observe(state, command, new Map(), {})
+    ? await observe(state, command, new Map(), {}, argv)
     : watched;
 
   const { exitCode, timedOut, ms } = result;
@@ -174,7 +180,7 @@ export async function runCheck(
     const hasStopped = [...reports.values()].some(({ stoppedEarly }) => stoppedEarly);
     const withScripts = steps?.flatMap((step) => stepsOfShellScript(step) ?? step);
     const hasSkipped =
-      mayHaveSkippedSteps(command, withScripts, reports) || makeStoppedEarly(root, steps?.at(-1), result.output);
+      mayHaveSkippedSteps(command, withScripts, reports) || makeStoppedEarly(place.root, steps?.at(-1), result.output);
     if (hasStopped || (exitCode !== 0 && hasSkipped)) run.stoppedEarly = true;
   } else {
     const problem = problemOf({ command: script, exitCode, output: [...signs, result.output].join('\n') });

@@ -20,7 +20,7 @@ export type Obstacle =
   | { kind: 'not_started' | 'timed_out' | 'stopped_early'; check: CheckEvidence }
   | { kind: 'withheld' | 'dependencies'; files: string[] };
 
-/** A detected lint, type or format check that does not pass, through no fault of the change. */
+/** A detected check that runs no tests, and that does not pass, through no fault of the change. */
 export interface Excused {
   check: CheckEvidence;
   why: 'not_started' | 'timed_out' | 'nothing_new';
@@ -107,15 +107,18 @@ function testedNothing(run: CheckRun): boolean {
 export const isLint = ({ role }: Pick<CheckEvidence, 'role'>): boolean =>
   role === 'lint' || role === 'types' || role === 'format';
 
-/** Nothing unless this is a lint check that fails on the base too, and all of both outputs is known. */
+/** A detected check that runs no tests. Where it fails on the base too, only what is new in its output counts. */
+const isJudgedByLines = ({ role }: CheckEvidence): boolean => role !== undefined && role !== 'test';
+
+/** Nothing unless this is such a check, it fails on the base too, and all of both outputs is known. */
 export function newLintFindings(check: CheckEvidence): string[] | undefined {
   const { head, base } = check;
-  return isLint(check) && head.lines && base?.lines ? newFindings(head.lines, base.lines) : undefined;
+  return isJudgedByLines(check) && head.lines && base?.lines ? newFindings(head.lines, base.lines) : undefined;
 }
 
 function excuseFor(check: CheckEvidence): Excused['why'] | undefined {
   const { head, base } = check;
-  if (!isLint(check) || !base || hasPassed(head)) return undefined;
+  if (!isJudgedByLines(check) || !base || hasPassed(head)) return undefined;
   if (head.timedOut || base.timedOut) return head.timedOut && base.timedOut ? 'timed_out' : undefined;
   if (newLintFindings(check)?.length) return undefined;
   if (head.problem === 'not_started' && base.problem === 'not_started') return 'not_started';

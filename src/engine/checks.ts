@@ -1,0 +1,152 @@
+// Starts the trial beside the model's first turns, and gives the checks what it has learnt and kept.
+import { filesAt } from '../project/files.js';
+import type { Project } from '../project/project.js';
+import { plainStep } from '../project/steps.js';
+import { registryVariables, withoutSecrets } from '../sandbox/environment.js';
+import type { Layers } from '../sandbox/linux/layout.js';
+import { NO_FILES } from '../shell/expand.js';
+import { Checker } from '../verify/run/checker.js';
+import { JobRuns, type TreeFacts } from '../verify/run/job-runs.js';
+import { Trial, type TriedSetUp } from '../verify/run/trial.js';
+import type { WithCleanState } from '../workspace/clean-state.js';
+import { checkCommands } from './commands.js';
+import { Dependencies, pullRequestInstall } from './dependencies.js';
+import type { Runtime } from './runtime.js';
+import { describeFailure } from './setup.js';
+import type { Job } from './task.js';
+
+interface ChecksOptions {
+  project: Project;
+  directory: string;
+  withCleanState: WithCleanState;
+  /** The files that the job begins with. */
+  tree: string;
+  /** The configured commands that have run on them. */
+  setup: readonly string[];
+  hasTrial: boolean;
+}
+
+const BUILD_SETTINGS = /(^|\/)CMake(Lists\.txt|Presets\.json)$|\.(cmake|in)$/;
+
+export class Checks {
+  readonly runs: JobRuns;
+  readonly checker: Checker;
+  readonly dependencies: Dependencies;
+  /** Of the set-up, in words. */
+  readonly failures: string[] = [];
+  /** Where a pull request's own dependencies were installed. */
+  #ofPull: (TriedSetUp & { tree: string }) | undefined;
+  #setUp: Promise<Layers[]> | undefined;
+  #tried: Promise<void> | undefined;
+
+  private constructor(
+    private readonly runtime: Runtime,
+    private readonly job: Job,
+    private readonly options: ChecksOptions,
+    onBase: { tree: string; tracked: readonly string[] } | undefined,
+  ) {
+    const { journal, worktree, env } = runtime;
+    const { settings, baseCommit } = job;
+    const { project, directory, setup, tree } = options;
+    const { plan, prefetches } = project;
+    const hasAllowedDomains = Boolean(onBase) && settings.allowed_domains.length > 0;
+    const installs = plan.setUp.some(({ about }) => about.installs.length > 0);
+    const installed = setup.length > 0 ? tree : installs && onBase ? baseCommit : worktree.checkout.head;
+    const mayInstall = hasAllowedDomains && (installs || setup.length > 0);
+    this.dependencies = new Dependencies(runtime, [installed], mayInstall, { checks: checkCommands(plan), directory });
+
+    const withCleanState = this.dependencies.installingIn(options.withCleanState, setup);
+    const common = {
+      journal,
+      directory,
+      baseCommit: job.target?.commit ?? baseCommit,
+      testReports: settings.test_reports,
+      plan,
+      withCleanState,
+    };
+    const stepLimitMs = settings.verify_timeout_minutes * 60_000;
+    this.runs = new JobRuns({
+      ...common,
+      root: worktree.root,
+      trial: onBase && new Trial({ ...common, ...onBase, baseCommit, prefetches, stepLimitMs }),
+      registries: withoutSecrets(registryVariables(env), journal.redactor),
+      hasAllowedDomains,
+      factsOf: (of) => this.#factsOf(of),
+      onFailedInstall: (of, run) => this.dependencies.noteFailure(of, run),
+    });
+    this.checker = new Checker(this.runs);
+  }
+
+  static async open(runtime: Runtime, job: Job, options: ChecksOptions): Promise<Checks> {
+    const { worktree } = runtime;
+    if (!options.hasTrial) return new Checks(runtime, job, options, undefined);
+    const [tree, { paths }] = await Promise.all([
+      worktree.asLaidOut(job.baseCommit),
+      filesAt(worktree.store, job.baseCommit),
+    ]);
+    const checks = new Checks(runtime, job, options, { tree, tracked: paths });
+    // Whoever needs it meets its failure.
+    checks.setUp().catch(() => undefined);
+    return checks;
+  }
+
+  get trial(): Trial | undefined {
+    return this.runs.options.trial;
+  }
+
+  /** When the dependencies are there. Gives all that installing them wrote, the uppermost first. */
+  setUp(): Promise<Layers[]> {
+    return (this.#setUp ??= this.#install());
+  }
+
+  /** When every job has been tried, and run on `base` too. The first call starts that. */
+  tryOnBase(base: string): Promise<void> {
+    return (this.#tried ??= this.setUp().then(() => this.checker.tryOnBase(base)));
+  }
+
+  async #install(): Promise<Layers[]> {
+    const { trial, runtime, job, options } = this;
+    const steps = options.project.plan.setUp;
+    if (!trial || steps.length === 0) return [];
+    const setUp = await trial.setUp();
+    const place = { checks: checkCommands(options.project.plan), directory: options.directory };
+    const again = await pullRequestInstall(runtime.worktree.store, job, options.project.installs, options.tree, place);
+    const more = (again?.commands ?? []).map((command) => {
+      const step = plainStep({ command, source: 'the pull request' }, 'manifest', NO_FILES, options.directory);
+      return { ...step, about: { ...step.about, onlyInstalls: true } };
+    });
+    const tree = again && (await runtime.worktree.asLaidOut(again.tree));
+    const ofPull = tree ? await trial.install(more, tree, setUp.asWritten) : undefined;
+
+    const failed = [...steps, ...more].filter(
+      (step) => step.about.onlyInstalls && trial.observations.get(step)?.run.exitCode !== 0,
+    );
+    for (const run of failed.flatMap((step) => trial.observations.get(step)?.run ?? [])) {
+      this.failures.push(describeFailure(run));
+      const text = `The detected set-up ${describeFailure(run)}. Name the right commands in setup, or set it to none.`;
+      runtime.journal.emit({ type: 'notice', text });
+    }
+    // After a failed second install, what the first one installed is all that can be counted on.
+    if (!tree || !ofPull || failed.some((step) => more.includes(step))) return [setUp.whole];
+    this.#ofPull = { ...ofPull, tree };
+    this.dependencies.installed.unshift(tree);
+    return [ofPull.whole, setUp.whole];
+  }
+
+  async #factsOf(tree: string): Promise<TreeFacts> {
+    await this.setUp();
+    const { dependencies, trial } = this;
+    const tried = trial?.options.tree ?? tree;
+    const differences = tried === tree ? [] : await this.runtime.worktree.store.differences(tried, tree);
+    const matches = async (installed: string[]): Promise<boolean> =>
+      (await dependencies.differing(tree, installed)).length === 0;
+    const isInstallable = dependencies.mayInstall && !(await matches(dependencies.installed));
+    const isSame = await matches([tried]);
+    return {
+      dependencies: isSame ? 'same' : isInstallable ? 'installable' : 'other',
+      layers: isSame ? undefined : this.#ofPull?.installed,
+      added: differences.flatMap(({ path, before }) => (before ? [] : path)),
+      outdatesObjects: differences.some(({ path, after }) => !after || BUILD_SETTINGS.test(path)),
+    };
+  }
+}

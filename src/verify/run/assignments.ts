@@ -1,0 +1,16 @@
+import type { Variables } from '../../sandbox/environment.js';
+
+/** The format of `GITHUB_ENV` and `GITHUB_OUTPUT`: `NAME=value`, or `NAME<<END` and the lines up to `END`. */
+export function parseAssignments(text: string): Variables {
+  const lines = text.replaceAll('\0', '').split(/\r?\n/);
+  const pairs: [string, string][] = [];
+  for (let index = 0; index < lines.length; index++) {
+    const [, name, sign, rest = ''] = /^(.+?)(=|<<)(.*)$/.exec(lines[index] ?? '') ?? [];
+    if (!name) continue;
+    const end = sign === '=' ? index : lines.indexOf(rest, index + 1);
+    if (end < 0) break;
+    pairs.push([name, sign === '=' ? rest : lines.slice(index + 1, end).join('\n')]);
+    index = end;
+  }
+  return Object.fromEntries(pairs);
+}

@@ -1,0 +1,113 @@
+// Runs a job on the change, sets each step beside its run on the base, and sorts the checks from the other steps.
+import { isPreparation, type CheckJob, type Step } from '../../project/project.js';
+import type { CheckEvidence, StepAccount } from '../evidence.js';
+import { hasPassed, isLint, namedFailures } from '../verdict/verdict.js';
+import { whyCannotWork } from './cannot-work.js';
+import type { StepRun } from './job-run.js';
+import { KEPT, type JobRuns } from './job-runs.js';
+
+/** A step that judges the change. */
+export interface Check extends CheckEvidence {
+  job: CheckJob;
+  step: Step;
+  /** As it was run with the change. */
+  script: StepRun['script'];
+}
+
+export interface JobResult {
+  checks: Check[];
+  accounts: StepAccount[];
+}
+
+export function accountOf(
+  { source, command, about }: Step,
+  more: Pick<StepAccount, 'outcome' | 'reason'>,
+): StepAccount {
+  const mayCheck = more.outcome === 'cannot_work' && !about.onlyInstalls && !about.isHousekeeping;
+  return { source, command, ...more, ...(mayCheck && { mayCheck }), ...(about.role === 'test' && { isTest: true }) };
+}
+
+function checkOf(job: CheckJob, step: Step, { run: head, script }: StepRun, base?: StepRun): Check {
+  const role: Check['role'] = (head.tests ?? base?.run.tests) ? 'test' : (step.about.role ?? 'other');
+  const detected = step.origin !== 'settings' && { role, source: step.source };
+  return { job, step, script, ...detected, head, base: base?.run, withoutFix: [] };
+}
+
+export class JobChecks {
+  /** The base is the same in every round of feedback. */
+  readonly #onBase = new Map<string, Map<Step, StepRun | string>>();
+
+  constructor(private readonly runs: JobRuns) {}
+
+  /** The job's runs on `base` without the network, at least up to `last`. */
+  async offline(job: CheckJob, base: string, last = job.steps.at(-1)): Promise<Map<Step, StepRun | string>> {
+    const known = this.#onBase.get(base) ?? new Map<Step, StepRun | string>();
+    this.#onBase.set(base, known);
+    if (last && !known.has(last))
+      for (const [step, run] of await this.runs.whole(job, base, 'Check before the change', last)) known.set(step, run);
+    return known;
+  }
+
+  /** Whether the trial's runs of the job are those of the verdict's base. */
+  isTriedOn(job: CheckJob, base: string): boolean {
+    return this.runs.options.trial?.options.tree === base && !job.isOffline;
+  }
+
+  async run(job: CheckJob, tree: string, base: string): Promise<JobResult> {
+    const { trial } = this.runs.options;
+    const { dropped, hasCopies } = (await trial?.tryJob(job)) ?? {};
+    const without = (reason: string): JobResult => ({
+      checks: [],
+      accounts: job.steps.map((step) => accountOf(step, { outcome: 'cannot_work', reason })),
+    });
+    if (dropped) return without(dropped);
+    if (!this.isTriedOn(job, base)) await this.offline(job, base);
+    const heads = await this.runs.whole(job, tree, 'Check');
+    const installsCopy = hasCopies || (trial?.startsFromSetUp(job) && (await trial.setUp()).hasCopies);
+    if (installsCopy && job.steps.some((step) => this.runs.isStale(step)))
+      return without('its job installs a copy of the project, which it cannot make again without the network');
+
+    const inDoubt = job.steps.filter((step) => this.#isInDoubt(step, heads.get(step)));
+    const offline =
+      this.isTriedOn(job, base) && inDoubt.length === 0 ? undefined : await this.offline(job, base, inDoubt.at(-1));
+    const result: JobResult = { checks: [], accounts: [] };
+    let after: string | undefined;
+    for (const [step, head] of heads) {
+      const account = (outcome: StepAccount['outcome'], reason?: string): void =>
+        void result.accounts.push(accountOf(step, { outcome, reason }));
+      if (typeof head === 'string') {
+        account(
+          head === KEPT ? 'kept' : trial?.endedSteps.has(step) ? 'cannot_work' : 'not_run',
+          head === KEPT ? undefined : head,
+        );
+        continue;
+      }
+      const observed = trial?.observations.get(step);
+      const before = this.isTriedOn(job, base) && !inDoubt.includes(step) ? observed : offline?.get(step);
+      const onBase = typeof before === 'string' ? undefined : before;
+      const cause = whyCannotWork({ step, head, base: onBase, trial: observed, after });
+      if (cause) {
+        account('cannot_work', cause);
+        if (!isLint(step.about) && step.about.role !== 'test') after ??= step.command;
+      } else if (step.mayFail && !hasPassed(head.run)) {
+        account('ignored');
+      } else {
+        account(hasPassed(head.run) ? 'passed' : 'failed');
+        const isRoutine = isPreparation(step) && step.origin !== 'settings' && hasPassed(head.run) && !head.run.tests;
+        if (!isRoutine || (onBase && !hasPassed(onBase.run))) result.checks.push(checkOf(job, step, head, onBase));
+      }
+    }
+    return result;
+  }
+
+  /** It fails now and did better in the trial, where it had the network and nothing that was kept. */
+  #isInDoubt(step: Step, head: StepRun | string | undefined): boolean {
+    const observed = this.runs.options.trial?.observations.get(step);
+    if (!observed || typeof head !== 'object' || hasPassed(head.run) || step.mayFail) return false;
+    const passed = new Set(observed.run.tests?.flatMap(({ id, status }) => (status === 'passed' ? id : [])));
+    const failures = namedFailures(head.run);
+    if (failures.some(({ status }) => status === 'failed'))
+      return observed.fetched && failures.some(({ id }) => passed.has(id));
+    return observed.fetched || (hasPassed(observed.run) && !isLint(step.about) && failures.length === 0);
+  }
+}
