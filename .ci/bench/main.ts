@@ -1,4 +1,4 @@
-// npm run bench [-- --compare] [--rounds N] [--only job|skip|sandbox|reset|checks|growth]
+// npm run bench [-- --compare] [--rounds N] [--only job|skip|sandbox|reset|checks|compiled|growth]
 // Installs what is asked for, then measures in a network namespace that has only loopback.
 import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';

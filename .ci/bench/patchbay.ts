@@ -37,6 +37,7 @@ export interface Setting {
   /** The run is no measurement unless it ends so. */
   result?: string;
   verification?: string;
+  onLog?: (log: string) => void;
 }
 
 /** The built action, from its start to the end of its post step, against the demo's stand-in for GitHub. */
@@ -47,6 +48,7 @@ export async function runPatchbay({
   comment = '/agent fix',
   result = 'opened',
   verification,
+  onLog,
 }: Setting = {}): Promise<Sample> {
   const root = fs.mkdtempSync(path.join(os.tmpdir(), 'run-'));
   const repository = new Repository(path.join(root, 'origin.git'), isolatedEnvironment(process.env, root), 'main');
@@ -67,6 +69,7 @@ export async function runPatchbay({
         env: { ANTHROPIC_BASE_URL: url },
         timeoutMs: 600_000,
       });
+      onLog?.(main.log);
       if (
         outputs.result !== result ||
         outputs.stop_reason !== 'finished' ||

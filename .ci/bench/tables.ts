@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { table } from '../../src/text/markdown.js';
 import { runClaudeCode, versionOf, type Installed } from './claude-code.js';
+import { COMPILED, timeJudging } from './compiled.js';
 import { DIST, JOB, runPatchbay, type Setting } from './patchbay.js';
 import { timeResets } from './reset.js';
 import { median, type Sample } from './probe.js';
@@ -97,10 +98,11 @@ async function checks(): Promise<void> {
     `test('${name}', () => ${body});\n`;
   const slow = suite('is slow', `new Promise((resolve) => setTimeout(resolve, ${SLOW_SUITE_MS}))`);
   const content = suite('adds parts', "assert.equal(parseDuration('1h30m'), 5_400_000)");
+  const untilTrialEnds = { name: 'bash', input: { command: `sleep ${SLOW_SUITE_MS / 1000 + 3}` } };
   const { firstRequestMs, stepMs, totalMs } = await runPatchbay({
     files: { 'test/slow.test.js': slow, 'test/parts.js': '' },
-    calls: [{ name: 'write_file', input: { path: 'test/new.test.js', content } }, ...JOB.slice(3, 4)],
-    inputs: { verify: 'node --test' },
+    calls: [{ name: 'write_file', input: { path: 'test/new.test.js', content } }, ...JOB.slice(3, 4), untilTrialEnds],
+    inputs: { verify: 'node --test', allowed_commands: 'sleep *' },
     verification: 'fail_then_pass',
   });
   const checksMs = stepMs.reduce((left, step) => left - step, totalMs - firstRequestMs);
@@ -108,6 +110,15 @@ async function checks(): Promise<void> {
     ['The slow test', 'Checks, proof and publishing', 'Ratio'],
     [[ms(SLOW_SUITE_MS), ms(checksMs), `${(checksMs / SLOW_SUITE_MS).toFixed(2)}×`]],
   );
+}
+
+async function compiled(): Promise<void> {
+  const rows = [];
+  for (const [name, project] of Object.entries(COMPILED)) {
+    const { coldMs, warmMs, judgingMs } = await timeJudging(project);
+    rows.push([name, ms(coldMs), ms(warmMs), ms(judgingMs), `${(judgingMs / warmMs).toFixed(2)}×`]);
+  }
+  print(['', 'The trial', 'One warm run', 'Judging and publishing', 'Ratio'], rows);
 }
 
 async function growth(): Promise<void> {
@@ -163,6 +174,7 @@ export async function measure(rounds: number, only: string | undefined, other: I
     sandbox,
     reset: () => reset(rounds),
     checks,
+    compiled,
     growth,
   };
   for (const [name, part] of Object.entries(parts)) if (!only || only === name) await part();

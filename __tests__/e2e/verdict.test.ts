@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { suite } from '../support/ci.js';
 import {
   answer,
   atOnce,
@@ -13,17 +14,6 @@ import {
 } from '../support/index.js';
 
 const inputs = { verify: 'node --test' };
-
-function suite(tests: Record<string, string>): string {
-  const head =
-    "const test = require('node:test'), { ok } = require('node:assert'), { pageCount } = require('../src/pages.js');\n";
-  return (
-    head +
-    Object.entries(tests)
-      .map(([name, condition]) => `test('${name}', () => ok(${condition}));\n`)
-      .join('')
-  );
-}
 
 test('an old failure is told once, and a later round is judged against the merge base', async () => {
   const s = await scenario({
