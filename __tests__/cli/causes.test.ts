@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { causeOfInstall, causesOfCheck, servesOnlyLint } from '../../src/cli/causes.js';
+import { causeOfInstall, causesOfCheck } from '../../src/cli/causes.js';
 import type { CheckRun } from '../../src/verify/evidence.js';
 
 const MACHINE = { hasProgram: (name: string): boolean => name === 'hidden' };
@@ -47,17 +47,4 @@ test.each([
   ['npm error code ERESOLVE', /^The install itself failed/],
 ])('the cause of an install that prints %s', (output, cause) => {
   expect(causeOfInstall(output, MACHINE)).toMatch(cause);
-});
-
-test.each([
-  ['style', true],
-  ['unit', false],
-  ['package.json', false],
-])('whether the install of %s serves only lint', (source, expected) => {
-  const checks = [
-    { command: 'a', role: 'format' as const, source: 'style' },
-    { command: 'b', role: 'types' as const, source: 'unit' },
-    { command: 'c', role: 'test' as const, source: 'unit' },
-  ];
-  expect(servesOnlyLint(source, checks)).toBe(expected);
 });

@@ -6,14 +6,16 @@ import { parse, stringify } from 'yaml';
 import { copyService } from '../../src/cli/service-containers.js';
 import { copyAction } from '../../src/cli/setup-actions.js';
 import { copyFromCi, jobsBehind, workflowText } from '../../src/cli/workflow-file.js';
-import { readWorkflows, type CiJob } from '../../src/project/ci/workflows.js';
+import type { PlannedJob } from '../../src/project/ci/jobs.js';
+import { detectProject } from '../../src/project/detect.js';
+import { filesOf, OPTIONS } from '../support/repository-files.js';
 
 const EXAMPLE = fs.readFileSync(path.join(import.meta.dirname, '../../examples/agent.yml'), 'utf8');
 const FILE = '.github/workflows/ci.yml';
 
-async function jobsOf(jobs: object): Promise<CiJob[]> {
+async function jobsOf(jobs: object): Promise<PlannedJob[]> {
   const text = stringify({ on: 'pull_request', jobs });
-  return (await readWorkflows({ paths: [FILE], isExecutable: () => false, read: () => Promise.resolve(text) })).jobs;
+  return (await detectProject(filesOf({ [FILE]: text }), OPTIONS)).ciJobs;
 }
 
 test.each<[string, Record<string, string>, object | undefined]>([
@@ -53,19 +55,23 @@ test('a service whose image needs a login is not copied', () => {
 });
 
 test("the tests' job gives the version, the others add components, and an unused job gives nothing", async () => {
-  const rust = (inputs: object): object => ({ steps: [{ uses: 'dtolnay/rust-toolchain@master', with: inputs }] });
+  const rust = (inputs: object, run: string): object => ({
+    steps: [{ uses: 'dtolnay/rust-toolchain@master', with: inputs }, { run }],
+  });
   const jobs = await jobsOf({
-    format: rust({ toolchain: 'nightly', components: 'rustfmt' }),
-    unit: rust({ toolchain: 'stable' }),
+    format: rust({ toolchain: 'nightly', components: 'rustfmt' }, 'cargo fmt --check'),
+    unit: rust({ toolchain: 'stable' }, 'cargo test'),
     docs: { steps: [{ uses: 'actions/setup-python@v6' }] },
   });
-  const checks = [
-    { command: 'cargo fmt --check', role: 'format' as const, source: `${FILE}, job format` },
-    { command: 'cargo test', role: 'test' as const, source: `${FILE}, job unit` },
-  ];
-  expect(copyFromCi(jobsBehind(jobs, { checks, setup: [] }), false).steps).toEqual([
+  expect(copyFromCi(jobsBehind(jobs), false).steps).toEqual([
     { uses: 'dtolnay/rust-toolchain@master', with: { toolchain: 'stable', components: 'rustfmt' } },
   ]);
+});
+
+test('what the tests install with apt becomes a step before Patchbay', async () => {
+  const jobs = await jobsOf({ unit: { steps: [{ run: 'sudo apt install -y libpq-dev jq' }, { run: 'pytest' }] } });
+  const { steps } = parse(workflowText(EXAMPLE, copyFromCi(jobsBehind(jobs), false))).jobs.agent;
+  expect(steps.at(-2)).toEqual({ run: 'sudo apt-get update && sudo apt-get install -y libpq-dev jq' });
 });
 
 test('whatever is copied stays text in its place', () => {
@@ -74,7 +80,8 @@ test('whatever is copied stays text in its place', () => {
   const property = fc.property(texts, (text) => {
     const step = { uses: 'actions/setup-go@v6', with: { 'go-version': text } };
     const services = { db: { image: text } };
-    const job = parse(workflowText(EXAMPLE, { steps: [step], services, ports: [], remarks: [] })).jobs.agent;
+    const job = parse(workflowText(EXAMPLE, { steps: [step], packages: [], services, ports: [], remarks: [] })).jobs
+      .agent;
     expect([job.services, job.steps.slice(1, -1)]).toEqual([services, [step]]);
   });
   fc.assert(property, { seed: 1, numRuns: 60 });

@@ -1,13 +1,14 @@
 import { describe, expect, test } from '@jest/globals';
-import fc from 'fast-check';
 import { matrixEntries } from '../../src/project/ci/matrix.js';
-import { statementsOf } from '../../src/project/ci/script.js';
-import { readWorkflows, type Workflows } from '../../src/project/ci/workflows.js';
-import { filesOf } from '../support/repository-files.js';
+import { triggerOf } from '../../src/project/ci/triggers.js';
+import { detectProject } from '../../src/project/detect.js';
+import type { Plan } from '../../src/project/project.js';
+import { filesOf, OPTIONS } from '../support/repository-files.js';
 
 const CI = '.github/workflows/ci.yml';
-const read = (files: Record<string, string>): Promise<Workflows> => readWorkflows(filesOf(files), 'main');
-const scripts = ({ jobs }: Workflows): string[] => jobs.flatMap(({ steps }) => steps.map(({ run }) => run));
+const read = async (files: Record<string, string>): Promise<Plan> =>
+  (await detectProject(filesOf(files), OPTIONS)).plan;
+const scripts = ({ jobs }: Plan): string[] => jobs.flatMap(({ steps }) => steps.map(({ command }) => command));
 const job = (steps: string, on = 'pull_request'): string => `on: ${on}\njobs:\n  a:\n    steps: [${steps}]\n`;
 
 describe('which workflows are read', () => {
@@ -15,6 +16,8 @@ describe('which workflows are read', () => {
     ['[push, pull_request]', true],
     ['push', true],
     ['{ push: { tags: [v*] } }', false],
+    ['{ push: { tags-ignore: [v*] } }', false],
+    ['{ push: { tags: [v*], branches-ignore: [wip] } }', true],
     ['{ push: { branches: ["**", "!main"] } }', false],
     ['{ pull_request: { types: [closed] } }', false],
     ['pull_request_target', false],
@@ -23,7 +26,7 @@ describe('which workflows are read', () => {
     expect(scripts(await read({ [CI]: job('{ run: make }', on) }))).toEqual(isRead ? ['make'] : []);
   });
 
-  test('a push workflow counts only if no pull request workflow checks anything', async () => {
+  test('a push workflow counts only if no pull request workflow tests', async () => {
     const push = { '.github/workflows/push.yml': job('{ run: make test-all }', 'push') };
     expect(scripts(await read({ ...push, [CI]: job('{ run: make test }') }))).toEqual(['make test']);
     expect(scripts(await read({ ...push, [CI]: job('{ run: ./label }') }))).toContain('make test-all');
@@ -59,7 +62,10 @@ runs:
   using: composite
   steps: [{ run: '\${{ inputs.tool }} \${{ inputs.task }}', working-directory: '\${{ inputs.folder }}' }]`,
   });
-  expect(found.jobs[0]?.steps).toMatchObject([{ run: 'make unit', directory: 'web', env: { A: '1', B: '2' } }]);
+  const state = { root: '/repo', baseCommit: 'abc', env: {}, resultOf: () => undefined };
+  expect(found.jobs[0]?.steps.map((step) => step.resolve(state))).toMatchObject([
+    { text: 'make unit', directory: 'web', env: { A: '1', B: '2' } },
+  ]);
 });
 
 test('an action that uses itself is read once', async () => {
@@ -73,11 +79,13 @@ test.each([
   ["${{ runner.os == 'Linux' && !cancelled() }}", 'runs'],
   ['failure()', 'skipped'],
   ["steps.cache.outputs.cache-hit != 'true'", 'runs'],
-  ["needs.changes.outputs.web == 'true'", 'runs'],
-  ["steps.x.outputs.y && github.ref == 'refs/heads/main'", 'skipped'],
-  ['steps.x.outputs.y', 'undecided'],
+  ["needs.changes.outputs.web == 'true'", 'undecided'],
+  ["steps.cache.outputs.y && github.ref == 'refs/heads/main'", 'skipped'],
+  ['steps.cache.outputs.y', 'undecided'],
+  ['steps.absent.outputs.y', 'skipped'],
 ])('if: %s', async (condition, outcome) => {
-  const step = (await read({ [CI]: job(`{ run: make, if: "${condition}" }`) })).jobs[0]?.steps[0];
+  const step = (await read({ [CI]: job(`{ id: cache, uses: actions/cache@v4 }, { run: make, if: "${condition}" }`) }))
+    .jobs[0]?.steps[0];
   expect(step ? (step.undecided ? 'undecided' : 'runs') : 'skipped').toBe(outcome);
 });
 
@@ -95,22 +103,74 @@ test.each([
   expect(matrixEntries(matrix)[0]).toEqual(entry);
 });
 
-describe('splitting a script', () => {
-  test.each([
-    ['a && b; c # d', ['a', 'b', 'c']],
-    ['a \\\n  -x |\n b', ['a -x |\n b']],
-    ['a "b && $(c "d;e")" \'f\ng\'', ['a "b && $(c "d;e")" \'f\ng\'']],
-    ['[ -f a ] && b\nc && d || e', ['[ -f a ] && b', 'c && d || e']],
-    ['if a; then\n b\nfi\nc', ['if a; then\n b\nfi', 'c']],
-    ['case $a in\n b) c;;\nesac\nd', ['case $a in\n b) c;;\nesac', 'd']],
-    ["cat > a <<'END'\nb\nEND\nc 2>&1", ["cat > a <<'END'\nb\nEND", 'c 2>&1']],
-  ])('%j', (script, parts) => {
-    expect(statementsOf(script).map(({ text }) => text)).toEqual(parts);
-  });
+test.each<[Record<string, string[]>, string[], boolean]>([
+  [{ paths: ['src/**'] }, ['README.md', 'src/a/.b.js'], true],
+  [{ paths: ['src/**'] }, ['lib/src/a.js'], false],
+  [{ paths: ['*.js'] }, ['src/a.js'], false],
+  [{ paths: ['**.js'] }, ['src/a/b.js'], true],
+  [{ paths: ['src/**', '!**.md'] }, ['src/a/README.md'], false],
+  [{ paths: ['src/**', '!**.md', 'src/spec.md'] }, ['src/spec.md'], true],
+  [{ paths: ['app/(shop)/**'] }, ['app/(shop)/page.js'], true],
+  [{ paths: ['a'.repeat(5000)] }, ['src/a.js'], true],
+  [{ 'paths-ignore': ['**.md'] }, ['README.md', 'docs/a/b.md'], false],
+  [{ 'paths-ignore': ['**.md'] }, ['README.md', 'a.js'], true],
+  [{ 'paths-ignore': ['docs/**', '!docs/conf.py'] }, ['docs/conf.py'], true],
+])('filter %#: whether a job runs for a change', (filter, changed, runs) => {
+  expect(triggerOf({ on: { pull_request: filter } }, 'main')?.runsFor?.(changed)).toBe(runs);
+});
 
-  test('any text gives parts of that text', () => {
-    const script = fc.string({ unit: fc.constantFrom(...'a \n"\'`$(){}<>&|;#'), maxLength: 60 });
-    const isMadeOfParts = (text: string): boolean => statementsOf(text).every((part) => text.includes(part.text));
-    expect(fc.check(fc.property(script, isMadeOfParts), { seed: 1 }).counterexample).toBeNull();
+describe('a workflow that is too large is planned in part, and soon', () => {
+  const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
+    Array.from({ length: count }, (_, index) => make(index));
+  const named = (count: number, make: (index: number) => unknown): object =>
+    Object.fromEntries(times(count, (index) => [`a${index}`, make(index)]));
+  const workflow = (jobs: object, on = 'pull_request'): string => JSON.stringify({ on, jobs });
+  const strategy = { matrix: named(4, () => times(30, String)) };
+  const steps = (count: number): object[] =>
+    times(count, (index) => ({ id: `s${index}`, run: 'make ${{ matrix.a3 }}' }));
+  const levels = (file: (level: number) => [string, string]): Record<string, string> =>
+    Object.fromEntries(times(12, file));
+
+  test.each<[string, Record<string, string>, RegExp]>([
+    [
+      'a huge matrix',
+      { [CI]: workflow({ a: { strategy: { matrix: named(40, () => times(500, String)) }, steps: steps(3) } }) },
+      /entries are read/,
+    ],
+    ['many matrices', { [CI]: workflow(named(300, () => ({ strategy, steps: steps(2) }))) }, /entries are read/],
+    ['too many steps, in a matrix', { [CI]: workflow({ a: { strategy, steps: steps(5500) } }) }, /first 5000 steps/],
+    [
+      'actions that each use the next many times',
+      {
+        [CI]: job('{ uses: ./a0 }'),
+        ...levels((level) => [
+          `a${level}/action.yml`,
+          JSON.stringify({
+            runs: { using: 'composite', steps: [...steps(5), ...times(5, () => ({ uses: `./a${level + 1}` }))] },
+          }),
+        ]),
+      },
+      /nested too deeply/,
+    ],
+    [
+      'workflows that each call the next many times, in a matrix',
+      levels((level) => [
+        `.github/workflows/${level}.yml`,
+        workflow(
+          named(5, (index) =>
+            index ? { strategy, uses: `./.github/workflows/${level + 1}.yml` } : { steps: steps(2) },
+          ),
+          level ? 'workflow_call' : 'pull_request',
+        ),
+      ]),
+      /nested too deeply/,
+    ],
+  ])('%s', async (_, files, reason) => {
+    // Processor time, which a busy machine does not stretch.
+    const before = process.cpuUsage();
+    const { jobs, leftOut } = await read(files);
+    expect(process.cpuUsage(before).user / 1e6).toBeLessThan(20);
+    expect(jobs.length).toBeGreaterThan(0);
+    expect(leftOut.some((left) => reason.test(left.reason))).toBe(true);
   });
 });

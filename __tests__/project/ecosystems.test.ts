@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { fromManifests, installOf } from '../../src/project/ecosystems/index.js';
-import type { DetectOptions, Project, Step } from '../../src/project/project.js';
+import { fromManifests, type Manifests } from '../../src/project/ecosystems/index.js';
+import type { Command, DetectOptions } from '../../src/project/project.js';
 import { filesOf, OPTIONS } from '../support/repository-files.js';
 
 type Tree = Record<string, string>;
@@ -9,8 +9,8 @@ const manifest = (more = {}): string => JSON.stringify({ scripts: { test: 'jest'
 const scripts = (more: Tree): Tree => ({ 'package.json': manifest({ scripts: more }) });
 const needy = (more = {}): Tree => ({ 'package.json': manifest({ dependencies: { a: '1' }, ...more }) });
 const only = (...programs: string[]): Partial<DetectOptions> => ({ hasProgram: (name) => programs.includes(name) });
-const commandsOf = (steps?: Step[]): string[] | undefined => steps?.map(({ command }) => command);
-const detect = (files: Tree, options?: Partial<DetectOptions>): Promise<Omit<Project, 'leftOut'>> =>
+const commandsOf = (steps: Command[]): string[] => steps.map(({ command }) => command);
+const detect = (files: Tree, options?: Partial<DetectOptions>): Promise<Manifests> =>
   fromManifests(filesOf(files), { ...OPTIONS, ...options });
 
 const PYTEST = { 'tests/test_a.py': '' };
@@ -218,7 +218,7 @@ test.each<[string, Tree, Partial<DetectOptions>, unknown[]]>([
     ['cargo fetch', 'go mod download'],
   ],
 ])('the set-up of %s', async (_name, files, options, setup) => {
-  expect(commandsOf((await detect(files, options)).setup)).toEqual(setup);
+  expect(commandsOf((await detect(files, options)).installs)).toEqual(setup);
 });
 
 test.each<[string, Tree, boolean]>([
@@ -232,39 +232,16 @@ test.each<[string, Tree, boolean]>([
   ['Bundler', { Gemfile: '', 'a.rb': '' }, false],
   ['Maven', { 'pom.xml': '' }, false],
 ])('whether %s can install again and run no code', async (_name, files, can) => {
-  const { setup } = await detect(files);
-  expect(setup.every(({ withoutScripts }) => withoutScripts)).toBe(can);
+  const { installs } = await detect(files);
+  expect(installs.every(({ withoutScripts }) => withoutScripts)).toBe(can);
 });
 
-test.each<[string, string[] | undefined]>([
-  ['npm test', undefined],
-  ['yarn --version', undefined],
-  ['yarn build', undefined],
-  ['npm run install', undefined],
-  ['uv run pytest', undefined],
-  ['npm ci && npm publish', undefined],
-  ['HUSKY=0 npm ci', ['HUSKY=0 npm ci']],
-  ['npm install', ['npm install --no-save']],
-  ['npm --prefix web ci', ['npm --prefix web ci']],
-  ['yarn', ['yarn --pure-lockfile']],
-  ['npm i -g pnpm@9', ['npm i -g pnpm@9 --prefix ~/.local']],
-  ['corepack enable', []],
-  ['uv sync --locked', ['uv sync --locked']],
-  ['pip install --user -e ".[test]"', [VENV, `${PIP} -e ".[test]"`]],
-  ['python -Im pip install "a==$V"', [VENV, `${PIP} "a==$V"`]],
-  ['uv pip install --system a', [VENV, 'uv pip install --python .venv/bin/python a']],
-  ['pipx install poetry==2.1', [expect.stringContaining('poetry-venv') as unknown as string]],
-  ['go mod download', []],
-])("CI's %s", async (command, steps) => {
-  const files = filesOf({ ...needy(), 'web/package.json': manifest({ dependencies: { a: '1' } }), 'uv.lock': '' });
-  expect(commandsOf(await installOf(command, '.', files, { ...OPTIONS, ...only('yarn', 'uv') }))).toEqual(steps);
-});
-
-test("an install in a folder of CI's enters it, and is known by what it leaves there", async () => {
-  const files = filesOf({ 'web/package.json': manifest({ dependencies: { a: '1' } }) });
-  expect(await installOf('npm ci', 'web', files, OPTIONS)).toMatchObject([
-    { command: 'cd web && npm ci', leaves: ['web/node_modules', 'web/.pnp.cjs'] },
-  ]);
+test('an install in a folder enters it, and is known by what it leaves there', async () => {
+  const { installs } = await detect({
+    'web/package.json': manifest({ dependencies: { a: '1' } }),
+    'web/package-lock.json': '',
+  });
+  expect(installs).toMatchObject([{ command: 'cd web && npm ci', leaves: ['web/node_modules', 'web/.pnp.cjs'] }]);
 });
 
 test('the nearest lock file names the package manager', async () => {

@@ -3,7 +3,7 @@ import { forDirectory, forPullRequest, inOrder, noteOtherVersions } from './ci/c
 import { planJob, type PlannedJob } from './ci/jobs.js';
 import { readWorkflows } from './ci/workflows.js';
 import { fromManifests, type Manifests } from './ecosystems/index.js';
-import { withScriptFiles } from './files.js';
+import { ScriptReader } from './files.js';
 import { planOf, type PlanOptions } from './plan.js';
 import type { DetectOptions, Project, RepositoryFiles } from './project.js';
 
@@ -30,30 +30,29 @@ export async function detectProject(
     fromManifests(files, options),
     readWorkflows(files, options.baseBranch ?? 'main'),
   ]);
-  return withScriptFiles(files, (scripts) => {
-    const all = workflows.jobs.flatMap((job) => planJob(job, scripts, options));
-    const taken = forPullRequest(all.filter(({ ci }) => ci.trigger));
-    const jobs = inOrder(taken.map((job) => forDirectory(job, options.directory)));
-    noteOtherVersions(jobs);
-    const agentSetUp = all.filter(({ ci }) => !ci.trigger);
-    const sources = { files: scripts, jobs, agentSetUp, manifests, leftOut: workflows.leftOut };
-    const plan = planOf(sources, { ...options, installed: installedToolchains(manifests, options) });
+  const reader = new ScriptReader(files);
+  const all = (await Promise.all(workflows.jobs.map((job) => planJob(job, reader, options)))).flat();
+  const taken = forPullRequest(all.filter(({ ci }) => ci.trigger));
+  const jobs = inOrder(taken.map((job) => forDirectory(job, options.directory)));
+  noteOtherVersions(jobs);
+  const agentSetUp = all.filter(({ ci }) => !ci.trigger);
+  const sources = { jobs, agentSetUp, manifests, leftOut: workflows.leftOut };
+  const installed = installedToolchains(manifests, options);
+  const plan = await reader.run((scripts) => planOf({ ...sources, files: scripts }, { ...options, installed }));
 
-    const used = jobs.flatMap(({ steps }) =>
-      steps.flatMap(({ about }) => (about.role ? about.toolchains.slice(0, 1) : [])),
-    );
-    const isNew = (toolchain: string): boolean => toolchain !== 'node' || !manifests.toolchains.includes('bun');
-    return {
-      toolchains: [...new Set([...manifests.toolchains, ...used.filter(isNew)])],
-      plan,
-      detectedChecks: [
-        ...jobs.flatMap(({ steps }) => steps.filter(({ about }) => about.role)),
-        ...manifests.checks,
-      ].map(({ command }) => command),
-      installs: manifests.installs,
-      prefetches: manifests.prefetches,
-      commands: manifests.commands,
-      ciJobs: [...jobs, ...agentSetUp],
-    };
-  });
+  const used = jobs.flatMap(({ steps }) =>
+    steps.flatMap(({ about }) => (about.role ? about.toolchains.slice(0, 1) : [])),
+  );
+  const isNew = (toolchain: string): boolean => toolchain !== 'node' || !manifests.toolchains.includes('bun');
+  return {
+    toolchains: [...new Set([...manifests.toolchains, ...used.filter(isNew)])],
+    plan,
+    detectedChecks: [...jobs.flatMap(({ steps }) => steps.filter(({ about }) => about.role)), ...manifests.checks].map(
+      ({ command }) => command,
+    ),
+    installs: manifests.installs,
+    prefetches: manifests.prefetches,
+    commands: manifests.commands,
+    ciJobs: [...jobs, ...agentSetUp],
+  };
 }

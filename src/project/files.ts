@@ -52,22 +52,32 @@ async function listFiles(store: Store, commit: string): Promise<CommitFiles> {
   };
 }
 
-/** For a pure function that wants its files at once. It is run again until all that it asks for has been read. */
-export async function withScriptFiles<Result>(
-  files: RepositoryFiles,
-  use: (files: ScriptFiles) => Result,
-): Promise<Result> {
-  const { paths } = files;
-  const present = new Set(paths);
-  const texts = new Map<string, string | undefined>();
-  for (;;) {
-    const missing = new Set<string>();
-    const read = (file: string): string | undefined => {
-      if (present.has(file) && !texts.has(file)) missing.add(file);
-      return texts.get(file);
-    };
-    const result = use({ paths, has: (file) => present.has(file), read });
-    if (missing.size === 0) return result;
-    await Promise.all([...missing].map(async (file) => texts.set(file, await files.read(file))));
+/** For pure functions that want their files at once. Each file is read once, however many of them ask. */
+export class ScriptReader {
+  readonly #present: Set<string>;
+  readonly #texts = new Map<string, string | undefined>();
+
+  constructor(private readonly files: RepositoryFiles) {
+    this.#present = new Set(files.paths);
+  }
+
+  get paths(): readonly string[] {
+    return this.files.paths;
+  }
+
+  readonly has = (file: string): boolean => this.#present.has(file);
+
+  /** `use` is run again until all that it asks for has been read, so it should be small. */
+  async run<Result>(use: (files: ScriptFiles) => Result): Promise<Result> {
+    for (;;) {
+      const missing = new Set<string>();
+      const read = (file: string): string | undefined => {
+        if (this.has(file) && !this.#texts.has(file)) missing.add(file);
+        return this.#texts.get(file);
+      };
+      const result = use({ paths: this.paths, has: this.has, read });
+      if (missing.size === 0) return result;
+      await Promise.all([...missing].map(async (file) => this.#texts.set(file, await this.files.read(file))));
+    }
   }
 }

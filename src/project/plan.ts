@@ -3,7 +3,7 @@ import type { ScriptFiles } from '../shell/expand.js';
 import { without } from './ci/choose.js';
 import type { PlannedJob } from './ci/jobs.js';
 import type { Manifests } from './ecosystems/index.js';
-import { isPreparation, isTest } from './project.js';
+import { distinctCommands, isPreparation, isTest } from './project.js';
 import type { CheckJob, Command, LeftOut, Plan, Step, Toolchain } from './project.js';
 import { plainStep } from './steps.js';
 
@@ -18,7 +18,7 @@ export interface PlanOptions {
   isUnsandboxed?: boolean;
 }
 
-export interface Sources {
+interface Sources {
   files: ScriptFiles;
   /** In the order in which they run. */
   jobs: PlannedJob[];
@@ -32,6 +32,9 @@ export const INSTALLED_EARLIER = 'its packages are installed here already';
 
 const installsAnything = ({ about }: Step): boolean => about.installs.length + about.installsAsItRuns.length > 0;
 
+const isTested = (jobs: CheckJob[]): boolean =>
+  jobs.some(({ steps }) => steps.some((step) => isTest(step) && !step.mayFail));
+
 function whyNotWanted(
   { about }: Step,
   { whyNoInstall, installed = [], isUnsandboxed }: PlanOptions,
@@ -43,7 +46,26 @@ function whyNotWanted(
   return whyNoInstall ?? (isInstalled ? INSTALLED_EARLIER : undefined);
 }
 
+/** The steps before its first check, as far as the last that installs the project's dependencies. */
+function installingStart(steps: Step[]): Step[] {
+  // What tox and its like install is in environments of their own, where the model's commands would not find it.
+  if (steps.some((step) => isTest(step) && step.about.programs.some((name) => /^(tox|nox|hatch)$/.test(name))))
+    return [];
+  const end = steps.findIndex(({ about }) => about.role && about.role !== 'build');
+  const before = steps.slice(0, end < 0 ? undefined : end);
+  return before.slice(0, before.findLastIndex(({ about }) => about.onlyInstalls && about.installs.length > 0) + 1);
+}
+
+interface SetUp {
+  steps: Step[];
+  /** It begins as the first job does, so it is that job's and no other's. */
+  isFromJob: boolean;
+  /** It lacks an install of the manifests', for a toolchain that CI does not use. */
+  isPartial: boolean;
+}
+
 class Planner {
+  /** Of the manifests' commands. */
   readonly leftOut: LeftOut[] = [];
 
   constructor(
@@ -51,17 +73,76 @@ class Planner {
     private readonly options: PlanOptions,
   ) {}
 
-  /** A package manager that the machine lacks is installed first, as the job's setup action would have done. */
-  taken(planned: PlannedJob): PlannedJob {
-    const job = without(planned, (step) => whyNotWanted(step, this.options));
-    const programs = new Set(job.steps.flatMap(({ about }) => about.programs));
-    const managers = [...programs].flatMap((name) => this.sources.manifests.managers.get(name) ?? []);
-    return { ...job, steps: [...this.installs([...new Set(managers)]), ...job.steps] };
+  checkJob(planned: PlannedJob): PlannedJob {
+    const wanted = without(
+      planned,
+      (step) => whyNotWanted(step, this.options),
+      (step) => !isPreparation(step),
+    );
+    return wanted.steps.every(isPreparation)
+      ? without(wanted, () => 'its job has nothing to check here')
+      : this.#withManagers(wanted);
   }
 
-  installs(commands: readonly (Command & { toolchain?: Toolchain })[]): Step[] {
+  /** All of it is set-up, so all of it yields to the setting. */
+  agentJob(planned: PlannedJob): PlannedJob {
+    const { options } = this;
+    const whyNot = (step: Step): string | undefined =>
+      whyNotWanted(step, options) ?? options.whyNoInstall ?? (isTest(step) ? 'tests are no part of set-up' : undefined);
+    return this.#withManagers(without(planned, whyNot));
+  }
+
+  /** The maintainers' own steps for an agent, or else the start of the job that tests. The manifests fill the gaps. */
+  setUp(jobs: PlannedJob[], agent: Step[]): SetUp {
+    const steps = jobs.flatMap((job) => job.steps);
+    const own = agent.length > 0 ? agent : installingStart(jobs[0]?.steps ?? []);
+    const covered = new Set(own.flatMap(({ about }) => about.installs));
+    const used = new Set(isTested(jobs) && !this.options.verify ? steps.flatMap(({ about }) => about.toolchains) : []);
+    const { installs } = this.sources.manifests;
+    const needed = installs.filter(({ toolchain }) => used.size === 0 || used.has(toolchain));
+    return {
+      steps: [...own, ...this.#installs(needed.filter(({ toolchain }) => !covered.has(toolchain)))],
+      isFromJob: own.length > 0 && agent.length === 0,
+      isPartial: needed.length < installs.length,
+    };
+  }
+
+  configuredJobs(verify: readonly string[]): CheckJob[] {
+    const source = 'the setting verify';
+    const steps = verify.map((command) => this.#step({ command, source }, 'settings'));
+    return steps.length > 0 ? [{ source, steps, borrowsSetUp: true, isOffline: true }] : [];
+  }
+
+  /** Beside CI's own linters, the manifests give only the tests and what they need. */
+  fallback(jobs: PlannedJob[], { isFromJob, isPartial }: SetUp): CheckJob | undefined {
+    const { checks, installs } = this.sources.manifests;
+    const wanted = checks.filter(({ role }) => jobs.length === 0 || role === 'test' || role === 'build');
+    const steps = wanted.flatMap((check) => {
+      const step = this.#step(check, 'manifest');
+      const { publishes, needs } = step.about;
+      const reason = publishes ? 'it publishes, deploys or uploads' : needs?.isCertain && `it needs ${needs.what}`;
+      if (reason) this.leftOut.push({ ...check, reason, mayCheck: !isTested(jobs) });
+      return reason ? [] : step;
+    });
+    if (steps.length === 0) return undefined;
+    const borrowsSetUp = !isFromJob && !isPartial;
+    return {
+      source: 'the manifests',
+      steps: [...(borrowsSetUp ? [] : this.#installs(installs)), ...steps],
+      borrowsSetUp,
+    };
+  }
+
+  /** A package manager that the machine lacks is installed first, as the job's setup action would have done. */
+  #withManagers(job: PlannedJob): PlannedJob {
+    const programs = new Set(job.steps.flatMap(({ about }) => about.programs));
+    const managers = [...programs].flatMap((name) => this.sources.manifests.managers.get(name) ?? []);
+    return { ...job, steps: [...this.#installs(distinctCommands(managers)), ...job.steps] };
+  }
+
+  #installs(commands: readonly (Command & { toolchain?: Toolchain })[]): Step[] {
     return commands.flatMap(({ toolchain, command, source }) => {
-      const plain = plainStep({ command, source }, 'manifest', this.sources.files, this.options.directory);
+      const plain = this.#step({ command, source }, 'manifest');
       const installs = toolchain ? [toolchain] : [];
       const step = { ...plain, about: { ...plain.about, role: undefined, onlyInstalls: true, installs } };
       const reason = whyNotWanted(step, this.options);
@@ -71,84 +152,28 @@ class Planner {
     });
   }
 
-  checks(commands: readonly Command[], origin: Step['origin']): Step[] {
-    return commands.flatMap((check) => {
-      const step = plainStep(check, origin, this.sources.files, this.options.directory);
-      const { publishes, needs } = step.about;
-      const reason = publishes ? 'it publishes, deploys or uploads' : needs?.isCertain && `it needs ${needs.what}`;
-      if (origin === 'settings' || !reason) return step;
-      this.leftOut.push({ ...check, reason, mayCheck: true });
-      return [];
-    });
-  }
-
-  /** The maintainers' own steps for an agent, or else the start of the job that tests. The manifests fill the gaps. */
-  setUp(first: PlannedJob | undefined, agent: Step[], used: Set<Toolchain>): { steps: Step[]; isFromJob: boolean } {
-    const steps = first?.steps ?? [];
-    const end = steps.findIndex(({ about }) => about.role && about.role !== 'build');
-    const before = steps.slice(0, end < 0 ? undefined : end);
-    const start = before.slice(
-      0,
-      before.findLastIndex(({ about }) => about.onlyInstalls && about.installs.length > 0) + 1,
-    );
-    // What tox and its like install is in environments of their own, where the model's commands would not find it.
-    const isUseful = !steps
-      .filter(isTest)
-      .some(({ about }) => about.programs.some((name) => /^(tox|nox|hatch)$/.test(name)));
-    const own = agent.length > 0 ? agent : isUseful ? start : [];
-    const covered = new Set(own.flatMap(({ about }) => about.installs));
-    const missing = this.sources.manifests.installs.filter(
-      ({ toolchain }) => !covered.has(toolchain) && (used.size === 0 || used.has(toolchain)),
-    );
-    return { steps: [...own, ...this.installs(missing)], isFromJob: own.length > 0 && agent.length === 0 };
+  #step(command: Command, origin: Step['origin']): Step {
+    return plainStep(command, origin, this.sources.files, this.options.directory);
   }
 }
 
 export function planOf(sources: Sources, options: PlanOptions): Plan {
   const planner = new Planner(sources, options);
-  const { manifests } = sources;
-  const { verify } = options;
-  const agent = sources.agentSetUp.map((job) => planner.taken(job));
-  const all = sources.jobs.map((job) => {
-    const taken = planner.taken(job);
-    return taken.steps.every(isPreparation) ? without(taken, () => 'its job has nothing to check here') : taken;
-  });
+  const agent = sources.agentSetUp.map((job) => planner.agentJob(job));
+  const all = sources.jobs.map((job) => planner.checkJob(job));
   const ci = all.filter(({ steps }) => steps.length > 0);
-
-  const hasTests = ci.some(({ steps }) => steps.some((step) => isTest(step) && !step.mayFail));
-  const used = new Set(
-    hasTests && !verify ? ci.flatMap(({ steps }) => steps.flatMap(({ about }) => about.toolchains)) : [],
+  const setUp = planner.setUp(
+    ci,
+    agent.flatMap(({ steps }) => steps),
   );
-  const agentSteps = agent.flatMap(({ steps }) => steps.filter((step) => !isTest(step)));
-  const { steps: setUp, isFromJob } = planner.setUp(ci[0], agentSteps, used);
+  if (options.verify)
+    return { setUp: setUp.steps, jobs: planner.configuredJobs(options.verify), leftOut: planner.leftOut };
 
   const jobs = ci.map(({ source, steps, runsFor, hasUnseenSetUp }): CheckJob => {
-    const borrowsSetUp = !steps.some(installsAnything) && (!isFromJob || hasUnseenSetUp);
+    const borrowsSetUp = !steps.some(installsAnything) && (!setUp.isFromJob || hasUnseenSetUp);
     return { source, steps, runsFor, borrowsSetUp };
   });
-  const whole = (source: string, steps: Step[], borrowsSetUp = true): CheckJob[] =>
-    steps.length > 0 ? [{ source, steps, borrowsSetUp }] : [];
-  const accounted = (from: PlannedJob[]): LeftOut[] => from.flatMap(({ leftOut }) => leftOut);
-  if (verify) {
-    const source = 'the setting verify';
-    const steps = planner.checks(
-      verify.map((command) => ({ command, source })),
-      'settings',
-    );
-    return { setUp, jobs: whole(source, steps).map((job) => ({ ...job, isOffline: true })), leftOut: planner.leftOut };
-  }
-
-  // Beside CI's own linters, the manifests give only the tests and what they need.
-  const wanted = manifests.checks.filter(({ role }) => jobs.length === 0 || role === 'test' || role === 'build');
-  const checks = planner.checks(wanted, 'manifest');
-  const isOwn =
-    checks.length > 0 &&
-    (isFromJob || manifests.installs.some(({ toolchain }) => used.size > 0 && !used.has(toolchain)));
-  const [fallback] = whole(
-    'the manifests',
-    [...(isOwn ? planner.installs(manifests.installs) : []), ...checks],
-    !isOwn,
-  );
-  const leftOut = [...sources.leftOut, ...accounted([...agent, ...all]), ...planner.leftOut];
-  return { setUp, jobs, fallback, leftOut };
+  const fallback = planner.fallback(ci, setUp);
+  const leftOut = [...sources.leftOut, ...[...agent, ...all].flatMap((job) => job.leftOut), ...planner.leftOut];
+  return { setUp: setUp.steps, jobs, fallback, leftOut };
 }

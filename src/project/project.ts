@@ -91,7 +91,7 @@ export interface CheckJob {
   /** It never gets the network, not even in the trial. */
   isOffline?: boolean;
   /** Whether CI runs it for a change to these files. */
-  runsFor?(files: readonly string[]): boolean;
+  runsFor?: (files: readonly string[]) => boolean;
 }
 
 export interface Plan {

@@ -13,11 +13,17 @@ export const hasTests = ({ steps, leftOut }: PlannedJob): boolean =>
 
 const hasChecks = (job: PlannedJob): boolean => hasTests(job) || job.steps.some((step) => !isPreparation(step));
 
-export function without(job: PlannedJob, whyNot: (step: Step) => string | false | undefined): PlannedJob {
+/** `mayCheck` says which of the steps that go CI may still hold against a change. */
+export function without(
+  job: PlannedJob,
+  whyNot: (step: Step) => string | false | undefined,
+  mayCheck?: (step: Step) => boolean,
+): PlannedJob {
   const reasons = job.steps.map(whyNot);
-  const leftOut = job.steps.flatMap(({ command, source }, index): LeftOut | [] => {
+  const leftOut = job.steps.flatMap((step, index): LeftOut | [] => {
+    const { command, source, about } = step;
     const reason = reasons[index];
-    return reason ? { command, source, reason } : [];
+    return reason ? { command, source, reason, ...(mayCheck?.(step) && { role: about.role, mayCheck: true }) } : [];
   });
   return { ...job, steps: job.steps.filter((_, index) => !reasons[index]), leftOut: [...job.leftOut, ...leftOut] };
 }

@@ -1,15 +1,16 @@
 // Turns a job of a workflow into steps that can run here, and says why the others cannot.
 import path from 'node:path';
-import { describeCalls } from '../../programs/describe.js';
-import { expandScript, type Call, type ScriptFiles } from '../../shell/expand.js';
+import { describeCalls, type Description } from '../../programs/describe.js';
+import type { Call } from '../../shell/expand.js';
 import { quote } from '../../shell/grammar.js';
-import type { CheckJob, DetectOptions, JobState, LeftOut, Script, Step } from '../project.js';
+import type { ScriptReader } from '../files.js';
+import type { CheckJob, DetectOptions, JobState, LeftOut, Step, StepResult } from '../project.js';
+import { commandOf } from '../steps.js';
 import { actionName, kindOfAction, scriptsOf, versionOf, type ActionKind } from './actions.js';
-import { holdsSecret, isUnresolved, RUNNER_TEMP } from './expressions.js';
-import { isUnusual } from './matrix.js';
-import type { CiStep, Moment, StepTemplate } from './steps.js';
-import { commandOf, isWithin } from '../steps.js';
-import type { CiJob, Entry } from './workflows.js';
+import { holdsSecret } from './expressions.js';
+import { OUTER_WORKSPACE, PREVIEW, viewsOf, type JobView } from './job-view.js';
+import type { CiStep, StepTemplate } from './steps.js';
+import type { CiJob } from './workflows.js';
 
 export interface PlannedJob extends CheckJob {
   ci: CiJob;
@@ -23,21 +24,9 @@ export interface PlannedJob extends CheckJob {
 }
 
 const MAX_ENTRIES_RUN = 20;
-/** Holds the repository, as a link, where the checkout has a `path`. */
-const OUTER_WORKSPACE = '/tmp/workspace';
 /** A check passes without these, which only lift a rate limit or send a report. */
 const OPTIONAL_SECRET = /^(GITHUB|GH|CODECOV|COVERALLS|NPM|NODE_AUTH|TURBO|NX|SONAR|DEVELOCITY|GRADLE)_/;
-const SHARD = /shard|split|partition|chunk/i;
-
-const PREVIEW: JobState = {
-  root: '/workspace',
-  baseCommit: 'BASE',
-  env: {},
-  resultOf: () => undefined,
-  isPreview: true,
-};
-/** As if every step had run and passed nothing on. What is unknown even then, only CI knows. */
-const REHEARSAL: JobState = { ...PREVIEW, isPreview: false, resultOf: () => ({ outcome: 'success', outputs: {} }) };
+const SKIPPED: StepResult = { outcome: 'skipped', outputs: {} };
 
 const WHY_NOT_RUN: Record<Exclude<ActionKind, 'checkout'>, string> = {
   toolchain: 'the workflow that runs Patchbay sets up the toolchain',
@@ -54,102 +43,7 @@ function whyUnresolved({ run, env, ownEnv, directory }: CiStep): string | undefi
   return unknown && `only a run of CI knows ${unknown}`;
 }
 
-/** The steps of a job for some entries of its matrix. Each step is that of the first entry that runs it. */
-class JobView {
-  /** Where the job checks this repository out, from its workspace. */
-  readonly folder: string = '.';
-
-  constructor(
-    readonly job: CiJob,
-    readonly entries: readonly Entry[],
-    private readonly options: DetectOptions,
-  ) {
-    const own = this.written.filter(
-      ({ uses, with: inputs }) => kindOfAction(uses) === 'checkout' && !inputs.repository,
-    );
-    const folders = own.map((step) =>
-      path.posix.relative(PREVIEW.root, path.posix.resolve(PREVIEW.root, step.with.path ?? '.')),
-    );
-    if (!folders.includes('') && !/^\.\.|\$\{\{/.test(folders[0] ?? '..')) this.folder = folders[0] ?? '.';
-  }
-
-  get written(): CiStep[] {
-    return this.job.steps.map((template) => this.stepAt(template, REHEARSAL));
-  }
-
-  stepAt(template: StepTemplate, state: JobState): CiStep {
-    const [first, ...others] = this.entries.map((entry) => this.#momentOf(entry, state)) as [Moment, ...Moment[]];
-    const step = template.at(first);
-    if (step.runs !== false) return step;
-    return others.map((moment) => template.at(moment)).find(({ runs }) => runs !== false) ?? step;
-  }
-
-  scriptOf({ run, shell, directory, env }: CiStep, state: JobState): Script {
-    const { pull, checkout } = this.#momentOf(this.job.entries[0], state);
-    const absolute = path.posix.resolve(pull.workspace ?? '', directory);
-    // sccache is brought by an action, and without it nothing would compile.
-    const usable = Object.entries(env).filter(([, value]) => !isUnresolved(value) && value !== 'sccache');
-    return {
-      text: run,
-      shell,
-      directory: isWithin(absolute, checkout) ? path.posix.relative(checkout, absolute) || '.' : absolute,
-      env: {
-        GITHUB_ACTIONS: 'true',
-        GITHUB_EVENT_NAME: 'pull_request',
-        GITHUB_REF: 'refs/pull/1/merge',
-        GITHUB_BASE_REF: pull.baseBranch,
-        GITHUB_REPOSITORY: pull.repository ?? '',
-        GITHUB_WORKSPACE: pull.workspace ?? '',
-        RUNNER_OS: 'Linux',
-        RUNNER_TEMP,
-        ...Object.fromEntries(usable),
-      },
-    };
-  }
-
-  #momentOf({ contexts }: Entry, state: JobState): Moment {
-    const { baseBranch = 'main', repository = 'owner/repository' } = this.options;
-    const workspace = this.folder === '.' ? state.root : OUTER_WORKSPACE;
-    const pull = { baseBranch, repository, workspace, baseCommit: state.baseCommit };
-    return { contexts, state, pull, checkout: path.posix.join(workspace, this.folder) };
-  }
-}
-
-function callsOf(view: JobView, step: CiStep, files: ScriptFiles): Call[] {
-  const { text, shell, directory, env } = view.scriptOf(step, REHEARSAL);
-  const start = path.posix.isAbsolute(directory) ? '.' : directory;
-  return /^((ba)?sh\b|$)/.test(shell) ? expandScript(text, start, files, env) : [];
-}
-
-/** Equal for two entries that run the same tasks in the same folders, whatever their versions and options. */
-function signatureOf(view: JobView, files: ScriptFiles): string {
-  const isFolderOrFile = (word: string): boolean =>
-    /^[\w.]/.test(word) && (files.paths ?? []).some((file) => isWithin(file, path.posix.join(word, '.')));
-  const steps = view.written.flatMap(scriptsOf).flatMap((step) => [
-    step.env.TOXENV,
-    ...callsOf(view, step, files)
-      .filter(({ words }) => !/^(\[\[?|test|echo)$/.test(words[0] ?? ''))
-      .map(({ words: [program, ...args], tasks, directory }) => {
-        const operands = args.filter((word) => !/^[-+]/.test(word));
-        return [directory, program, tasks, operands[0], operands.filter(isFolderOrFile)];
-      }),
-  ]);
-  const shards = Object.entries(view.entries[0]?.matrix ?? {}).filter(([key]) => SHARD.test(key));
-  return JSON.stringify(steps).replace(/[\d.]+/g, '') + JSON.stringify(shards);
-}
-
-/** A matrix of versions is one job, and a matrix of folders, tasks or shards is one for each. */
-function viewsOf(job: CiJob, files: ScriptFiles, options: DetectOptions): JobView[] {
-  const groups = new Map<string, Entry[]>();
-  for (const entry of job.entries) {
-    const signature = job.entries.length > 1 ? signatureOf(new JobView(job, [entry], options), files) : '';
-    if (groups.has(signature)) groups.get(signature)?.push(entry);
-    else if (groups.size === 0 || !isUnusual(entry.matrix)) groups.set(signature, [entry]);
-  }
-  return [...groups.values()].map((entries) => new JobView(job, entries, options));
-}
-
-function whyLeftOut(step: CiStep, preview: CiStep, { about }: Step): string | undefined {
+function whyLeftOut(step: CiStep, preview: CiStep, about: Description): string | undefined {
   if (preview.runs === false) return 'its `if` does not hold for a pull request on Linux';
   if (about.publishes) return 'it publishes, deploys or uploads';
   if (about.needs?.isCertain) return `it needs ${about.needs.what}`;
@@ -167,83 +61,125 @@ function linkStep({ folder }: JobView, source: string): Step {
   return { command: `actions/checkout, in ${folder}`, source, about, origin: 'workflow', resolve: () => script };
 }
 
-function planView(view: JobView, source: string, files: ScriptFiles, options: DetectOptions): PlannedJob {
-  const { job: ci, written } = view;
-  const job: PlannedJob = {
-    source,
-    steps: view.folder === '.' ? [] : [linkStep(view, source)],
-    runsFor: ci.trigger?.runsFor,
-    ci,
-    written,
-    calls: new Map(),
-    leftOut: [],
-    hasUnseenSetUp: false,
-  };
-  const names = written.map(({ uses }) => actionName(uses));
-  const usesArtifact = names.includes('actions/download-artifact') && !names.includes('actions/checkout');
-  let lacks = ci.container
-    ? `its job runs in the image ${ci.container}`
-    : Object.keys(ci.services).length > 0 &&
-      `its job has the service containers ${Object.keys(ci.services).join(', ')}`;
-
-  for (const [index, template] of ci.steps.entries()) {
-    const [rehearsed, preview] = [written[index] as CiStep, view.stepAt(template, PREVIEW)];
-    const scripts = scriptsOf(rehearsed);
-    const kind = kindOfAction(rehearsed.uses);
-    const isOtherCheckout = kind === 'checkout' && Boolean(rehearsed.with.repository);
-    if (scripts.length === 0 && (kind !== 'checkout' || isOtherCheckout)) {
-      const command = rehearsed.uses.replace(/@.*/s, '');
-      const runs = preview.runs !== false;
-      const reason = kind === 'checkout' ? `it checks out ${rehearsed.with.repository}` : WHY_NOT_RUN[kind];
-      const mayCheck =
-        runs && kind === 'unknown' && !/setup|install|cache|deploy|publish|release|upload|login/i.test(command);
-      job.leftOut.push({ command, source, reason, mayCheck });
-      if (runs && (kind === 'unknown' || kind === 'brings files')) job.hasUnseenSetUp = true;
-      if (runs && kind !== 'reports' && kind !== 'toolchain' && !command.startsWith('actions/cache'))
-        lacks ||= `${command} was not run before it`;
-      if (runs && kind === 'toolchain' && /nightly|miri|beta/.test(versionOf(rehearsed)))
-        lacks ||= `its job sets up the toolchain ${versionOf(rehearsed)}`;
-    }
-    for (const [part, script] of scripts.entries()) {
-      const calls = callsOf(view, script, files);
-      const step: Step = {
-        command: commandOf(view.scriptOf(scriptsOf(preview)[part] ?? script, PREVIEW), options.directory),
-        source,
-        about: describeCalls(calls),
-        origin: 'workflow',
-        id: template.id,
-        mayFail: script.mayFail,
-        undecided: typeof script.runs === 'string' ? script.runs : undefined,
-        lacks: lacks || undefined,
-        resolve(state) {
-          const now = scriptsOf(view.stepAt(template, state))[part];
-          if (!now || now.runs === false) return { reason: 'its `if` did not hold', isSkipped: true };
-          const reason = whyUnresolved(now);
-          return reason ? { reason } : view.scriptOf(now, state);
-        },
-      };
-      const reason = whyLeftOut(script, preview, step) ?? (usesArtifact && "it works on another job's artifact");
-      const { command, about } = step;
-      const matters = preview.runs !== false && !about.publishes && !about.isHousekeeping;
-      const isSetUp = about.onlyInstalls || (about.needs?.what === 'sudo' && !about.role);
-      const left = reason && { command, source, reason, role: about.role, mayCheck: matters && !isSetUp };
-      if (left) job.leftOut.push(left);
-      else job.steps.push(step);
-      if (preview.runs !== false) job.calls.set(left || step, calls);
-      if (left && matters) lacks ||= `an earlier step was left out, because ${reason}`;
-    }
-  }
-  return job;
+/** What CI gives every step of the job, and this machine does not. */
+function missingContainers({ container, services }: CiJob): string | undefined {
+  if (container) return `its job runs in the image ${container}`;
+  const names = Object.keys(services);
+  return names.length > 0 ? `its job has the service containers ${names.join(', ')}` : undefined;
 }
 
-export function planJob(job: CiJob, files: ScriptFiles, options: DetectOptions): PlannedJob[] {
-  const views = viewsOf(job, files, options);
-  return views.map((view, index) => {
+/** Takes the steps of one job in order, since what is left out bears on the steps after it. */
+class JobPlanner {
+  private readonly job: PlannedJob;
+  /** The first thing that the steps from here on have in CI and lack here. */
+  #lacks: string | undefined;
+  /** The ids of steps that CI skips too. A later step may still ask for their outputs. */
+  readonly #skipped = new Set<string | undefined>();
+  readonly #usesArtifact: boolean;
+
+  constructor(
+    private readonly view: JobView,
+    source: string,
+    private readonly directory: string,
+  ) {
+    const { job: ci, written } = view;
+    const steps = view.folder === '.' ? [] : [linkStep(view, source)];
+    const runsFor = ci.trigger?.runsFor;
+    this.job = { source, steps, runsFor, ci, written, calls: new Map(), leftOut: [], hasUnseenSetUp: false };
+    this.#lacks = missingContainers(ci);
+    const names = written.map(({ uses }) => actionName(uses));
+    this.#usesArtifact = names.includes('actions/download-artifact') && !names.includes('actions/checkout');
+  }
+
+  async plan(reader: ScriptReader): Promise<PlannedJob> {
+    const { view } = this;
+    const callsOf = (step: CiStep): Promise<Call[][]> =>
+      Promise.all(scriptsOf(step).map((script) => view.callsOf(script, reader)));
+    const calls = await Promise.all(view.written.map(callsOf));
+    for (const [index, template] of view.job.steps.entries()) {
+      const [written, preview] = [view.written[index] as CiStep, view.stepAt(template, PREVIEW)];
+      const scripts = scriptsOf(written);
+      if (preview.runs === false) this.#skipped.add(template.id);
+      if (scripts.length === 0) this.#leaveOutAction(written, preview.runs !== false);
+      for (const [part, script] of scripts.entries()) {
+        const resolve: Step['resolve'] = (state) => this.#resolve(template, part, state);
+        this.#addScript(script, scriptsOf(preview)[part] ?? script, calls[index]?.[part] ?? [], {
+          id: template.id,
+          resolve,
+        });
+      }
+    }
+    return this.job;
+  }
+
+  #leaveOutAction(action: CiStep, runs: boolean): void {
+    const { job } = this;
+    const kind = kindOfAction(action.uses);
+    if (kind === 'checkout' && !action.with.repository) return;
+    const command = action.uses.replace(/@.*/s, '');
+    const reason = kind === 'checkout' ? `it checks out ${action.with.repository}` : WHY_NOT_RUN[kind];
+    const mayCheck =
+      runs && kind === 'unknown' && !/setup|install|cache|deploy|publish|release|upload|login/i.test(command);
+    job.leftOut.push({ command, source: job.source, reason, mayCheck });
+    if (!runs || kind === 'reports') return;
+    if (kind === 'unknown' || kind === 'brings files') job.hasUnseenSetUp = true;
+    if (kind !== 'toolchain' && !command.startsWith('actions/cache'))
+      this.#lacks ??= `${command} was not run before it`;
+    if (kind === 'toolchain' && /nightly|miri|beta/.test(versionOf(action)))
+      this.#lacks ??= `its job sets up the toolchain ${versionOf(action)}`;
+  }
+
+  #addScript(script: CiStep, preview: CiStep, calls: Call[], { id, resolve }: Pick<Step, 'id' | 'resolve'>): void {
+    const { job, view } = this;
+    const [command, about] = [commandOf(view.scriptOf(preview, PREVIEW), this.directory), describeCalls(calls)];
+    const reason = whyLeftOut(script, preview, about) ?? (this.#usesArtifact && "it works on another job's artifact");
+    if (!reason) {
+      const undecided = typeof script.runs === 'string' ? script.runs : undefined;
+      const step: Step = {
+        command,
+        source: job.source,
+        about,
+        origin: 'workflow',
+        id,
+        mayFail: script.mayFail,
+        undecided,
+        lacks: this.#lacks,
+        resolve,
+      };
+      job.steps.push(step);
+      job.calls.set(step, calls);
+      return;
+    }
+    const matters = preview.runs !== false && !about.publishes && !about.isHousekeeping;
+    const isSetUp = about.onlyInstalls || (about.needs?.what === 'sudo' && !about.role);
+    const left = { command, source: job.source, reason, role: about.role, mayCheck: matters && !isSetUp };
+    job.leftOut.push(left);
+    if (preview.runs !== false) job.calls.set(left, calls);
+    if (matters) this.#lacks ??= `an earlier step was left out, because ${reason}`;
+  }
+
+  #resolve(template: StepTemplate, part: number, state: JobState): ReturnType<Step['resolve']> {
+    const resultOf: JobState['resultOf'] = (id) => (this.#skipped.has(id) ? SKIPPED : state.resultOf(id));
+    const now = scriptsOf(this.view.stepAt(template, { ...state, resultOf }))[part];
+    if (!now || now.runs === false) return { reason: 'its `if` did not hold', isSkipped: true };
+    const reason = whyUnresolved(now);
+    return reason ? { reason } : this.view.scriptOf(now, state);
+  }
+}
+
+export async function planJob(ci: CiJob, reader: ScriptReader, options: DetectOptions): Promise<PlannedJob[]> {
+  const views = await viewsOf(ci, reader, options);
+  const run = views.filter(({ isVariant }) => !isVariant).map(({ view }) => view);
+  const jobs = views.map(async ({ view, isVariant }, index): Promise<PlannedJob> => {
     const values = Object.values(view.entries[0]?.matrix ?? {}).filter((value) => typeof value !== 'object');
-    const source = views.length > 1 ? `${job.source} (${values.join(', ') || index + 1})` : job.source;
-    const planned = planView(view, source, files, options);
-    if (index < MAX_ENTRIES_RUN) return planned;
-    const reason = `only ${MAX_ENTRIES_RUN} entries of a matrix are run`;
-    return { ...planned, steps: [], leftOut: [{ command: 'the whole job', source, reason, mayCheck: true }] };
+    const source = run.length > 1 || isVariant ? `${ci.source} (${values.join(', ') || index + 1})` : ci.source;
+    if (!isVariant && run.indexOf(view) < MAX_ENTRIES_RUN)
+      return new JobPlanner(view, source, options.directory).plan(reader);
+    const reason = isVariant
+      ? 'a plainer entry of its matrix is run'
+      : `only ${MAX_ENTRIES_RUN} entries of a matrix are run`;
+    const leftOut = [{ command: 'the whole job', source, reason, mayCheck: !isVariant }];
+    return { source, steps: [], ci, written: [], calls: new Map(), leftOut, hasUnseenSetUp: false };
   });
+  return Promise.all(jobs);
 }

@@ -53,10 +53,13 @@ interface Place {
   /** Begins the ids of its steps. */
   prefix: string;
   callers: string[];
+  /** The `path` of the checkout so far, with which the names of local actions begin. */
+  checkout?: string;
   documents: Documents;
 }
 
-type Results = Map<string, (moment: Moment) => unknown>;
+/** What `steps.ID` is. Nothing if no earlier step has that id. */
+type Results = (id: string) => ((moment: Moment) => unknown) | undefined;
 
 /** With nothing cached, the steps that install are the ones that run. */
 const ACTION_RESULT = { outcome: 'success', conclusion: 'success', outputs: partlyKnown({ 'cache-hit': '' }) };
@@ -75,21 +78,21 @@ export const localPath = (uses: unknown): string | undefined =>
 const flattened = (list: unknown): unknown[] =>
   entriesOf(list).flatMap(([, raw]) => (valueAt(raw, 'parallel') ? flattened(valueAt(raw, 'parallel')) : [raw]));
 
-function contextsAt(scope: Scope, results: Results, moment: Moment, env: Record<string, string>): Contexts {
-  const { contexts, actionPath } = scope(moment);
+function contextsAt(outer: ReturnType<Scope>, results: Results, moment: Moment, env: Record<string, string>): Contexts {
+  const { contexts, actionPath } = outer;
   return {
     ...contexts,
     github: githubContext({ ...moment.pull, actionPath }),
-    steps: lookedUp((id) => (results.has(id) ? results.get(id)?.(moment) : null)),
+    steps: lookedUp((id) => (results(id) ?? (() => null))(moment)),
     env: moment.state.isPreview ? partlyKnown(env) : env,
   };
 }
 
 function stepAt(raw: unknown, scope: Scope, results: Results, moment: Moment): CiStep {
   const outer = scope(moment);
-  const own = texts(valueAt(raw, 'env'), contextsAt(scope, results, moment, outer.env));
+  const own = texts(valueAt(raw, 'env'), contextsAt(outer, results, moment, outer.env));
   const env = { ...outer.env, ...own };
-  const contexts = contextsAt(scope, results, moment, env);
+  const contexts = contextsAt(outer, results, moment, env);
   const text = (key: string): string => interpolate(valueAt(raw, key), contexts);
   // A guard that keeps a job out of forks holds wherever its maintainers asked for Patchbay.
   const anywhere = { ...contexts, github: githubContext({ ...moment.pull, repository: undefined }) };
@@ -108,9 +111,18 @@ function stepAt(raw: unknown, scope: Scope, results: Results, moment: Moment): C
   };
 }
 
-async function compositeAction(raw: unknown, { documents, callers }: Place): Promise<[string, unknown] | undefined> {
+function checkoutPath(raw: unknown): string | undefined {
+  const isOwn = /^actions\/checkout@/i.test(interpolate(valueAt(raw, 'uses'), {})) && !valueAt(raw, 'with.repository');
+  return isOwn ? interpolate(valueAt(raw, 'with.path'), {}) : undefined;
+}
+
+async function compositeAction(
+  raw: unknown,
+  { documents, callers, checkout }: Place,
+): Promise<[string, unknown] | undefined> {
   const folder = localPath(valueAt(raw, 'uses'));
-  const names = folder ? ['action.yml', 'action.yaml'].map((name) => path.posix.join(folder, name)) : [];
+  const folders = folder ? [path.posix.relative(`/${checkout ?? ''}`, `/${folder}`), folder] : [];
+  const names = folders.flatMap((each) => ['action.yml', 'action.yaml'].map((name) => path.posix.join(each, name)));
   const file = names.find((name) => documents.files.paths.includes(name));
   const action = file && documents.mayCall(file, callers) && (await documents.load(file));
   return file && valueAt(action, 'runs.using') === 'composite' ? [file, action] : undefined;
@@ -119,17 +131,25 @@ async function compositeAction(raw: unknown, { documents, callers }: Place): Pro
 async function readSteps(list: unknown, place: Place): Promise<{ templates: StepTemplate[]; results: Results }> {
   const { scope, prefix, documents } = place;
   const templates: StepTemplate[] = [];
-  const results: Results = new Map();
+  const results = new Map<string, { index: number; result: ReturnType<Results> }>();
+  const before =
+    (end: number): Results =>
+    (id) => {
+      const { index = end, result } = results.get(id) ?? {};
+      return index < end ? result : undefined;
+    };
+  let { checkout } = place;
   for (const [index, raw] of flattened(list).entries()) {
     if (!documents.hasRoom()) break;
     const name = interpolate(valueAt(raw, 'id'), {});
     const id = prefix + (name || index);
-    const earlier = new Map(results);
-    const at = (moment: Moment): CiStep => stepAt(raw, scope, earlier, moment);
-    const [file, action] = (await compositeAction(raw, place)) ?? [];
+    const at = (moment: Moment): CiStep => stepAt(raw, scope, before(index), moment);
+    const setResult = (result: ReturnType<Results>): unknown => results.set(name, { index, result });
+    checkout = checkoutPath(raw) ?? checkout;
+    const [file, action] = (await compositeAction(raw, { ...place, checkout })) ?? [];
     if (!file) {
       if (valueAt(raw, 'run') ?? valueAt(raw, 'uses')) templates.push({ id: name ? id : undefined, at });
-      results.set(name, ({ state }) => {
+      setResult(({ state }) => {
         const result = state.resultOf(id);
         return valueAt(raw, 'uses') ? ACTION_RESULT : result && { ...result, conclusion: result.outcome };
       });
@@ -148,15 +168,21 @@ async function readSteps(list: unknown, place: Place): Promise<{ templates: Step
       return known.get(moment) as ReturnType<Scope>;
     };
     const callers = [...place.callers, file];
-    const read = await readSteps(valueAt(action, 'runs.steps'), { scope: inner, prefix: `${id}/`, callers, documents });
+    const read = await readSteps(valueAt(action, 'runs.steps'), {
+      scope: inner,
+      prefix: `${id}/`,
+      callers,
+      documents,
+      checkout,
+    });
     templates.push(...read.templates);
-    results.set(name, (moment) => {
-      const contexts = contextsAt(inner, read.results, moment, inner(moment).env);
+    setResult((moment) => {
+      const contexts = contextsAt(inner(moment), read.results, moment, inner(moment).env);
       const outputs = lookedUp((key) => interpolate(valueAt(action, `outputs.${key}.value`), contexts));
       return { ...ACTION_RESULT, outputs };
     });
   }
-  return { templates, results };
+  return { templates, results: before(Infinity) };
 }
 
 export async function stepTemplates(list: unknown, place: Omit<Place, 'prefix'>): Promise<StepTemplate[]> {

@@ -11,11 +11,21 @@ export interface Trigger {
 
 const listOf = (value: unknown): string[] => [value].flat().filter((item) => typeof item === 'string');
 
-/** The last pattern that matches decides. To GitHub, `**.md` is any depth and then `*.md`. */
-function isSelected(patterns: readonly string[], name: string): boolean {
-  const matches = (pattern: string): boolean =>
-    globMatcher(pattern.replace(/^!/, '').replace(/\*\*(?=[^/*])/g, '**/*'), { dot: true })(name);
-  return patterns.findLast(matches)?.startsWith('!') === false;
+/** To GitHub, `**.md` is any depth and then `*.md`, and parentheses and braces are plain characters. */
+const globOf = (pattern: string): string =>
+  pattern
+    .replace(/^!/, '')
+    .replace(/[(){}|]/g, '[$&]')
+    .replace(/\*\*(?=[^/*])/g, '**/*');
+
+/** The last pattern that matches decides. Nothing if a pattern is too complex to match. */
+function selected(patterns: readonly string[], names: readonly string[]): string[] | undefined {
+  try {
+    const rules = patterns.map((pattern) => ({ pattern, matches: globMatcher(globOf(pattern), { dot: true }) }));
+    return names.filter((name) => rules.findLast(({ matches }) => matches(name))?.pattern.startsWith('!') === false);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Nothing if it never runs for a change to `branch`. */
@@ -25,14 +35,18 @@ export function triggerOf(workflow: unknown, branch: string): Trigger | undefine
   const list = (event: string, key: string): string[] => listOf(valueAt(events.get(event), key));
   const fires = (event: string): boolean => {
     const [branches, types] = [list(event, 'branches'), list(event, 'types')];
-    if (!events.has(event) || isSelected(list(event, 'branches-ignore'), branch)) return false;
+    if (!events.has(event) || selected(list(event, 'branches-ignore'), [branch])?.length) return false;
     if (types.length > 0 && !types.some((type) => /^(opened|synchronize|checks_requested)$/.test(type))) return false;
-    return branches.length > 0 ? isSelected(branches, branch) : list(event, 'tags').length === 0;
+    if (branches.length > 0) return selected(branches, [branch])?.length !== 0;
+    // A filter on tags alone keeps it from every branch.
+    return (
+      list(event, 'branches-ignore').length > 0 || ['tags', 'tags-ignore'].every((key) => list(event, key).length === 0)
+    );
   };
   const filterOf = (event: string): Trigger['runsFor'] => {
     const [wanted, ignored] = [list(event, 'paths'), list(event, 'paths-ignore')];
-    if (wanted.length > 0) return (files) => files.some((file) => isSelected(wanted, file));
-    return ignored.length > 0 ? (files) => files.some((file) => !isSelected(ignored, file)) : undefined;
+    if (wanted.length > 0) return (files) => selected(wanted, files)?.length !== 0;
+    return ignored.length > 0 ? (files) => selected(ignored, files)?.length !== files.length : undefined;
   };
   const forPull = ['pull_request', 'merge_group'].find(fires);
   if (forPull) return { event: 'pull_request', runsFor: filterOf(forPull) };

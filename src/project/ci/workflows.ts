@@ -2,8 +2,16 @@
 import { entriesOf, valueAt } from '../../text/manifests.js';
 import type { LeftOut, RepositoryFiles } from '../project.js';
 import { Documents } from './documents.js';
-import { githubContext, holds, interpolate, partlyKnown, pullRequestContexts, resolve } from './expressions.js';
-import type { Contexts } from './expressions.js';
+import {
+  githubContext,
+  holds,
+  interpolate,
+  isUnresolved,
+  partlyKnown,
+  pullRequestContexts,
+  resolve,
+  type Contexts,
+} from './expressions.js';
 import { matrixEntries, type MatrixEntry } from './matrix.js';
 import { defaultsOf, localPath, stepTemplates, texts, type Scope, type StepTemplate } from './steps.js';
 import { triggerOf, type Trigger } from './triggers.js';
@@ -36,20 +44,39 @@ export interface Workflows {
 }
 
 const MAX_ENTRIES = 64;
+const MAX_ENTRIES_IN_ALL = 4096;
+/** Of the entries after the first, in one job and in all together. */
+const MAX_MATRIX_STEPS = 2000;
+const MAX_MATRIX_STEPS_IN_ALL = 6000;
 const AGENT_SETUP = /^\.github\/workflows\/copilot-setup-steps\.ya?ml$/;
 const OTHER_SYSTEM = /windows|macos|\bwin\b|\bmac\b|darwin|osx/i;
 const OTHER_CI =
   /^(\.circleci\/config\.yml|\.gitlab-ci\.yml|\.travis\.yml|Jenkinsfile|\.?azure-pipelines\.ya?ml|\.buildkite\/pipeline\.ya?ml|\.cirrus\.yml|\.drone\.yml|\.?appveyor\.yml|bitbucket-pipelines\.yml|\.woodpecker\.ya?ml|\.semaphore\/semaphore\.yml|\.bazelci\/presubmit\.yml|\.pre-commit-ci\.yaml)$/;
 
-function entriesOfJob(job: unknown, outer: Entry): Entry[] {
+function entriesOfJob(job: unknown, outer: Entry, budget: { entries: number }): Entry[] {
   const written = resolve(valueAt(job, 'strategy.matrix'), outer.contexts);
-  // Of a matrix that another job computes, no member is known.
-  if (typeof written === 'string') return [{ ...outer, contexts: { ...outer.contexts, matrix: partlyKnown({}) } }];
-  return matrixEntries(written).map((matrix) => ({
-    contexts: { ...outer.contexts, matrix },
+  const isComputed = (value: unknown): boolean => typeof value === 'string' && isUnresolved(value);
+  // What another job computes is not known. It must not read as nothing, or a loop over it would pass.
+  const isOpen = isComputed(written) || isComputed(valueAt(written, 'include'));
+  const computed = entriesOf(written).flatMap(([key, values]) => (isComputed(values) ? key : []));
+  const unknown = Object.fromEntries(computed.map((key) => [key, undefined]));
+  return matrixEntries(written, budget).map((matrix) => ({
+    contexts: {
+      ...outer.contexts,
+      matrix:
+        isOpen || computed.length > 0 ? partlyKnown({ ...matrix, ...unknown }, isOpen ? undefined : null) : matrix,
+    },
     matrix: { ...outer.matrix, ...matrix },
   }));
 }
+
+const isOnLinux = (job: unknown, { contexts, matrix }: Entry): boolean =>
+  !OTHER_SYSTEM.test(JSON.stringify(resolve(valueAt(job, 'runs-on') ?? matrix, contexts)));
+
+/** GitHub skips a job with one that it `needs`, unless its `if` asks how that ended. */
+const followsSkipped = (job: unknown, skipped: Set<unknown>): boolean =>
+  [valueAt(job, 'needs')].flat().some((id) => skipped.has(id)) &&
+  !/\b(always|cancelled|failure)\(/i.test(String(valueAt(job, 'if')));
 
 function scopeOf(workflow: unknown, job: unknown): Scope {
   return ({ contexts: outer, pull, state }) => {
@@ -70,6 +97,9 @@ function scopeOf(workflow: unknown, job: unknown): Scope {
 
 class WorkflowReader {
   readonly jobs: CiJob[] = [];
+  /** The files that have been read as workflows. */
+  readonly seen = new Set<string>();
+  readonly #budget = { entries: MAX_ENTRIES_IN_ALL, steps: MAX_MATRIX_STEPS_IN_ALL };
 
   constructor(private readonly documents: Documents) {}
 
@@ -77,35 +107,56 @@ class WorkflowReader {
     const { documents } = this;
     const workflow = await documents.load(file);
     const callers = [...outerCallers, file];
+    this.seen.add(file);
+    const skipped = new Set<unknown>();
     for (const [id, job] of entriesOf(valueAt(workflow, 'jobs'))) {
       if (!documents.hasRoom()) return;
       const source = `${file}, job ${id}`;
-      const wanted = outer.filter(({ contexts }) => holds(valueAt(job, 'if'), contexts) !== false);
-      const isOnLinux = ({ contexts, matrix }: Entry): boolean =>
-        !OTHER_SYSTEM.test(JSON.stringify(resolve(valueAt(job, 'runs-on') ?? matrix, contexts)));
-      const linux = wanted.flatMap((entry) => entriesOfJob(job, entry)).filter(isOnLinux);
-      const [first, ...others] = linux.slice(0, MAX_ENTRIES);
+      const isBlocked = followsSkipped(job, skipped);
+      const wanted = outer.filter(({ contexts }) => !isBlocked && holds(valueAt(job, 'if'), contexts) !== false);
+      if (wanted.length === 0) skipped.add(id);
+      const linux = wanted
+        .flatMap((entry) => entriesOfJob(job, entry, this.#budget))
+        .filter((entry) => isOnLinux(job, entry));
+      const [first] = linux;
       const called = localPath(valueAt(job, 'uses'));
       if (!first) {
-        const reason = wanted.length > 0 ? 'it does not run on Linux' : 'its `if` does not hold for a pull request';
+        const whySkipped = isBlocked
+          ? 'it needs a job that does not run on a pull request'
+          : 'its `if` does not hold for a pull request';
+        const reason = wanted.length > 0 ? 'it does not run on Linux' : whySkipped;
         documents.leftOut.push({ command: `job ${id}`, source, reason });
       } else if (called) {
-        if (documents.mayCall(called, callers)) await this.#call(called, job, trigger, [first, ...others], callers);
+        if (documents.mayCall(called, callers))
+          await this.#call(called, job, trigger, this.#affordable(linux, 1, source), callers);
       } else {
         const contexts = { ...first.contexts, env: texts(valueAt(workflow, 'env'), first.contexts) };
         // Another repository's workflow is, for our purpose, one published action.
         const list = valueAt(job, 'uses') ? [{ uses: valueAt(job, 'uses') }] : valueAt(job, 'steps');
+        const steps = await stepTemplates(list, { scope: scopeOf(workflow, job), callers, documents });
         this.jobs.push({
           file,
           source,
           trigger,
-          entries: [first, ...others],
+          entries: [first, ...this.#affordable(linux, steps.length, source).slice(1)],
           container: interpolate(valueAt(job, 'container.image') ?? valueAt(job, 'container'), contexts),
           services: Object.fromEntries(entriesOf(resolve(valueAt(job, 'services'), withJobEnv(job, contexts)))),
-          steps: await stepTemplates(list, { scope: scopeOf(workflow, job), callers, documents }),
+          steps,
         });
       }
     }
+  }
+
+  /** Every step is worked out for every entry, so a long job gets fewer entries. The first is always kept. */
+  #affordable(entries: Entry[], steps: number, source: string): Entry[] {
+    const cost = Math.max(steps, 1);
+    const room = Math.min(MAX_MATRIX_STEPS, this.#budget.steps);
+    const kept = entries.slice(0, Math.min(MAX_ENTRIES, 1 + Math.floor(room / cost)));
+    this.#budget.steps -= (kept.length - 1) * cost;
+    const reason = `only ${kept.length} of its ${entries.length} entries are read`;
+    if (kept.length < entries.length)
+      this.documents.leftOut.push({ command: 'the rest of its matrix', source, reason });
+    return kept;
   }
 
   async #call(
@@ -138,6 +189,10 @@ export async function readWorkflows(files: RepositoryFiles, baseBranch: string):
   for (const [index, file] of names.entries()) {
     if (AGENT_SETUP.test(file)) await reader.read(file, undefined, [entry], []);
     else if (triggers[index]) await reader.read(file, triggers[index], [entry], []);
+  }
+  for (const file of names.filter((name) => !reader.seen.has(name))) {
+    const leftOut = { command: file, source: file, reason: 'it does not run on a pull request' };
+    if (valueAt(await documents.load(file), 'jobs')) documents.leftOut.push(leftOut);
   }
   const elsewhere = files.paths
     .filter((file) => OTHER_CI.test(file))
