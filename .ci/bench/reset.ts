@@ -26,13 +26,13 @@ export async function timeResets(rounds: number): Promise<{ own: number[]; other
     for (let index = 0; index < PACKAGES * FILES_IN_PACKAGE; index++)
       write(path.join(root, `node_modules/package${index % PACKAGES}/file${index}.js`), bytes);
 
-    return await withWorkspace({ root, home, temp }, async ({ commands, withCleanState }, { worktree }) => {
+    return await withWorkspace({ root, home, temp }, async ({ commands, checks }, { worktree }) => {
       await commands.runScript('mkdir build; echo | tee -a build/out src/duration.js node_modules/package0/*');
       const time = async (tree: string): Promise<number[]> => {
         const samples: number[] = [];
         for (let round = 0; round < rounds; round++) {
           const started = performance.now();
-          await withCleanState(tree, () => Promise.resolve());
+          await checks.runs.options.withCleanState(tree, () => Promise.resolve());
           samples.push(performance.now() - started);
         }
         return samples;

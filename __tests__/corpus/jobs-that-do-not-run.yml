@@ -23,4 +23,4 @@ plan:
     ci.yml, job merged: [job merged: its `if` does not hold for a pull request]
     ci.yml, job after: [job after: it needs a job that does not run on a pull request]
     nightly.yml: [nightly.yml: it does not run on a pull request]
-    push.yml, job a: [the whole job: it does not run on a pull request]
+    push.yml, job a: [the whole job: it does not run on a pull request into this branch]

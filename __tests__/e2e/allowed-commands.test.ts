@@ -30,7 +30,7 @@ test('what set-up installs is on PATH and allowed, but never stands in for a rea
     expect(outputs).toEqual(['tidied', 'done', 'text', 'tidied', 'refused']);
 
     await workspace.commands.runScript(program('node_modules/.bin/black', 'planted'));
-    const checked = await workspace.withCleanState(await worktree.snapshot(), ({ commands }) =>
+    const checked = await workspace.checks.runs.options.withCleanState(await worktree.snapshot(), ({ commands }) =>
       commands.runScript('tidy && black'),
     );
     expect(checked.output).toBe('tidied\ndone\n');

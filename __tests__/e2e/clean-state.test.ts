@@ -35,7 +35,7 @@ function inProject(
   return withWorkspace({ root, home, temp, inputs }, (workspace, runtime) => {
     const model: Opened['model'] = async (script) => (await workspace.commands.runScript(script)).output;
     const check: Opened['check'] = async (script, tree) =>
-      workspace.withCleanState(
+      workspace.checks.runs.options.withCleanState(
         tree ?? (await runtime.worktree.snapshot()),
         async ({ commands }) => (await commands.runScript(script)).output,
       );
@@ -74,7 +74,7 @@ function itResetsTheTree(inputs: RawInputs): void {
     inProject({ inputs }, async ({ model, workspace, worktree }) => {
       await model('echo new > src/a; touch src/c; rm src/b');
       const change = await worktree.snapshot();
-      await workspace.withCleanState(worktree.baseline, async ({ commands }) => {
+      await workspace.checks.runs.options.withCleanState(worktree.baseline, async ({ commands }) => {
         await commands.runScript('touch report');
         const postStep = new Worktree(worktree.store, worktree.checkout);
         await postStep.recover();
@@ -198,7 +198,7 @@ describeWith([SANDBOX], 'in the sandbox', () => {
   test('what a check writes is found by the harness, out of the sight of commands, and removed in the end', async () => {
     const made: string[] = [];
     await inProject({}, ({ workspace, worktree }) =>
-      workspace.withCleanState(worktree.baseline, async ({ commands, writtenFiles, scratch }) => {
+      workspace.checks.runs.options.withCleanState(worktree.baseline, async ({ commands, writtenFiles, scratch }) => {
         const script = `echo one > src/report; echo two > ${scratch.inside}/report; ls -A /.patchbay/private`;
         expect((await commands.runScript(script)).output).toBe('');
         made.push(path.join(writtenFiles, 'src/report'), path.join(scratch.outside, 'report'));

@@ -29,7 +29,7 @@ describe('patchbay init', () => {
     const { code, out } = await local.patchbay(['init', '--action', 'example/patchbay@v1']);
 
     const { setup, verify, services } = loadSettings(local.read(SETTINGS));
-    expect([code, setup, verify, services]).toEqual([0, [], undefined, [6379]]);
+    expect([code, setup, verify, services]).toEqual([0, undefined, undefined, [6379]]);
     expect(parse(local.read(WORKFLOW)).jobs.agent).toMatchObject({
       services: { cache: { image: 'redis:7', ports: ['6379:6379'] } },
       steps: [{}, { uses: 'actions/setup-node@v6', with: { 'node-version': '22' } }, { uses: 'example/patchbay@v1' }],
@@ -62,7 +62,9 @@ test('patchbay doctor --list runs nothing, and gives the source of each command'
     checks: expect.arrayContaining([
       { command: 'npm test', role: 'test', source: '.github/workflows/ci.yml, job test' },
     ]),
-    left_out: [expect.objectContaining({ command: 'docker compose run e2e-test' })],
+    left_out: ['actions/setup-node', 'docker compose run e2e-test'].map((command) =>
+      expect.objectContaining({ command }),
+    ),
   });
 });
 
@@ -73,7 +75,7 @@ describeWith([SANDBOX], 'patchbay doctor', () => {
 
     const { code, out, model } = await local.patchbay(['doctor'], { env: { ANTHROPIC_API_KEY: '' } });
 
-    expect(out).toMatch(/ok +settings[^]*ok +sandbox: works[^]*note +check: absent-lint[^]*ok +check: npm test/);
+    expect(out).toMatch(/ok +settings[^]*ok +sandbox: works[^]*note +step: absent-lint[^]*ok +check: npm test/);
     expect([code, model.requests, local.git('status', '--porcelain', '--ignored')]).toEqual([
       0,
       [],

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import {
   answer,
+  bash,
   editFile,
   FINISH,
   FIX,
@@ -31,9 +32,9 @@ describeWith([SANDBOX], 'a detected set-up', () => {
     const s = await scenario({ files: FILES });
     const event = s.events.comment('/agent fix', { on: s.openPull(BUMP) });
 
-    const run = await s.run([readFile('installed-by.log'), FIX, FINISH], { event });
+    const run = await s.run([bash(CHECK), readFile('installed-by.log'), FIX, FINISH], { event });
 
-    expect(run.model.results[0]?.text).toContain('base');
+    expect(run.model.results[1]?.text).toContain('base');
     expect(readInWorkspace(run.job, INSTALLED)).toContain('2.0.0');
     expect(run.outputs.verification).toBe('fail_then_pass');
   });
@@ -62,7 +63,9 @@ describeWith([SANDBOX], 'a detected set-up', () => {
   test('gets no setup_env, and its failure is a remark', async () => {
     const s = await scenario({ files: { ...FILES, 'package.json': manifest('one', 'test -n "$REGISTRY_TOKEN"') } });
 
-    const run = await s.run([answer('Looked.')], { inputs: { setup_env: 'REGISTRY_TOKEN=fake-registry-token' } });
+    const run = await s.run([bash(CHECK), answer('Looked.')], {
+      inputs: { setup_env: 'REGISTRY_TOKEN=fake-registry-token' },
+    });
 
     expect(run.outputs).toMatchObject({ result: 'answered', stop_reason: 'finished' });
     expect(run.comment).toMatch(/detected set-up .* failed/);

@@ -37,11 +37,6 @@ describe('a green verdict', () => {
     ['only_tests', evidenceOf({ head: GREEN }, { ...WITH_TESTS, changesSource: false }), /Only tests changed/],
     ['not_loaded', tried(named({ new: 'not_loaded' })), /Nothing proves[^]*`new` .* did not load/],
     ['unfinished', tried(exit(null)), /Nothing proves[^]*`npm test` timed out/],
-    [
-      'command_changed',
-      evidenceOf({ head: exit(0), withoutFix: [exit(1)] }, { commandFiles: ['Makefile'] }),
-      /alters what the checks run, in `Makefile`/,
-    ],
     ['no_test_failed', tried(exit(2)), /no test was seen to fail[^]*exited with 2/],
     ['unsteady', tried(NEW_FAILS, GREEN), /did not fail again[^]*Flaky.*\n\n- `new` .*, with only/],
     [
@@ -61,12 +56,6 @@ describe('a green verdict', () => {
       /reported no test that ran without the fix, so nothing proves/,
     ],
     ['a flaky test', evidenceOf({ head: RED, retry: GREEN }), /flaky results aside[^]*- `old`/],
-    ['no test at all', evidenceOf({ head: named({}) }), /no test that ran:\n\n- `npm test`/],
-    [
-      'skipped tests',
-      evidenceOf({ head: named({ new: 'skipped', old: 'passed' }) }, WITH_TESTS),
-      /were skipped.*\n\n- `new`/,
-    ],
   ])('%s', (_, evidence, words) => {
     expect(textOf(evidence)).toMatch(/^✅/);
     expect(textOf(evidence)).toMatch(words);
@@ -76,9 +65,31 @@ describe('a green verdict', () => {
 describe('any other verdict', () => {
   const missing = exit(127, { problem: 'not_started' });
   const stopped = { ...RED, stoppedEarly: true };
+  const compared = (kind: string): Evidence =>
+    evidenceOf({ head: GREEN }, {}, { comparison: { [kind]: { count: 40, tests: [{ name: 'sum' }] } } });
   const onlyOld = named({ old: 'failed' });
   test.each<[string, Evidence, RegExp]>([
     ['none', NO_EVIDENCE, /untested/],
+    [
+      'an altered command',
+      evidenceOf({ head: exit(0), withoutFix: [exit(1)] }, { commandFiles: ['Makefile'] }),
+      /^⚠️.*only an exit code was seen[^]*alters what the checks run, in `Makefile`/,
+    ],
+    ['an exit code alone', evidenceOf({ role: 'test', head: exit(0) }), /^⚠️.*only an exit code was seen/],
+    ['no test at all', evidenceOf({ head: named({}) }), /no test that ran:\n\n- `npm test`/],
+    [
+      'changed expectations',
+      compared('changed'),
+      /^⚠️.*what existing tests expect\.\n\nExpectations changed.*\n\n- `sum`/,
+    ],
+    [
+      'removed tests',
+      compared('removed'),
+      /^⚠️.*40 tests that passed on the base no longer run\.\n\n.*\(40 tests\):\n\n- `sum`/,
+    ],
+    ['new tests that did not run', compared('unseen'), /^⚠️.*40 new tests were not seen to run[^]*- `sum`/],
+    ['vanished tests', compared('vanished'), /^❌ Tests that passed on the base no longer run[^]*- `sum`/],
+    ['no test passes', evidenceOf({ head: onlyOld, base: onlyOld }), /- No test passes here/],
     [
       'old failures',
       evidenceOf({ head: RED, base: onlyOld, withoutFix: [NEW_FAILS, NEW_FAILS] }, WITH_TESTS),
@@ -102,7 +113,7 @@ describe('any other verdict', () => {
     ],
     [
       'lacksOwnTests',
-      evidenceOf({ head: onlyOld, base: onlyOld }, WITH_TESTS),
+      evidenceOf({ head: named({ old: 'failed', other: 'passed' }), base: onlyOld }, WITH_TESTS),
       /not ready.*own tests was seen to pass/,
     ],
     ['fixesNothing', evidenceOf({ head: RED, base: RED, start: RED }, {}, { repair: {} }), /not ready.*repair/],
@@ -144,7 +155,7 @@ test('names stay text, and lists are bounded', () => {
   );
   const text = textOf(evidenceOf({ head: named(Object.fromEntries(names)) }));
   expect(text).not.toMatch(/^#|fixes #7|\u202E/m);
-  expect(text).toMatch(/- `` ` # @all[^]*and 49\d more$/);
+  expect(text).toMatch(/- `` ` ⏎ # @all[^]*and 49\d more$/);
   expect(text.length).toBeLessThan(2500);
 });
 

@@ -47,7 +47,7 @@ test("loopback, link-local and the machine's own addresses are internal, however
   const own = { address: '192.0.2.7' } as os.NetworkInterfaceInfo;
   jest.spyOn(os, 'networkInterfaces').mockReturnValue({ eth0: [own] });
   const internal = ['127.1.2.3', '0.0.0.0', '169.254.1.1', '::', '::1', '::ffff:7f00:1', 'fe80::1', own.address];
-  expect([...internal, '192.0.2.8', '2001:db8::1'].filter(isInternal)).toEqual(internal);
+  expect([...internal, '192.0.2.8', '2001:db8::1'].filter((address) => isInternal(address))).toEqual(internal);
 });
 
 describe('the proxy', () => {

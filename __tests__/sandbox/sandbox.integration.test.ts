@@ -22,7 +22,7 @@ async function inSandbox(use: (opened: Opened) => Promise<void>, { onBase = fals
   const alsoAt = path.dirname(plant(home, 'original/.env'));
   const paths = { env, workspace, alsoAt, visible: [], hidden: [], binds: [] };
   const base = onBase ? await Sandbox.open(paths, { isBase: true }) : undefined;
-  const sandbox = await Sandbox.open(paths, { layer: 'plain', base });
+  const sandbox = await Sandbox.open(paths, { layer: 'new', beneath: base?.layers });
   const launcher = new Launcher(sandbox, { always: env }, temporaryFolder());
   const run: Opened['run'] = async (script, more) =>
     (await launcher.run({ argv: ['sh', '-c', script], cwd: workspace, ...more }, { timeoutMs: 60_000 })).output;

@@ -18,7 +18,7 @@ import { count, duration } from '../text/format.js';
 import type { CheckRun, StepAccount } from '../verify/evidence.js';
 import type { Check } from '../verify/run/job-checks.js';
 import type { Observation } from '../verify/run/trial.js';
-import { hasPassed } from '../verify/verdict/verdict.js';
+import { hasPassed } from '../verify/verdict/runs.js';
 import { describeExit } from '../workspace/command-runner.js';
 import { causeOfInstall, causesOfCheck, type Machine } from './causes.js';
 import { localProject } from './list-commands.js';

@@ -37,7 +37,12 @@ export async function examine(
   const base = await baseOf(worktree, task);
   await checks.tryOnBase(base);
   await workspace.installed();
-  const { facts, withoutFix } = await analyseChange(store, { base, tree, checks: workspace.checkCommands, directory });
+  const { facts, withoutFix, ...forTests } = await analyseChange(store, {
+    base,
+    tree,
+    checks: workspace.checkCommands,
+    directory,
+  });
   // CI's filters look at all of a pull request.
   const since = task.mergeBase ? base : checks.trial?.options.tree;
   const differences = await Promise.all([base, since ?? base].map((from) => store.differences(from, tree)));
@@ -46,6 +51,7 @@ export async function examine(
     base,
     changed: differences.flat().map(({ path }) => path),
     withoutFix: prove ? withoutFix : undefined,
+    ...forTests,
     change: { ...facts, dependencyFiles: await dependencies.notInstalled(tree) },
     repair: isRepair || unless ? { start: await worktree.asLaidOut(start), unless } : undefined,
   });

@@ -50,9 +50,10 @@ export async function workUntilAccepted(
 function failuresWorthHandingOver({ checkpoint, runtime, job }: Session): string | undefined {
   const isRepair = job.task.kind === 'fix' && (job.task.isRepair || job.task.unless);
   if (isRepair && runtime.worktree.isAtBaseline) return 'It changed nothing, so what failed at the start still fails.';
-  const verdict = verdictOf({ evidence: checkpoint.draft.evidence, withheld: [] });
+  const { evidence } = checkpoint.draft;
+  const verdict = verdictOf({ evidence, withheld: [] });
   if (verdict.verification !== 'failed' && !verdict.fixesNothing) return undefined;
-  return paragraphs(failuresForModel(verdict), ...remarksForModel(verdict, []).values());
+  return paragraphs(failuresForModel(verdict, evidence), ...remarksForModel(verdict, evidence, []).values());
 }
 
 /** The same, and if the model leaves the checks failing, once more with the fallback model. */
@@ -88,10 +89,10 @@ export function reviewByChecks(
     checkpoint.update({ evidence });
 
     const verdict = verdictOf({ evidence, withheld });
-    const remarks = [...remarksForModel(verdict, withheld)].filter(([topic]) => !told.has(topic));
+    const remarks = [...remarksForModel(verdict, evidence, withheld)].filter(([topic]) => !told.has(topic));
     for (const [topic] of remarks) told.add(topic);
     const install = workspace.checks.dependencies.failureFor(tree);
-    const failures = install ? installFailureForModel(install) : failuresForModel(verdict);
+    const failures = install ? installFailureForModel(install) : failuresForModel(verdict, evidence);
     const text = paragraphs(failures, ...remarks.map(([, remark]) => remark));
     return text
       ? paragraphs(text, notice, 'Then give your whole answer again. If there is nothing for you to fix, say why.')

@@ -12,7 +12,7 @@ import { replacesBash } from '../tools/policy.js';
 import { Refusal } from '../tools/tool.js';
 import type { CheckRun } from '../verify/evidence.js';
 import { isFixedIn, judgeProof, passesIn } from '../verify/verdict/finding-proof.js';
-import { hasPassed } from '../verify/verdict/verdict.js';
+import { hasPassed } from '../verify/verdict/runs.js';
 import { isReadOnlyCommand } from '../workspace/read-only-commands.js';
 import type { OpenRun } from './kinds/kind.js';
 

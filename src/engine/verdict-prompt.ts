@@ -3,7 +3,9 @@ import type { Withheld } from '../proposal/proposal.js';
 import { keepStart, oneLine } from '../text/clip.js';
 import { cutOutput } from '../text/cut-output.js';
 import { count, paragraphs } from '../text/format.js';
-import { hasPassed, newLintFindings, type Finding, type Verdict } from '../verify/verdict/verdict.js';
+import { hasPassed } from '../verify/verdict/runs.js';
+import { newLintFindings, type Finding, type Verdict } from '../verify/verdict/verdict.js';
+import type { Evidence, TestList } from '../verify/evidence.js';
 import { describeExit } from '../workspace/command-runner.js';
 import { describeFailure, type SetupRun } from './setup.js';
 
@@ -45,8 +47,18 @@ function describeCheck(failures: Finding[], room: number): string {
   return [heading, ...messages, names(failures.slice(MOST_MESSAGES))].join('\n').trimEnd();
 }
 
-export function failuresForModel({ newFailures }: Verdict): string | undefined {
-  if (newFailures.length === 0) return undefined;
+function namesIn({ count: all, tests }: TestList): string {
+  const lines = tests.map(({ name, file }) => oneLine(name, 200) + (file && !name.includes(file) ? ` (${file})` : ''));
+  return [...lines, ...(all > tests.length ? [`… and ${all - tests.length} more`] : [])]
+    .map((line) => `- ${line}`)
+    .join('\n');
+}
+
+export function failuresForModel({ newFailures }: Verdict, { comparison }: Evidence): string | undefined {
+  const vanished =
+    comparison?.vanished &&
+    `These tests passed without your change, and no longer run. Look for an early exit or a stray \`.only\`.\n${namesIn(comparison.vanished)}`;
+  if (newFailures.length === 0) return vanished;
   const checks = [...new Set(newFailures.map(({ check }) => check))];
   const room = Math.floor(Math.min(LONGEST_IN_ALL, LONGEST_FAILURE * newFailures.length) / checks.length);
   return paragraphs(
@@ -57,6 +69,7 @@ export function failuresForModel({ newFailures }: Verdict): string | undefined {
         room,
       ),
     ),
+    vanished,
   );
 }
 
@@ -65,7 +78,11 @@ export function installFailureForModel(run: SetupRun): string {
 }
 
 /** What the model may be able to do something about, by topic. Each is worth saying only once. */
-export function remarksForModel(verdict: Verdict, withheld: readonly Withheld[]): Map<string, string> {
+export function remarksForModel(
+  verdict: Verdict,
+  { comparison }: Evidence,
+  withheld: readonly Withheld[],
+): Map<string, string> {
   const { oldFailures, lacksOwnTests, fixesNothing } = verdict;
   const remarks = new Map<string, string>();
   if (oldFailures.length > 0) {
@@ -76,7 +93,12 @@ export function remarksForModel(verdict: Verdict, withheld: readonly Withheld[])
     );
   }
   if (fixesNothing) remarks.set('nothing', 'Nothing that failed before your change passes now.');
-  if (lacksOwnTests)
+  if (comparison?.unseen)
+    remarks.set(
+      'own',
+      `No check was seen to run these new tests. Make sure that the checks run them.\n${namesIn(comparison.unseen)}`,
+    );
+  else if (lacksOwnTests)
     remarks.set('own', 'None of the tests that you wrote was seen to pass. Make sure that the checks run them.');
   if (withheld.length > 0) {
     const files = withheld.slice(0, 10).map(({ path, reason }) => `- ${path}: ${reason}`);

@@ -99,6 +99,8 @@ function taskNames({ tasks, words, wrappers }: Call): Words {
 function rolesOf(call: Call): Role[] {
   const own = roleOfProgram(call.words);
   if (own) return [own];
+  if (does(call.words, 'runsInContainer'))
+    return distinct(call.words.map((word, index) => roleOfProgram(call.words.slice(index)) ?? roleOfName(word)));
   const parts = workOf(call.inner).map((part) => ({ part, roles: rolesOf(part) }));
   const inner = distinct(parts.flatMap(({ roles }) => roles));
   const named = distinct(taskNames(call).map(roleOfName));

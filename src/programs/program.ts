@@ -41,6 +41,8 @@ export interface Traits extends Partial<Record<Role, When>> {
   housekeeping?: When;
   needsSudo?: When;
   needsDocker?: When;
+  /** Its operands name a command or a service, which runs in a container and decides how it ends. */
+  runsInContainer?: When;
 }
 
 export interface Program extends Traits {

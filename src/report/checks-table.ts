@@ -4,7 +4,7 @@ import { withoutClosingKeywords } from '../text/defuse.js';
 import { count, duration, grouped, paragraphs } from '../text/format.js';
 import { details, table } from '../text/markdown.js';
 import type { CheckEvidence, CheckRun, Evidence } from '../verify/evidence.js';
-import { hasPassed } from '../verify/verdict/verdict.js';
+import { hasPassed } from '../verify/verdict/runs.js';
 import { commandOf, span, withoutFix } from './findings.js';
 import { outputBlock } from './output-block.js';
 import { stepsFold } from './steps.js';
@@ -63,7 +63,12 @@ export function checksTable(evidence: Evidence): string {
   };
   const head: Column = { heading: 'With the change', where: 'with the change', runOf: (check) => check.head };
   const retry: Column = { heading: 'Once more', where: 'of the second run', runOf: (check) => check.retry };
-  const columns = [base, proof, head, retry].filter(({ runOf }) => checks.some(runOf));
+  const old: Column = {
+    heading: "The base's tests on the change",
+    where: "of the base's tests on the change",
+    runOf: (check) => check.oldTests,
+  };
+  const columns = [base, proof, head, retry, old].filter(({ runOf }) => checks.some(runOf));
   const hasJobs = new Set(checks.map(({ source }) => source)).size > 1;
   const jobOf = ({ source = '' }: CheckEvidence): string =>
     hasJobs ? ` in ${span(source.replace(/^.*, job /, ''), 40)}` : '';
@@ -75,7 +80,7 @@ export function checksTable(evidence: Evidence): string {
   return paragraphs(
     table(['Check', ...columns.map(({ heading }) => heading)], shown),
     shown.length < rows.length && `${count(rows.length - shown.length, 'more check')} ran.`,
-    ...logs(evidence, [head, proof]),
+    ...logs(evidence, [head, old, proof]),
     stepsFold(evidence),
   );
 }

@@ -6,16 +6,27 @@ import { bullets, code } from '../text/markdown.js';
 import type { ChangeFacts, CheckRun } from '../verify/evidence.js';
 import { failsAlike } from '../verify/verdict/same-test.js';
 import { isFailure, type TestResult } from '../verify/test-results.js';
-import { hasPassed, isOwnTest, newLintFindings, type Excused, type Finding } from '../verify/verdict/verdict.js';
+import { hasPassed } from '../verify/verdict/runs.js';
+import { newLintFindings, type Excused, type Finding } from '../verify/verdict/verdict.js';
 
 const MOST_ITEMS = 10;
 const LONGEST_LIST = 2000;
 
-export const span = (text: string, length = 160): string => code(withoutInvisibleCharacters(text), length);
+/** A script's lines stay apart, or two commands would read as one. */
+export const span = (text: string, length = 160): string =>
+  code(
+    withoutInvisibleCharacters(
+      text
+        .trim()
+        .replace(/\\\r?\n/g, ' ')
+        .replace(/\s*\n/g, ' ⏎ '),
+    ),
+    length,
+  );
 
 export const commandOf = ({ command }: CheckRun): string => span(command);
 
-export function nameOf({ name, file }: TestResult): string {
+export function nameOf({ name, file }: Pick<TestResult, 'name' | 'file'>): string {
   return file && !name.includes(file) ? `${span(name)} in ${span(file)}` : span(name);
 }
 
@@ -132,34 +143,17 @@ export function proofs(findings: Finding[], change: ChangeFacts): (string | unde
 }
 
 /** What a passing exit code hides. */
-export function notRun(checks: Finding['check'][], change: ChangeFacts, hasProof: boolean): (string | undefined)[] {
+export function notRun(checks: Finding['check'][]): (string | undefined)[] {
   const empty = checks
     .map(({ head }) => head)
     .filter((head) => hasPassed(head) && head.counts?.passed === 0)
     .map((head) => commandOf(head) + (head.counts?.skipped ? ` (${head.counts.skipped} skipped)` : ''));
-  const ran = new Set(
-    checks.flatMap(({ head }) => head.tests ?? []).flatMap(({ id, status }) => (status === 'skipped' ? [] : id)),
-  );
-  // Beside a proof they would be noise: most are old tests that share a file with the new one.
-  const skipped = (hasProof ? [] : checks).flatMap((check) => {
-    // The runs without the fix hold old tests too, so they cannot show that a test is the change's.
-    const isOwn = isOwnTest({ ...check, withoutFix: [] }, change);
-    return (
-      check.head.tests?.filter(
-        (test) => test.status === 'skipped' && !test.endedEarly && !ran.has(test.id) && isOwn(test),
-      ) ?? []
-    );
-  });
   const cutShort = checks.flatMap(({ head }) => head.tests?.filter(({ endedEarly }) => endedEarly) ?? []);
   return [
     listed(
       '⚠️ These test files exited with 0 before their runner had finished, so tests may not have run:',
       cutShort.map(nameOf),
     ),
-    listed('⚠️ These checks reported no test that ran:', empty),
-    listed(
-      "⚠️ Tests in the change's own test files were skipped, among them:",
-      [...new Set(skipped.map(nameOf))].slice(0, MOST_ITEMS),
-    ),
+    listed('These checks reported no test that ran:', empty),
   ];
 }

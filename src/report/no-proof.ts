@@ -2,7 +2,8 @@
 import { codeList } from '../text/markdown.js';
 import type { CheckEvidence, Evidence } from '../verify/evidence.js';
 import { isFailure } from '../verify/test-results.js';
-import { hasPassed, namedFailures, type WhyUnproven } from '../verify/verdict/verdict.js';
+import { hasPassed, namedFailures } from '../verify/verdict/runs.js';
+import { type WhyUnproven } from '../verify/verdict/verdict.js';
 import { commandOf, howItEnded, listed, testOutcome, withoutFix } from './findings.js';
 
 /** What went wrong without the fix, and did not with it. */

@@ -3,7 +3,7 @@ import type { Proposal } from '../proposal/proposal.js';
 import { paragraphs, shortSha } from '../text/format.js';
 import { code, fenced, section } from '../text/markdown.js';
 import type { Reproduction, WhyNotReproduced } from '../verify/verdict/reproduction.js';
-import { hasPassed, isLint } from '../verify/verdict/verdict.js';
+import { hasPassed, isLint } from '../verify/verdict/runs.js';
 import { commandOf, listed, nameOf } from './findings.js';
 import { outputBlock } from './output-block.js';
 

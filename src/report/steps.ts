@@ -6,6 +6,7 @@ import { bullets, details } from '../text/markdown.js';
 import type { Evidence, StepAccount } from '../verify/evidence.js';
 import { listed, span } from './findings.js';
 
+const WHOLE_JOB = 'the whole job';
 const MAX_FOLD_LENGTH = 16_000;
 
 const OUTCOMES: Record<StepAccount['outcome'], string> = {
@@ -47,7 +48,7 @@ export function checksNotRun({ steps = [], leftOut = [] }: Evidence): string | u
 
 function describeJob(steps: [StepAccount, ...StepAccount[]], length: number): string {
   const lines = grouped(steps, ({ outcome, reason }) => `${outcome} ${reason}`).map((same) => {
-    const commands = same.map(({ command }) => span(command, length)).join(', ');
+    const commands = same.map(({ command }) => (command === WHOLE_JOB ? command : span(command, length))).join(', ');
     return `${OUTCOMES[same[0].outcome]}${because(same[0].reason)}: ${commands}`;
   });
   return `${span(shortSource(steps[0].source))}\n\n${bullets(lines)}`;

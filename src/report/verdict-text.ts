@@ -4,6 +4,7 @@ import { withoutClosingKeywords } from '../text/defuse.js';
 import { count, paragraphs } from '../text/format.js';
 import { codeList } from '../text/markdown.js';
 import { verdictOf, type Obstacle, type Verdict } from '../verify/verdict/verdict.js';
+import { caveatText, comparisonLists } from './comparison.js';
 import {
   commandOf,
   flakyResults,
@@ -31,22 +32,23 @@ function headline(verdict: Verdict, { stop, evidence }: Judged): string {
   ].filter(Boolean);
   const aside = exceptions.length > 0 ? `, ${exceptions.join(' and ')} aside` : '';
   const tests = verdict.proof.filter(({ test }) => test).length;
+  const but = verdict.caveats.map((caveat) => caveatText(caveat, evidence)).join(', and ');
   switch (verdict.verification) {
-    case 'fail_then_pass': {
+    case 'fail_then_pass':
+    case 'passed': {
+      if (!verdict.hasTick) return `⚠️ The checks pass${wasFlaky ? ', flaky results aside' : ''}, but ${but}.`;
       const proof =
         tests > 0
           ? count(tests, 'test fails', 'tests fail')
           : count(verdict.proof.length, 'check fails', 'checks fail');
-      return `✅ The checks pass${aside}, and ${proof} without the fix.`;
+      return `✅ The checks pass${aside}${verdict.proof.length > 0 ? `, and ${proof} without the fix` : ''}.`;
     }
-    case 'passed':
-      return evidence.checks.every(({ role, head }) => role && role !== 'test' && !head.tests)
-        ? `⚠️ The checks pass${aside}, but none of them is known to run tests. Name the tests in the \`verify\` setting.`
-        : `✅ The checks pass${aside}.`;
     case 'no_new_failures':
       return `⚠️ The checks fail, but only in tests that fail on the base too${aside}.`;
     case 'failed':
-      return '❌ The checks fail.';
+      return verdict.newFailures.length === 0 && evidence.comparison?.vanished
+        ? '❌ Tests that passed on the base no longer run.'
+        : '❌ The checks fail.';
     case 'inconclusive':
       return '⚠️ The checks cannot tell whether this change works.';
     case 'none':
@@ -73,8 +75,15 @@ function remedy(obstacle: Obstacle): string {
     case 'stopped_early':
       return (
         `Fix the tests that fail, or make ${commandOf(obstacle.check.head)} go on after a failure. It may have stopped early, ` +
-        'so a new failure could hide in what never ran.'
+        'or an old failure may cover a new one that has no name.'
       );
+    case 'none_pass':
+      return (
+        'No test passes here, with this change or on the base. Give the tests what they lack with `services`, ' +
+        '`pass_env` or `setup`, or name other checks in `verify`.'
+      );
+    case 'none_run':
+      return "None of CI's tests can run here, for the reasons below. Name tests that can in `verify`, or rely on CI.";
     case 'withheld':
       return `Make the change to ${codeList(obstacle.files, 5)} by hand, if it is needed. That part was withheld, so the change is not whole.`;
     case 'dependencies':
@@ -103,6 +112,7 @@ export function verdictText(proposal: Judged, wasRebased = false): string {
   return withoutClosingKeywords(
     paragraphs(
       verdictHeadline(proposal, wasRebased),
+      ...comparisonLists(evidence),
       verification === 'inconclusive' && listed('To get a verdict:', verdict.obstacles.map(remedy)),
       verdict.fixesNothing &&
         'The change is not ready: this run was to repair a failure, and nothing that failed before it was seen to pass.',
@@ -117,7 +127,7 @@ export function verdictText(proposal: Judged, wasRebased = false): string {
       flakyResults(verdict.flaky, change),
       notHeldAgainst(verdict.excused),
       checksNotRun(evidence),
-      ...notRun(checks, change, verdict.proof.length > 0),
+      ...notRun(checks),
     ),
   );
 }

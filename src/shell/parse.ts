@@ -22,6 +22,8 @@ interface Surroundings {
   shell: Subshell;
   isConditional: boolean;
   isBackground: boolean;
+  /** In a loop or a function, so that it may run many times. */
+  isRepeated: boolean;
   /** Inside `$(…)`, so that what it prints is a value. */
   isSubstituted: boolean;
   /** How it follows the command before it. */
@@ -134,7 +136,8 @@ class Reader {
       else this.#visitChildren(node, { ...around, ...subshell, isSubstituted: true, after: ';' });
       this.#nesting--;
     } else if (BRANCHES.test(node.type)) {
-      this.#visitChildren(node, { ...around, isConditional: true, after: ';' });
+      const isRepeated = around.isRepeated || (node.type !== 'If' && node.type !== 'Case');
+      this.#visitChildren(node, { ...around, isConditional: true, isRepeated, after: ';' });
     } else {
       if (/^(BraceGroup|Redirected|Coproc|TestCommand|ArithmeticCommand)$/.test(node.type)) script.isPlain = false;
       forEachChild(node, (child) => this.visit(child, around));
@@ -172,7 +175,14 @@ export function parseScript(source: string): Script {
   const reader = new Reader(source);
   const { script } = reader;
   try {
-    const top = { shell: {}, isConditional: false, isBackground: false, isSubstituted: false, after: ';' } as const;
+    const top = {
+      shell: {},
+      isConditional: false,
+      isBackground: false,
+      isRepeated: false,
+      isSubstituted: false,
+      after: ';',
+    } as const;
     reader.visit(parse(source.slice(0, MAX_LENGTH)), top);
   } catch {
     // Nesting can be deeper than the stack.

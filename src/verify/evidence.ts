@@ -18,7 +18,7 @@ const checkRunSchema = z.object({
   tests: z.array(testResultSchema).optional(),
   /** Of all the tests that the runner reported. */
   counts: z.object({ passed: amount, failed: amount, skipped: amount }).optional(),
-  /** A failure kept other tests, or later commands of the same script, from running. */
+  /** A failure may have kept other tests or commands from running, or may cover the failure of one without names. */
   stoppedEarly: z.boolean().optional(),
   /** Every line of a failure without names. Stored evidence keeps only those of a linter that the base lacks. */
   lines: z.array(z.string()).optional(),
@@ -45,6 +45,8 @@ const checkEvidenceSchema = z.object({
   withoutFix: z.array(checkRunSchema).max(2).default([]),
   /** If those ran only a part of the checks, that same part with the whole change. */
   control: checkRunSchema.optional(),
+  /** With the change, but for the base's version of the tests that it rewrites. */
+  oldTests: checkRunSchema.optional(),
 });
 export type CheckEvidence = z.infer<typeof checkEvidenceSchema>;
 
@@ -54,6 +56,7 @@ const changeFactsSchema = z.object({
   testFiles: paths,
   /** Whether anything else changed. */
   changesSource: z.boolean(),
+  isOnlyDocs: z.boolean().optional(),
   /** Whether it adds or edits a test, and not only a fixture or a helper. */
   writesTests: z.boolean(),
   /** The names of existing tests whose bodies it edits. */
@@ -76,8 +79,27 @@ const stepAccountSchema = z.object({
   /** It did not judge the change here, and may in CI. */
   mayCheck: z.boolean().optional(),
   isTest: z.boolean().optional(),
+  /** Of a failure that CI ignores. */
+  passedOnBase: z.boolean().optional(),
 });
 export type StepAccount = z.infer<typeof stepAccountSchema>;
+
+/** The first of `count` tests. */
+const testListSchema = z.object({ count: amount, tests: z.array(testResultSchema.pick({ name: true, file: true })) });
+export type TestList = z.infer<typeof testListSchema>;
+
+/** How the tests that ran differ from those of the base. It is worked out from whole runs, before they are trimmed. */
+const comparisonSchema = z.object({
+  /** They passed on the base and no longer run, though the change neither removes nor skips them. */
+  vanished: testListSchema.optional(),
+  /** They passed on the base, and the change removes or skips them, or takes them out of the runner's sight. */
+  removed: testListSchema.optional(),
+  /** They passed on the base, and as they were there they do not pass with the change. */
+  changed: testListSchema.optional(),
+  /** The change adds them, and no check was seen to run them. */
+  unseen: testListSchema.optional(),
+});
+export type Comparison = z.infer<typeof comparisonSchema>;
 
 export const evidenceSchema = z.object({
   /** Empty if no check ran. */
@@ -85,6 +107,7 @@ export const evidenceSchema = z.object({
   /** The commit that the change is measured from, if that is not the proposal's own base. */
   mergeBase: z.string().optional(),
   change: changeFactsSchema,
+  comparison: comparisonSchema.optional(),
   /** Every step of CI, and of the manifests if theirs were run. */
   steps: z.array(stepAccountSchema).optional(),
   /** What proposals had before `steps`: the checks of CI that were not run. */

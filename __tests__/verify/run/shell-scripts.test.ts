@@ -1,20 +1,28 @@
 import { expect, test } from '@jest/globals';
-import { stepsOf } from '../../../src/verify/run/check-steps.js';
-import { stepsOfShellScript } from '../../../src/verify/run/shell-scripts.js';
+import { callsOf } from '../../../src/verify/run/check-steps.js';
+import { scriptMayHideFailure } from '../../../src/verify/run/shell-scripts.js';
+import { pytest } from '../../../src/verify/runners/pytest.js';
 import { scratchFolders } from '../../support/scratch.js';
 
 const folder = scratchFolders();
 
 test.each([
-  ['sh run.sh', 'set -eu\npytest "$@"\nmypy src\necho done\n', ['pytest', 'mypy']],
-  ['./run.sh', '#!/bin/bash -e\r\n# All of it\r\npytest \\\r\n  -q\r\n', ['pytest']],
-  ['bash -e run.sh', 'pytest a\npytest b\n', ['pytest', 'pytest']],
-  ['sh run.sh', 'pytest a || exit 1\ngo test\n', ['pytest', 'go']],
-  ['sh run.sh', 'pytest a\npytest b\n', undefined],
-  ['sh run.sh', 'set -e\n./unknown\n', undefined],
-  ['sh absent.sh', '', undefined],
-])('`%s` with %j runs %j until one fails', (check, script, expected) => {
-  const root = folder({ 'run.sh': script });
-  const [step] = stepsOf(check, { root, directory: '' }) ?? [];
-  expect(step && stepsOfShellScript(step)?.map(({ bare }) => bare[0])).toEqual(expected);
+  ['sh run.sh', 'set -eu\npytest "$@"\nmypy src\necho done\n', true],
+  ['sh run.sh', 'set -eu\nmypy src\npytest "$@"\necho done\n', false],
+  ['./run.sh', '#!/bin/bash -e\r\n# All of it\r\npytest \\\r\n  -q\r\n', false],
+  ['bash -e run.sh', 'pytest a\npytest b\n', true],
+  ['sh run.sh', 'pytest a\npytest b\n', false],
+  ['sh run.sh', 'pytest a || exit 1\ngo test\n', true],
+  ['sh run.sh', 'set -e\nfor f in tests/*; do pytest $f; done\n', true],
+  ['sh run.sh', 'for f in tests/*; do pytest $f || break; done\n', true],
+  ['sh run.sh', 'for f in tests/*; do if ! pytest $f; then exit 1; fi; done\n', true],
+  ['sh run.sh', 'set -e\nfor f in tests/*; do pytest $f || status=1; done\nexit $status\n', false],
+  ['sh run.sh', 'pytest || status=1\n./smoke || status=1\nexit $status\n', true],
+  ['sh run.sh', './smoke; a=$?\npytest; b=$?\nexit $((a + b))\n', true],
+  ['sh run.sh', './smoke || exit 1\npytest\n', false],
+  ['sh run.sh', 'set -e\n./unknown\n', false],
+  ['sh run.sh', './unknown\n./other\n', true],
+])('after a failure in pytest, `%s` with %j may hide another: %s', (check, script, expected) => {
+  const [call] = callsOf(check, { root: folder({ 'run.sh': script }), directory: '' });
+  expect(call && scriptMayHideFailure(call, [pytest])).toBe(expected);
 });

@@ -5,7 +5,7 @@ import { UserError } from '../../text/errors.js';
 import { paragraphs } from '../../text/format.js';
 import { ALL_EFFECTS } from '../../tools/tool.js';
 import { reproductionOf, type WhyNotReproduced } from '../../verify/verdict/reproduction.js';
-import { hasPassed } from '../../verify/verdict/verdict.js';
+import { hasPassed } from '../../verify/verdict/runs.js';
 import { examine, hasChecks } from '../examine.js';
 import { workUntilAccepted } from '../feedback.js';
 import { inspectorOf } from '../proofs.js';

@@ -33,8 +33,13 @@ export const GENERAL: Rows = {
   sudo: { needsSudo: true, isNeverAllowed: true },
   'apt, apt-get': { needsSudo: true, installsTools: true, isNeverAllowed: true },
   'add-apt-repository, dpkg, apk, yum, dnf, pacman, zypper, brew, snap': { needsSudo: true, installsTools: true },
-  'docker, podman': { needsDocker: true, publishes: hasOption(/^(--)?push$/), isNeverAllowed: true },
-  'docker-compose, kind, minikube, act': { needsDocker: true },
+  'docker, podman, docker-compose': {
+    needsDocker: true,
+    runsInContainer: hasOption(/^(run|exec|--exit-code-from.*)$/),
+    publishes: hasOption(/^(--)?push$/),
+    isNeverAllowed: true,
+  },
+  'kind, minikube, act': { needsDocker: true },
 
   gmake: { takes: 'tasks' },
   just: { takes: 'tasks', offeredWith: JUSTFILES },

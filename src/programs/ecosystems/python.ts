@@ -92,7 +92,8 @@ export const PYTHON: Rows = {
   'diff-cover': { reportsCoverage: true },
   coverage: {
     reportsCoverage: 'report, xml, html, json, lcov, combine',
-    housekeeping: 'report, xml, html, json, lcov, combine, erase',
+    housekeeping: (words) =>
+      /^(report|xml|html|json|lcov|combine|erase)$/.test(words[1] ?? '') && !hasOption(/^--fail-under/)(words),
   },
   ruff: { takes: 'subcommand', format: 'format', lint: true },
   'flake8, pylint, pyflakes, pycodestyle, bandit, yamllint': { lint: true },

@@ -38,7 +38,9 @@ export function forPullRequest(all: PlannedJob[]): PlannedJob[] {
     for (const job of jobs) if (!isChecked || (!isTested && testing.has(job.ci.file))) taken.add(job);
   }
   return all.map((job) => {
-    const leftOut = [{ command: 'the whole job', source: job.source, reason: 'it does not run on a pull request' }];
+    const leftOut = [
+      { command: 'the whole job', source: job.source, reason: 'it does not run on a pull request into this branch' },
+    ];
     return taken.has(job) ? job : { ...job, steps: [], written: [], calls: new Map(), leftOut };
   });
 }

@@ -1,4 +1,4 @@
-// What a change consists of, and the tree that holds its tests without its fix.
+// What a change consists of, and two trees made from it: its tests without its fix, and its fix with the base's tests.
 import { SUBMODULE_MODE, type Difference, type Entry, type Store } from '../../git/store.js';
 import type { CheckPlace, FileVersions } from '../../project/dependencies.js';
 import { decoded } from '../../text/manifests.js';
@@ -6,9 +6,10 @@ import { changedFiles, type ChangedFile } from '../../git/changed-files.js';
 import { commandFiles, decodedVersions } from './command-files.js';
 import { holdsCommands } from './reachable-commands.js';
 import type { ChangeFacts } from '../evidence.js';
-import { testFilesAmong } from './file-kinds.js';
+import { isDocument, testFilesAmong } from './file-kinds.js';
 import { declaringFiles, graftRustTests, isRustTestModule, splitRust } from './rust-tests.js';
 import { writtenTests } from './test-changes.js';
+import { testEdits, type TestEdits } from './test-edits.js';
 import { graftRegistrations } from './test-registration.js';
 
 interface Change extends CheckPlace {
@@ -88,7 +89,7 @@ async function versionsOf(store: Store, differences: Difference[]): Promise<File
   }));
 }
 
-async function treeWithoutFix(
+async function treeWith(
   store: Store,
   base: string,
   whole: Difference[],
@@ -103,10 +104,27 @@ async function treeWithoutFix(
   return whole.length + grafted.length > 0 ? store.treeWith(base, [...whole, ...grafted]) : base;
 }
 
-export async function analyseChange(
-  store: Store,
-  change: Change,
-): Promise<{ facts: Omit<ChangeFacts, 'dependencyFiles'>; withoutFix: string }> {
+/** The new test files are left out, since they may need a helper's new version, unless a build or a script names them. */
+function treeWithOldTests(store: Store, base: string, shares: Share[], commandFiles: string[]): Promise<string> {
+  const isRust = ({ file }: Share): boolean => file.path.endsWith('.rs');
+  const sources = shares.filter(({ hasSource }) => hasSource);
+  const namesNewTests = commandFiles.length > 0 || sources.some((share) => share.graft && !isRust(share));
+  const whole = shares.filter(({ file, hasSource }) => hasSource || (namesNewTests && !file.before));
+  const grafts = sources
+    .filter((share) => share.hasTests && isRust(share) && share.file.before && share.file.after)
+    .map(({ file }) => ({ path: file.path, text: graftRustTests(file.newText, file.oldText) }));
+  const files = whole.map(({ file }) => file);
+  return treeWith(store, base, files, grafts, files);
+}
+
+interface Analysis {
+  facts: Omit<ChangeFacts, 'dependencyFiles'>;
+  edits: TestEdits;
+  withoutFix: string;
+  withOldTests: string;
+}
+
+export async function analyseChange(store: Store, change: Change): Promise<Analysis> {
   const { base, tree } = change;
   const [files, entries] = await Promise.all([changedFiles(store, base, tree), entriesOf(store, tree)]);
   const changed = new Set(files.map(({ path }) => path));
@@ -131,16 +149,22 @@ export async function analyseChange(
   const whole = files.filter(({ path, renamedTo }) => isTest(path) && (!renamedTo || isTest(renamedTo)));
   const grafts = [...shares.flatMap(({ graft }) => graft ?? []), ...newRustModules(shares, isTest)];
   const changesSource = shares.some(({ hasSource }) => hasSource);
+  const edits = testEdits(files, isTest, testFiles);
+  const commands = commandFiles(
+    texts.filter(({ path }) => !isTest(path) && !testFiles.includes(path)),
+    change,
+  );
+  const isOnlyDocs = files.length > 0 && files.every(({ path }) => isDocument(path) && !isTest(path));
   return {
     facts: {
       testFiles,
       changesSource,
+      ...(isOnlyDocs && { isOnlyDocs }),
       ...writtenTests(files, isTest),
-      commandFiles: commandFiles(
-        texts.filter(({ path }) => !isTest(path) && !testFiles.includes(path)),
-        change,
-      ),
+      commandFiles: commands,
     },
-    withoutFix: changesSource ? await treeWithoutFix(store, base, whole, grafts, files) : tree,
+    edits,
+    withoutFix: changesSource ? await treeWith(store, base, whole, grafts, files) : tree,
+    withOldTests: edits.rewritten.length > 0 ? await treeWithOldTests(store, base, shares, commands) : tree,
   };
 }

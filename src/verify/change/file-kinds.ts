@@ -16,9 +16,12 @@ const TEST_FOLDER =
 const PROJECT_OF_TESTS = /\.\w*(Tests?|Specs)$|^(android|common|jvm|js|native)Test$/;
 /** Products have folders with these names too. */
 const DOUBTFUL_FOLDER = /^(test|specs?|e2e|fixtures|snapshots|goldens?)$/i;
+const DOCUMENT =
+  /\.(md|markdown|rst|adoc)$|^docs?\/|(^|\/)(README|LICEN[CS]E|CHANGE(S|LOG)|NEWS|AUTHORS|NOTICE)(\.txt)?$/i;
 const PACKAGE_ROOT = ['package.json', 'Gemfile', 'pyproject.toml', 'setup.py', 'Cargo.toml', 'go.mod', 'composer.json'];
 
 export const isCode = (file: string): boolean => CODE.test(file);
+export const isDocument = (file: string): boolean => DOCUMENT.test(file) && !isCode(file);
 export const isSnapshot = (file: string): boolean => SNAPSHOT.test(file);
 
 /** Named as a runner expects a file of tests to be. */

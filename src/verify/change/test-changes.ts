@@ -1,17 +1,9 @@
 // What a change does to the tests that were there. It reads text, so it knows conventions and not what a runner will do.
-import { isFixtureOrExample, type FileVersions } from '../../project/dependencies.js';
-import { decoded } from '../../text/manifests.js';
+import { isFixtureOrExample } from '../../project/dependencies.js';
 import { commandFiles, decodedVersions, isToolSettings } from './command-files.js';
-import { declaredTests, type DeclaredTest } from './declared-tests.js';
-import { hasTestName, isCode, isFixture, isSnapshot, testFilesAmong } from './file-kinds.js';
-import { splitRust } from './rust-tests.js';
-import { Source } from './source-text.js';
-
-/** Its texts have one character for each byte. */
-export interface FileChange extends FileVersions {
-  renamedFrom?: string;
-  renamedTo?: string;
-}
+import { hasTestName, isFixture, isSnapshot, testFilesAmong } from './file-kinds.js';
+import { byAll, byKey, byName, byPlace, marksOf, testsOf, unpaired, versionsOf } from './test-versions.js';
+import type { FileChange, Mark, Match, Version } from './test-versions.js';
 
 export interface TestsInFile {
   path: string;
@@ -26,88 +18,6 @@ interface TestChanges {
   expectations: TestsInFile[];
   configuration: string[];
 }
-
-/** A test, an assertion or a skip. Two with the same key are the same. */
-interface Mark {
-  path: string;
-  name?: string;
-  key: string;
-}
-
-interface Match extends Mark {
-  match: string;
-}
-
-/** In generated code a statement can be the whole file, and reading it for each match would take minutes. */
-const LONGEST_STATEMENT = 4000;
-
-class Version {
-  readonly source: Source;
-  readonly declared: DeclaredTest[];
-
-  constructor(
-    readonly path: string,
-    file: string,
-    bytes: string,
-    isTest: (file: string) => boolean,
-  ) {
-    const text = isCode(file) && !isFixture(file) ? decoded(bytes) : '';
-    this.source = new Source(file, isTest(file) ? text : file.endsWith('.rs') ? splitRust(text).tests : '');
-    this.declared = declaredTests(this.source);
-  }
-
-  get tests(): (Mark & DeclaredTest)[] {
-    return this.declared
-      .filter(({ isGroup }) => !isGroup)
-      .map((test) => ({ ...test, path: this.path, key: test.body }));
-  }
-
-  /** Each match in the code, up to the end of its statement, with the innermost test or group that it is in. */
-  marks(pattern: RegExp): Match[] {
-    const { source, path } = this;
-    return [...source.code.matchAll(pattern)].map(({ 0: match, index }) => {
-      const limit = Math.min(source.code.length, index + LONGEST_STATEMENT);
-      let end = source.find(index, '\n;', limit);
-      while (end < limit && /^\n\s*\./.test(source.code.slice(end, end + 100)))
-        end = source.find(end + 1, '\n;', limit);
-      const name = this.declared.findLast((test) => test.start <= index && index < test.end)?.name;
-      return { path, name, match, key: source.essence(index, end) };
-    });
-  }
-}
-
-/** Each file before and after, both under the path that it has now. */
-function versionsOf(files: readonly FileChange[], isTest: (file: string) => boolean): [Version[], Version[]] {
-  return [
-    files.map(({ path, renamedTo, oldText }) => new Version(renamedTo ?? path, path, oldText, isTest)),
-    files.map(({ path, newText }) => new Version(path, path, newText, isTest)),
-  ];
-}
-
-/** What is left on each side after pairing off equals, by one key after another. */
-function unpaired<Item>(before: Item[], after: Item[], ...keys: ((item: Item) => string)[]): [Item[], Item[]] {
-  const without = (items: Item[], others: Item[], key: (item: Item) => string): Item[] => {
-    const counts = new Map<string, number>();
-    for (const other of others) counts.set(key(other), (counts.get(key(other)) ?? 0) + 1);
-    return items.filter((item) => {
-      const left = counts.get(key(item)) ?? 0;
-      counts.set(key(item), left - 1);
-      return left <= 0;
-    });
-  };
-  return keys.reduce<[Item[], Item[]]>(
-    ([old, fresh], key) => [without(old, fresh, key), without(fresh, old, key)],
-    [before, after],
-  );
-}
-
-const byPlace = ({ path, name }: Omit<Mark, 'key'>): string => `${path}\0${name}`;
-const byKey = ({ key }: Mark): string => key;
-const byName = ({ name }: Mark): string => name ?? '';
-const byAll = (mark: Mark): string => `${byPlace(mark)}\0${mark.key}`;
-const testsOf = (versions: Version[]): Mark[] => versions.flatMap(({ tests }) => tests);
-const marksOf = (versions: Version[], pattern: RegExp): Match[] =>
-  versions.flatMap((version) => version.marks(pattern));
 
 /** Which tests a change adds or edits. */
 export function writtenTests(
@@ -152,11 +62,11 @@ function byFile(marks: Omit<Mark, 'key'>[]): TestsInFile[] {
   }));
 }
 
-function newSkips(before: Version[], after: Version[]): Mark[] {
+export function newSkips(before: Version[], after: Version[]): Match[] {
   // A decorator's statement is its condition, and a new condition may skip more. A call's would be the whole test.
   const kindOf = ({ path, match, key }: Match): string =>
     path.endsWith('.py') && /if|unless/i.test(match) ? key : match;
-  const added = (pattern: RegExp): Mark[] =>
+  const added = (pattern: RegExp): Match[] =>
     unpaired(
       marksOf(before, pattern),
       marksOf(after, pattern),

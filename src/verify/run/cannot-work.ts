@@ -3,7 +3,7 @@ import type { Step } from '../../project/project.js';
 import { oneLine } from '../../text/clip.js';
 import type { CheckRun } from '../evidence.js';
 import { newFindings } from '../verdict/lint-findings.js';
-import { hasPassed, isLint } from '../verdict/verdict.js';
+import { hasPassed, isLint } from '../verdict/runs.js';
 import type { StepRun } from './job-run.js';
 import { lineOfProblem } from './problems.js';
 import type { Observation } from './trial.js';
@@ -22,7 +22,7 @@ const ranTests = ({ tests }: CheckRun): boolean =>
   Boolean(tests?.some(({ status }) => status === 'passed' || status === 'failed'));
 
 const lastLine = ({ output }: CheckRun): string => output.trim().split('\n').at(-1) ?? '';
-const quoted = (text: string): string => `"${oneLine(text.replace(/^\S*\/script: /, ''), 160)}"`;
+const quoted = (text: string): string => `"${oneLine(text.replace(/^(\S*\/script: )?line \d+: /, ''), 160)}"`;
 
 /** What was seen to be missing, as opposed to what may have been. */
 function seenCause({ step, head, trial }: Failure, base: StepRun): string | undefined {

@@ -1,11 +1,16 @@
 // Decides which runs the verdict needs, and makes them.
 import type { CheckJob, Step } from '../../project/project.js';
-import type { ChangeFacts, CheckRun, Evidence, StepAccount } from '../evidence.js';
+import type { TestEdits } from '../change/test-edits.js';
+import type { ChangeFacts, CheckRun, Evidence, StepAccount, TestList } from '../evidence.js';
+import { compare } from '../verdict/compare.js';
+import { withIdsOf } from '../verdict/same-ids.js';
 import { trimmed } from '../verdict/trim.js';
-import { hasPassed, isLint, isOldFailure, namedFailures, verdictOf, type Verdict } from '../verdict/verdict.js';
+import { hasPassed, isLint, isTesting, namedFailures } from '../verdict/runs.js';
+import { isOldFailure, verdictOf, type Verdict } from '../verdict/verdict.js';
 import { keepGoingCommands } from './check-commands.js';
 import { accountOf, JobChecks, type Check, type JobResult } from './job-checks.js';
 import type { JobRuns } from './job-runs.js';
+import { runOldTests } from './old-tests.js';
 import { Prover } from './prove.js';
 import { Reruns } from './reruns.js';
 
@@ -17,12 +22,13 @@ export interface Examination {
   changed: readonly string[];
   /** The base with only the change's tests applied. No proof is tried without it. */
   withoutFix?: string;
+  /** The change with the base's version of the tests that it rewrites. */
+  withOldTests: string;
   change: ChangeFacts;
+  edits: TestEdits;
   /** In a repair: the files that were failing, and the task's `unless`. */
   repair?: { start: string; unless?: string };
 }
-
-const isTesting = ({ role }: Check): boolean => !role || role === 'test';
 
 export class Checker {
   readonly #jobs: JobChecks;
@@ -55,10 +61,10 @@ export class Checker {
     for (const job of jobs) {
       const isFiltered = changed.length > 0 && job.runsFor?.(changed) === false;
       const accounts = job.steps.map((step): StepAccount => accountOf(step, { outcome: 'not_run', reason }));
-      results.push(isFiltered ? { checks: [], accounts } : await this.#jobs.run(job, tree, base));
+      results.push(isFiltered ? { checks: [], accounts } : await this.#jobs.run(job, tree, base, changed));
     }
     if (fallback && !results.some(({ checks }) => checks.some(isTesting)))
-      results.push(await this.#jobs.run(fallback, tree, base));
+      results.push(await this.#jobs.run(fallback, tree, base, changed));
     const checks = results.flatMap((result) => result.checks);
     // Where nothing else tests, a step of no known kind may be the tests, and its failure is not excused as a linter's is.
     if (!checks.some(isTesting))
@@ -67,11 +73,16 @@ export class Checker {
   }
 
   async examine(examination: Examination): Promise<Evidence> {
-    const { tree, base, withoutFix, change, repair } = examination;
+    const { tree, base, withoutFix, withOldTests, change, edits, repair } = examination;
     const { checks, accounts } = await this.runOnce(examination);
     const evidence: Evidence = { checks, steps: accounts, change, repair: repair && {} };
     const verdict = (): Verdict => verdictOf({ evidence, withheld: [] });
-    const reruns = new Reruns(this.runs, checks);
+    const reruns = new Reruns(this.runs, checks, edits.files);
+    const compareWithBase = (changed: TestList['tests']): void => {
+      const { newFailures, obstacles, proof } = verdict();
+      const failing = [...newFailures, ...obstacles].flatMap((each) => ('check' in each ? each.check : []));
+      evidence.comparison = compare({ checks, change, edits, failing, changed, proof: proof.map(({ test }) => test) });
+    };
 
     for (const check of stoppedByOldFailure(verdict()))
       await this.#splitAndGoOn(check as Check, checks, reruns, examination);
@@ -80,9 +91,15 @@ export class Checker {
       if (verdict().newFailures.some(({ check: failed }) => failed.retry)) break;
       check.retry = await retry(check, reruns, examination);
     }
+    compareWithBase([]);
     const { newFailures, obstacles } = verdict();
-    if (withoutFix && withoutFix !== tree && newFailures.length + obstacles.length === 0)
-      await new Prover(reruns, checks, { tree, base, withoutFix }, change).prove();
+    if (newFailures.length + obstacles.length === 0 && !evidence.comparison?.vanished) {
+      const mayFix = !change.isOnlyDocs || checks.some((check) => check.base && !hasPassed(check.base));
+      if (withoutFix && withoutFix !== tree && mayFix)
+        await new Prover(reruns, checks, { tree, base, withoutFix }, change).prove();
+      const isKnown = withOldTests === tree || withOldTests === base;
+      compareWithBase(isKnown ? [] : await runOldTests(reruns, checks, withOldTests, edits));
+    }
 
     if (repair && verdict().fixesNothing) {
       for (const job of new Set(checks.map((check) => check.job)))
@@ -98,7 +115,12 @@ export class Checker {
   }
 
   /** Puts in the check's place commands that together run all of it, however many fail. */
-  async #splitAndGoOn(check: Check, checks: Check[], reruns: Reruns, { tree, base }: Examination): Promise<void> {
+  async #splitAndGoOn(
+    check: Check,
+    checks: Check[],
+    reruns: Reruns,
+    { tree, base, changed }: Examination,
+  ): Promise<void> {
     const { job, step, script } = check;
     const texts = keepGoingCommands(script.text, { root: this.runs.options.root, directory: script.directory }) ?? [];
     if (texts.length === 0) return;
@@ -115,7 +137,10 @@ export class Checker {
         return runs;
       });
     const [heads, bases] = [await runAll(tree, 'Check'), await runAll(base, 'Check before the change')];
-    for (const [index, part] of parts.entries()) Object.assign(part, { head: heads[index], base: bases[index] });
+    for (const [index, part] of parts.entries()) {
+      const [head = part.head, onBase] = [heads[index], bases[index]];
+      Object.assign(part, { head, base: onBase && withIdsOf(head, onBase, changed) });
+    }
   }
 }
 

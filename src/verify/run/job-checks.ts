@@ -1,7 +1,9 @@
 // Runs a job on the change, sets each step beside its run on the base, and sorts the checks from the other steps.
 import { isPreparation, type CheckJob, type Step } from '../../project/project.js';
-import type { CheckEvidence, StepAccount } from '../evidence.js';
-import { hasPassed, isLint, namedFailures } from '../verdict/verdict.js';
+import type { CheckEvidence, CheckRun, StepAccount } from '../evidence.js';
+import { lostTests } from '../verdict/compare.js';
+import { hasPassed, isLint, namedFailures } from '../verdict/runs.js';
+import { withIdsOf } from '../verdict/same-ids.js';
 import { whyCannotWork } from './cannot-work.js';
 import type { StepRun } from './job-run.js';
 import { KEPT, type JobRuns } from './job-runs.js';
@@ -21,16 +23,16 @@ export interface JobResult {
 
 export function accountOf(
   { source, command, about }: Step,
-  more: Pick<StepAccount, 'outcome' | 'reason'>,
+  more: Pick<StepAccount, 'outcome' | 'reason' | 'passedOnBase'>,
 ): StepAccount {
   const mayCheck = more.outcome === 'cannot_work' && !about.onlyInstalls && !about.isHousekeeping;
   return { source, command, ...more, ...(mayCheck && { mayCheck }), ...(about.role === 'test' && { isTest: true }) };
 }
 
-function checkOf(job: CheckJob, step: Step, { run: head, script }: StepRun, base?: StepRun): Check {
-  const role: Check['role'] = (head.tests ?? base?.run.tests) ? 'test' : (step.about.role ?? 'other');
+function checkOf(job: CheckJob, step: Step, { run: head, script }: StepRun, base?: CheckRun): Check {
+  const role: Check['role'] = (head.tests ?? base?.tests) ? 'test' : (step.about.role ?? 'other');
   const detected = step.origin !== 'settings' && { role, source: step.source };
-  return { job, step, script, ...detected, head, base: base?.run, withoutFix: [] };
+  return { job, step, script, ...detected, head, base, withoutFix: [] };
 }
 
 export class JobChecks {
@@ -53,7 +55,7 @@ export class JobChecks {
     return this.runs.options.trial?.options.tree === base && !job.isOffline;
   }
 
-  async run(job: CheckJob, tree: string, base: string): Promise<JobResult> {
+  async run(job: CheckJob, tree: string, base: string, changed: readonly string[]): Promise<JobResult> {
     const { trial } = this.runs.options;
     const { dropped, hasCopies } = (await trial?.tryJob(job)) ?? {};
     const without = (reason: string): JobResult => ({
@@ -67,7 +69,7 @@ export class JobChecks {
     if (installsCopy && job.steps.some((step) => this.runs.isStale(step)))
       return without('its job installs a copy of the project, which it cannot make again without the network');
 
-    const inDoubt = job.steps.filter((step) => this.#isInDoubt(step, heads.get(step)));
+    const inDoubt = job.steps.filter((step) => this.#isInDoubt(step, heads.get(step), changed));
     const offline =
       this.isTriedOn(job, base) && inDoubt.length === 0 ? undefined : await this.offline(job, base, inDoubt.at(-1));
     const result: JobResult = { checks: [], accounts: [] };
@@ -90,20 +92,27 @@ export class JobChecks {
         account('cannot_work', cause);
         if (!isLint(step.about) && step.about.role !== 'test') after ??= step.command;
       } else if (step.mayFail && !hasPassed(head.run)) {
-        account('ignored');
+        result.accounts.push(accountOf(step, { outcome: 'ignored', passedOnBase: onBase && hasPassed(onBase.run) }));
       } else {
         account(hasPassed(head.run) ? 'passed' : 'failed');
         const isRoutine = isPreparation(step) && step.origin !== 'settings' && hasPassed(head.run) && !head.run.tests;
-        if (!isRoutine || (onBase && !hasPassed(onBase.run))) result.checks.push(checkOf(job, step, head, onBase));
+        if (!isRoutine || (onBase && (onBase.run.tests ?? !hasPassed(onBase.run))))
+          result.checks.push(checkOf(job, step, head, onBase && withIdsOf(head.run, onBase.run, changed)));
       }
     }
     return result;
   }
 
-  /** It fails now and did better in the trial, where it had the network and nothing that was kept. */
-  #isInDoubt(step: Step, head: StepRun | string | undefined): boolean {
+  /** It did better in the trial, where it had the network and nothing that was kept. */
+  #isInDoubt(step: Step, head: StepRun | string | undefined, changed: readonly string[]): boolean {
     const observed = this.runs.options.trial?.observations.get(step);
-    if (!observed || typeof head !== 'object' || hasPassed(head.run) || step.mayFail) return false;
+    if (!observed || typeof head !== 'object') return false;
+    if (step.about.onlyInstalls && !hasPassed(observed.run)) return false;
+    if (step.mayFail) return observed.fetched && hasPassed(observed.run) && !hasPassed(head.run);
+    // A test may skip itself for want of the network, and a build tool may find its result in a cache.
+    const lost = lostTests({ head: head.run, base: withIdsOf(head.run, observed.run, changed) });
+    const isUnexplained = lost.some(({ file }) => !file || !changed.includes(file));
+    if (hasPassed(head.run) || (isUnexplained && !hasPassed(observed.run))) return isUnexplained;
     const passed = new Set(observed.run.tests?.flatMap(({ id, status }) => (status === 'passed' ? id : [])));
     const failures = namedFailures(head.run);
     if (failures.some(({ status }) => status === 'failed'))

@@ -15,8 +15,9 @@ export function makeStoppedEarly(root: string, step: Step | undefined, output: s
   const isReached = ({ line }: { line: number }): boolean => line <= Number(number);
   const recipe = rules.findLast((rule) => rule.recipe.some(isReached))?.recipe ?? [];
   const [failed, next] = recipe.slice(recipe.findLastIndex(isReached));
-  const commands = parseScript(failed?.text ?? '').commands.filter(({ words }) => words[0]?.text !== 'cd');
-  if (next || commands.slice(1).some(({ after }) => after === '&&')) return true;
+  const line = parseScript(failed?.text ?? '');
+  const commands = line.commands.filter(({ words }) => words[0]?.text !== 'cd');
+  if (next || commands.some(({ after, isRepeated }, index) => isRepeated || (index > 0 && after !== '|'))) return true;
 
   const goal = step.call.tasks.at(-1) ?? '';
   const rule = rules.find(({ targets }) => targets.includes(goal));

@@ -1,7 +1,8 @@
 // Looks for a test that fails with only the change's tests applied, within about one more run of the checks.
 import type { ChangeFacts, CheckRun } from '../evidence.js';
 import type { TestResult } from '../test-results.js';
-import { hasPassed, isLint, proofCandidates } from '../verdict/verdict.js';
+import { hasPassed, isLint, isTesting } from '../verdict/runs.js';
+import { proofCandidates } from '../verdict/verdict.js';
 import type { Check } from './job-checks.js';
 import type { Reruns, RunCheck } from './reruns.js';
 
@@ -29,12 +30,12 @@ export class Prover {
   async prove(): Promise<void> {
     const { base, withoutFix } = this.trees;
     const isUntouched = withoutFix === base;
-    const hasTests = this.checks.some(({ role }) => !role || role === 'test');
+    const hasTests = this.checks.some(isTesting);
     const tried = new Set<string>();
     for (const job of new Set(this.checks.map((check) => check.job))) {
       const checks = this.checks.filter((check) => check.job === job && !isLint(check));
       if (isUntouched) await this.#fromBase(checks);
-      else if (!hasTests || checks.some(({ role }) => !role || role === 'test')) await this.#withTests(checks, tried);
+      else if (!hasTests || checks.some(isTesting)) await this.#withTests(checks, tried);
       if (checks.some((check) => this.#hasCandidates(check))) return;
     }
   }
@@ -77,7 +78,7 @@ export class Prover {
       return isNew;
     };
     const wanted = all.filter(isWanted);
-    const last = wanted.findLastIndex(({ role }) => !role || role === 'test');
+    const last = wanted.findLastIndex(isTesting);
     const checks = all.some(({ role }) => role === 'test') ? wanted.slice(0, last + 1) : wanted;
     if (!checks[0]) return;
 

@@ -2,7 +2,8 @@
 import type { CheckJob, Step } from '../../project/project.js';
 import type { CheckRun } from '../evidence.js';
 import type { TestResult } from '../test-results.js';
-import { isLint } from '../verdict/verdict.js';
+import { isLint } from '../verdict/runs.js';
+import { withIdsOf } from '../verdict/same-ids.js';
 import { focusedCommand, type FocusedCommand } from './check-commands.js';
 import type { Check } from './job-checks.js';
 import type { JobRuns, RunStep } from './job-runs.js';
@@ -15,6 +16,8 @@ export class Reruns {
     private readonly runs: JobRuns,
     /** Of every job, as they ran with the change. */
     private readonly checks: readonly Check[],
+    /** The change's files. */
+    private readonly changed: readonly string[],
   ) {}
 
   focus({ script }: Check, tests: TestResult[]): FocusedCommand | undefined {
@@ -51,13 +54,13 @@ export class Reruns {
   withPreparation(job: CheckJob, run: RunStep): RunCheck {
     const steps = this.#stepsOf(job);
     let next = 0;
-    return async ({ step }, purpose, text) => {
+    return async ({ step, head }, purpose, text) => {
       for (const index = steps.indexOf(step); next <= index; next++) {
         const earlier = steps[next] as Step;
         if (next < index && this.#prepares(earlier)) await run(earlier, purpose);
       }
       const result = await run(step, purpose, text);
-      return typeof result === 'string' ? undefined : result.run;
+      return typeof result === 'string' ? undefined : withIdsOf(head, result.run, this.changed);
     };
   }
 

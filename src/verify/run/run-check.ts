@@ -3,17 +3,18 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Variables } from '../../sandbox/environment.js';
 import type { ProcessResult } from '../../sandbox/launcher.js';
+import { everyCall } from '../../shell/expand.js';
 import { keepStart, oneLine } from '../../text/clip.js';
 import { cutOutput } from '../../text/cut-output.js';
 import type { CleanState } from '../../workspace/clean-state.js';
 import { missingKeepGoingOption } from './check-commands.js';
-import { commandOf, stepsOf, type Step } from './check-steps.js';
+import { callsOf, commandOf, stepsOf, type Step } from './check-steps.js';
 import type { CheckRun } from '../evidence.js';
 import { makeStoppedEarly } from './make.js';
 import { isSignOfProblem, problemOf } from './problems.js';
 import { RUNNERS } from '../runners/index.js';
 import type { Runner, TestReport, Watcher } from '../runners/runner.js';
-import { stepsOfShellScript } from './shell-scripts.js';
+import { runnersOf, scriptMayHideFailure } from './shell-scripts.js';
 import { isFailure, type TestResult } from '../test-results.js';
 
 const OUTPUT_CHARACTERS = 12_000;
@@ -86,14 +87,13 @@ function mayBeCausedByGathering({ result, reports }: Observation, traces: string
 }
 
 /** Only a report from the runner of the last step, and of no other step, shows that a failing check got that far. */
-function mayHaveSkippedSteps(command: string, steps: Step[] | undefined, reports: Reports): boolean {
+function mayHaveSkippedSteps(command: string, steps: Step[] | undefined, failed: Runner[]): boolean {
   const last = steps?.at(-1);
   if (!steps || !last) return SEVERAL_COMMANDS.test(command);
   if (SEVERAL_COMMANDS.test(last.unreadScript ?? '') || missingKeepGoingOption(last)) return true;
   if (steps.length === 1) return false;
-  const runner = last.test?.runner;
-  const hasFailed = runner && reports.get(runner)?.tests.some(isFailure);
-  return !hasFailed || steps.filter(({ test }) => test?.runner === runner).length > 1;
+  const mayHaveFailed = (step: Step): boolean => runnersOf(step).some((runner) => failed.includes(runner));
+  return steps.findIndex(mayHaveFailed) !== steps.length - 1;
 }
 
 function mergedTests(reports: Reports, redact: CheckOptions['redact']): TestResult[] {
@@ -178,9 +178,11 @@ export async function runCheck(
   if (tests.length > 0) Object.assign(run, { tests, counts: countsOf(tests) });
   if (tests.some(isFailure)) {
     const hasStopped = [...reports.values()].some(({ stoppedEarly }) => stoppedEarly);
-    const withScripts = steps?.flatMap((step) => stepsOfShellScript(step) ?? step);
+    const failed = [...reports].flatMap(([runner, report]) => (report.tests.some(isFailure) ? runner : []));
     const hasSkipped =
-      mayHaveSkippedSteps(command, withScripts, reports) || makeStoppedEarly(place.root, steps?.at(-1), result.output);
+      mayHaveSkippedSteps(command, steps, failed) ||
+      makeStoppedEarly(place.root, steps?.at(-1), result.output) ||
+      everyCall(callsOf(command, place)).some((call) => call.isScriptFile && scriptMayHideFailure(call, failed));
     if (hasStopped || (exitCode !== 0 && hasSkipped)) run.stoppedEarly = true;
   } else {
     const problem = problemOf({ command: script, exitCode, output: [...signs, result.output].join('\n') });

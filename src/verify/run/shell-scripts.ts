@@ -1,29 +1,63 @@
-// Looks into a check's shell script, to see what a failing test keeps from running.
+// Looks into a check's shell script, to see whether a failing test can hide another failure there.
 import { describeCalls } from '../../programs/describe.js';
 import type { Call } from '../../shell/expand.js';
 import { plainWord } from '../../shell/parse.js';
+import type { Runner } from '../runners/runner.js';
 import { stepsOfCall, type Step } from './check-steps.js';
 
 const STOPS_AT_FAILURE = /^(-[a-z]*e[a-z]*|errexit)$/;
-const CHECKS_NOTHING = /^(exit|kill|\[\[?)$/;
+const LEAVES = /^(exit|break|return)$/;
+const CHECKS_NOTHING = /^(exit|break|continue|return|kill|\[\[?|test|:)$/;
 
-const isChained = ({ words, origin }: Call, index: number, calls: Call[]): boolean =>
-  calls[index - 1]?.words[0] !== 'cd' &&
-  (origin.command.after === '&&' || (origin.command.after === '||' && words[0] === 'exit'));
+const isPart = (call: Call): boolean =>
+  !call.origin.command.isSubstituted &&
+  call.origin.command.after !== '|' &&
+  !CHECKS_NOTHING.test(call.words[0] ?? '') &&
+  !describeCalls([call]).isHousekeeping;
 
-/** The commands of the script that `step` starts, if it runs tests and a failure ends it. */
-export function stepsOfShellScript({ call }: Step): Step[] | undefined {
-  const { inner, wrappers, isScriptFile } = call;
-  if (!isScriptFile) return undefined;
+const stepsIn = (call: Call): Step[] => stepsOfCall(call, [{ words: call.written.map(plainWord), redirections: [] }]);
+
+/** The runners that a step starts, itself or in its script. */
+export function runnersOf({ test, call }: Step): Runner[] {
+  return test ? [test.runner] : call.inner.filter(isPart).flatMap(stepsIn).flatMap(runnersOf);
+}
+
+/** Whether the script ends when this command of it fails. */
+function endsScript(part: Call, { inner, wrappers }: Call): boolean {
   const options = [
     ...(wrappers.at(-1) ?? []),
-    ...(/^#!.*/.exec(inner[0]?.origin.script.source ?? '')?.[0].split(' ') ?? []),
+    ...(/^#!.*/.exec(part.origin.script.source)?.[0].split(' ') ?? []),
     ...inner.flatMap(({ words }) => (words[0] === 'set' ? words : [])),
   ];
-  const stops = options.some((option) => STOPS_AT_FAILURE.test(option)) || inner.some(isChained);
-  const steps = inner
-    .filter((each) => !each.origin.command.isSubstituted && each.origin.command.after !== '|')
-    .filter((each) => !CHECKS_NOTHING.test(each.words[0] ?? '') && !describeCalls([each]).isHousekeeping)
-    .flatMap((each) => stepsOfCall(each, [{ words: each.written.map(plainWord), redirections: [] }]));
-  return stops && steps.some(({ test }) => test) ? steps : undefined;
+  const later = inner.slice(inner.indexOf(part) + 1).filter(({ origin }) => origin.command.after !== '|');
+  const after = later[0]?.origin.command.after;
+  const leaves = ({ words, origin }: Call, index: number): boolean =>
+    LEAVES.test(words[0] ?? '') && (origin.command.isRepeated || later.slice(index).some(isPart));
+  return (
+    after === '&&' || later.some(leaves) || (after !== '||' && options.some((each) => STOPS_AT_FAILURE.test(each)))
+  );
+}
+
+/** Whether the script that `call` starts may have ended at a failure in `failed`, or failed elsewhere too without a name. */
+export function scriptMayHideFailure(call: Call, failed: readonly Runner[]): boolean {
+  const parts = call.inner.filter(isPart).map((part) => {
+    const steps = stepsIn(part);
+    const runners = steps.flatMap(runnersOf);
+    return { part, steps, isNamed: runners.length > 0, hasFailed: runners.some((runner) => failed.includes(runner)) };
+  });
+  // Where the runner is not to be seen, any part may have started it.
+  const first = Math.max(
+    0,
+    parts.findIndex(({ hasFailed }) => hasFailed),
+  );
+  const isUnknown = !parts.some(({ hasFailed }) => hasFailed);
+  const keepsStatus = call.inner.some(({ origin }) => /\$\?|\|\||\bif\b/.test(origin.script.source));
+  return parts.some(({ part, steps, isNamed, hasFailed }, index) => {
+    const isLast = index === parts.length - 1 && !part.origin.command.isRepeated;
+    // A package script of several commands stops at the first that fails.
+    if (hasFailed || isUnknown)
+      return (!isLast && (endsScript(part, call) || (isUnknown && parts.length > 1))) || steps.length > 1;
+    // Before the tests, a part has passed if its failure would have ended the script, and does not count if nothing asks.
+    return !isNamed && (index > first || (keepsStatus && !endsScript(part, call)));
+  });
 }

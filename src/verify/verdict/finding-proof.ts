@@ -1,7 +1,8 @@
 // What the runs of one command show about a finding. Pure, like the verdict.
 import type { CheckRun } from '../evidence.js';
 import type { TestResult } from '../test-results.js';
-import { failsByItself, hasPassed, namedFailures } from './verdict.js';
+import { hasPassed, namedFailures } from './runs.js';
+import { failsByItself } from './verdict.js';
 
 type Named = Pick<TestResult, 'id' | 'name'>;
 

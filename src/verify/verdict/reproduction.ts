@@ -1,6 +1,7 @@
 // Whether the checks show that a change of only tests reproduces a bug. Pure, like the verdict.
 import type { Evidence } from '../evidence.js';
-import { failsByItself, hasPassed, isLint, isOwnTest, ownTestPassed, verdictOf, type Finding } from './verdict.js';
+import { hasPassed, isLint } from './runs.js';
+import { failsByItself, isOwnTest, ownTestPassed, verdictOf, type Finding } from './verdict.js';
 
 export type WhyNotReproduced = 'not_checked' | 'passes' | 'not_run' | 'not_loaded' | 'unsteady' | 'fails_anyway';
 

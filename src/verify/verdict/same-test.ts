@@ -6,6 +6,10 @@ const PLACEHOLDER = /%[a-z#]|[$#]\{.*?\}|\$[\w.]+/;
 const GOES_ON = /^[_. ]?[A-Za-z]/;
 const ERROR_LINE = /\w*(Error|Exception)\b.*: |\berror\b.*: |\.go:\d+/;
 
+/** The runner shows it as it is written. A title that is an expression has no spaces, or has signs in it. */
+export const isFixedTitle = (title: string): boolean =>
+  !PLACEHOLDER.test(title) && (/^(test|Test)/.test(title) || /^[^+(]* [^+(]*$/.test(title));
+
 /** A runner puts suites before a title and cases after it, and fills in its placeholders. */
 export function hasTitle(name: string, title: string): boolean {
   const parts = title.split(PLACEHOLDER);

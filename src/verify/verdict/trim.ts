@@ -10,12 +10,14 @@ const LONGEST_LINE = 300;
 const LONGEST_MESSAGE = 2000;
 
 function trimmedCheck(check: CheckEvidence, change: ChangeFacts): CheckEvidence {
-  const { head, retry, base, start, withoutFix, control } = check;
-  const all = [head, retry, base, start, ...withoutFix, control].flatMap((run) => run?.tests ?? []);
+  const { head, retry, base, start, withoutFix, control, oldTests } = check;
+  const all = [head, retry, base, start, ...withoutFix, control, oldTests].flatMap((run) => run?.tests ?? []);
   const own = ownTests(check, change);
   const some = (status: string): typeof own => own.filter((test) => test.status === status).slice(0, MOST_OWN_TESTS);
   const notable = all.filter((test) => isFailure(test) || test.endedEarly);
-  const kept = new Set([...notable, ...some('passed'), ...some('skipped')].map(({ id }) => id));
+  // One that passed shows that the suite can pass at all.
+  const witnesses = [head, retry, base].flatMap((run) => run?.tests?.find(({ status }) => status === 'passed') ?? []);
+  const kept = new Set([...notable, ...witnesses, ...some('passed'), ...some('skipped')].map(({ id }) => id));
   const trim = (run: CheckRun): CheckRun => {
     let messages = 0;
     const tests = run.tests
@@ -38,6 +40,7 @@ function trimmedCheck(check: CheckEvidence, change: ChangeFacts): CheckEvidence 
     start: start && trim(start),
     withoutFix: withoutFix.map(trim),
     control: control && trim(control),
+    oldTests: oldTests && trim(oldTests),
   };
 }
 

@@ -1,8 +1,10 @@
 // The verdict, as a pure function of the evidence. The output, the report and the model's feedback are worded from it.
 import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from '../evidence.js';
 import { newFindings } from './lint-findings.js';
+import { byId, failuresIn, hasPassed, isLint, isTesting, namedFailures, passedIn } from './runs.js';
 import { failsAlike, hasTitle } from './same-test.js';
-import { isFailure, type TestResult } from '../test-results.js';
+import { caveatsOf, type Caveat } from './tick.js';
+import type { TestResult } from '../test-results.js';
 
 type Verification = 'fail_then_pass' | 'passed' | 'no_new_failures' | 'failed' | 'inconclusive' | 'none';
 
@@ -18,6 +20,8 @@ export interface Finding {
 export type Obstacle =
   /** Both with the change and without it. */
   | { kind: 'not_started' | 'timed_out' | 'stopped_early'; check: CheckEvidence }
+  /** No test passes, with the change or without; or there are tests, and none can run here. */
+  | { kind: 'none_pass' | 'none_run' }
   | { kind: 'withheld' | 'dependencies'; files: string[] };
 
 /** A detected check that runs no tests, and that does not pass, through no fault of the change. */
@@ -47,6 +51,9 @@ export interface Verdict {
   verification: Verification;
   /** Whether the checks allow a pull request to be ready for review. */
   isReady: boolean;
+  /** What keeps the ✅ from checks that pass. */
+  caveats: Caveat[];
+  hasTick: boolean;
   /** These ran and failed with only the change's tests applied, and pass with all of it. */
   proof: Finding[];
   whyUnproven?: WhyUnproven;
@@ -62,23 +69,6 @@ export interface Verdict {
   lacksOwnTests: boolean;
   /** A repair after which nothing passes that failed before. */
   fixesNothing: boolean;
-}
-
-const failuresIn = (run: CheckRun | undefined): TestResult[] => run?.tests?.filter(isFailure) ?? [];
-
-/** A script can swallow its runner's exit code, so the tests are asked too. */
-export const hasPassed = (run: CheckRun): boolean => run.exitCode === 0 && failuresIn(run).length === 0;
-
-/** The tests that explain why a run failed. There are none if it was cut short, since it might have failed anywhere. */
-export const namedFailures = (run: CheckRun): TestResult[] => (run.timedOut ? [] : failuresIn(run));
-
-function byId(run: CheckRun | undefined): Map<string, TestResult> {
-  return new Map(run?.tests?.map((test) => [test.id, test]));
-}
-
-function passedIn(...runs: (CheckRun | undefined)[]): (test: TestResult) => boolean {
-  const ids = new Set(runs.flatMap((run) => run?.tests ?? []).flatMap((t) => (t.status === 'passed' ? t.id : [])));
-  return ({ id }) => ids.has(id);
 }
 
 const isEditedName = ({ name }: TestResult, { editedTests }: ChangeFacts): boolean =>
@@ -104,21 +94,15 @@ function testedNothing(run: CheckRun): boolean {
   return run.counts?.passed === 0 && failuresIn(run).every(({ status }) => status === 'not_loaded');
 }
 
-export const isLint = ({ role }: Pick<CheckEvidence, 'role'>): boolean =>
-  role === 'lint' || role === 'types' || role === 'format';
-
-/** A detected check that runs no tests. Where it fails on the base too, only what is new in its output counts. */
-const isJudgedByLines = ({ role }: CheckEvidence): boolean => role !== undefined && role !== 'test';
-
-/** Nothing unless this is such a check, it fails on the base too, and all of both outputs is known. */
+/** A detected check that runs no tests, where it fails on the base too and all of both outputs is known. */
 export function newLintFindings(check: CheckEvidence): string[] | undefined {
   const { head, base } = check;
-  return isJudgedByLines(check) && head.lines && base?.lines ? newFindings(head.lines, base.lines) : undefined;
+  return !isTesting(check) && head.lines && base?.lines ? newFindings(head.lines, base.lines) : undefined;
 }
 
 function excuseFor(check: CheckEvidence): Excused['why'] | undefined {
   const { head, base } = check;
-  if (!isJudgedByLines(check) || !base || hasPassed(head)) return undefined;
+  if (isTesting(check) || !base || hasPassed(head)) return undefined;
   if (head.timedOut || base.timedOut) return head.timedOut && base.timedOut ? 'timed_out' : undefined;
   if (newLintFindings(check)?.length) return undefined;
   if (head.problem === 'not_started' && base.problem === 'not_started') return 'not_started';
@@ -217,7 +201,8 @@ export function ownTestPassed(check: CheckEvidence, change: ChangeFacts): boolea
   return ownTests(check, change).some(({ status }) => status === 'passed');
 }
 
-function whyUnproven({ checks, change }: Evidence, sawOwnTests: boolean): WhyUnproven {
+function whyUnproven({ checks, change }: Evidence, sawOwnTests: boolean): WhyUnproven | undefined {
+  if (change.isOnlyDocs) return undefined;
   if (!change.changesSource && change.testFiles.length > 0) return 'only_tests';
   const tried = checks.flatMap((check) => (check.withoutFix[0] ? { check, run: check.withoutFix[0] } : []));
   if (tried.length === 0) return 'not_tried';
@@ -242,9 +227,21 @@ function somethingNowPasses({ head, start }: CheckEvidence): boolean {
   return hasPassed(head) || namedFailures(start).some(passedIn(head));
 }
 
+function obstaclesOfSuite({ checks, steps = [] }: Evidence): Obstacle[] {
+  if (!checks.some(isTesting))
+    return steps.some(({ isTest, mayCheck }) => isTest && mayCheck) ? [{ kind: 'none_run' }] : [];
+  const passes = (run: CheckRun | undefined): boolean => Boolean(run?.tests?.some(({ status }) => status === 'passed'));
+  const hasNames = (run: CheckRun | undefined): boolean => Boolean(run?.tests?.some(({ isWholeFile }) => !isWholeFile));
+  const testsWithoutNames = ({ role, head }: CheckEvidence): boolean => role === 'test' && !head.tests;
+  const nonePasses =
+    checks.some(({ head, base }) => hasNames(head) && hasNames(base)) &&
+    !checks.some((check) => [check.head, check.retry, check.base].some(passes) || testsWithoutNames(check));
+  return nonePasses ? [{ kind: 'none_pass' }] : [];
+}
+
 /** `withheld` names the files of the change that will not be published. */
 export function verdictOf({ evidence, withheld }: { evidence: Evidence; withheld: { path: string }[] }): Verdict {
-  const { checks, change, repair } = evidence;
+  const { checks, change, repair, comparison } = evidence;
   const outcomes = checks.map((check) => outcomeOf(check, change));
   const proofs = checks.map((check) => proofOf(check, change));
   const proof = proofs.flatMap(({ proof }) => proof);
@@ -255,6 +252,8 @@ export function verdictOf({ evidence, withheld }: { evidence: Evidence; withheld
     return why ? { check, why } : [];
   });
   const ofChecks = outcomes.flatMap((outcome) => outcome.obstacles);
+  // Where a check's own obstacle says why no test passes, that is the better remedy.
+  const ofSuite = ofChecks.some(({ kind }) => kind !== 'stopped_early') ? [] : obstaclesOfSuite(evidence);
   const ofChange = [
     { kind: 'withheld' as const, files: withheld.map(({ path }) => path) },
     { kind: 'dependencies' as const, files: change.dependencyFiles },
@@ -263,10 +262,11 @@ export function verdictOf({ evidence, withheld }: { evidence: Evidence; withheld
   const lacksOwnTests = oldFailures.length > 0 && change.writesTests && !sawOwnTests;
 
   const rules: [boolean, Verification][] = [
-    [checks.length === 0, 'none'],
     // The files that were tested are not those that were meant, so not even a failure can be believed.
     [ofChange.length > 0, 'inconclusive'],
-    [newFailures.length > 0, 'failed'],
+    [newFailures.some(({ test }) => !test), 'failed'],
+    [ofSuite.length > 0, 'inconclusive'],
+    [newFailures.length > 0 || comparison?.vanished !== undefined, 'failed'],
     [ofChecks.length > 0, 'inconclusive'],
     [lacksOwnTests, 'failed'],
     [oldFailures.length > 0, 'no_new_failures'],
@@ -278,15 +278,22 @@ export function verdictOf({ evidence, withheld }: { evidence: Evidence; withheld
     verification === 'no_new_failures' ||
     (verification !== 'failed' && excused.some(({ why }) => why === 'nothing_new'));
   const fixesNothing = stillFails && Boolean(repair && !repair.unlessPasses && !checks.some(somethingNowPasses));
+  const caveats = caveatsOf(
+    evidence,
+    proof.length > 0,
+    excused.some(({ why }) => why !== 'not_started'),
+  );
   return {
     verification,
+    caveats,
+    hasTick: (verification === 'passed' || verification === 'fail_then_pass') && caveats.length === 0,
     isReady: verification !== 'failed' && verification !== 'inconclusive' && !fixesNothing,
     proof,
     whyUnproven: proof.length > 0 ? undefined : whyUnproven(evidence, sawOwnTests),
     newFailures,
     oldFailures,
     flaky: [...outcomes, ...proofs].flatMap(({ flaky }) => flaky),
-    obstacles: [...ofChange, ...ofChecks],
+    obstacles: [...ofChange, ...ofSuite, ...ofChecks],
     excused,
     lacksOwnTests,
     fixesNothing,

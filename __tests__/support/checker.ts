@@ -1,0 +1,54 @@
+// The real checker over made-up runs. A tree is only a name, and `run` says how a command ends on it.
+import type { CheckJob } from '../../src/project/project.js';
+import { plainStep } from '../../src/project/steps.js';
+import { NO_FILES } from '../../src/shell/expand.js';
+import type { TestEdits } from '../../src/verify/change/test-edits.js';
+import { NO_EVIDENCE, type CheckRun, type Evidence } from '../../src/verify/evidence.js';
+import { Checker, type Examination } from '../../src/verify/run/checker.js';
+import { JobRuns, type JobRunsOptions, type RunStep } from '../../src/verify/run/job-runs.js';
+
+export const NO_EDITS: TestEdits = {
+  files: [],
+  added: [],
+  removed: [],
+  intact: [],
+  rewritten: [],
+  rewrittenSupport: [],
+  focuses: false,
+  changesSettings: false,
+};
+
+type Run = (tree: string, command: string) => CheckRun;
+
+class MadeUpRuns extends JobRuns {
+  constructor(
+    job: CheckJob,
+    private readonly run: Run,
+  ) {
+    super({
+      plan: { setUp: [], jobs: [job], leftOut: [] },
+      root: '/nowhere',
+      directory: '.',
+    } as unknown as JobRunsOptions);
+  }
+
+  override inJob<Result>(_: CheckJob, tree: string, __: unknown, use: (run: RunStep) => Promise<Result>) {
+    return use((step, _purpose, text = step.command) =>
+      Promise.resolve({
+        run: { ...this.run(tree, text), command: text },
+        script: { text, shell: 'bash', directory: '.', env: {} },
+        passedOn: { outcome: 'success', outputs: {}, env: {}, path: [] },
+      }),
+    );
+  }
+}
+
+/** The change is the tree `head`, and the base is `base`. */
+export function examine(commands: string[], run: Run, more: Partial<Examination> = {}): Promise<Evidence> {
+  const source = 'the manifests';
+  const steps = commands.map((command) => plainStep({ command, source }, 'manifest', NO_FILES, '.'));
+  return new Checker(new MadeUpRuns({ source, steps }, run)).examine({
+    ...{ tree: 'head', base: 'base', withOldTests: 'head', changed: more.edits?.files ?? [] },
+    ...{ change: NO_EVIDENCE.change, edits: NO_EDITS, ...more },
+  });
+}

@@ -1,0 +1,44 @@
+// How the tests that ran differ from those of the base, and what else keeps the ✅ from checks that pass.
+import { count } from '../text/format.js';
+import { codeList } from '../text/markdown.js';
+import type { Comparison, Evidence } from '../verify/evidence.js';
+import type { Caveat } from '../verify/verdict/tick.js';
+import { listed, nameOf } from './findings.js';
+
+const HEADINGS: Record<keyof Comparison, string> = {
+  vanished: 'These passed on the base and no longer run, though the change neither removes nor skips them',
+  changed: "Expectations changed. The base's version of these passed there, and does not with this change",
+  removed: 'These passed on the base and no longer run: the change removes, skips or leaves them out',
+  unseen: 'The change adds these tests, and no check was seen to run them',
+};
+
+export function comparisonLists({ comparison = {} }: Evidence): (string | undefined)[] {
+  return Object.entries(HEADINGS).map(([kind, heading]) => {
+    const { count: all = 0, tests = [] } = comparison[kind as keyof Comparison] ?? {};
+    return listed(`${heading}${all > tests.length ? ` (${count(all, 'test')})` : ''}:`, tests.map(nameOf));
+  });
+}
+
+/** Completes "The checks pass, but …". */
+export function caveatText(caveat: Caveat, { comparison = {}, change, checks }: Evidence): string {
+  switch (caveat) {
+    case 'changed':
+      return 'the change alters what existing tests expect';
+    case 'removed':
+      return `${count(comparison.removed?.count ?? 0, 'test that passed on the base no longer runs', 'tests that passed on the base no longer run')}`;
+    case 'unseen':
+      return `${count(comparison.unseen?.count ?? 0, 'new test was', 'new tests were')} not seen to run`;
+    case 'no_tests':
+      return 'none of them is known to run tests (name the tests in the `verify` setting)';
+    case 'none_passed':
+      return 'no test was seen to pass';
+    case 'exit_code':
+      return change.commandFiles.length > 0
+        ? `only an exit code was seen, and the change alters what is run, in ${codeList(change.commandFiles, 3)}`
+        : 'only an exit code was seen, and no test by name';
+    case 'red_check':
+      return checks.some(({ head }) => head.exitCode !== 0)
+        ? 'not all: what is named below is red, and is not held against this change'
+        : 'a step that passes on the base now fails, which CI ignores (`continue-on-error`)';
+  }
+}
