@@ -26,7 +26,6 @@ test.each<[Partial<CheckRun>, RegExp]>([
   [{ timedOut: true, exitCode: null }, /verify_timeout_minutes/],
   [{ tests: failing('1 is not 2') }, /^1 test of 2 failed:\n- adds \(sum.test.js\)$/],
   [{ tests: failing('getaddrinfo EAI_AGAIN example.com') }, /- adds[^]*allowed_domains/],
-  [{ tests: failing('connect ECONNREFUSED 127.0.0.1:5432') }, /- adds[^]*services/],
   [{ output: 'Something else' }, /^$/],
 ])('the cause of a check that ends with %j', (run, cause) => {
   expect(causesOfCheck(failed(run), MACHINE).join('\n')).toMatch(cause);

@@ -49,15 +49,18 @@ describeWith([SANDBOX], 'a detected set-up', () => {
     expect(run.outputs.verification).toBe('inconclusive');
   });
 
-  test('never fetches what the model named, in that run or the next, but through allowed_domains', async () => {
+  test('installs what the model named only in a later run, and never from an address', async () => {
     const s = await scenario({ files: FILES });
 
     const first = await s.run([FIX, editFile('package.json', 'vendor/one', 'vendor/two'), FINISH]);
-    s.repository.commit('main', { '.github/agent.yml': 'allowed_domains: [registry.example]\n' });
-    const second = await s.run([writeFile('NOTES.md', 'More.\n'), FINISH]);
+    const second = await s.run([editFile('package.json', 'file:vendor/two', 'https://other.invalid/a.tgz'), FINISH]);
+    const third = await s.run([writeFile('NOTES.md', 'More.\n'), FINISH]);
 
-    expect(readInWorkspace(second.job, INSTALLED)).toContain('1.0.0');
-    expect([first, second].map(({ outputs }) => outputs.verification)).toEqual(['inconclusive', 'fail_then_pass']);
+    const versions = [first, second, third].map(
+      ({ job }) => /\d\.0\.0/.exec(readInWorkspace(job, INSTALLED) ?? '')?.[0],
+    );
+    expect(versions).toEqual(['1.0.0', '2.0.0', '1.0.0']);
+    expect([first, third].map(({ outputs }) => outputs.verification)).toEqual(['inconclusive', 'inconclusive']);
   });
 
   test('gets no setup_env, and its failure is a remark', async () => {

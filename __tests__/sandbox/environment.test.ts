@@ -16,7 +16,23 @@ test('only listed variables pass, and none with a login or a secret', () => {
 
 test('registry addresses lose their logins', () => {
   const env = { GOPROXY: 'https://a:p@ss@one.example/go?key=1,direct', PIP_INDEX_URL: 'https://a:b/c@two.example' };
-  expect(registryVariables(env)).toEqual({ GOPROXY: 'https://one.example/go,direct' });
+  expect(registryVariables(env, new Redactor(), { withPathTokens: true })).toEqual({
+    GOPROXY: 'https://one.example/go,direct',
+  });
+});
+
+test.each([
+  ['Zx81kQp3mN7vB2cW9tLs', true],
+  ['7f3a91c2-d05b-e846-9a1b-2c3d4e5f6a7b', true],
+  ['canary-7f3a91c2d05be846', true],
+  ['npm-virtual-repository', false],
+  ['python3-packages-2026', false],
+])('whether %s in the path of a registry is a token, which only an install gets', (part, isToken) => {
+  const address = (name: string) => ({ PIP_INDEX_URL: `https://one.example/${name}/simple` });
+  const seen = [true, false].map((withPathTokens) =>
+    registryVariables(address(part), new Redactor(), { withPathTokens }),
+  );
+  expect(seen).toEqual([address(part), address(isToken ? 'hidden' : part)]);
 });
 
 test.each([

@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { networkHint } from '../../src/sandbox/network-hints.js';
 
-const hint = (exitCode: number, output: string, refused: string[] = []): string | undefined =>
-  networkHint({ exitCode, output, timedOut: false, ms: 0 }, refused);
+const hint = (exitCode: number, output: string, refused: string[] = [], seen = 1): string | undefined =>
+  networkHint({ exitCode, output, timedOut: false, ms: 0 }, refused, { unreachable: seen, refused: seen });
 
 test.each([
   'getaddrinfo EAI_AGAIN registry.test',
@@ -16,6 +16,15 @@ test.each([
 
 test('a refused connection points to services', () => {
   expect(hint(1, 'connect ECONNREFUSED 127.0.0.1:5432')).toContain('services');
+});
+
+test.each(['getaddrinfo EAI_AGAIN registry.test', 'connect ECONNREFUSED 127.0.0.1:5432'])(
+  '"%s" is only text if no connection was seen to fail',
+  (output) => expect(hint(1, output, [], 0)).toBeUndefined(),
+);
+
+test('a connection in passing is not blamed for a missing file', () => {
+  expect(hint(1, 'FileNotFoundError: nope.txt')).toBeUndefined();
 });
 
 test('a refused host is named even if the command carried on', () => {

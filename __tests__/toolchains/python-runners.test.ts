@@ -83,7 +83,7 @@ set_env = PYTHONPATH=src
 commands = python -m pytest --junitxml=own.xml
 `,
     });
-    expect(statusesOf(await run(root, 'tox'))).toEqual(SMALL_RESULTS);
+    for (const command of ['tox', 'python -m tox']) expect(statusesOf(await run(root, command))).toEqual(SMALL_RESULTS);
     expect(fs.readFileSync(path.join(root, 'own.xml'), 'utf8')).toContain('test_good');
   });
 

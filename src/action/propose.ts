@@ -4,7 +4,6 @@ import { solve } from '../engine/solve.js';
 import type { Branch, Job, Task } from '../engine/task.js';
 import type { Remote } from '../git/remote.js';
 import { connect } from '../model/connect.js';
-import { proposalOf } from '../report/commit-message.js';
 import { ALREADY_MERGED, nothingToDo } from '../report/requests.js';
 import type { RequestContext, Work } from '../task/assignment.js';
 import { UserError } from '../text/errors.js';
@@ -32,13 +31,6 @@ async function targetOf(remote: Remote, { destination }: Work, usual: Branch): P
   } catch {
     return undefined;
   }
-}
-
-/** Where the history cannot be had, the files count as the agent's. */
-async function changedByAgent({ remote, store }: Repo, base: string, start: string, files: string[]): Promise<boolean> {
-  if (!(await remote.mergeBase(start, base))) return true;
-  const log = ['log', '-z', '--full-history', '--format=%B', `${base}..${start}`, '--', ...files];
-  return (await store.git.fields(log)).some(proposalOf);
 }
 
 /** Where a reviewed branch, or the agent's own, left its base. For a merge that is about to be the base's tip. */
@@ -96,7 +88,6 @@ export async function propose(
     baseCommit,
     target: await targetOf(remote, work, { branch: baseBranch, commit: baseCommit }),
     canFetch: true,
-    isAgentsWork: (files) => changedByAgent(repo, baseCommit, start, files),
     setupEnv: inputs.setup_env,
     dailyLeftUsd,
   };

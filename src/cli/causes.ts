@@ -1,6 +1,5 @@
 // Why a command that `doctor` tried has failed, and what to do about it.
 import { toolchainNameOf } from '../programs/describe.js';
-import { networkHint } from '../sandbox/network-hints.js';
 import { oneLine } from '../text/clip.js';
 import { count } from '../text/format.js';
 import type { CheckRun } from '../verify/evidence.js';
@@ -75,7 +74,5 @@ export function causesOfCheck(run: CheckRun, machine: Machine): string[] {
   if (toolchain) return [toolchain];
   const install = 'The install failed, so packages may be missing. Fix that first.';
   if (machine.hasFailedInstall) return tests ? [install, tests] : [install];
-  const output = [run.output, ...(run.tests ?? []).filter(isFailure).map(({ message }) => message)].join('\n');
-  const network = networkHint({ ...run, output }, []);
-  return [tests, network ?? causeOfNoStart(run)].flatMap((cause) => cause ?? []);
+  return [tests, causeOfNoStart(run)].flatMap((cause) => cause ?? []);
 }

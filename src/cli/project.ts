@@ -89,14 +89,12 @@ export function localJob(
   task: Partial<Task> & Pick<Task, 'start'>,
 ): Job {
   const whole: Task = { kind: 'fix', request: 'local', title: '', instruction: '', ...task };
-  const isAgentsWork = (): Promise<boolean> => Promise.resolve(false);
   return {
     task: whole,
     settings,
     pinnedCommit: task.start,
     baseBranch,
     baseCommit: task.start,
-    isAgentsWork,
     setupEnv: [],
   };
 }

@@ -2,7 +2,7 @@
 import { filesAt } from '../project/files.js';
 import type { Project } from '../project/project.js';
 import { plainStep } from '../project/steps.js';
-import { registryVariables, withoutSecrets } from '../sandbox/environment.js';
+import { registryVariables } from '../sandbox/environment.js';
 import type { Layers } from '../sandbox/linux/layout.js';
 import { NO_FILES } from '../shell/expand.js';
 import { Checker } from '../verify/run/checker.js';
@@ -69,7 +69,7 @@ export class Checks {
       ...common,
       root: worktree.root,
       trial: onBase && new Trial({ ...common, ...onBase, baseCommit, prefetches, stepLimitMs }),
-      registries: withoutSecrets(registryVariables(env), journal.redactor),
+      registries: registryVariables(env, journal.redactor, { withPathTokens: false }),
       hasAllowedDomains,
       factsOf: (of) => this.#factsOf(of),
       onFailedInstall: (of, run) => this.dependencies.noteFailure(of, run),

@@ -3,9 +3,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { filesAt } from '../project/files.js';
 import { registriesIn, registriesOf } from '../project/registries.js';
-import { registrySettings } from '../sandbox/credentials.js';
+import { registrySettings, textOf } from '../sandbox/credentials.js';
 import { stacked, type Layers } from '../sandbox/linux/layout.js';
 import type { Sandbox } from '../sandbox/linux/sandbox.js';
+import { readable } from '../sandbox/raw-paths.js';
 import { statOf } from '../sandbox/paths.js';
 import { Queue } from '../text/promises.js';
 import type { CleanState, WithCleanState } from '../workspace/clean-state.js';
@@ -65,6 +66,14 @@ function stateMaker(
   };
 }
 
+const loginTexts = ({ aside: { logins } }: Worktree): string[] =>
+  logins.files.map((file) => textOf(path.join(logins.folder, readable(file))));
+
+/** The registries' settings that earlier steps left in the workspace, as they were. */
+function loginsOf({ root, aside: { logins } }: Worktree): Layers | undefined {
+  return logins.files.length > 0 ? { folders: new Map([[root, [logins.folder]]]), standIns: new Set() } : undefined;
+}
+
 /** Without a sandbox, the checks borrow the workspace itself. */
 function inWorkspace(runtime: Runtime, job: Job, access: Access): CleanStates {
   const { worktree, journal } = runtime;
@@ -108,7 +117,7 @@ export function cleanStates(
   let registries: Promise<string[]> | undefined;
   const namedRegistries = async (): Promise<string[]> => [
     ...new Set([
-      ...registrySettings(env).flatMap(registriesIn),
+      ...[...registrySettings(env), ...loginTexts(worktree)].flatMap(registriesIn),
       ...(await registriesOf(await filesAt(worktree.store, job.baseCommit))),
     ]),
   ];
@@ -122,7 +131,7 @@ export function cleanStates(
       try {
         const opened = await openSandbox(runtime, { ...job, setupEnv: [] }, (close) => closers.push(close), {
           copy,
-          beneath: stacked([beneath, setUp]),
+          beneath: stacked([beneath, setUp, isTrial ? loginsOf(worktree) : undefined]),
           mode: sandbox.mode,
           commit: await commitOf(tree, job, worktree, isTrial),
           isCovered: access.hidesTrackedFiles ? access.isHidden : undefined,

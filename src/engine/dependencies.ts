@@ -1,31 +1,32 @@
 // Which dependencies each tree names, and whether its checks get them. Only the base branch's code ever runs with the
-// network unasked, and what the model names is installed through `allowed_domains` or not at all.
+// network unasked, and of a pull request only names and versions are fetched.
 import { changedFiles } from '../git/changed-files.js';
-import type { Store } from '../git/store.js';
-import { dependencyFiles, isManifest, type CheckPlace } from '../project/dependencies.js';
+import type { Difference, Store } from '../git/store.js';
+import { namesNewAddress } from '../project/addresses.js';
+import { dependencyFiles, isManifest, type CheckPlace, type FileVersions } from '../project/dependencies.js';
 import { installsWithoutScripts, isPlainManifest } from '../project/installers.js';
 import type { Install } from '../project/project.js';
+import { decoded } from '../text/manifests.js';
 import type { WithCleanState } from '../workspace/clean-state.js';
 import type { Runtime } from './runtime.js';
 import { describeFailure, runSetupCommand, type SetupRun } from './setup.js';
 import type { Job } from './task.js';
 
+async function versionsOf(store: Store, from: string, manifests: Difference[]): Promise<FileVersions[]> {
+  const files = await changedFiles(store, from, await store.treeWith(from, manifests));
+  return files.map(({ path, oldText, newText }) => ({ path, oldText: decoded(oldText), newText: decoded(newText) }));
+}
+
 /** The manifests and lock files of `to` that name other dependencies than those of `from`. */
 export async function otherDependencies(store: Store, from: string, to: string, place: CheckPlace): Promise<string[]> {
   const manifests = from === to ? [] : (await store.differences(from, to)).filter(({ path }) => isManifest(path));
-  if (manifests.length === 0) return [];
-  const decoded = (bytes: string): string => new TextDecoder().decode(Buffer.from(bytes, 'latin1'));
-  const files = await changedFiles(store, from, await store.treeWith(from, manifests));
-  return dependencyFiles(
-    files.map(({ path, oldText, newText }) => ({ path, oldText: decoded(oldText), newText: decoded(newText) })),
-    place,
-  );
+  return manifests.length === 0 ? [] : dependencyFiles(await versionsOf(store, from, manifests), place);
 }
 
 /** The base with a pull request's manifests, and the commands that install those without running any code. */
 export async function pullRequestInstall(
   store: Store,
-  { baseCommit, task, isAgentsWork }: Job,
+  { baseCommit, task }: Job,
   installs: readonly Install[],
   tree: string,
   place: CheckPlace,
@@ -37,8 +38,7 @@ export async function pullRequestInstall(
     ({ path, after }) =>
       (isManifest(path) || /(^|\/)go\.sum$/.test(path)) && isPlainManifest(path) && after?.mode !== '120000',
   );
-  // The model must not get the network by naming a package in one run, and having it fetched in the next.
-  if (await isAgentsWork(manifests.map(({ path }) => path))) return undefined;
+  if ((await versionsOf(store, baseCommit, manifests)).some(namesNewAddress)) return undefined;
   return { tree: await store.treeWith(baseCommit, manifests), commands };
 }
 

@@ -17,6 +17,7 @@ import {
   type Variables,
 } from '../sandbox/environment.js';
 import { Launcher, NO_SANDBOX, type ProcessResult } from '../sandbox/launcher.js';
+import { withoutPathTokens } from '../sandbox/package-settings.js';
 import { isWithin, realPathOf } from '../sandbox/paths.js';
 import { networkHint } from '../sandbox/network-hints.js';
 import type { SandboxOptions } from '../sandbox/linux/prepare.js';
@@ -148,10 +149,17 @@ export function hiddenGlobsOf(runtime: Runtime, settings: Settings): string[] {
 }
 
 /** actions/setup-node names a private registry in a file that the sandbox hides. This gives its harmless part. */
-function npmConfig(sandbox: Sandbox, env: Environment, name: string, variables: Variables): Variables {
+function npmConfig(
+  sandbox: Sandbox,
+  env: Environment,
+  name: string,
+  variables: Variables,
+  fetches: boolean,
+): Variables {
   if (!env.NPM_CONFIG_USERCONFIG) return {};
   const { outside, inside } = sandbox.sharedFile(name);
-  fs.writeFileSync(outside, sanitizedNpmrc(env.NPM_CONFIG_USERCONFIG, Object.keys(variables)));
+  const text = sanitizedNpmrc(env.NPM_CONFIG_USERCONFIG, Object.keys(variables));
+  fs.writeFileSync(outside, fetches ? text : withoutPathTokens(text));
   return { NPM_CONFIG_USERCONFIG: inside };
 }
 
@@ -221,7 +229,7 @@ export async function openSandbox(
   const { settings } = job;
   const { worktree, folder, journal, env } = runtime;
   const scrubbed = { ...withoutSecrets(scrubbedEnvironment(env), journal.redactor), GITHUB_WORKSPACE: worktree.root };
-  const registries = withoutSecrets(registryVariables(env), journal.redactor);
+  const registries = registryVariables(env, journal.redactor, { withPathTokens: true });
   const passed = passedVariables(settings.pass_env, env, journal.redactor);
   const view = earlier ?? makeGitView(runtime, job, { commit, isCovered, history, copy });
   const { gitView, objects } = view;
@@ -243,12 +251,13 @@ export async function openSandbox(
     ...sandboxPathsOf(runtime, settings, gitView, objects),
     tree: copy?.root,
     hasNameServer: Boolean(named),
+    fetches: Boolean(named ?? options.isBase),
   };
   const sandbox = await Sandbox.open(paths, { ...options, scratch: folder.scratch });
   const online = {
     ...registries,
     ...networkVariables(env),
-    ...npmConfig(sandbox, env, 'npmrc-online', { ...passed, ...namedVariables(job.setupEnv, {}) }),
+    ...npmConfig(sandbox, env, 'npmrc-online', { ...passed, ...namedVariables(job.setupEnv, {}) }, paths.fetches),
   };
   const offline = {
     ...(named
@@ -256,7 +265,7 @@ export async function openSandbox(
       : domains.length > 0
         ? proxyVariables(domains, services)
         : FAIL_FAST),
-    ...npmConfig(sandbox, env, 'npmrc', passed),
+    ...npmConfig(sandbox, env, 'npmrc', passed, paths.fetches),
   };
   const launcher = new Launcher(sandbox, { always: { ...scrubbed, ...passed }, online, offline }, folder.scratch);
   defer(() => launcher.close());
@@ -280,7 +289,7 @@ export async function openSandbox(
     gitEnv: {},
     coversTrackedFiles,
     explain(result) {
-      const hint = networkHint(result, [...refused]);
+      const hint = networkHint(result, [...refused], sandbox.takeFailedConnections());
       refused.clear();
       if (hint) journal.emit({ type: 'notice', text: hint });
       return hint;

@@ -2,7 +2,9 @@ import querystring from 'node:querystring';
 import type { Environment } from '../git/git.js';
 import { maybeSecret } from '../redact/plain-values.js';
 import { Redactor } from '../redact/redactor.js';
+import { registrySettings } from '../sandbox/credentials.js';
 import { networkVariables } from '../sandbox/environment.js';
+import { pathTokensIn } from '../sandbox/package-settings.js';
 import type { RawInputs } from '../settings/load.js';
 import { listedLines } from '../text/format.js';
 
@@ -41,6 +43,10 @@ export function redactorFor(inputs: RawInputs, env: Environment): Redactor {
       .flatMap((lines) => listedLines(lines ?? ''))
       .map((line) => /^[\w-]*(?:auth|key|token|secret)[\w-]*:.*?(\S+)$/i.exec(line)?.[1]),
     ...Object.values(networkVariables(env)).flatMap(passwordsOf),
+    // A package manager repeats the address in its output, and in its cache.
+    ...registrySettings(env)
+      .flatMap((text) => text.split('\n').filter((line) => !/^\s*([#;|]|<!--)|xmlns|schemaLocation/.test(line)))
+      .flatMap(pathTokensIn),
     ...CREDENTIALS.map((name) => env[name]),
     ...AWS_CREDENTIALS.map((name) => env[name]).filter((key = '') => key.length >= SHORTEST_AWS_CREDENTIAL),
     ...[inputs.openai_api_key, env.OPENAI_API_KEY].filter((key = '') => !PLACEHOLDER_KEY.test(key.trim())),

@@ -69,8 +69,6 @@ export interface Job {
   target?: Branch;
   /** The store has an origin, from which older commits can be had. */
   canFetch?: boolean;
-  /** Whether a commit of the agent's, between the base branch and the start, changed one of these files. */
-  isAgentsWork: (files: string[]) => Promise<boolean>;
   /** `NAME=value` lines that only `setup` sees. */
   setupEnv: readonly string[];
 }

@@ -14,6 +14,7 @@ import type { Tool } from '../tools/tool.js';
 import type { CommandRunner } from '../workspace/command-runner.js';
 import { Files } from '../workspace/files.js';
 import { Finder } from '../workspace/finder.js';
+import { setAsideAllButPackages, setAsideGitLogins, setAsideRegistryLogins } from '../workspace/private-leftovers.js';
 import { Shell } from '../workspace/shell.js';
 import { UnreadablePaths } from '../workspace/unreadable-paths.js';
 import { allowedCommands } from './allowed-commands.js';
@@ -78,6 +79,8 @@ export async function openWorkspace(
   const { settings } = job;
 
   await worktree.borrow(treeForSetup);
+  if (isFromFork) await setAsideAllButPackages(worktree);
+  await setAsideGitLogins(worktree);
   const directory = workingDirectory(runtime, settings);
   const access = accessFor(runtime, job, directory);
   const historyFetched = access.history && fetchUntilEnd(access.history, runtime, job, defer);
@@ -88,6 +91,8 @@ export async function openWorkspace(
   // A configured set-up would run a fork's code with the network. The trial runs only the base branch's.
   const setup = (!isFromFork && configured(settings.setup)) || [];
   const setUp = (await runSetup(runtime, job, setup, access, defer))?.layers;
+  if (setup.length > 0) await setAsideGitLogins(worktree);
+  for (const token of await setAsideRegistryLogins(worktree)) runtime.journal.redactor.add(token);
   await worktree.moveBaseline(tree);
   const model = await ModelCommands.open(runtime, job, access, setUp, defer);
   const {

@@ -77,14 +77,10 @@ export class History {
     }
     const ends = await this.#lackingParents([...this.#ends]);
     const file = path.join(this.objects, SHALLOW_FILE);
-    if (ends.length === 0) {
-      // Git takes even an empty list to mean a shallow clone.
-      fs.rmSync(file, { force: true });
-      return false;
-    }
-    fs.writeFileSync(`${file}.new`, `${ends.join('\n')}\n`);
+    // An empty list stays, or a link to it would dangle.
+    fs.writeFileSync(`${file}.new`, ends.map((commit) => `${commit}\n`).join(''));
     fs.renameSync(`${file}.new`, file);
-    return true;
+    return ends.length > 0;
   }
 
   async #lackingParents(commits: string[]): Promise<string[]> {

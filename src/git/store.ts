@@ -173,7 +173,7 @@ export class Store {
     return sizes.split('\n').map(Number);
   }
 
-  async writeBlobs(blobs: (Uint8Array | BlobSource)[]): Promise<string[]> {
+  async writeBlobs(blobs: (Uint8Array | BlobSource)[], { isLoose = false } = {}): Promise<string[]> {
     if (blobs.length === 0) return [];
     function* commands(): Generator<string | Uint8Array> {
       for (const [index, blob] of blobs.entries()) {
@@ -182,7 +182,8 @@ export class Store {
         yield `\nget-mark :${index + 1}\n`;
       }
     }
-    return (await this.git.text(['fast-import', '--quiet'], { input: commands() })).split('\n');
+    const config = isLoose ? ([['fastimport.unpackLimit', String(blobs.length + 1)]] as const) : [];
+    return (await this.git.text(['fast-import', '--quiet'], { input: commands(), config })).split('\n');
   }
 
   /** Compares entries, never content, so no attribute or rename can hide a change. */

@@ -152,22 +152,22 @@ export function packageSettingsFiles(env: Environment): { source: string; at: st
   return [...files, { source: legacy, at: legacy }].filter(({ source }) => realPathOf(source));
 }
 
-/** The texts in which this machine names its registries. */
-export function registrySettings(env: Environment): string[] {
-  const inHome = homesOf(env).flatMap((home) =>
-    ['.npmrc', '.yarnrc', '.yarnrc.yml', '.m2/settings.xml', '.gradle/init.gradle', '.gemrc', '.cargo/config.toml'].map(
-      (name) => path.join(home, name),
-    ),
-  );
-  const files = [
-    ...inHome,
-    ...packageSettingsFiles(env).map(({ source }) => source),
-    ...['/etc/pip.conf', '/etc/xdg/pip/pip.conf', '/etc/uv/uv.toml', env.NPM_CONFIG_USERCONFIG ?? ''],
+/** The files in which this machine names its registries, but for those of `packageSettingsFiles`. */
+export function registryFiles(env: Environment): string[] {
+  const names = '.npmrc .yarnrc .yarnrc.yml .m2/settings.xml .gradle/init.gradle .gemrc .condarc .cargo/config.toml';
+  return [
+    ...homesOf(env).flatMap((home) => names.split(' ').map((name) => path.join(home, name))),
+    ...['/etc/pip.conf', '/etc/xdg/pip/pip.conf', '/etc/uv/uv.toml'],
     ...(env.CARGO_HOME ? [path.join(env.CARGO_HOME, 'config.toml')] : []),
     ...[env.M2_HOME, env.MAVEN_HOME].flatMap((home) => (home ? path.join(home, 'conf/settings.xml') : [])),
   ];
+}
+
+/** The texts in which it does so. */
+export function registrySettings(env: Environment): string[] {
+  const files = [...registryFiles(env), ...packageSettingsFiles(env).map(({ source }) => source)];
   const variables = Object.entries(env).flatMap(([name, value]) =>
     isRegistryVariable(name) ? `registry=${value}` : [],
   );
-  return [...files.map(textOf), ...variables];
+  return [...[...files, env.NPM_CONFIG_USERCONFIG ?? ''].map(textOf), ...variables];
 }

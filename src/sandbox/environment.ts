@@ -2,7 +2,7 @@ import type { Environment } from '../git/git.js';
 import { bypassesProxy, proxyVariable } from '../git/no-proxy.js';
 import type { Redactor } from '../redact/redactor.js';
 import { UserError } from '../text/errors.js';
-import { withoutLogins } from './package-settings.js';
+import { withoutLogins, withoutPathTokens } from './package-settings.js';
 import { isInherited, isRegistryVariable } from './variable-lists.js';
 
 export type Variables = Record<string, string>;
@@ -31,11 +31,17 @@ export function scrubbedEnvironment(env: Environment): Variables {
 }
 
 /** Where set-up finds packages. An address with a login that cannot be told from its path is left out. */
-export function registryVariables(env: Environment): Variables {
-  const stripped = Object.entries(pickVariables(env, isRegistryVariable)).map(
-    ([name, value]) => [name, withoutLogins(value)] as const,
-  );
-  return Object.fromEntries(stripped.filter(([, value]) => !/:\/\/[^/\s]*:\S*@/.test(value)));
+export function registryVariables(
+  env: Environment,
+  redactor: Redactor,
+  { withPathTokens }: { withPathTokens: boolean },
+): Variables {
+  const stripped = Object.entries(pickVariables(env, isRegistryVariable)).flatMap(([name, value]) => {
+    const [address, masked] = [withoutLogins(value), withoutPathTokens(withoutLogins(value))];
+    const isSafe = !/:\/\/[^/\s]*:\S*@/.test(address) && redactor.find(masked).length === 0;
+    return isSafe ? [[name, withPathTokens ? address : masked] as const] : [];
+  });
+  return Object.fromEntries(stripped);
 }
 
 /** Nothing runs without PATH and HOME, and a folder in them may count as a secret when `setup_env` names it. */

@@ -6,7 +6,27 @@ import { isInherited, isRegistryVariable } from './variable-lists.js';
 export const withoutLogins = (text: string): string =>
   text.replace(/\/\/[^/<\s]*@/g, '//').replace(/(:\/\/[^\s?<"']*)\?[^\s,|<"']*/g, '$1');
 
-const PIP_KEY = /^(index.url|extra.index.url|find.links|trusted.host|no.index|cert|(default.)?timeout|retries)\s*[=:]/;
+const ADDRESS_PATH = /(?<=:\/\/[^/\s]+)\/[^\s,|<"']*/g;
+
+/** As Gemfury and Cloudsmith have them: a long part of the path that is no words joined by dashes. */
+const isToken = (part: string): boolean =>
+  part.length >= 16 &&
+  part
+    .split(/[-_.]/)
+    .some(
+      (word) =>
+        word.length >= 8 &&
+        /\d[a-z]+\d|[a-z][A-Z].*[a-z][A-Z].*[a-z][A-Z]|\d{6}/.test(word.replace(/(?<=\d)[A-Z]/g, 'x')),
+    );
+
+export const pathTokensIn = (text: string): string[] =>
+  (text.match(ADDRESS_PATH) ?? []).flatMap((path) => path.split('/').filter(isToken));
+
+export const withoutPathTokens = (text: string): string =>
+  pathTokensIn(text).reduce((rest, token) => rest.replaceAll(token, 'hidden'), text);
+
+const PIP_KEY =
+  /^(index.url|extra.index.url|find.links|trusted.host|no.index|cert|break.system.packages|(default.)?timeout|retries)\s*[=:]/;
 const UV_KEY = /^((extra-)?index-url|index-strategy|find-links|no-index|native-tls|python-[\w-]+|link-mode|index|pip)$/;
 const UV_INDEX_KEY = /^(name|url|default|explicit|format)$/;
 

@@ -59,7 +59,9 @@ export function writeGitView(worktree: Worktree, directory: string, options: Git
   if (options.indexIn)
     fs.appendFileSync(path.join(directory, 'config'), '[core]\n\tcheckStat = minimal\n\ttrustctime = false\n');
   if (target) writeRef(directory, `refs/remotes/origin/${target.branch}`, target.commit);
-  if (history) linkShallow(directory, path.join(options.placeOf(history.objects), SHALLOW_FILE));
+  // Git takes even an empty list to mean a shallow clone.
+  if (history && fs.existsSync(path.join(directory, 'shallow')))
+    linkShallow(directory, path.join(options.placeOf(history.objects), SHALLOW_FILE));
   const layout = checkout.layout.filter(([key]) => !key.includes('sparse'));
   const inView = (real: string): string => path.join(directory, path.relative(checkout.gitDir, real));
   for (const { gitDir, parent, name, head, origin } of options.submodules) {

@@ -19,9 +19,7 @@ export function hiddenFinder(worktree: Worktree, isHidden: PathTest, everywhere:
   const find = async (): Promise<string[]> => {
     const leftovers = worktree.leftovers;
     const matches = everywhere ? await pathsMatching(worktree, isHidden) : leftovers.filter(isHidden);
-    // A second checkout inside the workspace has a stored credential of its own.
-    const configs = leftovers.filter((entry) => entry.endsWith('/')).map((folder) => `${folder}.git/config`);
-    const paths = [...new Set(matches.map(outermost)), ...configs].map((file) => path.join(worktree.root, file));
+    const paths = [...new Set(matches.map(outermost))].map((file) => path.join(worktree.root, file));
     return paths.filter((file) => statIfPresent(file));
   };
   let found: { leftovers: number; paths: Promise<string[]> } | undefined;

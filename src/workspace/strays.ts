@@ -38,6 +38,15 @@ export class Strays {
     return strays;
   }
 
+  /** Needs nothing from the start of the run, so the post step can do it too. git knows every file that was there. */
+  static async removeMadeSince(worktree: Worktree, sinceMs: number): Promise<void> {
+    const wasThere = (file: string): boolean => {
+      const stats = statBelow(worktree.root, file);
+      return !stats || (!stats.isFile() && !stats.isSymbolicLink() && stats.birthtimeMs < sinceMs);
+    };
+    for (const file of await new Strays(worktree).#find(wasThere)) removeBelow(worktree.root, file);
+  }
+
   async remove(): Promise<void> {
     for (const file of await this.#find()) removeBelow(this.worktree.root, file);
   }

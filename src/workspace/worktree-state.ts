@@ -20,6 +20,7 @@ interface Progress {
   baseline: string;
   /** The blobs of the exact bytes of files that were found modified, whose line ends git might convert. */
   foundBytes: Record<string, string>;
+  borrowedAtMs: number;
   running?: Running;
 }
 
@@ -41,7 +42,7 @@ export class WorktreeState {
   constructor(folder: string, root: string, head: string) {
     this.#file = path.join(folder, 'worktree.json');
     const saved = this.isSaved ? (JSON.parse(fs.readFileSync(this.#file, 'utf8')) as Saved) : undefined;
-    this.#progress = saved ?? { found: head, target: head, baseline: head, foundBytes: {} };
+    this.#progress = saved ?? { found: head, target: head, baseline: head, foundBytes: {}, borrowedAtMs: Date.now() };
     this.leftovers = new Set(saved?.leftovers);
     this.byproducts = new Byproducts(root, saved?.byproducts ?? {});
     this.unstorable = new Map(saved?.unstorable);

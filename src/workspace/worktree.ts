@@ -4,12 +4,13 @@ import { copyIndex, type Checkout } from '../git/checkout.js';
 import type { Git } from '../git/git.js';
 import type { Store } from '../git/store.js';
 import { statIfPresent, statOf } from '../sandbox/paths.js';
-import { raw, readable } from '../sandbox/raw-paths.js';
+import { childrenOf, raw, readable } from '../sandbox/raw-paths.js';
 import { messageOf } from '../text/errors.js';
 import { Queue } from '../text/promises.js';
+import { Aside } from './aside.js';
 import { isCacheOrReport, type Writer } from './byproducts.js';
 import { newFiles, sortOutput, type Dropped } from './command-output.js';
-import type { Strays } from './strays.js';
+import { Strays } from './strays.js';
 import { NOT_A_FILE, specialFilesBeside, UNREADABLE, type Unstorable } from './unstorable.js';
 import { onDisk, removeFromDisk, WorktreeIndex } from './worktree-index.js';
 import { WorktreeState, type Running } from './worktree-state.js';
@@ -22,6 +23,10 @@ export class Worktree {
   readonly root: string;
   /** Files that a tool made inside a leftover folder. They are neither published nor leftovers. */
   readonly addedToLeftovers = new Set<string>();
+  /** Out of the workspace until it is given back. The trial may see the registries' `logins`. */
+  readonly aside: Record<'logins' | 'others', Aside>;
+  /** The blobs of what earlier steps wrote to tracked files. Commands can read every object in the store. */
+  readonly #editsAside: Aside;
   readonly #state: WorktreeState;
   readonly #droppedPipes = new Set<string>();
   #baselineMs = Date.now();
@@ -35,6 +40,9 @@ export class Worktree {
     readonly checkout: Checkout,
   ) {
     this.root = checkout.root;
+    const aside = (root: string, name: string): Aside => new Aside(root, path.join(store.directory, `${name}-aside`));
+    this.aside = { logins: aside(this.root, 'logins'), others: aside(this.root, 'others') };
+    this.#editsAside = aside(path.join(store.directory, 'objects'), 'edits');
     this.#state = new WorktreeState(store.directory, this.root, checkout.head);
     this.#index = new WorktreeIndex(store, this.root, this.#state.unstorable);
   }
@@ -74,6 +82,7 @@ export class Worktree {
     ]);
     const inTheWay = arriving.filter((d) => !d.before && statIfPresent(path.join(this.root, d.path))?.isFile());
     const unsaved = [...status.changed, ...filtered, ...inTheWay.map((d) => raw(d.path))];
+    const known = new Set(unsaved.length > 0 ? this.#looseObjects() : []);
     // A filtered file differs on disk from its blob, and no filter may run, so its bytes are stored as they are.
     await this.#index.remove(filtered);
     await this.#index.stage(unsaved, head);
@@ -90,6 +99,16 @@ export class Worktree {
     this.#index.knownTree = baseline;
     if (baseline !== found || this.#state.unstorable.size > 0) await this.#index.layOut(baseline);
     this.#state.unstorable.clear();
+    if (unsaved.length === 0) return;
+    const needed = new Set(smudged.map(({ after }) => after?.oid));
+    const edits = [
+      ...(await this.store.differences(head, found)).map(({ after }) => after?.oid),
+      ...Object.values(this.#state.current.foundBytes),
+    ];
+    const secret = new Set(edits.filter((oid) => !needed.has(oid)));
+    await this.#editsAside.take(
+      this.#looseObjects().filter((file) => !known.has(file) && secret.has(file.replace('/', ''))),
+    );
   }
 
   /** The tree of a commit as it would lie in this checkout, where filtered files differ from their blobs. */
@@ -123,6 +142,12 @@ export class Worktree {
       this.#state.save();
       return write();
     });
+  }
+
+  /** These `raw` paths are no longer in the workspace, so whatever appears there is the run's own. */
+  forgetLeftovers(files: readonly string[]): void {
+    for (const entry of files.flatMap((file) => [file, `${file}/`])) this.#state.leftovers.delete(entry);
+    this.#state.save();
   }
 
   /** What earlier steps left: files, and whole folders, which end in `/`. */
@@ -238,7 +263,15 @@ export class Worktree {
   /** Leaves the tracked files as they were found, and removes what the run added. */
   async giveBack(): Promise<void> {
     if (!this.isBorrowed) return;
-    await this.switchTo(this.#state.current.found);
+    await this.#editsAside.putBack();
+    try {
+      await this.switchTo(this.#state.current.found);
+      // An ignored file, such as node_modules/.bin/node, could be run by a later step, which has secrets.
+      await Strays.removeMadeSince(this, this.#state.current.borrowedAtMs);
+    } finally {
+      await this.aside.others.putBack();
+      await this.aside.logins.putBack();
+    }
     const found = Object.entries(this.#state.current.foundBytes);
     const blobs = await this.store.readBlobs(found.map(([, oid]) => oid));
     for (const [index, [file]] of found.entries()) {
@@ -254,8 +287,16 @@ export class Worktree {
       const bytes = this.#index.contentOf(file);
       return bytes ? [{ file, bytes }] : [];
     });
-    const oids = await this.store.writeBlobs(copies.map(({ bytes }) => bytes));
+    const oids = await this.store.writeBlobs(
+      copies.map(({ bytes }) => bytes),
+      { isLoose: true },
+    );
     return Object.fromEntries(copies.map(({ file }, index) => [file, oids[index] ?? '']));
+  }
+
+  #looseObjects(): string[] {
+    const objects = path.join(this.store.directory, 'objects');
+    return childrenOf(objects, '').flatMap((folder) => (folder.length === 2 ? childrenOf(objects, folder) : []));
   }
 
   #sortOutput(running: Running): Promise<Dropped> {

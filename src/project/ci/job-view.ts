@@ -64,6 +64,11 @@ export class JobView {
     return others.map((moment) => template.at(moment)).find(({ runs }) => runs !== false) ?? step;
   }
 
+  /** The position of the first entry that runs it. */
+  entryFor(template: StepTemplate): number {
+    return this.entries.findIndex((entry) => template.at(this.#momentOf(entry, REHEARSAL)).runs !== false);
+  }
+
   scriptOf({ run, shell, directory, env }: CiStep, state: JobState): Script {
     const { pull, checkout } = this.#momentOf(this.job.entries[0], state);
     const absolute = path.posix.resolve(pull.workspace ?? '', directory);

@@ -96,12 +96,30 @@ class JobPlanner {
     const callsOf = (step: CiStep): Promise<Call[][]> =>
       Promise.all(scriptsOf(step).map((script) => view.callsOf(script, reader)));
     const calls = await Promise.all(view.written.map(callsOf));
+    const entries = view.job.steps.map((template) => view.entryFor(template));
+    const checks = (index: number): boolean => {
+      const about = describeCalls(calls[index]?.flat() ?? []);
+      return !about.isHousekeeping && !about.onlyInstalls;
+    };
     for (const [index, template] of view.job.steps.entries()) {
       const [written, preview] = [view.written[index] as CiStep, view.stepAt(template, PREVIEW)];
       const scripts = scriptsOf(written);
       if (preview.runs === false) this.#skipped.add(template.id);
       if (scripts.length === 0) this.#leaveOutAction(written, preview.runs !== false);
+      // A variable or a package for another version of the toolchain could break this one's checks.
+      const entry = entries[index] ?? 0;
+      const isForOther = entry > 0 && !entries.some((other, at) => at >= index && other === entry && checks(at));
       for (const [part, script] of scripts.entries()) {
+        if (isForOther) {
+          const command = commandOf(view.scriptOf(script, PREVIEW), this.directory);
+          this.job.leftOut.push({
+            command,
+            source: this.job.source,
+            reason: 'it only prepares another entry of its matrix',
+          });
+          this.#skipped.add(template.id);
+          continue;
+        }
         const resolve: Step['resolve'] = (state) => this.#resolve(template, part, state);
         this.#addScript(script, scriptsOf(preview)[part] ?? script, calls[index]?.[part] ?? [], {
           id: template.id,

@@ -7,7 +7,9 @@ const MOST_MODULES = 12;
 async function download(folder: Folder): Promise<Install[]> {
   if (!/^(require|toolchain)\b/m.test(await folder.read('go.mod')) || folder.has('vendor/modules.txt')) return [];
   // go.mod can name another toolchain, which Go would fetch and run.
-  return [folder.install('go mod download', 'go.mod', [], 'GOTOOLCHAIN=local go mod download')];
+  // With `direct`, Go would ask the host that a module's name begins with.
+  const fromProxy = 'GOTOOLCHAIN=local GONOPROXY=none GOPROXY="$(go env GOPROXY | sed s/direct/off/)" go mod download';
+  return [folder.install('go mod download', 'go.mod', [], fromProxy)];
 }
 
 export const go: Ecosystem = {

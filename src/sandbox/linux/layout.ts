@@ -93,7 +93,7 @@ class Skeleton {
     this.#skeleton = path.join(folder, 'skeleton');
     this.#live = path.join(folder, 'live');
     fs.mkdirSync(this.#live);
-    for (const name of ['root/.patchbay/host', 'nothing']) fs.mkdirSync(this.#inSkeleton(name), { recursive: true });
+    for (const name of ['root/.patchbay', 'nothing']) fs.mkdirSync(this.#inSkeleton(name), { recursive: true });
     this.fstab += mountLine(path.join(this.#live, 'root'), path.join(this.#live, 'root'), 'none', 'bind');
     this.#placed.set('/', { kind: 'empty', backing: 'root' });
   }

@@ -9,6 +9,7 @@ import type { Variables } from '../environment.js';
 import { quote } from '../../shell/grammar.js';
 import type { SandboxBackend, Launch, SpawnCommand } from '../launcher.js';
 import { isWithin, realPathOf, statOf } from '../paths.js';
+import { failedConnections, type FailedConnections } from './failed-connections.js';
 import type { Layers } from './layout.js';
 import { mountLine } from './overlay.js';
 import { prepare, SCRATCH_INSIDE, type Parts, type SandboxOptions } from './prepare.js';
@@ -69,6 +70,7 @@ function modesToTry({ env }: SandboxPaths): Mode[] {
 /** Linux namespaces and mounts, built once for a phase of a run and entered by each command. */
 export class Sandbox implements SandboxBackend {
   readonly sandboxed = true;
+  #failed: FailedConnections = { unreachable: 0, refused: 0 };
 
   private constructor(
     private readonly holder: Holder,
@@ -106,6 +108,13 @@ export class Sandbox implements SandboxBackend {
   /** Nothing if commands write to the real workspace. */
   get workspaceLayer(): WorkspaceLayer | undefined {
     return this.parts.layer;
+  }
+
+  /** Since the last call. */
+  takeFailedConnections(): FailedConnections {
+    const [before, now] = [this.#failed, failedConnections(this.holder.pid)];
+    this.#failed = now;
+    return { unreachable: now.unreachable - before.unreachable, refused: now.refused - before.refused };
   }
 
   /** For more layers, on the same file system as these. It is removed with them. */

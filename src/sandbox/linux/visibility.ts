@@ -6,10 +6,12 @@ import {
   homesOf,
   mavenRepository,
   packageSettingsFiles,
+  registryFiles,
   sanitizedContent,
   secretPaths,
   textOf,
 } from '../credentials.js';
+import { withoutLogins, withoutPathTokens } from '../package-settings.js';
 import { isWithin, realPathOf, statOf } from '../paths.js';
 import { READ_ONLY_PATHS, TOOLCHAIN_ROOTS, VERSIONED_ROOT } from '../variable-lists.js';
 import { hostsWithOwnName, NAME_SERVER } from './hosts.js';
@@ -38,6 +40,8 @@ export interface SandboxPaths {
   gitView?: string;
   /** The sandbox's relay answers for every name. */
   hasNameServer?: boolean;
+  /** It installs, and needs a registry's address even if a token is part of it. */
+  fetches?: boolean;
 }
 
 const SYSTEM = ['/usr', '/etc', '/opt', '/nix', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32'];
@@ -150,7 +154,31 @@ function gitMounts(source: string, workspace: string): Mount[] {
   ];
 }
 
+/** As mounts of their own, since the layers of a sandbox that fetched may lie beneath, with the addresses whole. */
+function withoutAddressTokens(mounts: Mount[], env: Environment): Mount[] {
+  const isUnder = (file: string, ...kinds: Mount['kind'][]): boolean =>
+    mounts.some(({ kind, at }) => kinds.includes(kind) && isWithin(file, at));
+  const texts = new Map([
+    ...registryFiles(env)
+      .flatMap((file) => realPathOf(file) ?? [])
+      .filter((at) => isUnder(at, 'layer', 'read-only') && !isUnder(at, 'hidden'))
+      .map((at) => [at, textOf(at)] as const),
+    ...mounts.flatMap((mount) =>
+      mount.kind === 'hidden' || mount.kind === 'stand-in' ? [[mount.at, mount.content ?? ''] as const] : [],
+    ),
+  ]);
+  const masks = [...texts].flatMap(([at, text]): Mount[] => {
+    const content = withoutPathTokens(withoutLogins(text));
+    return content === text ? [] : [{ kind: 'file', at, content }];
+  });
+  return [...mounts, ...masks];
+}
+
 export function mountsFor(paths: SandboxPaths): Mount[] {
+  return paths.fetches ? allMounts(paths) : withoutAddressTokens(allMounts(paths), paths.env);
+}
+
+function allMounts(paths: SandboxPaths): Mount[] {
   const { env, workspace } = paths;
   const homes = homesOf(env);
   const secrets = secretPaths(paths);

@@ -107,7 +107,7 @@ export class JobRun {
       limits: { ...commands.limits, timeoutMs: options.timeoutMs ?? commands.limits.timeoutMs },
       ...(isFromCi && !options.usesSetUp && { programFolders: installedPrograms }),
       // The trial has seen what such a step needs, and the report says so itself.
-      ...((isFromCi || step.about.onlyInstalls) && { explain: () => undefined }),
+      ...(((isFromCi && step.about.role !== 'test') || step.about.onlyInstalls) && { explain: () => undefined }),
     });
     const { journal, testReports, directory } = this.context;
     const redact = (text: string): string => journal.redactor.redact(text);

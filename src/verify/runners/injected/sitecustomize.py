@@ -103,13 +103,15 @@ class Finder(object):
             return None
         import importlib.util
         spec = quietly(importlib.util.find_spec)(name)
+        # `python -m tox` looks the module up before it imports it.
+        PATCHES[name] = patch
         if spec is None or not hasattr(spec.loader, "get_filename") or not hasattr(spec.loader, "exec_module"):
             return None
         load = spec.loader.exec_module
 
         def exec_module(module):
             load(module)
-            if module.__name__ == name:
+            if module.__name__ == name and PATCHES.pop(name, None):
                 quietly(patch)(module)
 
         spec.loader.exec_module = exec_module

@@ -1,0 +1,19 @@
+# What only another entry sets would break the checks of this one. It is taken only for a check of that entry's own.
+files:
+  .github/workflows/ci.yml:
+    on: pull_request
+    jobs:
+      a:
+        strategy: { matrix: { python: ['3.12', '3.13', 3.13t] } }
+        steps:
+          - { if: "endsWith(matrix.python, 't')", run: echo PYTHON_GIL=0 >> $GITHUB_ENV }
+          - { if: "matrix.python == '3.12'", run: pip install mypy }
+          - run: pytest
+          - { if: "matrix.python == '3.12'", run: mypy . }
+plan:
+  jobs:
+    - from: ci.yml, job a
+      borrowsSetUp: true
+      steps: [install: pip install mypy, test: pytest, types: mypy .]
+  leftOut:
+    ci.yml, job a: [echo PYTHON_GIL=0 >> $GITHUB_ENV: it only prepares another entry of its matrix]
