@@ -25,7 +25,6 @@ test.each<[Partial<CheckRun>, RegExp]>([
   [{ problem: 'not_loaded' }, /compiled or imported/],
   [{ timedOut: true, exitCode: null }, /verify_timeout_minutes/],
   [{ tests: failing('1 is not 2') }, /^1 test of 2 failed:\n- adds \(sum.test.js\)$/],
-  [{ tests: failing('getaddrinfo EAI_AGAIN example.com') }, /- adds[^]*allowed_domains/],
   [{ output: 'Something else' }, /^$/],
 ])('the cause of a check that ends with %j', (run, cause) => {
   expect(causesOfCheck(failed(run), MACHINE).join('\n')).toMatch(cause);

@@ -11,9 +11,9 @@ files:
           - run: pytest
           - { if: "matrix.python == '3.12'", run: mypy . }
 plan:
+  setUp: [pip install mypy]
   jobs:
     - from: ci.yml, job a
-      borrowsSetUp: true
       steps: [install: pip install mypy, test: pytest, types: mypy .]
   leftOut:
     ci.yml, job a: [echo PYTHON_GIL=0 >> $GITHUB_ENV: it only prepares another entry of its matrix]

@@ -9,4 +9,4 @@ plan:
   jobs:
     - from: ci.yml, job a
       borrowsSetUp: true
-      steps: [test: coverage run -m pytest, other: coverage report --fail-under=100]
+      steps: [test: coverage run -m pytest, lint: coverage report --fail-under=100]

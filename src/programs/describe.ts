@@ -24,6 +24,8 @@ export interface Description {
   /** An install builds or copies from the repository's own files. */
   readsSource: boolean;
   downloads: boolean;
+  /** It judges what an earlier step's tests have measured, and runs none itself. */
+  reportsCoverage: boolean;
   /** Nothing in it can fail a step on purpose. */
   isHousekeeping: boolean;
   /** On any branch, it publishes, deploys or uploads. */
@@ -167,6 +169,7 @@ export function describeCalls(calls: readonly Call[]): Description {
     onlyInstalls: all.some((call) => isInstall(call) || has(call, 'downloads')) && calls.every(isInstallWork),
     readsSource: all.some(readsSource),
     downloads: all.some((call) => has(call, 'downloads')),
+    reportsCoverage: role !== 'test' && all.some((call) => has(call, 'reportsCoverage')),
     isHousekeeping: calls.every(isHousekeeping),
     publishes: calls.some(publishes),
     needs: needsOf(all),

@@ -92,6 +92,7 @@ export const PYTHON: Rows = {
   'diff-cover': { reportsCoverage: true },
   coverage: {
     reportsCoverage: 'report, xml, html, json, lcov, combine',
+    lint: hasOption(/^--fail-under/),
     housekeeping: (words) =>
       /^(report|xml|html|json|lcov|combine|erase)$/.test(words[1] ?? '') && !hasOption(/^--fail-under/)(words),
   },

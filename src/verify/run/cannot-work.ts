@@ -16,6 +16,8 @@ export interface Failure {
   trial?: Observation;
   /** The command of an earlier step of its job that cannot work here. */
   after?: string;
+  /** The tests of an earlier step of its job fail on the base. */
+  followsRedTests?: boolean;
 }
 
 const ranTests = ({ tests }: CheckRun): boolean =>
@@ -49,6 +51,7 @@ export function whyCannotWork(failure: Failure): string | undefined {
   if (step.origin !== 'workflow' && !step.about.onlyInstalls) return undefined;
   const seen = seenCause(failure, base);
   if (seen) return seen;
+  if (step.about.reportsCoverage && failure.followsRedTests) return 'it measures tests that fail on the base too';
 
   const isAlike =
     head.run.exitCode === base.run.exitCode && newFindings(head.run.lines ?? [], base.run.lines ?? []).length === 0;
