@@ -48,7 +48,9 @@ export function checksNotRun({ steps = [], leftOut = [] }: Evidence): string | u
 
 function describeJob(steps: [StepAccount, ...StepAccount[]], length: number): string {
   const lines = grouped(steps, ({ outcome, reason }) => `${outcome} ${reason}`).map((same) => {
-    const commands = same.map(({ command }) => (command === WHOLE_JOB ? command : span(command, length))).join(', ');
+    const commands = [
+      ...new Set(same.map(({ command }) => (command === WHOLE_JOB ? command : span(command, length)))),
+    ].join(', ');
     return `${OUTCOMES[same[0].outcome]}${because(same[0].reason)}: ${commands}`;
   });
   return `${span(shortSource(steps[0].source))}\n\n${bullets(lines)}`;
