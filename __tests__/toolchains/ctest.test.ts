@@ -38,7 +38,7 @@ const STATUSES = {
   asserts: 'failed',
   script: 'failed',
   crashes: 'unfinished',
-  slow: 'unfinished',
+  slow: 'failed',
   unbuilt: 'not_loaded',
   disabled: 'skipped',
   skips: 'skipped',

@@ -41,7 +41,7 @@ describeWith([gradle, program('javac')], 'Gradle', () => {
     const [command = ''] = keepGoingCommands(`${gradle.path} test`, { root, directory: '' }) ?? [];
     const whole = await runCheckIn(root, command, options);
     expect(whole.output).toContain('There were failing tests');
-    expect(statusesOf(whole)).toEqual({ ...cart, 'SlowTest.waits': 'unfinished', 'TillTest.opens': 'passed' });
+    expect(statusesOf(whole)).toEqual({ ...cart, 'SlowTest.waits': 'failed', 'TillTest.opens': 'passed' });
     expect(whole.stoppedEarly).toBeUndefined();
 
     const focused = await runFocusedIn(root, whole, [CART], options);

@@ -34,7 +34,7 @@ test('tells a failure from a test that did not load or finish, and leaves the re
     'sum > bad': 'failed',
     'sum > later': 'skipped',
     'db > reads': 'unfinished',
-    slow: 'unfinished',
+    slow: 'failed',
     lazy: 'not_loaded',
     'is not watched': 'passed',
     'b.test.js': 'not_loaded',

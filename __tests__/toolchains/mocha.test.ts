@@ -29,7 +29,7 @@ describeWith([mocha], 'mocha', () => {
         'sum (a::b) > bad': 'failed',
         'db > "before all" hook for "reads"': 'unfinished',
         'more > later': 'skipped',
-        'more > slow': 'unfinished',
+        'more > slow': 'failed',
         'more > lazy': 'not_loaded',
       });
       expect(new Set(run.tests?.map(({ file }) => file))).toEqual(new Set(['test/a.js']));

@@ -43,7 +43,7 @@ for (const { title, node } of NODES) {
         'sum > later': 'skipped',
         db: 'unfinished',
         'db > reads': 'unfinished',
-        slow: 'unfinished',
+        slow: 'failed',
         lazy: 'not_loaded',
         quotes: 'failed',
         'test/import.test.mjs': 'not_loaded',

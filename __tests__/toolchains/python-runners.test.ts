@@ -52,7 +52,7 @@ def test_parts(subtests):
       'test_kinds.py::test_setup': 'unfinished',
       'test_kinds.py::test_teardown': 'unfinished',
       'test_kinds.py::test_expected': 'skipped',
-      'test_kinds.py::test_slow': 'unfinished',
+      'test_kinds.py::test_slow': 'failed',
       'test_kinds.py::test_parts': 'failed',
       'test_kinds.py::test_parts [part 1]': 'failed',
     });

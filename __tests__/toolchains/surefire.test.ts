@@ -71,7 +71,7 @@ describeWith([program('mvn'), program('javac')], 'Surefire', () => {
       ...cart,
       'OddTest.flaky': 'passed',
       'OddTest.missing': 'not_loaded',
-      'OddTest.slow': 'unfinished',
+      'OddTest.slow': 'failed',
       'HookTest.reads': 'unfinished',
     });
     expect(whole.stoppedEarly).toBeUndefined();

@@ -38,7 +38,7 @@ for (const name of ['vitest3', 'vitest']) {
         'db > reads': 'unfinished',
         net: 'unfinished',
         'net > sends': 'skipped',
-        slow: 'unfinished',
+        slow: 'failed',
         lazy: 'not_loaded',
         'b.test.js': 'not_loaded',
         leaks: 'passed',

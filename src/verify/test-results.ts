@@ -8,8 +8,9 @@ export const testResultSchema = z.object({
   /** From the root of the repository, where the runner tells. */
   file: z.string().optional(),
   /**
-   * `failed` is a test that ran and failed. `not_loaded` is one, or a whole file or package, that could not be
-   * imported or compiled. `unfinished` timed out, crashed its process, or failed outside any test.
+   * `failed` is a test that ran and failed, if only by passing its own time limit. `not_loaded` is one, or a whole
+   * file or package, that could not be imported or compiled. `unfinished` was cut off, crashed its process, or failed
+   * outside any test.
    */
   status: z.enum(['passed', 'failed', 'skipped', 'not_loaded', 'unfinished']),
   message: z.string().optional(),

@@ -29,7 +29,9 @@ function statusOf(outcome: string, output: string): TestResult['status'] {
   if (outcome === 'Passed') return 'passed';
   if (/^Skipped|\(Disabled\)/.test(outcome)) return 'skipped';
   if (outcome.startsWith('Not Run') || NOT_LOADED.test(output)) return 'not_loaded';
-  return outcome.startsWith('Failed') || (/aborted/i.test(outcome) && ASSERTION.test(output)) ? 'failed' : 'unfinished';
+  return /^(Failed|Timeout)/.test(outcome) || (/aborted/i.test(outcome) && ASSERTION.test(output))
+    ? 'failed'
+    : 'unfinished';
 }
 
 function readLogs({ writtenFiles }: CleanState, since: number): Map<string, Logged> {

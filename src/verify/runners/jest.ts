@@ -8,7 +8,7 @@ import {
   type OptionKinds,
 } from './node-arguments.js';
 import { preload } from './node-preload.js';
-import { readReports } from './node-reports.js';
+import { readReports } from './hook-reports.js';
 import type { Runner } from './runner.js';
 
 const NAME = 'jest';

@@ -86,8 +86,9 @@ const NOT_LOADED = new RegExp(
     String.raw`\[(build|setup) failed\]|Unresolved compilation problem|Class "[^"\n]+" not found`,
   ].join('|'),
 );
-const UNFINISHED =
-  /timed out (after|in)|exceeded timeout|timeout of \d+ ?ms exceeded|Timeout >|testTimeoutFailure|hookFailed|"(before|after) (each|all)" hook/i;
+const IN_HOOK =
+  /hookFailed|cancelledByParent|"(before|after) (each|all)" hook|ms for a hook|Hook timed out|failed on (setup|teardown)/i;
+const TIME_OUT = /timed out (after|in)|exceeded timeout|timeout of \d+ ?ms exceeded|Timeout >|testTimeoutFailure/i;
 /** What JUnit and Gradle call a failure of a whole class. */
 const NO_TEST = /^(|initializationError|executionError|classMethod|failed to execute tests)$/;
 
@@ -95,6 +96,9 @@ const NO_TEST = /^(|initializationError|executionError|classMethod|failed to exe
 function isInTestMethod({ className, name, detail }: JunitCase): boolean | undefined {
   const method = /^([\w$]+)($|[([{])/.exec(name)?.[1];
   if (!method) return undefined;
+  // JUnit 5 names the method that ran out of time, which may be a hook.
+  const slow = /TimeoutException: ([\w$]+)\(.*\) timed out after/.exec(detail)?.[1];
+  if (slow) return slow === method;
   if (detail.includes(`.${method}(`) || detail.includes(`$${method}$`)) return true;
   return className && detail.includes(`${className}.`) && /^\s+at .+\(\w+\.\w+:\d+\)$/m.test(detail)
     ? false
@@ -106,8 +110,10 @@ export function statusOf(test: JunitCase, dialect: 'jvm' | 'unknown'): TestResul
   const { outcome, detail, name, className } = test;
   if (outcome === 'passed' || outcome === 'skipped') return outcome;
   if (NOT_LOADED.test(detail)) return 'not_loaded';
-  if (UNFINISHED.test(detail) || NO_TEST.test(name) || (dialect === 'jvm' && name === className)) return 'unfinished';
-  return (isInTestMethod(test) ?? (outcome === 'failure' || dialect === 'jvm')) ? 'failed' : 'unfinished';
+  if (IN_HOOK.test(`${name}\n${detail}`) || NO_TEST.test(name) || (dialect === 'jvm' && name === className))
+    return 'unfinished';
+  const isOwnFailure = outcome === 'failure' || dialect === 'jvm' || TIME_OUT.test(detail);
+  return (isInTestMethod(test) ?? isOwnFailure) ? 'failed' : 'unfinished';
 }
 
 export function messageOf({ outcome, detail }: JunitCase): string | undefined {

@@ -1,7 +1,7 @@
 import script from './injected/mocha.cjs';
 import { wordsThatStart } from './node-arguments.js';
 import { preload } from './node-preload.js';
-import { readReports } from './node-reports.js';
+import { readReports } from './hook-reports.js';
 import type { Runner } from './runner.js';
 
 const NAME = 'mocha';

@@ -4,7 +4,7 @@ import { globMatcher } from '../../text/glob.js';
 import script from './injected/node-test.cjs';
 import { optionsWithout, selectedFiles, splitNodeArguments, type OptionKinds } from './node-arguments.js';
 import { preload } from './node-preload.js';
-import { readReports } from './node-reports.js';
+import { readReports } from './hook-reports.js';
 import type { Runner } from './runner.js';
 
 const NAME = 'node-test';

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { isFailure, type TestResult } from '../test-results.js';
 import { wordsThatStart } from './node-arguments.js';
-import { statusOfFailure } from './node-reports.js';
+import { statusOfFailure } from './hook-reports.js';
 import type { Runner, TestReport } from './runner.js';
 
 const MOST_POINTS = 500_000;
@@ -11,7 +11,7 @@ const POINT = /^((?: {4})*)(not )?ok(?: (\d+))?(?: -)?(?: (.*))?$/;
 const DIRECTIVE = /(?:^|\s)# *(skip|todo|time=|timeout)\S*(?: .*)?$/i;
 const SOURCE_FILE = /^[\w./@-]+\.([cm]?[jt]sx?|t)$/;
 const UNFINISHED =
-  /^(timeout!|test timed out|test exited without ending|test unfinished|Uncaught exception|Unhandled rejection|.* exited (with|due to) |.*(before|after)(Each)?(\.always)? hook|(setup|teardown)_(file|suite) failed)/;
+  /^(timeout!|test exited without ending|test unfinished|Uncaught exception|Unhandled rejection|.* exited (with|due to) |.*(before|after)(Each)?(\.always)? hook|(setup|teardown)_(file|suite) failed)/;
 
 interface Point {
   title: string;
@@ -54,7 +54,7 @@ function resultOf(titles: string[], file: string | undefined, points: Point[]): 
     failure.title,
     ...(/^\s*(?:message|error): (?:[|>]-?\s+)?['"]?(.*)/m.exec(failure.details)?.slice(1) ?? []),
   ];
-  const isUnfinished = UNFINISHED.test(failure.title) || /^# .*failed due to timeout/m.test(failure.details);
+  const isUnfinished = UNFINISHED.test(failure.title);
   const status =
     errors.map(statusOfFailure).find((each) => each !== 'failed') ?? (isUnfinished ? 'unfinished' : 'failed');
   return { ...test, status, message };

@@ -74,6 +74,7 @@ module.exports = function watch(settings) {
             : (isSuite && how === 'testCodeFailure') || isFile || isSyntax(cause)
               ? 'not_loaded'
               : /^(testCodeFailure|expectedFailure)$/.test(how) ||
+                  (how === 'testTimeoutFailure' && !isSuite) ||
                   (cause.code === 'ERR_ASSERTION' && how !== 'hookFailed')
                 ? 'failed'
                 : 'unfinished';

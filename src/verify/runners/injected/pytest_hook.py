@@ -25,8 +25,6 @@ class Plugin(object):
         crash = getattr(getattr(report.longrepr, "reprcrash", None), "message", "")
         if crash.startswith(("ImportError", "ModuleNotFoundError", "SyntaxError", "IndentationError")):
             status = "not_loaded"
-        elif crash.startswith("Failed: Timeout"):
-            status = "unfinished"
         elif "UNEXPECTED EXCEPTION: ImportError" in str(report.longrepr):
             status = "not_loaded"
         elif "UNEXPECTED EXCEPTION: ModuleNotFoundError" in str(report.longrepr):

@@ -1,4 +1,4 @@
-// Reads what the scripts of node-preload.ts wrote: a file for each process, with a record on each line.
+// Reads what the hooks inside the runners' processes wrote: a file for each process, with a record on each line.
 import path from 'node:path';
 import * as z from 'zod';
 import type { CleanState } from '../../workspace/clean-state.js';
@@ -35,14 +35,13 @@ type Records = z.infer<typeof recordSchema>[];
 
 const LOAD_ERROR =
   /^\s*(\w*Error( \[\w+\])?: )?(Cannot find (module|package) |Could not locate module |Failed to (load url|resolve import) |Transform failed|The requested module |Named export |Jest encountered an unexpected token)|^\w+ \[(MODULE_NOT_FOUND|ERR_(MODULE_NOT_FOUND|REQUIRE_ESM|UNKNOWN_FILE_EXTENSION|UNSUPPORTED_DIR_IMPORT|PACKAGE_\w+|\w+_TYPESCRIPT_SYNTAX))\]|^TSError/;
-const TIME_OUT =
-  /^(\w*Error( \[\w+\])?: )?(thrown: "Exceeded timeout of|Timeout of \d+ms exceeded|(Test|Hook) timed out in|: Timeout - Async|Timeout - Async)/;
+const HOOK_TIME_OUT = /^(\w*Error: )?(thrown: "Exceeded timeout of .* for a hook|Hook timed out in)/;
 
-/** A test that "failed" may only have lacked a module, or time. */
+/** A test that "failed" may only have lacked a module, or never have begun. */
 export function statusOfFailure(error: string): TestResult['status'] {
   if (error.startsWith('AssertionError')) return 'failed';
   if (LOAD_ERROR.test(error)) return 'not_loaded';
-  return TIME_OUT.test(error) ? 'unfinished' : 'failed';
+  return HOOK_TIME_OUT.test(error) ? 'unfinished' : 'failed';
 }
 
 function parseRecords(text: string): Records {
