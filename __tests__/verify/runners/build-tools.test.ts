@@ -24,12 +24,13 @@ const FAILED_GOAL = '[ERROR] Failed to execute goal org.apache.maven.plugins:mav
 const TESTS_FAILED = `${FAILED_GOAL}-surefire-plugin:3.2.5:test (default-test) on project shop: There are test failures.`;
 
 test.each([
-  [TESTS_FAILED, {}],
-  [`12:00:01.123 ${TESTS_FAILED}`, {}],
-  [`${FAILED_GOAL}-pmd-plugin:3.21.0:check (default) on project shop: 1 violation`, { 'shop (check)': 'unfinished' }],
-  ['Killed', { 'The build': 'unfinished' }],
-])('a failing test does not hide what else ended Maven: %s', async (line, others) => {
+  [TESTS_FAILED, undefined],
+  [`12:00:01.123 ${TESTS_FAILED}`, undefined],
+  [`${FAILED_GOAL}-pmd-plugin:3.21.0:check (default) on project shop: 1 violation`, true],
+  ['Killed', true],
+])('a failing test does not hide what else ended Maven: %s', async (line, stoppedEarly) => {
   const root = projectFolder({
+    'pom.xml': '<project/>',
     report: '<testsuite><testcase classname="T" name="old"><failure/></testcase></testsuite>',
     mvnw: `sleep 0.05
       for folder in target/surefire-reports target/it/fixture/target/surefire-reports; do
@@ -40,6 +41,28 @@ test.each([
 
   const run = await runCheckIn(root, 'sh mvnw test');
 
-  expect(statusesOf(run)).toEqual({ 'T.old': 'failed', ...others });
-  expect(run.counts?.failed).toBe(1 + Object.keys(others).length);
+  expect(statusesOf(run)).toEqual({ 'T.old': 'failed' });
+  expect(run.stoppedEarly).toBe(stoppedEarly);
+});
+
+const failedTask = (task: string, reason: string): string => `Execution failed for task ':${task}'.\n> ${reason}\n`;
+const FAILING_TESTS = failedTask('test', 'There were failing tests.');
+const STYLE = failedTask('checkstyleMain', 'Checkstyle rule violations were found.');
+
+test.each([
+  ['<failure/>', FAILING_TESTS, 'failed', undefined],
+  ['<failure/>', FAILING_TESTS + STYLE, 'failed', true],
+  ['<failure/>', 'Gradle build daemon disappeared unexpectedly', 'failed', true],
+  ['', STYLE, 'passed', undefined],
+])("a Gradle task's own failure is no test, and hides behind none: %j, %j", async (outcome, log, status, stopped) => {
+  const root = projectFolder({
+    log,
+    report: `<testsuite><testcase classname="T" name="old">${outcome}</testcase></testsuite>`,
+    gradlew:
+      'sleep 0.05; mkdir -p build/test-results/test; cp report build/test-results/test/TEST-T.xml; cat log; exit 1',
+  });
+
+  const run = await runCheckIn(root, 'sh gradlew check --continue');
+
+  expect([run.exitCode, statusesOf(run), run.stoppedEarly]).toEqual([1, { 'T.old': status }, stopped]);
 });

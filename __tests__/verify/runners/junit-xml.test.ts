@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { Readable } from 'node:stream';
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { readPlainFile } from '../../../src/verify/plain-file.js';
@@ -48,6 +49,14 @@ describe('the reader', () => {
     ['deep nesting', '<testsuite>'.repeat(200) + '</testsuite>'.repeat(200)],
   ])('refuses %s', async (_, xml) => {
     expect(await parseJunit(xml)).toBeUndefined();
+  });
+
+  test('removes a colour code wherever the stream is cut', async () => {
+    const xml = one('<failure>\u001b[31mred&#27;[0m \u{1F600}</failure>');
+    for (let cut = 0; cut < xml.length; cut++) {
+      const cases = await parseJunit(Readable.from([xml.slice(0, cut), xml.slice(cut)]));
+      expect(cases?.[0]?.detail.trim()).toBe('red \u{1F600}');
+    }
   });
 
   test('gives back any names and outcomes, and nothing from a report that is cut short', async () => {
@@ -101,6 +110,21 @@ describe('test_reports', () => {
     const run = await runCheckIn(projectFolder(files), 'cp source out/a.xml; echo "<test" > out/b.xml; false', options);
 
     expect([run.exitCode, run.tests]).toEqual([1, undefined]);
+    expect(run.output).toContain('The test report out/b.xml could not be read.');
+  });
+
+  test('reads a report of 70 MB', async () => {
+    const output = `<system-out>${'log line\n'.repeat(8e6)}</system-out>`;
+    const source = suite(`<testcase name="loud">${output}</testcase><testcase name="last"><failure/></testcase>`);
+    const run = await runCheckIn(projectFolder({ ...files, source }), 'cp source out/a.xml; false', options);
+
+    expect(statusesOf(run)).toEqual({ loud: 'passed', last: 'failed' });
+  }, 60_000);
+
+  test('says that a report is past the limit', async () => {
+    const run = await runCheckIn(projectFolder(files), 'truncate -s 501M out/a.xml; false', options);
+
+    expect(run.output).toContain('out/a.xml is too large: Patchbay reads 500 MB');
   });
 
   test('is read when every built-in runner has reported', () => {

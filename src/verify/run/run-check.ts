@@ -75,14 +75,15 @@ async function observe(
       result,
       [...reports.values()].flatMap(({ tests }) => tests),
     );
-    if (report && report.tests.length > 0) reports.set(runner, report);
+    if (report) reports.set(runner, report);
   }
   return { result, reports, signs, lines: lines.length <= MOST_LINES ? lines : undefined };
 }
 
 /** A program that chokes on what was added for it names the variable, or a file in the scratch folder. */
 function mayBeCausedByGathering({ result, reports }: Observation, traces: string[]): boolean {
-  if (result.exitCode === 0 || result.timedOut || reports.size > 0) return false;
+  if (result.exitCode === 0 || result.timedOut) return false;
+  if ([...reports.values()].some(({ tests }) => tests.length > 0)) return false;
   return traces.some((trace) => result.output.includes(trace));
 }
 
@@ -167,12 +168,13 @@ export async function runCheck(
     : watched;
 
   const { exitCode, timedOut, ms } = result;
+  const notes = [...reports.values()].flatMap(({ note }) => note ?? []);
   const run: CheckRun = {
     command,
     exitCode,
     timedOut,
     ms,
-    output: cutOutput(redact(result.output), OUTPUT_CHARACTERS),
+    output: cutOutput(redact([result.output, ...notes].join('\n')), OUTPUT_CHARACTERS),
   };
   const tests = mergedTests(reports, redact);
   if (tests.length > 0) Object.assign(run, { tests, counts: countsOf(tests) });

@@ -42,9 +42,11 @@ export const gradle: Runner = {
   watch({ state, invocations, env }) {
     const since = Date.now();
     const { root } = state.commands;
-    const failures: TestResult[] = [];
+    const notCompiled: TestResult[] = [];
     const compileErrors: string[] = [];
     let isGradle = invocations.length > 0;
+    let hasBuildFailed = false;
+    let hasFailingTests = false;
     let failedTask: string | undefined;
     return {
       // A daemon would outlive the check, and carry what it knows of one tree's files over to the next.
@@ -54,23 +56,28 @@ export const gradle: Runner = {
         if (/^(\S+\.java:\d+: error: |e: )/.test(line) && compileErrors.length < MAX_LINES)
           compileErrors.push(line.replace(`${root}/`, ''));
         // The line after a failed task's name gives the reason.
-        if (failedTask && !FAILING_TESTS.test(line) && failures.length < MAX_LINES) {
-          const status = /:compile\w*$/.test(failedTask) ? 'not_loaded' : 'unfinished';
+        if (failedTask && FAILING_TESTS.test(line)) hasFailingTests = true;
+        else if (failedTask) {
+          hasBuildFailed = true;
           const message = [line.replace(/^> /, ''), ...compileErrors].join('\n');
-          failures.push({ id: `gradle: ${failedTask}`, name: `Task ${failedTask}`, status, message });
+          // Any other task's failure is the build's own, and no test's.
+          if (/:compile\w*$/.test(failedTask) && notCompiled.length < MAX_LINES)
+            notCompiled.push({
+              id: `gradle: ${failedTask}`,
+              name: `Task ${failedTask}`,
+              status: 'not_loaded',
+              message,
+            });
         }
         failedTask = FAILED_TASK.exec(line)?.[1];
       },
       async report({ exitCode }) {
         if (!isGradle) return undefined;
-        const tests = await readJvmReports(state, LAYOUT, since);
-        const others = exitCode === 0 ? [] : failures;
-        if (!tests || (tests.length === 0 && !others.some(({ status }) => status === 'not_loaded'))) return undefined;
+        const { tests, unread: note } = await readJvmReports(state, LAYOUT, since);
+        if (exitCode === 0) return { tests, note };
         const stops = invocations.length === 0 || invocations.some((one) => stopsAtFailure(state.treeFiles, one));
-        return {
-          tests: [...tests, ...others],
-          stoppedEarly: others.length > 0 || (exitCode !== 0 && tests.some(isFailure) && stops),
-        };
+        const isExplained = hasFailingTests && !hasBuildFailed && tests.some(isFailure);
+        return { tests: [...tests, ...notCompiled], stoppedEarly: !isExplained || stops, note };
       },
     };
   },

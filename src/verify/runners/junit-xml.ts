@@ -1,5 +1,6 @@
 // JUnit XML has no standard. Suites nest or are absent, and an outcome is a child element or an attribute.
 import type { TestResult } from '../test-results.js';
+import { readXml, type Attributes, type XmlSource } from './xml-stream.js';
 
 export interface JunitCase {
   /** The names of the suites around it, outermost first. */
@@ -13,15 +14,11 @@ export interface JunitCase {
   detail: string;
 }
 
-type Attributes = Partial<Record<string, string>>;
-
-const MAX_DEPTH = 100;
+const MAX_CASES = 1_000_000;
 const MAX_DETAIL = 20_000;
 const MAX_MESSAGE = 2_000;
 /** A test can be reported as failed and as skipped, or fail and then break its clean-up. */
 const MILDEST_FIRST = ['passed', 'skipped', 'error', 'failure'] as const;
-/** Runners copy colour codes into their reports, though XML forbids them. */
-const FORBIDDEN_CHARACTERS = /(?![\t\n\r])\p{Cc}(\[[\d;]*m)?|&#(x0*1b|0*27);(\[[\d;]*m)?|&#(x0*[0-8bcef]|0*[0-8]);/giu;
 
 function statedOutcome({ status = '', result = '' }: Attributes): JunitCase['outcome'] {
   if (/^fail(ed|ure)?$/i.test(status)) return 'failure';
@@ -29,12 +26,10 @@ function statedOutcome({ status = '', result = '' }: Attributes): JunitCase['out
   return /notrun|disabled|skipped|suppressed|untested/i.test(`${status} ${result}`) ? 'skipped' : 'passed';
 }
 
-/** Nothing if the text is not a whole report. Entities that a document declares are never expanded. */
-export async function parseJunit(xml: string): Promise<JunitCase[] | undefined> {
-  const { SaxesParser } = await import('saxes');
-  const parser = new SaxesParser();
+/** Nothing if the text is not a whole report. */
+export async function parseJunit(xml: XmlSource): Promise<JunitCase[] | undefined> {
   const cases: JunitCase[] = [];
-  const open: { tag: string; attributes: Attributes; test?: JunitCase; isOutcome?: boolean }[] = [];
+  const open: { tag: string; attributes: Attributes; test?: JunitCase }[] = [];
 
   const addCase = (attributes: Attributes): JunitCase => {
     const suites = open.filter(({ tag }) => tag === 'testsuite').map((suite) => suite.attributes);
@@ -50,32 +45,27 @@ export async function parseJunit(xml: string): Promise<JunitCase[] | undefined> 
     return test;
   };
   const addText = (text: string): void => {
-    const { test, isOutcome } = open.at(-1) ?? {};
-    if (test && isOutcome && test.detail.length < MAX_DETAIL) test.detail = (test.detail + text).slice(0, MAX_DETAIL);
+    const test = open.at(-1)?.test;
+    if (test && test.detail.length < MAX_DETAIL) test.detail = (test.detail + text).slice(0, MAX_DETAIL);
   };
 
-  parser.on('opentag', ({ name: tag, attributes }: { name: string; attributes: Attributes }) => {
+  const enter = (tag: string, attributes: Attributes): boolean => {
     const parent = open.at(-1);
-    if (open.length > MAX_DEPTH || (!parent && !/^test(suites?|run)$/.test(tag))) throw new Error('Not JUnit XML');
+    if (cases.length > MAX_CASES || (!parent && !/^test(suites?|run)$/.test(tag))) throw new Error('Not JUnit XML');
     // Surefire's flakyFailure and rerunFailure are further attempts, and leave the outcome as it is.
     const isOutcome = tag === 'failure' || tag === 'error' || tag === 'skipped';
-    if (!isOutcome || !(parent?.tag === 'testcase' || (parent?.tag === 'testsuite' && tag !== 'skipped')))
-      return void open.push({ tag, attributes, test: tag === 'testcase' ? addCase(attributes) : undefined });
+    if (!isOutcome || !(parent?.tag === 'testcase' || (parent?.tag === 'testsuite' && tag !== 'skipped'))) {
+      open.push({ tag, attributes, test: tag === 'testcase' ? addCase(attributes) : undefined });
+      return false;
+    }
 
     const test = parent.test ?? addCase({});
     if (MILDEST_FIRST.indexOf(tag) > MILDEST_FIRST.indexOf(test.outcome)) test.outcome = tag;
-    open.push({ tag, attributes, test, isOutcome });
+    open.push({ tag, attributes, test });
     addText(`\n${[attributes.type, attributes.message].filter(Boolean).join(': ')}\n`);
-  });
-  parser.on('closetag', () => open.pop());
-  parser.on('text', addText);
-  parser.on('cdata', addText);
-  try {
-    parser.write(xml.replace(FORBIDDEN_CHARACTERS, '').trimStart()).close();
-    return cases;
-  } catch {
-    return undefined;
-  }
+    return true;
+  };
+  return (await readXml(xml, { open: enter, close: () => open.pop(), text: addText })) ? cases : undefined;
 }
 
 const NOT_LOADED = new RegExp(

@@ -62,20 +62,19 @@ function sourceFinder(treeFiles: string): (module: string, className: string) =>
   };
 }
 
-/** Nothing if a report cannot be read. */
 export async function readJvmReports(
   state: CleanState,
   layout: Layout,
   since: number,
-): Promise<TestResult[] | undefined> {
+): Promise<{ tests: TestResult[]; unread?: string }> {
   const partsOf = (report: string): string[] => layout.parts.exec(report)?.slice(1) ?? [];
   const reports = filesWrittenSince(state.writtenFiles, [`**/${layout.reports}`], since);
-  const cases = await readJunitFiles(
+  const { cases, unread } = await readJunitFiles(
     state.writtenFiles,
     reports.filter((report) => !INSIDE_A_MODULE.test(partsOf(report)[0] ?? '')),
   );
   const sourceOf = sourceFinder(state.treeFiles);
-  return cases?.map((test): TestResult => {
+  const tests = cases.map((test): TestResult => {
     const [folder = '', task = ''] = partsOf(test.report);
     const module = path.posix.join(folder, '.').replace(/\/$/, '');
     // The class may be given by its display name, but the report is named after the real one.
@@ -91,4 +90,5 @@ export async function readJvmReports(
       message: messageOf(test),
     };
   });
+  return { tests, unread };
 }

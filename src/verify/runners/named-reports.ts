@@ -4,13 +4,12 @@ import path from 'node:path';
 import type { CleanState } from '../../workspace/clean-state.js';
 import { isFailure, type TestResult } from '../test-results.js';
 import { messageOf, statusOf, type JunitCase } from './junit-xml.js';
-import type { Runner } from './runner.js';
+import { unreadReport, type Runner } from './runner.js';
 import { filesWrittenSince, modifiedAt, readJunitFiles } from './written-reports.js';
 
 /** Files are stamped by a coarser clock than ours, so a quick check's report can seem older than the check. */
 const CLOCK_LAG_MS = 2_000;
 const MOST_WORDS = 50;
-const UNREADABLE: TestResult = { id: 'test_reports', name: 'A report that could not be read', status: 'unfinished' };
 
 /** Runners give a file in an attribute, as the class or as the suite: from the root, or from where they ran. */
 function fileOf({ file, className, suites }: JunitCase, { commands, treeFiles }: CleanState): string | undefined {
@@ -75,12 +74,11 @@ export const namedReports: Runner = {
     const recent = (): string[] => filesWrittenSince(writtenFiles, testReports, since);
     const before = new Map(recent().map((file) => [file, modifiedAt(writtenFiles, file)]));
     return {
-      async report({ exitCode }, known) {
+      async report(result, known) {
         const files = recent().filter((file) => before.get(file) !== modifiedAt(writtenFiles, file));
-        const cases = await readJunitFiles(writtenFiles, files);
-        if (cases) return { tests: unknownCases(cases, known).map((test) => resultOf(test, state)) };
-        // Another runner's old failures must not be taken for all that failed.
-        return exitCode !== 0 && known.some(isFailure) ? { tests: [UNREADABLE] } : undefined;
+        const { cases, unread } = await readJunitFiles(writtenFiles, files);
+        if (unread) return unreadReport(unread, result);
+        return { tests: unknownCases(cases, known).map((test) => resultOf(test, state)) };
       },
     };
   },

@@ -26,8 +26,10 @@ export interface WatchOptions {
 
 export interface TestReport {
   tests: TestResult[];
-  /** A failure kept other tests from running. */
+  /** A failure kept other tests from running, or `tests` may not hold all that failed. */
   stoppedEarly?: boolean;
+  /** Why results are missing. It is added to the check's output. */
+  note?: string;
 }
 
 /** Gathers the results of one run of a check. It never changes whether the check passes. */
@@ -71,4 +73,11 @@ export interface Runner {
 export const combined = (reports: TestReport[]): TestReport => ({
   tests: reports.flatMap(({ tests }) => tests),
   stoppedEarly: reports.some(({ stoppedEarly }) => stoppedEarly),
+});
+
+/** In place of the results of a report that could not be read. Other runners' old failures are not all that failed. */
+export const unreadReport = (note: string, { exitCode }: ProcessResult): TestReport => ({
+  tests: [],
+  stoppedEarly: exitCode !== 0,
+  note,
 });

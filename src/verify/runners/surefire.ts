@@ -3,7 +3,7 @@ import path from 'node:path';
 import { readPlainFile } from '../plain-file.js';
 import { isFailure, type TestResult } from '../test-results.js';
 import { placesOf, readJvmReports, type Layout } from './jvm-reports.js';
-import type { Invocation, Runner } from './runner.js';
+import { unreadReport, type Invocation, type Runner } from './runner.js';
 
 const LAYOUT: Layout = {
   tool: 'maven',
@@ -43,20 +43,25 @@ function skipsAfterFailure(treeFiles: string, { args, directory }: Invocation): 
   return [...args, readPlainFile(treeFiles, path.join(directory, 'pom.xml'))].join().includes('skipAfterFailureCount');
 }
 
-/** What Maven says went wrong, other than a test. */
-function buildFailure(line: string, compileErrors: string[]): TestResult | undefined {
+/** Tests that crashed or were never compiled. Any other goal's failure is the build's own, and no test's. */
+function testsWithoutReport(line: string, compileErrors: string[]): TestResult | undefined {
   const crash = CRASH.exec(line)?.[1];
   if (crash) return { id: 'maven: fork', name: 'The JVM that ran the tests', status: 'unfinished', message: crash };
-  const [, plugin, goal, project, reason] = FAILED_GOAL.exec(line) ?? [];
-  if (reason === undefined || TESTS_FAILED.test(reason)) return undefined;
-  // Some versions give the reason on the following lines.
-  if (/surefire|failsafe/.test(plugin ?? '') && !reason.trim()) return undefined;
+  const [, plugin, goal = '', project, reason] = FAILED_GOAL.exec(line) ?? [];
+  if (!/^(test-?)?compile$/i.test(goal)) return undefined;
   return {
-    id: `maven: ${project} ${plugin ?? ''}:${goal ?? ''}`,
-    name: `${project} (${goal ?? 'dependencies'})`,
-    status: /compile/i.test(goal ?? 'compile') ? 'not_loaded' : 'unfinished',
+    id: `maven: ${project} ${plugin}:${goal}`,
+    name: `${project} (${goal})`,
+    status: 'not_loaded',
     message: [reason, ...compileErrors].join('\n'),
   };
+}
+
+function isBuildFailure(line: string): boolean {
+  const [, plugin = '', , , reason] = FAILED_GOAL.exec(line) ?? [];
+  if (reason === undefined || TESTS_FAILED.test(reason)) return false;
+  // Some versions give the reason on the following lines.
+  return !/surefire|failsafe/.test(plugin) || reason.trim() !== '';
 }
 
 export const surefire: Runner = {
@@ -72,34 +77,32 @@ export const surefire: Runner = {
     const { root } = state.commands;
     const failures = new Map<string, TestResult>();
     const compileErrors: string[] = [];
-    const seen = { maven: invocations.length > 0, failingTests: false };
+    const seen = { maven: invocations.length > 0, failingTests: false, buildFailure: false };
     return {
       onLine(printed) {
         const line = printed.replace(TIMESTAMP, '');
         seen.maven ||= STARTS_TESTS.test(line) || FAILED_GOAL.test(line);
         seen.failingTests ||= line.startsWith('[ERROR] ') && TESTS_FAILED.test(line);
+        seen.buildFailure ||= isBuildFailure(line);
         if (/^\[ERROR\] \S+:\[\d+,\d+\] /.test(line) && compileErrors.length < MAX_LINES)
           compileErrors.push(line.replace('[ERROR] ', '').replace(`${root}/`, ''));
-        const failure = failures.size < MAX_LINES && buildFailure(line, compileErrors);
+        const failure = failures.size < MAX_LINES && testsWithoutReport(line, compileErrors);
         if (failure) failures.set(failure.id, failure);
       },
-      async report({ exitCode }) {
+      async report(result) {
+        const { exitCode } = result;
         if (!seen.maven) return undefined;
-        const tests = (await readJvmReports(state, LAYOUT, since)) ?? [];
+        const { tests, unread } = await readJvmReports(state, LAYOUT, since);
         const hasFailed = tests.some(isFailure);
         const isIgnoring = invocations.some(ignoresFailures);
         // When the build passes, such lines come from a build that one of its tests ran.
         const others = exitCode !== 0 || isIgnoring ? [...failures.values()] : [];
-        // The reports and the exit code disagree, so something failed that they do not show.
-        const isUnexplained =
-          exitCode === 0
-            ? isIgnoring && seen.failingTests && !hasFailed
-            : hasFailed && (isIgnoring || !seen.failingTests);
-        if (isUnexplained && others.length === 0)
-          others.push({ id: 'maven: build', name: 'The build', status: 'unfinished' });
+        // Maven was told to exit with 0, so without this the check would pass.
+        if (exitCode === 0 && isIgnoring && seen.failingTests && !hasFailed && others.length === 0)
+          others.push({ id: 'maven: unnamed', name: 'Tests that no report names', status: 'unfinished' });
+        const hasBuildFailed = exitCode !== 0 && (seen.buildFailure || isIgnoring || !seen.failingTests);
         if (tests.length === 0 && exitCode !== 0 && !others.some(({ status }) => status === 'not_loaded'))
-          return undefined;
-        if (tests.length + others.length === 0) return undefined;
+          return unread ? unreadReport(unread, result) : { tests: [], stoppedEarly: true };
 
         const ranAll =
           exitCode === 0 ||
@@ -107,7 +110,8 @@ export const surefire: Runner = {
         const skipsRest = invocations.some((one) => skipsAfterFailure(state.treeFiles, one));
         return {
           tests: [...tests, ...others],
-          stoppedEarly: others.length > 0 || (hasFailed && (!ranAll || skipsRest)),
+          stoppedEarly: hasBuildFailed || others.length > 0 || (hasFailed && (!ranAll || skipsRest)),
+          note: unread,
         };
       },
     };

@@ -2,9 +2,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { globBase, globMatcher } from '../../text/glob.js';
-import { MOST_BYTES, readPlainFile } from '../plain-file.js';
+import { streamPlainFile } from '../plain-file.js';
 import { parseJunit, type JunitCase } from './junit-xml.js';
 
+/** Of all the reports of one runner together. They are read as streams, so this bounds time more than memory. */
+const MAX_REPORT_MEGABYTES = 500;
 const NEVER_SEARCHED = new Set(['node_modules', '.git', '.venv', '.gradle']);
 
 function entriesOf(folder: string): fs.Dirent[] {
@@ -42,21 +44,36 @@ export function filesWrittenSince(root: string, globs: readonly string[], since:
   return findFiles(root, globs).filter((file) => modifiedAt(root, file) >= since);
 }
 
-interface ReportedCase extends JunitCase {
-  /** The file that it was read from. */
-  report: string;
+export interface WrittenCases<Case> {
+  /** Each with the file that it was read from. None if one file is unreadable, since it could hold the failure that matters. */
+  cases: (Case & { report: string })[];
+  /** Which file that is, and why, as a sentence. */
+  unread?: string;
 }
 
-/** Nothing if any of them is unreadable, since that one could hold the failure that matters. */
-export async function readJunitFiles(root: string, files: readonly string[]): Promise<ReportedCase[] | undefined> {
-  const cases: ReportedCase[] = [];
-  let room = MOST_BYTES;
+export async function readReportFiles<Case>(
+  root: string,
+  files: readonly string[],
+  parse: (text: AsyncIterable<string>) => Promise<Case[] | undefined>,
+): Promise<WrittenCases<Case>> {
+  const cases: WrittenCases<Case>['cases'] = [];
+  let room = MAX_REPORT_MEGABYTES * 1024 * 1024;
   for (const report of files) {
-    const xml = readPlainFile(root, report, room) ?? '';
-    const parsed = await parseJunit(xml);
-    if (!parsed) return undefined;
-    room -= xml.length;
+    const size = fs.lstatSync(path.join(root, report), { throwIfNoEntry: false })?.size ?? 0;
+    room -= size;
+    if (room < 0) {
+      const limit = `${MAX_REPORT_MEGABYTES} MB`;
+      return {
+        cases: [],
+        unread: `The test report ${report} is too large: Patchbay reads ${limit} of reports at most.`,
+      };
+    }
+    const parsed = await parse(streamPlainFile(root, report, size));
+    if (!parsed) return { cases: [], unread: `The test report ${report} could not be read.` };
     for (const test of parsed) cases.push({ ...test, report });
   }
-  return cases;
+  return { cases };
 }
+
+export const readJunitFiles = (root: string, files: readonly string[]): Promise<WrittenCases<JunitCase>> =>
+  readReportFiles(root, files, parseJunit);
