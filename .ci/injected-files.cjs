@@ -1,6 +1,6 @@
 // A file in a folder of src named `injected` runs in another process, and TypeScript imports it as text.
 // This is the rule for both bundlers, Jest and tsx.
-const INJECTED = /[\\/]injected[\\/][^\\/]+\.(cjs|py|sh)$/;
+const INJECTED = /[\\/]injected[\\/][^\\/]+\.(cjs|exs|php|py|rb|sh)$/;
 
 const asModule = (text) => `export default ${JSON.stringify(text)};\n`;
 

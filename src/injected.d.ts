@@ -11,3 +11,15 @@ declare module '*.sh' {
   const text: string;
   export default text;
 }
+declare module '*.rb' {
+  const text: string;
+  export default text;
+}
+declare module '*.php' {
+  const text: string;
+  export default text;
+}
+declare module '*.exs' {
+  const text: string;
+  export default text;
+}

@@ -45,6 +45,19 @@ describeWith([program('cargo')], 'cargo test', () => {
     }
   });
 
+  test('finds the files where each unit has a build folder of its own', async () => {
+    const root = folder({
+      'Cargo.toml': manifest('top'),
+      'src/lib.rs': 'mod sum;',
+      'src/sum.rs': '#[test] fn adds() {}',
+    });
+    // A Cargo that is older than this layout has it as an unstable feature.
+    const env = { RUSTC_BOOTSTRAP: '1', CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT: 'true' };
+    const run = await runCheckIn(root, 'cargo test --lib', { env });
+    expect(run.output).toMatch(/build\/top\/\w+\/out\//);
+    expect(run.tests).toMatchObject([{ name: 'sum::adds', file: 'src/sum.rs' }]);
+  });
+
   test('tells a test that does not compile from a failing build', async () => {
     const root = folder({
       'Cargo.toml': manifest('top'),

@@ -13,7 +13,7 @@ const config = (test: object) => ({
 });
 const node = program('node', [path.join(TOOLS, 'node24/bin')]);
 
-for (const name of ['vitest3', 'vitest']) {
+for (const name of ['vitest2', 'vitest3', 'vitest']) {
   const vitest = program('vitest', [path.join(TOOLS, name, 'bin')]);
   const env = { PATH: [path.dirname(vitest.path), path.dirname(node.path), process.env.PATH].join(':') };
 
@@ -49,6 +49,30 @@ for (const name of ['vitest3', 'vitest']) {
 
       const focused = await runFocusedIn(root, whole, ['b.test.js'], { env });
       expect(focused.tests).toEqual(whole.tests?.filter(({ file }) => file === 'b.test.js'));
+    });
+
+    test('names type tests, and runs one file of them', async () => {
+      const types = (body: string): string =>
+        `declare function test(name: string, body: () => void): void;\n${body}\nexport {};`;
+      const root = folder({
+        ...config({}),
+        'tsconfig.json': JSON.stringify({
+          compilerOptions: { noEmit: true, types: [], lib: ['es5'], skipLibCheck: true },
+        }),
+        'a.test-d.ts': types(`test('good', () => {});\ntest('bad', () => { const size: number = 'big'; });`),
+        'b.test-d.ts': types(`test('other', () => {});`),
+        'c.test-d.ts': types(`import { gone } from './b.test-d';\ntest('lacks an import', () => gone);`),
+      });
+      const options = { env: { PATH: `${env.PATH}:${path.resolve('node_modules/.bin')}` } };
+      const whole = await runCheckIn(root, 'vitest run --typecheck.only --typecheck', options);
+      expect(statusesOf(whole)).toMatchObject({
+        good: 'passed',
+        bad: 'failed',
+        other: 'passed',
+        'c.test-d.ts': 'not_loaded',
+      });
+      expect(whole.stoppedEarly).toBeUndefined();
+      expect(statusesOf(await runFocusedIn(root, whole, ['b.test-d.ts'], options))).toMatchObject({ other: 'passed' });
     });
 
     test('goes on past a bail', async () => {

@@ -33,14 +33,19 @@ function jsTests(source: Source): DeclaredTest[] {
   });
 }
 
-const ANNOTATED = String.raw`(?:@(?:Parameterized|Repeated)?Test\b|\[(?:Fact|Theory|Test|TestMethod|TestCase)\b|#\[Test\])[^]{0,2000}?(?:void|fun|Task|function)\s+(?<name>\w+|\x60[^\x60]+\x60)`;
+const ANNOTATED = String.raw`(?:@(?:Parameterized|Repeated)?Test\b|\[(?:Fact|Theory|Test|(?:Data)?TestMethod|TestCase(?:Source)?)\b|#\[Test\])[^]{0,2000}?(?:void|fun|Task|function)\s+(?<name>\w+|\x60[^\x60]+\x60)`;
 const DECLARATIONS: [file: RegExp, declaration: string][] = [
   [/\.py$/, String.raw`\bdef (?<name>test\w*)|\bclass (?<group>\w+)`],
   [/\.go$/, String.raw`\bfunc (?:\([^)]*\) )?(?<name>(?:Test(?!Main\b)|Fuzz|Example)\w*)`],
   [/\.rs$/, String.raw`${TEST_ATTRIBUTE}[^]{0,2000}?\bfn (?<name>\w+)`],
+  [/\.exs$/, String.raw`(?<![\w.])(?:test|property)[ (](?<title>"+)|\bdescribe[ (](?<group>"+)`],
   [
-    /\.(rb|exs|bats)$/,
-    String.raw`\bdef (?<name>test_\w+)|(?<![\w.])(?:x?it|test|specify)[ (](?<title>"+)|\bx?(?:describe|context)[ (](?<group>"+)`,
+    /\.(fs|vb)$/,
+    String.raw`<(?:Fact|Theory|Test|TestMethod|TestCase)\b[^]{0,2000}?\b(?:let|member|Sub|Function) (?:\w+\.)?(?<name>\w+|\x60\x60[^\x60]+\x60\x60)`,
+  ],
+  [
+    /\.(rb|bats)$/,
+    String.raw`\bdef (?<name>test_\w+)|(?<![\w.])(?:[xf]?it|test|x?specify|x?scenario|x?example)[ (](?<title>"+)|\bx?(?:describe|context)[ (](?<group>"+)`,
   ],
   [
     /\.(c|cc|cpp|cxx)$/,
@@ -85,7 +90,7 @@ export function declaredTests(source: Source): DeclaredTest[] {
     const nameStart = nameEnd - (groups.name ?? groups.title ?? groups.plain ?? groups.group ?? '').length;
     const [start, end] = extentOf(source, index, source.code.lastIndexOf('\n', nameStart) < index ? index : nameStart);
     return {
-      name: source.text.slice(nameStart, nameEnd).replace(/^['"`]|['"`]$/g, ''),
+      name: source.text.slice(nameStart, nameEnd).replace(/^(['"]|`+)|(['"]|`+)$/g, ''),
       isGroup: groups.group !== undefined,
       start,
       end,

@@ -8,7 +8,7 @@ const TEST_NAME =
 const TEST_CLASS =
   /(\w(Tests?|TestCase)|[a-z\d]IT)\.(java|kt|scala|groovy|cs|fs|vb|swift|php|cpp)$|\wSpec\.(scala|groovy)$/;
 const RUNS_TESTS = /(^|\/)((scripts?|\.?ci|bin|tools)\/[^/]+|run[_-]?tests?\.\w+)$|(^|\/)src\/main\//;
-const HELPER = /(^|\/)(conftest\.py|setupTests\.\w+|spec_helper\.rb|test[_-]?(utils?|helpers?)\.\w+)$/i;
+const HELPER = /(^|\/)(conftest\.py|setupTests\.\w+|(spec|rails)_helper\.rb|test[_-]?(utils?|helpers?)\.\w+)$/i;
 const SNAPSHOT =
   /\.(snap|snapshot|golden|ambr|expected)$|\.(approved|verified)\.\w+$|(^|\/)(__snapshots__|goldens?|expected)\//;
 const TEST_FOLDER =

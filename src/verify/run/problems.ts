@@ -39,9 +39,10 @@ const NOT_LOADED = anyOf(
   /\[ERROR\] COMPILATION ERROR|e: \S+\.kts?:|> Compilation (failed|error)/,
   /Error: Could not find or load main class|Exception in thread "main" java\.lang\.(NoClassDefFound|NoSuchMethod)Error/,
   /\S+:\d+:.*\((LoadError|SyntaxError)\)$|(LoadError|SyntaxError):$/,
-  /(PHP )?(Parse error:|Fatal error: +Uncaught Error: (Class \S+ not found|Failed opening required))/,
+  /(PHP )?(Parse error:|Fatal error: +Uncaught (ParseError|Error: (Class \S+ not found|Failed opening required)))/,
   /Can't locate \S+ in @INC|.* (aborted due to|had) compilation errors\.$/,
   /\*\* \((CompileError|SyntaxError)\)|== Compilation error/,
+  /error: (Type checking failed|Module not found|The module's source code could not be parsed)/,
   /\S+: (line )?\d+: [Ss]yntax error/,
 );
 

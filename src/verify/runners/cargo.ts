@@ -1,9 +1,11 @@
 import path from 'node:path';
+import { shellScript } from '../../sandbox/shell-script.js';
 import { isFailure, type TestResult } from '../test-results.js';
 import { CargoOutput, type Binary, type CargoTest } from './cargo-output.js';
+import { fileOf, inWorkspace, notCompiled, sourcesByExecutable } from './cargo-sources.js';
 import shimBody from './injected/cargo.sh';
 import type { Runner } from './runner.js';
-import { fromRoot, installShim, logsOf } from './shim.js';
+import { installShim, logsOf } from './shim.js';
 import { optionName, splitArguments, type OptionTable } from './split-arguments.js';
 
 const TARGETS = /^--(lib|bins?|tests?|examples?|bench(es)?|all-targets|doc)$/;
@@ -14,33 +16,6 @@ const OPTIONS: OptionTable = {
     /^(-[qvr]+|--(quiet|verbose|release|workspace|all|all-features|no-default-features|locked|frozen|offline|no-fail-fast|lib|bins|tests|examples|benches|all-targets|doc|no-?capture|exact|(include-)?ignored|show-output))$/,
 };
 const MOST_NAMES = 300;
-
-/** Each executable's source files, from the repository's root. The crate's root file is first. */
-function sourcesByExecutable(logs: string[], root: string): Map<string, string[]> {
-  const sources = new Map<string, string[]>();
-  for (const [workspace = '', ...lines] of logs.map((log) => log.split('\n'))) {
-    for (const line of lines) {
-      const end = line.indexOf('.d: ');
-      const files = line.slice(end + '.d: '.length).split(/(?<!\\) /);
-      const inRepository = (file: string): string | [] =>
-        fromRoot(root, path.resolve(workspace, file.replaceAll('\\ ', ' '))) ?? [];
-      if (end > 0) sources.set(path.basename(line.slice(0, end)), files.flatMap(inRepository));
-    }
-  }
-  return sources;
-}
-
-/** The file of the innermost module that has one. */
-function fileOf(name: string, sources: string[]): string | undefined {
-  const [crate] = sources;
-  if (!crate) return undefined;
-  for (const modules = name.split('::').slice(0, -1); modules.length > 0; modules.pop()) {
-    const stem = path.posix.join(path.posix.dirname(crate), ...modules).replaceAll('r#', '');
-    const file = [`${stem}.rs`, `${stem}/mod.rs`].find((candidate) => sources.includes(candidate));
-    if (file) return file;
-  }
-  return crate;
-}
 
 function outcomeOf({ status, output }: CargoTest): Pick<TestResult, 'status' | 'message'> {
   return { status, message: status === 'passed' ? undefined : output.trim() || undefined };
@@ -60,7 +35,7 @@ function binaryResults(binary: Binary, sources: string[] = []): TestResult[] {
 }
 
 /** Their names hold a line number, which any edit above changes. An item's examples are counted instead. */
-function docResults(binary: Binary, inWorkspace: (file: string) => string | undefined): TestResult[] {
+function docResults(binary: Binary, fromWorkspace: (file: string) => string | undefined): TestResult[] {
   const lineOf = ({ name }: CargoTest): number => Number(/\(line (\d+)\)$/.exec(name)?.[1] ?? 0);
   const counts = new Map<string, number>();
   const results = binary.tests
@@ -72,7 +47,7 @@ function docResults(binary: Binary, inWorkspace: (file: string) => string | unde
       return {
         id: `doc (${binary.name}) ${name}`,
         name,
-        file: inWorkspace(item.replace(/ -( .*)?$/, '')),
+        file: fromWorkspace(item.replace(/ -( .*)?$/, '')),
         ...outcomeOf(test),
       };
     });
@@ -106,7 +81,7 @@ export const cargo: Runner = {
   },
 
   watch(options) {
-    const shim = installShim(options, ['cargo'], shimBody);
+    const shim = installShim(options, ['cargo'], shellScript(shimBody, { subcommands: 'test t' }));
     const output = new CargoOutput();
     const { root } = options.state.commands;
     return {
@@ -117,20 +92,11 @@ export const cargo: Runner = {
         // Otherwise the lines are those of a build, or of a Cargo that another runner's test started.
         if (logs.length + options.invocations.length === 0 || !output.isWhole) return undefined;
         const sources = sourcesByExecutable(logs, root);
-        const [workspace, another] = new Set(logs.map((log) => log.split('\n', 1)[0]));
-        const inWorkspace = (file: string | undefined): string | undefined =>
-          file && workspace && !another ? fromRoot(root, path.resolve(workspace, file)) : undefined;
+        const fromWorkspace = (file: string): string | undefined => inWorkspace(logs, root, file);
         const ran = output.binaries.flatMap((binary) =>
-          binary.isDoc ? docResults(binary, inWorkspace) : binaryResults(binary, sources.get(binary.name)),
+          binary.isDoc ? docResults(binary, fromWorkspace) : binaryResults(binary, sources.get(binary.name)),
         );
-        const notCompiled = output.compileErrors.map(({ target, file, message }): TestResult => ({
-          id: target,
-          name: target.replaceAll('`', ''),
-          file: inWorkspace(file),
-          status: 'not_loaded',
-          message,
-        }));
-        return { tests: [...ran, ...notCompiled], stoppedEarly: output.stoppedEarly };
+        return { tests: [...ran, ...notCompiled(output, logs, root)], stoppedEarly: output.stoppedEarly };
       },
     };
   },

@@ -1,15 +1,10 @@
 // Jest, by itself or inside react-scripts and its like.
 import script from './injected/jest.cjs';
-import {
-  optionsWithout,
-  selectedFiles,
-  splitNodeArguments,
-  wordsThatStart,
-  type OptionKinds,
-} from './node-arguments.js';
+import { optionsWithout, splitNodeArguments, wordsThatStart, type OptionKinds } from './node-arguments.js';
 import { preload } from './node-preload.js';
 import { readReports } from './hook-reports.js';
 import type { Runner } from './runner.js';
+import { selectedFiles } from './selected-files.js';
 
 const NAME = 'jest';
 

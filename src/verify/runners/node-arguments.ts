@@ -1,6 +1,5 @@
 // The command lines of runners that are written in JavaScript.
 import path from 'node:path';
-import type { Invocation, Selection } from './runner.js';
 
 /** How many words start the program, by its name or as a script that is given to `node`. */
 export function wordsThatStart(words: readonly string[], name: RegExp): number | undefined {
@@ -52,12 +51,3 @@ export function splitNodeArguments(
 
 export const optionsWithout = ({ options }: Arguments, unwanted: RegExp): string[] =>
   options.flatMap(({ name, words }) => (unwanted.test(name) ? [] : words));
-
-/** The selected files for which this runner reported tests, from where it starts. None can pass for an option. */
-export function selectedFiles(runner: string, { directory }: Invocation, { tests }: Selection): string[] {
-  const files = tests.flatMap(({ id, file }) => (file && id.startsWith(`${runner}::`) ? file : []));
-  return [...new Set(files)]
-    .map((file) => path.posix.relative(`/${directory}`, `/${file}`))
-    .filter((file) => !file.startsWith('../'))
-    .map((file) => (file.startsWith('-') ? `./${file}` : file));
-}

@@ -2,10 +2,11 @@
 import path from 'node:path';
 import { globMatcher } from '../../text/glob.js';
 import script from './injected/node-test.cjs';
-import { optionsWithout, selectedFiles, splitNodeArguments, type OptionKinds } from './node-arguments.js';
+import { optionsWithout, splitNodeArguments, type OptionKinds } from './node-arguments.js';
 import { preload } from './node-preload.js';
 import { readReports } from './hook-reports.js';
 import type { Runner } from './runner.js';
+import { selectedFiles } from './selected-files.js';
 
 const NAME = 'node-test';
 

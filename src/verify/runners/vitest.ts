@@ -1,14 +1,9 @@
 import script from './injected/vitest.cjs';
-import {
-  optionsWithout,
-  selectedFiles,
-  splitNodeArguments,
-  wordsThatStart,
-  type OptionKinds,
-} from './node-arguments.js';
+import { optionsWithout, splitNodeArguments, wordsThatStart, type OptionKinds } from './node-arguments.js';
 import { preload } from './node-preload.js';
 import { readReports } from './hook-reports.js';
 import type { Runner } from './runner.js';
+import { selectedFiles } from './selected-files.js';
 
 const NAME = 'vitest';
 /** Added to a project's name if its files share their modules. */
@@ -16,9 +11,9 @@ const SHARED = '(not isolated)';
 
 const OPTIONS: OptionKinds = {
   flags:
-    /^--(run|coverage(\.enabled)?|globals|dom|typecheck|passWithNoTests|allowOnly|isolate|logHeapUsage|watch|color)$/,
+    /^--(run|coverage(\.enabled)?|globals|dom|typecheck(\.(enabled|only|allowJs|ignoreSourceErrors))?|passWithNoTests|allowOnly|isolate|logHeapUsage|watch|color)$/,
   valued:
-    /^(-[crt]|--(config|root|dir|project|reporter|outputFile.*|environment|pool|mode|shard|bail|retry|testTimeout|testNamePattern|maxWorkers|exclude))$/,
+    /^(-[crt]|--(config|root|dir|project|reporter|outputFile.*|environment|pool|mode|shard|bail|retry|typecheck\.(checker|tsconfig)|testTimeout|testNamePattern|maxWorkers|exclude))$/,
 };
 
 export const vitest: Runner = {

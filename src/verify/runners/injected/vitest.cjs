@@ -11,6 +11,21 @@ module.exports = function watch(settings) {
   const write = openReport(settings.name);
   let vitest;
   const importModule = (file) => import(require('url').pathToFileURL(file).href);
+  // Before version 3 the class is not exported at all, but every built-in reporter is handed the instance.
+  const listenToReporters = (exported) => {
+    for (const { prototype } of Object.values(exported)) {
+      const onInit = prototype && prototype.onInit;
+      if (!onInit) continue;
+      prototype.onInit = function (instance) {
+        vitest = vitest || instance;
+        return onInit.apply(this, arguments);
+      };
+    }
+  };
+  if (parseInt(require(path.join(entry, '../package.json')).version) < 3)
+    importModule(path.join(entry, '../dist/reporters.js'))
+      .then(listenToReporters)
+      .catch(() => {});
   for (const folder of ['chunks', 'vendor'].map((name) => path.join(entry, '../dist', name)).filter(fs.existsSync)) {
     for (const name of fs.readdirSync(folder).filter((name) => /^cli-api.*\.js$/.test(name))) {
       importModule(path.join(folder, name))
@@ -26,13 +41,16 @@ module.exports = function watch(settings) {
     }
   }
 
+  const isTypeTest = (file) => Boolean(file.meta && file.meta.typecheck);
   let stoppedEarly = false;
   function writeTask(task, titles, common) {
     const result = task.result || {},
       errors = result.errors || [];
     const error = errors.length > 0 ? describe(errors[0]) : undefined;
     if (task.tasks) {
-      const status = titles.length === 0 && task.tasks.length === 0 ? 'not_loaded' : 'unfinished';
+      // A type error outside any test, as in an import, is to type tests what a failed import is to others.
+      const isNotLoaded = titles.length === 0 && (task.tasks.length === 0 || isTypeTest(task));
+      const status = isNotLoaded ? 'not_loaded' : 'unfinished';
       if (error) write(Object.assign({ titles, status, error }, common));
       for (const child of task.tasks) writeTask(child, titles.concat(child.name), common);
       return;
@@ -65,7 +83,9 @@ module.exports = function watch(settings) {
               .some((options) => options && options.isolate === false)
           );
         for (const file of vitest.state.getFiles()) {
-          const project = (file.projectName || '') + (isShared ? settings.shared : '');
+          // One file can be both run and type-checked, and then has each test twice.
+          const kind = isTypeTest(file) ? '(types)' : isShared ? settings.shared : '';
+          const project = (file.projectName || '') + kind;
           if (!file.result && file.mode === 'run') stoppedEarly = true;
           writeTask(file, [], { kind: 'test', file: file.filepath, project });
         }
