@@ -66,3 +66,14 @@ test.each([
 
   expect([run.exitCode, statusesOf(run), run.stoppedEarly]).toEqual([1, { 'T.old': status }, stopped]);
 });
+
+test.each(['mvnw', 'gradlew'])("%s that passes is not blamed for a later runner's failure", async (wrapper) => {
+  const root = projectFolder({
+    [wrapper]: '',
+    'a.test.js': "require('node:test')('old', () => { throw new Error(); });",
+  });
+
+  const run = await runCheckIn(root, `sh ${wrapper} compile && node --test`);
+
+  expect([statusesOf(run), run.stoppedEarly]).toEqual([{ old: 'failed' }, undefined]);
+});

@@ -1,8 +1,8 @@
 // Reads what `bun test` prints. Its JUnit report has no messages, and leaves out a file that did not load.
 import path from 'node:path';
-import { isFailure, type TestResult } from '../test-results.js';
+import type { TestResult } from '../test-results.js';
 import { statusOfFailure } from './hook-reports.js';
-import { printedResults, type PrintedTest } from './printed-files.js';
+import { printedResults, unlessNested, type PrintedTest } from './printed-results.js';
 import { combined, type Runner } from './runner.js';
 import { selectedFiles } from './selected-files.js';
 import { optionName, splitArguments, type OptionTable } from './split-arguments.js';
@@ -90,28 +90,25 @@ export const bun: Runner = {
 
   watch(options) {
     const runs: BunRun[] = [];
-    let isBun = false;
+    let starts = 0;
     let hasBailed = false;
     return {
       onLine(line) {
         const run = runs.at(-1);
         hasBailed ||= line.startsWith('Bailed out after ');
-        isBun ||= /^bun test v\d/.test(line);
+        if (/^bun test v\d/.test(line)) starts++;
         // The banner is on the other stream, so it may come after the first file's name.
         if ((!run || run.hasEnded) && FILE.test(line)) runs.push(new BunRun());
         if (runs.at(-1)?.hasEnded === false) runs.at(-1)?.read(line.slice(0, MAX_MESSAGE));
       },
       report({ exitCode }) {
-        if (!isBun) return undefined;
         const report = combined(
-          runs.map((run) => ({
+          runs.slice(0, starts).map((run) => ({
             tests: printedResults(NAME, run.tests, options),
             stoppedEarly: exitCode !== 0 && (hasBailed || !run.isWhole),
           })),
         );
-        // In a check that passes, a Bun that the check does not show was started by a test, and meant to fail.
-        const isNested = exitCode === 0 && options.invocations.length === 0 && report.tests.some(isFailure);
-        return isNested ? undefined : report;
+        return unlessNested(report, exitCode, options);
       },
     };
   },

@@ -1,7 +1,7 @@
 // Reads what `deno test` prints. An option for a report could not be added: `deno task` starts Deno without PATH.
 import path from 'node:path';
-import { isFailure, type TestResult } from '../test-results.js';
-import { printedResults, type PrintedTest } from './printed-files.js';
+import type { TestResult } from '../test-results.js';
+import { printedResults, unlessNested, type PrintedTest } from './printed-results.js';
 import { combined, type Runner } from './runner.js';
 import { selectedFiles } from './selected-files.js';
 import { optionName, splitArguments, type OptionTable } from './split-arguments.js';
@@ -105,9 +105,7 @@ export const deno: Runner = {
             stoppedEarly: exitCode !== 0 && (failsFast || !hasEnded),
           })),
         );
-        // In a check that passes, a Deno that the check does not show was started by a test, and meant to fail.
-        const isNested = exitCode === 0 && options.invocations.length === 0 && report.tests.some(isFailure);
-        return isNested ? undefined : report;
+        return unlessNested(report, exitCode, options);
       },
     };
   },

@@ -76,8 +76,10 @@ export const gradle: Runner = {
         const { tests, unread: note } = await readJvmReports(state, LAYOUT, since);
         if (exitCode === 0) return { tests, note };
         const stops = invocations.length === 0 || invocations.some((one) => stopsAtFailure(state.treeFiles, one));
-        const isExplained = hasFailingTests && !hasBuildFailed && tests.some(isFailure);
-        return { tests: [...tests, ...notCompiled], stoppedEarly: !isExplained || stops, note };
+        const hasFailed = tests.some(isFailure);
+        // Where the reports and the output disagree, something failed that the reports do not show.
+        const stoppedEarly = hasBuildFailed || hasFailed !== hasFailingTests || (hasFailed && stops);
+        return { tests: [...tests, ...notCompiled], stoppedEarly, note };
       },
     };
   },

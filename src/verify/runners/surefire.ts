@@ -100,9 +100,11 @@ export const surefire: Runner = {
         // Maven was told to exit with 0, so without this the check would pass.
         if (exitCode === 0 && isIgnoring && seen.failingTests && !hasFailed && others.length === 0)
           others.push({ id: 'maven: unnamed', name: 'Tests that no report names', status: 'unfinished' });
-        const hasBuildFailed = exitCode !== 0 && (seen.buildFailure || isIgnoring || !seen.failingTests);
+        // The reports and the exit code disagree, so something failed that they do not show.
+        const isUnexplained = hasFailed ? isIgnoring || !seen.failingTests : seen.failingTests && !isIgnoring;
+        const hasBuildFailed = exitCode !== 0 && (seen.buildFailure || isUnexplained);
         if (tests.length === 0 && exitCode !== 0 && !others.some(({ status }) => status === 'not_loaded'))
-          return unread ? unreadReport(unread, result) : { tests: [], stoppedEarly: true };
+          return unread ? unreadReport(unread, result) : { tests: [], stoppedEarly: hasBuildFailed };
 
         const ranAll =
           exitCode === 0 ||

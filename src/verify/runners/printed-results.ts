@@ -1,8 +1,8 @@
-// Bun and Deno print a test's file from the folder that they run in, and do not say which that is.
+// What Bun and Deno share: their results are read from what they print, with files from a folder that they do not name.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { TestResult } from '../test-results.js';
-import type { WatchOptions } from './runner.js';
+import { isFailure, type TestResult } from '../test-results.js';
+import type { TestReport, WatchOptions } from './runner.js';
 import { fromRoot } from './shim.js';
 import { findFiles } from './written-reports.js';
 
@@ -43,4 +43,13 @@ export function printedResults(runner: string, tests: PrintedTest[], options: Wa
       ...(message?.trim() && { message: message.trim().replaceAll(`${root}/`, '') }),
     };
   });
+}
+
+/** In a check that passes, a failing run that the check does not show was started by a test, and meant to fail. */
+export function unlessNested(
+  report: TestReport,
+  exitCode: number | null,
+  { invocations }: WatchOptions,
+): TestReport | undefined {
+  return exitCode === 0 && invocations.length === 0 && report.tests.some(isFailure) ? undefined : report;
 }
