@@ -324,3 +324,47 @@ echo "got $(./pages) pages" > /dev/stderr
     });
   });
 });
+
+describeWith(programs('rspec', 'phpunit', 'mix'), 'runners that load a hook from the scratch folder', () => {
+  test.each<[string, string, Files]>([
+    [
+      'rspec',
+      'lib/pages.rb',
+      {
+        'lib/pages.rb': 'def pages(items) = (items / 10.0).floor\n',
+        'spec/pages_spec.rb':
+          "require 'pages'\nRSpec.describe('pages') { it('rounds') { expect(pages(21)).to eq 3 } }\n",
+      },
+    ],
+    [
+      'phpunit tests',
+      'src/pages.php',
+      {
+        'src/pages.php': '<?php function pages($items) { return floor($items / 10); }\n',
+        'tests/PagesTest.php': `<?php require 'src/pages.php';
+          class PagesTest extends PHPUnit\\Framework\\TestCase {
+            function test_rounds() { $this->assertEquals(3, pages(21)); }
+          }`,
+      },
+    ],
+    [
+      'mix test',
+      'lib/pages.ex',
+      {
+        '.gitignore': '_build\n',
+        'mix.exs': 'defmodule M do\nuse Mix.Project\ndef project, do: [app: :pages, version: "0.1.0"]\nend\n',
+        'lib/pages.ex': 'defmodule Pages do\ndef count(items), do: floor(items / 10)\nend\n',
+        'test/test_helper.exs': 'ExUnit.start()\n',
+        'test/pages_test.exs':
+          'defmodule T do\nuse ExUnit.Case\ntest "rounds", do: assert(Pages.count(21) == 3)\nend\n',
+      },
+    ],
+  ])('`%s` names the test that proves a fix', async (verify, source, files) => {
+    const s = await scenario({ files: { ...WITHOUT_NODE, ...files } });
+
+    const run = await s.run([editFile(source, 'floor', 'ceil'), FINISH], { inputs: { verify }, env: TOOLCHAINS });
+
+    expect(run.outputs.verification === 'fail_then_pass' ? 'proven' : run.log).toBe('proven');
+    expect(s.pull.body).toMatch(/(> |::test_)rounds/);
+  });
+});
