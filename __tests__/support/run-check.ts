@@ -48,7 +48,7 @@ export function runFocusedIn(root: string, whole: CheckRun, files: string[], opt
   const tests = whole.tests?.filter(({ file }) => file && files.includes(file)) ?? [];
   const focused = focusedCommand(whole.command, { root, directory: options.directory ?? '' }, { tests });
   if (!focused) throw new Error(`"${whole.command}" cannot be focused on ${files.join(', ')}.`);
-  return runCheckIn(root, focused.command, options);
+  return runCheckIn(root, focused, options);
 }
 
 /** Each test's status, by its name. */

@@ -36,7 +36,7 @@ describe('focus', () => {
     ['cargo +nightly test', INTEGRATION, 'failed', 'cargo +nightly test --test=my-it --no-fail-fast'],
   ])('%s, for %j that %s', (check, result, status, expected) => {
     const selection = { tests: [{ ...result, status }] };
-    expect(focusedCommand(check, { root, directory: '' }, selection)?.command).toBe(expected);
+    expect(focusedCommand(check, { root, directory: '' }, selection)).toBe(expected);
   });
 });
 

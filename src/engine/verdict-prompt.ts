@@ -14,7 +14,13 @@ const LONGEST_IN_ALL = 9000;
 const MOST_NAMES = 30;
 const MOST_MESSAGES = 6;
 
-const STATUS = { not_loaded: ' did not load', unfinished: ' did not finish', failed: '', passed: '', skipped: '' };
+const STATUS = {
+  not_loaded: ' did not load',
+  unfinished: ' did not finish, or failed outside any test',
+  failed: '',
+  passed: '',
+  skipped: '',
+};
 
 function nameOf({ test, run }: Finding): string {
   if (!test) return run.command;

@@ -17,6 +17,7 @@ export const span = (text: string, length = 160): string =>
   code(
     withoutInvisibleCharacters(
       text
+        .replace(/^\s*# .*\n/gm, '')
         .trim()
         .replace(/\\\r?\n/g, ' ')
         .replace(/\s*\n/g, ' ⏎ '),
@@ -53,7 +54,7 @@ const STATUS_WORDS: Record<TestResult['status'], string> = {
   failed: 'failed',
   skipped: 'was skipped',
   not_loaded: 'did not load or compile',
-  unfinished: 'did not finish',
+  unfinished: 'did not finish, or failed outside any test',
 };
 
 export const testOutcome = (test: TestResult): string => `${nameOf(test)} ${STATUS_WORDS[test.status]}`;

@@ -51,7 +51,7 @@ describe('a focused command', () => {
     ],
     ['node --test other/ && node --test', {}, 'node --test a.js'],
   ])('of `%s` with %j', (check, scripts, command) => {
-    expect(focusedCommand(check, placeWith(scripts), selecting('a.js'))).toEqual({ command, isIsolated: true });
+    expect(focusedCommand(check, placeWith(scripts), selecting('a.js'))).toBe(command);
   });
 
   test.each<[string, Record<string, string>]>([
@@ -72,17 +72,17 @@ describe('a focused command', () => {
   test('starts in the package, names a file as a file, and can itself be focused', () => {
     const place = placeWith({ test: 'jest' }, 'web/package.json');
     const selection = selecting('web/-x $y.js');
-    const command = focusedCommand('npm --prefix web test', place, selection)?.command ?? '';
+    const command = focusedCommand('npm --prefix web test', place, selection) ?? '';
     expect(command).toBe(
       `cd ./web && export PATH="$PWD/node_modules/.bin:$PWD/../node_modules/.bin:$PATH" && jest ${JEST} './-x $y.js'`,
     );
-    expect(focusedCommand(command, place, selection)?.command).toBe(command);
+    expect(focusedCommand(command, place, selection)).toBe(command);
   });
 });
 
 describe('a script with logic in it', () => {
   const scripts = { test: 'eslint . && jest', lint: 'eslint .' };
-  const focused = (check: string) => focusedCommand(check, placeWith(scripts), selecting('a.js'))?.command;
+  const focused = (check: string) => focusedCommand(check, placeWith(scripts), selecting('a.js'));
 
   test.each([
     ['source env.sh && jest', `source env.sh && jest ${JEST} a.js`],
@@ -114,7 +114,7 @@ describe('a script with logic in it', () => {
       'b.test.js': 'process.exit(1);',
     });
     const check = '. ./env.sh\nif [ -n "$WORD" ]; then\n  A=$WORD node --test\nfi\necho end';
-    const command = focusedCommand(check, { root, directory: '' }, selecting('a.js'))?.command ?? '';
+    const command = focusedCommand(check, { root, directory: '' }, selecting('a.js')) ?? '';
     expect(execFileSync('sh', ['-ec', command], { cwd: root, encoding: 'utf8' })).toMatch(/pass 1[^]*end\n$/);
   });
 });

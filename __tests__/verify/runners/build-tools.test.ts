@@ -17,7 +17,7 @@ test.each([
 ])('%s, focused on %j, is %s', (check, ids, expected) => {
   const tests = ids.map((id) => ({ id, name: id.replace('ctest: ', ''), status: 'failed' as const }));
 
-  expect(focusedCommand(check, { root: projectFolder({}), directory: '' }, { tests })?.command).toBe(expected);
+  expect(focusedCommand(check, { root: projectFolder({}), directory: '' }, { tests })).toBe(expected);
 });
 
 const FAILED_GOAL = '[ERROR] Failed to execute goal org.apache.maven.plugins:maven';

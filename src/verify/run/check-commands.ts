@@ -4,10 +4,8 @@ import { plainWord } from '../../shell/parse.js';
 import { programName } from '../../shell/words.js';
 import type { Selection } from '../runners/runner.js';
 import { callsOf, commandOf, stepsOf, type CheckDirectory, type Step } from './check-steps.js';
-import { focusedScript, type FocusedCommand } from './focus-script.js';
+import { focusedScript } from './focus-script.js';
 import { focusedSteps, withArguments, withWords } from './focus-steps.js';
-
-export type { FocusedCommand };
 
 export function missingKeepGoingOption({ bare }: Step): string | undefined {
   const { option, when } = rowOf(bare)?.keepGoing ?? {};
@@ -15,11 +13,11 @@ export function missingKeepGoingOption({ bare }: Step): string | undefined {
 }
 
 /** The check with its runner on the selection alone. Nothing if no runner of the check can do that. */
-export function focusedCommand(check: string, place: CheckDirectory, selection: Selection): FocusedCommand | undefined {
+export function focusedCommand(check: string, place: CheckDirectory, selection: Selection): string | undefined {
   const steps = stepsOf(check, place);
   if (!steps) return focusedScript(check, callsOf(check, place), selection);
   const focused = focusedSteps(steps, selection);
-  return focused && { command: commandOf(focused.steps, place), isIsolated: focused.isIsolated };
+  return focused && commandOf(focused, place);
 }
 
 function keepGoing(step: Step): Step {

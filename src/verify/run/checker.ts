@@ -164,7 +164,7 @@ async function retry(check: Check, reruns: Reruns, { tree, change }: Examination
 
   const focus = failures.length > 0 && reruns.focus(check, failures);
   if (!focus) return again();
-  const alone = await again(focus.command);
+  const alone = await again(focus);
   const statuses = new Map(alone?.tests?.map(({ id, status }) => [id, status]));
   // A test that passes alone may still fail every time after the others, as it then would in CI.
   return failures.every(({ id, status }) => statuses.get(id) === status) ? alone : again();

@@ -5,11 +5,6 @@ import type { Selection } from '../runners/runner.js';
 import { commandOf, isPlainCd, stepsOfCall, type Step, type StepWord } from './check-steps.js';
 import { focusedSteps, isNeedless } from './focus-steps.js';
 
-export interface FocusedCommand {
-  command: string;
-  isIsolated: boolean;
-}
-
 const moves = ({ words }: Call): boolean => /^(cd|pushd|popd)$/.test(words[0] ?? '');
 
 /** Tests are named from the runner's folder, so that must be certain. */
@@ -38,19 +33,15 @@ function dropsVariable(before: Step[], after: Step[]): boolean {
   return wordsOf(before).some((word) => word.hasVariable && !word.source.startsWith('-') && !kept.includes(word));
 }
 
-function focusedPart(call: Call, steps: Step[], selection: Selection): FocusedCommand | undefined {
+function focusedPart(call: Call, steps: Step[], selection: Selection): string | undefined {
   const focused = focusedSteps(steps, selection);
   const isExpanded = steps[0]?.call !== call;
   const { command, directory } = call.origin;
   // Written out, a package script may begin with `cd`, after which `$PWD` is another folder.
-  if (!focused || (isExpanded ? !command.words.every(isLiteral) : dropsVariable(steps, focused.steps)))
-    return undefined;
-  const text = commandOf(focused.steps, { directory });
+  if (!focused || (isExpanded ? !command.words.every(isLiteral) : dropsVariable(steps, focused))) return undefined;
+  const text = commandOf(focused, { directory });
   // A package script's folder and PATH must not outlast it.
-  return {
-    command: [isExpanded ? `(${text})` : text, ...command.redirections].join(' '),
-    isIsolated: focused.isIsolated,
-  };
+  return [isExpanded ? `(${text})` : text, ...command.redirections].join(' ');
 }
 
 /** Whether `true` can stand in for it: nothing reads its output, and no branch hangs on its exit code. */
@@ -65,21 +56,18 @@ const hidesFailure = (call: Call, next?: Call): boolean =>
   call.isBackground || (next?.origin.command.after === '||' && next.words[0] !== 'exit');
 
 /** `calls` are those of `script`. Nothing if no runner in it can run only the selection. */
-export function focusedScript(script: string, calls: Call[], selection: Selection): FocusedCommand | undefined {
+export function focusedScript(script: string, calls: Call[], selection: Selection): string | undefined {
   const own = calls.filter(({ origin }) => !origin.command.isSubstituted);
   if (!own[0]?.origin.script.isComplete || own.some(losesFolder)) return undefined;
   const parts = own.map((call, index) => {
     const [steps, next] = [stepsOfPart(call) ?? [], own[index + 1]];
     const focused = hidesFailure(call, next) ? undefined : focusedPart(call, steps, selection);
     const isLeftOut = steps.length > 0 && steps.every(isNeedless) && standsAlone(call, next);
-    return { ...call.origin.command, focused, text: focused?.command ?? (isLeftOut ? 'true' : undefined) };
+    return { ...call.origin.command, focused, text: focused ?? (isLeftOut ? 'true' : undefined) };
   });
   if (!parts.some(({ focused }) => focused)) return undefined;
-  return {
-    command: parts.reduceRight(
-      (whole, { start, end, text }) => (text ? whole.slice(0, start) + text + whole.slice(end) : whole),
-      script,
-    ),
-    isIsolated: parts.every(({ focused }) => focused?.isIsolated ?? true),
-  };
+  return parts.reduceRight(
+    (whole, { start, end, text }) => (text ? whole.slice(0, start) + text + whole.slice(end) : whole),
+    script,
+  );
 }

@@ -19,14 +19,13 @@ export function withArguments(step: Step, args: string[], program = step.test?.p
 export const isNeedless = ({ test, call }: Step): boolean => test !== undefined || onlyJudges(call.words);
 
 /** The steps that prepare, then the runner on the selection. Nothing if no runner among them can do that. */
-export function focusedSteps(steps: Step[], selection: Selection): { steps: Step[]; isIsolated: boolean } | undefined {
+export function focusedSteps(steps: Step[], selection: Selection): Step[] | undefined {
   const focuses = steps.map(({ test }) => test?.runner.focus?.(test.invocation, selection));
   const last = focuses.findLastIndex(Boolean);
   if (last < 0) return undefined;
-  const kept = steps.slice(0, last + 1).flatMap((step, index) => {
+  return steps.slice(0, last + 1).flatMap((step, index) => {
     const focus = focuses[index];
-    if (focus) return withArguments(step, focus.args);
+    if (focus) return withArguments(step, focus);
     return isNeedless(step) ? [] : step;
   });
-  return { steps: kept, isIsolated: focuses.every((focus) => focus?.isIsolated ?? true) };
 }

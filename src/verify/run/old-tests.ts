@@ -47,7 +47,7 @@ export async function runOldTests(
     };
     const selection = asked.length < passed.length ? reruns.focus(check, asked) : undefined;
     // A failure may be chance, or come of being run apart from the rest.
-    if ((await attempt(selection?.command)).length > 0) changed.push(...(await attempt()));
+    if ((await attempt(selection)).length > 0) changed.push(...(await attempt()));
   }
   return changed;
 }

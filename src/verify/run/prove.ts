@@ -65,7 +65,7 @@ export class Prover {
     const compiles = builds.length > 0 || check.step.about.toolchains.includes('jvm');
     const isQuick = check.head.ms < Math.max(QUICK_SUITE_MS, totalMs(builds.map(({ head }) => head)));
     if (check.step.origin === 'workflow' && compiles && isQuick) return undefined;
-    return this.reruns.focus(check, this.#ownTests(check))?.command;
+    return this.reruns.focus(check, this.#ownTests(check));
   }
 
   async #withTests(all: Check[], tried: Set<string>): Promise<void> {
@@ -107,7 +107,7 @@ export class Prover {
   /** A failure may be chance. A whole step of CI is repeated only if that stays within the time of one run of them all. */
   async #repeat(check: Check, run: RunCheck, selection: string | undefined): Promise<void> {
     const tests = proofCandidates(check, this.change).flatMap(({ test }) => test ?? []);
-    const text = selection ?? (tests.length > 0 ? this.reruns.focus(check, tests)?.command : undefined);
+    const text = selection ?? (tests.length > 0 ? this.reruns.focus(check, tests) : undefined);
     const made =
       this.trees.withoutFix === this.trees.base ? [] : this.checks.filter(({ withoutFix }) => withoutFix.length > 0);
     const spentMs = totalMs([...made, check].map(({ head }) => head));

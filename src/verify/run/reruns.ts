@@ -4,7 +4,7 @@ import type { CheckRun } from '../evidence.js';
 import type { TestResult } from '../test-results.js';
 import { isLint } from '../verdict/runs.js';
 import { withIdsOf } from '../verdict/same-ids.js';
-import { focusedCommand, type FocusedCommand } from './check-commands.js';
+import { focusedCommand } from './check-commands.js';
 import type { Check } from './job-checks.js';
 import type { JobRuns, RunStep } from './job-runs.js';
 
@@ -20,7 +20,7 @@ export class Reruns {
     private readonly changed: readonly string[],
   ) {}
 
-  focus({ script }: Check, tests: TestResult[]): FocusedCommand | undefined {
+  focus({ script }: Check, tests: TestResult[]): string | undefined {
     const place = { root: this.runs.options.root, directory: script.directory };
     return script.directory.startsWith('/') ? undefined : focusedCommand(script.text, place, { tests });
   }

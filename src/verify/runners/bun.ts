@@ -119,7 +119,7 @@ export const bun: Runner = {
     const options = splitArguments(invocation.args, OPTIONS)?.options;
     if (!options || files.length === 0) return undefined;
     const kept = options.filter((option) => !optionName(option).startsWith('--coverage'));
-    return { args: [...files, ...kept.flat()], isIsolated: false };
+    return [...files, ...kept.flat()];
   },
 
   keepGoing: ({ args }) =>

@@ -114,13 +114,13 @@ export const cargo: Runner = {
 
     const targets = new Set(tests.map(({ target }) => target));
     const kept = own.options.filter((option) => !TARGETS.test(optionName(option)) && option[0] !== '--no-fail-fast');
-    const isIsolated = tests.every(isFailure) || targets.has('--doc') || tests.length > MOST_NAMES;
+    const runsWhole = tests.every(isFailure) || targets.has('--doc') || tests.length > MOST_NAMES;
     const harnessOptions = harness.options.flat();
-    const filters = isIsolated
+    const filters = runsWhole
       ? [...own.operands, ...harness.operands, ...harnessOptions]
       : [...new Set(tests.map(({ name }) => name)), '--exact', ...harnessOptions.filter((word) => word !== '--exact')];
     const rest = filters.length > 0 ? ['--', ...filters] : [];
-    return { args: [...kept.flat(), ...targets, '--no-fail-fast', ...rest], isIsolated };
+    return [...kept.flat(), ...targets, '--no-fail-fast', ...rest];
   },
 
   keepGoing: ({ args }) => (args.includes('--no-fail-fast') ? args : ['--no-fail-fast', ...args]),

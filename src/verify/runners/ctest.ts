@@ -116,7 +116,7 @@ export const ctest: Runner = {
     );
     // CMake's regular expressions allow only nine groups, and a limited length.
     const pattern = tests.map(({ name }) => `^${name.replace(/[\\^$.|?*+()[\]]/g, '\\$&')}$`).join('|');
-    return pattern.length < 10_000 ? { args: [...kept, '-R', pattern], isIsolated: true } : undefined;
+    return pattern.length < 10_000 ? [...kept, '-R', pattern] : undefined;
   },
 
   keepGoing: ({ args }) =>

@@ -116,7 +116,7 @@ export const deno: Runner = {
     if (!options || files.length === 0) return undefined;
     const kept = options.filter((option) => !/^--(coverage.*|clean)$/.test(optionName(option)));
     // Each file has a worker of its own.
-    return { args: [...kept.flat(), ...files], isIsolated: true };
+    return [...kept.flat(), ...files];
   },
 
   keepGoing: ({ args }) => args.filter((arg) => !/^--fail-fast(=|$)/.test(arg)),

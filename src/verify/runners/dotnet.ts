@@ -96,9 +96,9 @@ export const dotnet: Runner = {
     if (classes.length === 0 || filter.length > MAX_FILTER || !classes.every((name) => /^[\w.+]+$/.test(name)))
       return undefined;
     const index = args.indexOf('--filter');
-    if (index >= 0) return { args: args.with(index + 1, `(${args[index + 1]})&(${filter})`), isIsolated: false };
+    if (index >= 0) return args.with(index + 1, `(${args[index + 1]})&(${filter})`);
     if (args.some((arg) => arg.startsWith('--filter'))) return undefined;
     const end = args.includes('--') ? args.indexOf('--') : args.length;
-    return { args: args.toSpliced(end, 0, '--filter', filter), isIsolated: false };
+    return args.toSpliced(end, 0, '--filter', filter);
   },
 };

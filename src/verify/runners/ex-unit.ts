@@ -37,7 +37,7 @@ export const exUnit: Runner = {
     const options = splitArguments(invocation.args, OPTIONS)?.options;
     if (!options || files.length === 0) return undefined;
     const kept = options.filter((option) => !NOT_FOR_SOME_FILES.test(optionName(option)));
-    return { args: [...files, ...kept.flat()], isIsolated: false };
+    return [...files, ...kept.flat()];
   },
 
   keepGoing: ({ args }) =>

@@ -141,13 +141,13 @@ export const go: Runner = {
     if (tests.length === 0) return undefined;
     const packages = new Set(tests.map(({ folder }) => (folder ? `./${folder}` : '.')));
     // Flags that go does not know are the test binary's, and must follow the packages.
-    if (tests.every(isFailure)) return { args: [...packages, ...split.options.flat()], isIsolated: true };
+    if (tests.every(isFailure)) return [...packages, ...split.options.flat()];
 
     const names = new Set(
       tests.flatMap(({ name, status }) => (status === 'not_loaded' ? [] : name.replace(/\/.*/, ''))),
     );
     const options = split.options.filter((option) => !/^--?run$/.test(optionName(option)));
-    return { args: [...packages, '-run', `^(${[...names].join('|')})$`, ...options.flat()], isIsolated: false };
+    return [...packages, '-run', `^(${[...names].join('|')})$`, ...options.flat()];
   },
 
   keepGoing: ({ args }) => args.filter((arg) => !/^--?failfast(=true)?$/.test(arg)),

@@ -107,7 +107,7 @@ export const gradle: Runner = {
         args[index - 1] !== '--tests' &&
         (arg.startsWith('-') || TAKES_VALUE.test(args[index - 1] ?? '')),
     );
-    return { args: [...options, '--continue', ...(folder ? ['-p', folder] : []), ...selection], isIsolated: false };
+    return [...options, '--continue', ...(folder ? ['-p', folder] : []), ...selection];
   },
 
   keepGoing({ args }) {

@@ -35,7 +35,7 @@ export const jest: Runner = {
     const files = selectedFiles(NAME, invocation, selection);
     if (!split || files.length === 0) return undefined;
     const own = ['--coverage=false', '--passWithNoTests', '--runTestsByPath'];
-    return { args: [...optionsWithout(split, REPLACED), ...own, ...files], isIsolated: true };
+    return [...optionsWithout(split, REPLACED), ...own, ...files];
   },
 
   keepGoing({ args }) {

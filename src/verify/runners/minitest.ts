@@ -24,7 +24,7 @@ export const minitest: Runner = {
     const isRails = path.posix.basename(invocation.program.at(-2) ?? '') === 'rails';
     const options = splitArguments(invocation.args, RAILS_OPTIONS)?.options.flat();
     const args = isRails ? options && [...files, ...options] : withRakeFiles(invocation.args, 'TEST', files);
-    return args && files.length > 0 ? { args, isIsolated: false } : undefined;
+    return args && files.length > 0 ? args : undefined;
   },
 
   keepGoing: ({ program, args }) =>

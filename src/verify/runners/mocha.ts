@@ -31,7 +31,7 @@ export const mocha: Runner = {
     );
     // Mocha joins titles with a space, and a title may itself hold what joins them in an id.
     const pattern = `^(?:${[...new Set(titles.map((parts) => parts.map(escape).join('(?: |::)')))].join('|')})$`;
-    return pattern.length > LONGEST_PATTERN ? undefined : { args: [...args, '--grep', pattern], isIsolated: false };
+    return pattern.length > LONGEST_PATTERN ? undefined : [...args, '--grep', pattern];
   },
 
   keepGoing: ({ args }) => [...args.filter((arg) => !/^(-b|--bail|--no-bail)$/.test(arg)), '--no-bail'],

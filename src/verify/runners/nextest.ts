@@ -126,7 +126,7 @@ export const nextest: Runner = {
     if (tests.length === 0 || tests.length > MAX_NAMES || filters.includes(null)) return undefined;
     const expression = filters.map((found) => `(binary_id(=${found?.[1]}) & test(=${found?.[2]}))`).join(' | ');
     // Each test has a process of its own.
-    return { args: ['-E', expression, ...withoutFailFast(args)], isIsolated: true };
+    return ['-E', expression, ...withoutFailFast(args)];
   },
 
   keepGoing: ({ args }) => withoutFailFast(args),

@@ -41,9 +41,6 @@ export const nodeTest: Runner = {
     );
     // Newer versions take a file's name for a glob, and older ones do not, so no way to write such a name suits both.
     if (files.length === 0 || files.some((file) => /[*?[\]{}()!\\]/.test(file))) return undefined;
-    return {
-      args: [...optionsWithout(split, /coverage|^--test-shard$/), ...files],
-      isIsolated: !/test-isolation[= ]none/.test(invocation.args.join(' ')),
-    };
+    return [...optionsWithout(split, /coverage|^--test-shard$/), ...files];
   },
 };

@@ -82,7 +82,7 @@ export const phpunit: Runner = {
     const pattern = `/^(?:${[...classes].join('|').replaceAll('\\', '\\\\')})::/`;
     if (classes.size === 0 || ![...classes].every((name) => /^[\w\\]+$/.test(name))) return undefined;
     if (pattern.length > MAX_PATTERN || args.some((arg) => /^--filter(=|$)/.test(arg))) return undefined;
-    return { args: ['--filter', pattern, ...args], isIsolated: false };
+    return ['--filter', pattern, ...args];
   },
 
   keepGoing: ({ args }) => args.filter((arg) => !arg.startsWith('--stop-on-')),

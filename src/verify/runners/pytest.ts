@@ -43,7 +43,7 @@ export const pytest: Runner = {
       return path.posix.relative(directory, file).replace(/^[-@]/, './$&') + inFile;
     });
     // Operands first, since an option such as --cov takes a value if one follows it.
-    return { args: [...new Set(operands), ...split.options.flat()], isIsolated: false };
+    return [...new Set(operands), ...split.options.flat()];
   },
 
   keepGoing({ args }) {

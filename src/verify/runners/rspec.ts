@@ -25,7 +25,7 @@ export const rspec: Runner = {
     const files = selectedFiles(NAME, invocation, selection);
     const options = splitArguments(invocation.args, OPTIONS)?.options.flat();
     const args = isRake(invocation) ? withRakeFiles(invocation.args, 'SPEC', files) : options && [...files, ...options];
-    return args && files.length > 0 ? { args, isIsolated: false } : undefined;
+    return args && files.length > 0 ? args : undefined;
   },
 
   // The command line overrides .rspec and the project's configuration.

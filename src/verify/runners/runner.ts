@@ -50,21 +50,14 @@ export interface Selection {
   tests: TestResult[];
 }
 
-interface Focus {
-  /** In place of the invocation's. */
-  args: string[];
-  /** The chosen tests get a process of their own in a whole run too, so no other test's state can matter to them. */
-  isIsolated: boolean;
-}
-
 /** A test runner. To add one, write a file beside this and name it in index.ts. */
 export interface Runner {
   name: string;
   /** How many of a command's words start this runner, or nothing if it is another program. */
   recognise(words: readonly string[]): number | undefined;
   watch(options: WatchOptions): Watcher;
-  /** Nothing if the runner cannot run only those, or its arguments are not understood. */
-  focus?(invocation: Invocation, selection: Selection): Focus | undefined;
+  /** Arguments in place of the invocation's. Nothing if the runner cannot run only those, or its arguments are not understood. */
+  focus?(invocation: Invocation, selection: Selection): string[] | undefined;
   /** Arguments with which a failure does not keep other tests from running. */
   keepGoing?(invocation: Invocation): string[] | undefined;
 }

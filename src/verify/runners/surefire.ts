@@ -128,17 +128,14 @@ export const surefire: Runner = {
         // Older versions leave out nested classes unless they are named.
         .flatMap((name) => (tests.some(({ id }) => id.includes(`${name}$`)) ? [name, `${name}$*`] : name))
         .join(',') || 'NoSuchTest';
-    return {
-      args: [
-        ...args.filter((arg) => !isSelection(arg)),
-        `-Dtest=${classes('surefire')}`,
-        `-Dit.test=${classes('failsafe')}`,
-        // Most modules have none of them. The property's name depends on the plugin and its version.
-        ...['surefire', 'failsafe', 'it'].map((prefix) => `-D${prefix}.failIfNoSpecifiedTests=false`),
-        '-DfailIfNoTests=false',
-      ],
-      isIsolated: false,
-    };
+    return [
+      ...args.filter((arg) => !isSelection(arg)),
+      `-Dtest=${classes('surefire')}`,
+      `-Dit.test=${classes('failsafe')}`,
+      // Most modules have none of them. The property's name depends on the plugin and its version.
+      ...['surefire', 'failsafe', 'it'].map((prefix) => `-D${prefix}.failIfNoSpecifiedTests=false`),
+      '-DfailIfNoTests=false',
+    ];
   },
 
   // --fail-at-end would still skip the modules that depend on the failing one. The failures are still reported by name.

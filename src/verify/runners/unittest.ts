@@ -35,7 +35,7 @@ export const unittest: Runner = {
     const modules = selection.tests.filter(({ file }) => file?.endsWith('.py')).map(moduleOf);
     if (modules.length === 0 || modules.includes(undefined) || args.some((arg) => /^(-k|--$)/.test(arg)))
       return undefined;
-    return { args: [...args, ...[...new Set(modules)].flatMap((module) => ['-k', `${module}.*`])], isIsolated: false };
+    return [...args, ...[...new Set(modules)].flatMap((module) => ['-k', `${module}.*`])];
   },
 
   keepGoing: ({ args }) => args.filter((arg) => arg !== '-f' && arg !== '--failfast'),

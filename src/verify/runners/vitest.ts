@@ -6,8 +6,6 @@ import type { Runner } from './runner.js';
 import { selectedFiles } from './selected-files.js';
 
 const NAME = 'vitest';
-/** Added to a project's name if its files share their modules. */
-const SHARED = '(not isolated)';
 
 const OPTIONS: OptionKinds = {
   flags:
@@ -24,7 +22,7 @@ export const vitest: Runner = {
     return /^(run|watch|dev)$/.test(words[length] ?? '') ? length + 1 : length;
   },
   watch: (options) => ({
-    env: preload(options, script, { name: NAME, shared: SHARED }),
+    env: preload(options, script, { name: NAME }),
     report: () => readReports(NAME, options.state),
   }),
 
@@ -34,10 +32,7 @@ export const vitest: Runner = {
     if (!split || files.length === 0 || split.options.some(({ name }) => /^(-r|--root|--dir)$/.test(name)))
       return undefined;
     const options = optionsWithout(split, /^--((no-)?coverage.*|shard|changed|passWithNoTests)$/);
-    return {
-      args: [...files, ...options, '--coverage.enabled=false', '--passWithNoTests'],
-      isIsolated: !selection.tests.some(({ id }) => id.includes(SHARED)),
-    };
+    return [...files, ...options, '--coverage.enabled=false', '--passWithNoTests'];
   },
 
   keepGoing: ({ args }) => [

@@ -75,16 +75,9 @@ module.exports = function watch(settings) {
     safely((code) => {
       const exitCode = Number(process.exitCode || code);
       if (vitest) {
-        const isShared = [vitest]
-          .concat(vitest.projects)
-          .some(({ config }) =>
-            [config]
-              .concat(Object.values(config.poolOptions || {}))
-              .some((options) => options && options.isolate === false)
-          );
         for (const file of vitest.state.getFiles()) {
           // One file can be both run and type-checked, and then has each test twice.
-          const kind = isTypeTest(file) ? '(types)' : isShared ? settings.shared : '';
+          const kind = isTypeTest(file) ? '(types)' : '';
           const project = (file.projectName || '') + kind;
           if (!file.result && file.mode === 'run') stoppedEarly = true;
           writeTask(file, [], { kind: 'test', file: file.filepath, project });
