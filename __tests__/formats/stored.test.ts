@@ -6,7 +6,7 @@ import { parseLedger } from '../../src/action/ledger.js';
 import { readMarker } from '../../src/github/markers.js';
 import { EMPTY_SUMMARY, withEvent } from '../../src/journal/summary.js';
 import { proposalOf } from '../../src/report/commit-message.js';
-import { loadProposal } from '../../src/proposal/proposal.js';
+import { loadProposal, PROPOSAL_VERSION } from '../../src/proposal/proposal.js';
 import { readTranscript } from '../../src/journal/transcript.js';
 import { loadSettings } from '../../src/settings/load.js';
 import { verdictOf } from '../../src/verify/verdict/verdict.js';
@@ -22,7 +22,7 @@ describe('version 1', () => {
     const proposal = loadProposal(sample('proposal.json'));
     expect(proposal).toMatchObject({
       ...rest,
-      version: 2,
+      version: PROPOSAL_VERSION,
       evidence: { checks: [{ head: after[0], withoutFix: before }] },
     });
     expect(verdictOf(proposal).verification).toBe('fail_then_pass');
@@ -55,10 +55,10 @@ describe('version 1', () => {
   });
 });
 
-test('version 2 of the proposal', () => {
-  const file = path.join(import.meta.dirname, 'version-2', 'proposal.json');
+test.each([2, 3])('version %d of the proposal', (version) => {
+  const file = path.join(import.meta.dirname, `version-${version}`, 'proposal.json');
   const { sha256: _, ...stored } = JSON.parse(fs.readFileSync(file, 'utf8')) as Record<string, unknown>;
   const proposal = loadProposal(file);
-  expect(proposal).toMatchObject(stored);
+  expect(proposal).toMatchObject({ ...stored, version: PROPOSAL_VERSION });
   expect(verdictOf(proposal).proof.map(({ test }) => test?.name)).toEqual(['counts the last page']);
 });

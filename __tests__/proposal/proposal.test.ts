@@ -40,7 +40,7 @@ describe('loadProposal', () => {
     ['a file named twice', { files: [textFile('a'), textFile('a')] }, /names a file twice/],
     ['too many files', { files: Array.from({ length: MOST_FILES + 1 }, (_, n) => textFile(`${n}`)) }, /not valid/],
     ['an option for a base', { base: '--upload-pack=true' }, /not valid/],
-    ['a later format', { version: 3 }, /same release/],
+    ['a later format', { version: 4 }, /same release/],
   ])('refuses %s, though the checksum fits', (_, fields, why) => {
     expect(() => loadProposal(savedProposal(fields))).toThrow(why);
   });

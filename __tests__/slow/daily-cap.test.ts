@@ -55,3 +55,15 @@ test('between two jobs, the one that publishes counts, once', async () => {
   expect([next.outputs.stop_reason, next.model.requests]).toEqual(['max_cost', []]);
   expect(next.summary).toContain('max_daily_cost_usd');
 });
+
+test("the second job's own cap does not cut the count, which includes replies of unknown cost", async () => {
+  const s = await scenario({ files });
+  const event = s.events.comment();
+  const script = [{ ...FIX, interruption: 'drop' as const }, FIX, FINISH];
+  const proposed = await s.run(script, { event, token: READ_TOKEN, inputs: { mode: 'propose' } });
+  const inputs = { mode: 'publish', proposal_path: proposed.outputs.proposal_path ?? '', max_cost_usd: '0.001' };
+
+  await s.run([], { event, inputs });
+
+  expect(ledgerOf(s)[0]?.usd).toBeGreaterThan(costOf([proposed]) + 0.5);
+});

@@ -1,5 +1,6 @@
 // `max_daily_cost_usd`. A run sets aside all that it may spend before it starts, and gives back the rest at its end.
 import { GitError } from '../git/git.js';
+import type { RunSummary } from '../journal/summary.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { dayIsSpent, ledgerNotWritten } from '../report/daily-cap.js';
 import type { Settings } from '../settings/schema.js';
@@ -24,6 +25,7 @@ const LEAST_USD = 0.001;
 const LEASE_MS = 30 * 60_000;
 
 const sumOf = (entries: Entry[]): number => entries.reduce((sum, { usd }) => sum + usd, 0);
+const billedUsd = ({ costUsd, heldUsd = 0 }: RunSummary): number => costUsd + heldUsd;
 
 function refusal(capUsd: number, others: Entry[]): Done {
   const text = dayIsSpent(capUsd, sumOf(others.filter(({ isSettled }) => !isSettled)));
@@ -74,24 +76,24 @@ export async function reserveAllowance(
     throw error instanceof GitError ? new UserError(ledgerNotWritten(LEDGER_REF, error.output)) : error;
   });
   if (!own) return refusal(capUsd, others);
-  let billedUsd = 0;
-  connections.journal.subscribe((event) => {
-    if (event.type === 'spent') billedUsd = event.totalUsd + (event.heldUsd ?? 0);
-  });
   const stopCounting = keepCounting(repo, run, own);
-  const settle = (): Promise<void> => stopCounting().then(() => record(connections, repo, run, billedUsd));
+  const settle = (): Promise<void> =>
+    stopCounting().then(() => record(connections, repo, run, billedUsd(connections.journal.summary)));
   return { kind: 'allowance', usd: own.usd, settle };
 }
 
-/** A job that only proposes cannot write, so the job that publishes counts for it, and once however often it runs. */
+/**
+ * A job that only proposes cannot write, so the job that publishes counts for it, and once however often it runs.
+ * That job's own caps say nothing of what the first could spend.
+ */
 export async function countProposal(
   connections: Connections,
   repo: Repo,
-  { max_daily_cost_usd, max_cost_usd }: Settings,
+  { max_daily_cost_usd }: Settings,
   { request, notes }: Proposal,
 ): Promise<void> {
   if (max_daily_cost_usd === undefined) return;
   const id = sha256(JSON.stringify([request, notes])).slice(0, 12);
   const run = `${connections.action.env.GITHUB_RUN_ID}:proposal:${id}`;
-  await record(connections, repo, run, Math.min(notes.costUsd, max_cost_usd));
+  await record(connections, repo, run, billedUsd(notes));
 }

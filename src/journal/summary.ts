@@ -6,6 +6,8 @@ export const runSummarySchema = z.object({
   model: z.string(),
   sandboxed: z.boolean(),
   costUsd: z.number().nonnegative(),
+  /** What replies of unknown cost may have cost beyond that. */
+  heldUsd: z.number().nonnegative().optional(),
   turns: z.number().nonnegative(),
   tokens: tokensSchema,
   todos: z.array(todoSchema),
@@ -41,7 +43,8 @@ export function withEvent(summary: RunSummary, event: RunEvent): RunSummary {
     case 'spent': {
       const tokens = { ...summary.tokens };
       for (const kind of tokensSchema.keyof().options) tokens[kind] += event.tokens[kind];
-      return { ...summary, tokens, costUsd: event.totalUsd, turns: event.turns };
+      const held = event.heldUsd ? { heldUsd: event.heldUsd } : {};
+      return { ...summary, tokens, costUsd: event.totalUsd, ...held, turns: event.turns };
     }
     case 'todos':
       return { ...summary, todos: event.todos };

@@ -12,7 +12,7 @@ import { isGitFolder } from '../workspace/paths.js';
 import { reviewSchema } from './review.js';
 import { version1Evidence } from './version-1.js';
 
-export const PROPOSAL_VERSION = 2;
+export const PROPOSAL_VERSION = 3;
 export const MOST_FILES = 10_000;
 const LARGEST_PROPOSAL_MB = 100;
 
@@ -64,10 +64,12 @@ const proposalSchema = z.object({
 });
 export type Proposal = z.infer<typeof proposalSchema>;
 
-const version1Schema = proposalSchema.extend({
-  version: z.literal(1).transform(() => PROPOSAL_VERSION as typeof PROPOSAL_VERSION),
-  evidence: version1Evidence,
-});
+const upgraded = z.number().transform(() => PROPOSAL_VERSION as typeof PROPOSAL_VERSION);
+const EARLIER_SCHEMAS = new Map<unknown, z.ZodType<Proposal>>([
+  [1, proposalSchema.extend({ version: upgraded, evidence: version1Evidence })],
+  // It has no `notes.heldUsd`.
+  [2, proposalSchema.extend({ version: upgraded })],
+]);
 
 export function saveProposal(file: string, proposal: Proposal): void {
   writeJson(file, { ...proposal, sha256: checksumOf(proposal) });
@@ -104,7 +106,7 @@ export function loadProposal(file: string): Proposal {
     throw refusal(`its format is version ${content.version}`, 'Use the same release of Patchbay in both jobs.');
   }
   if (!isIntact) throw refusal('it was damaged or altered, and no longer matches its checksum');
-  const parsed = (content.version === 1 ? version1Schema : proposalSchema).safeParse(content);
+  const parsed = (EARLIER_SCHEMAS.get(content.version) ?? proposalSchema).safeParse(content);
   if (!parsed.success) throw refusal(`it is not valid (${keepStart(z.prettifyError(parsed.error), 500)})`);
   return parsed.data;
 }
