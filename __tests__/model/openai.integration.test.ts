@@ -71,12 +71,38 @@ describe.each(BOTH)('%s', (provider) => {
     expect(result).toMatchObject({ modelFault: 'refused' });
   });
 
-  test('a limit that does not fit beside the prompt is lowered for that request alone', async () => {
+  test('a limit that does not fit beside the prompt is lowered, and the window is remembered', async () => {
     const message = "'max_tokens' is too large: 32000. This model's maximum context length is 32768 tokens.";
     const { agent, requests } = await run(provider, [failure(400, message), DONE]);
     await agent.run('Again.');
 
-    expect(requests.map(({ maxTokens }) => maxTokens)).toEqual([32_000, 16_000, 32_000]);
+    expect(requests.map(({ maxTokens }) => maxTokens)).toEqual([32_000, 16_000, expect.closeTo(29_500, -3)]);
+  });
+
+  test.each(['max_model_len=16384', 'max_model_len=max_total_tokens=16384'])(
+    'the window is learned from %s',
+    async (limit) => {
+      const small: Step = ({ maxTokens }) =>
+        maxTokens > 16_384 ? failure(400, `max_tokens=${maxTokens} cannot be greater than ${limit}.`) : DONE;
+      const { agent, result, requests } = await run(provider, [small]);
+      await agent.run('Again.');
+
+      expect(result.reason).toBe('finished');
+      expect(requests.map(({ maxTokens }) => Math.round(maxTokens / 1000))).toEqual([32, 15, 13]);
+    },
+  );
+
+  test("a wait in the details of Gemini's 429 is kept", async () => {
+    const error = { code: 429, message: 'Over the quota.', details: [{ retryDelay: '9000s' }] };
+    const { result, requests } = await run(provider, [json(429, [{ error }])]);
+
+    expect([result, requests.length]).toMatchObject([{ detail: expect.stringContaining('asked for a wait') }, 1]);
+  });
+
+  test('retries end inside the deadline', async () => {
+    const { result } = await run(provider, [failure(503, 'Too busy')], { minutes: 0.002 });
+
+    expect(result.reason).toBe('timeout');
   });
 
   test('a lower output limit and a lower effort are learned once', async () => {

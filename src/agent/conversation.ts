@@ -95,6 +95,7 @@ export class Conversation {
           wantedTokens: Math.min(wantedTokens, longest),
         });
         this.#cache.used(reply.sentAt, cacheLifetime);
+        if (reply.statedWindow) this.#limitWindow(Math.min(reply.statedWindow, this.#window));
         problem = flawOf(reply);
         if (!problem) {
           history.addReply(reply);
@@ -128,6 +129,10 @@ export class Conversation {
     return Math.min(this.model.profile.contextTokens, this.#windowLimit);
   }
 
+  #limitWindow(tokens: number): void {
+    this.#windowLimit = Math.max(Math.floor(tokens), SMALLEST_WINDOW_TOKENS);
+  }
+
   /** Restarting helps only once the conversation has grown well past its own first message. */
   get #isLong(): boolean {
     const limit = Math.min(this.#window * 0.7, LONGEST_WORTHWHILE_TOKENS);
@@ -144,8 +149,7 @@ export class Conversation {
       this.#allowsImages = false;
       this.journal.emit({ type: 'notice', text: 'The model API rejected an image, so the model was shown none.' });
     } else {
-      const limit = statedTokens < this.#window ? statedTokens : Math.min(this.#window, this.tokenEstimate) * 0.8;
-      this.#windowLimit = Math.max(Math.floor(limit), SMALLEST_WINDOW_TOKENS);
+      this.#limitWindow(statedTokens < this.#window ? statedTokens : Math.min(this.#window, this.tokenEstimate) * 0.8);
     }
     await this.#restart();
   }

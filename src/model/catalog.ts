@@ -70,7 +70,9 @@ function familyOf(id: string): string {
   return id.replace(/^.*(?=claude-)/, '').replace(/([-@]\d{8})?(-v\d+(:\d+)?)?$/, '');
 }
 
-function priceListOf([input, output, cacheRead, cacheWrite]: Rates): PriceList {
+/** The table has no price for the cache writes of some older Claude models, which are asked to cache all the same. */
+function priceListOf(name: string, [input, output, cacheRead, listedWrite]: Rates): PriceList {
+  const cacheWrite = name.includes('claude') ? Math.max(listedWrite, input * 1.25) : listedWrite;
   return { input, output, cacheRead, cacheWrite, cacheWriteHour: Math.max(cacheWrite, input * 2) };
 }
 
@@ -83,8 +85,8 @@ function fromPriceTable(id: string): Omit<ModelProfile, 'id'> | undefined {
   return {
     ...UNKNOWN_LIMITS,
     contextTokens: contextTokens || NO_THINKING.contextTokens,
-    price: priceListOf(rates),
-    longPrompt: above && longRates ? { above, price: priceListOf(longRates) } : undefined,
+    price: priceListOf(name, rates),
+    longPrompt: above && longRates ? { above, price: priceListOf(name, longRates) } : undefined,
   };
 }
 

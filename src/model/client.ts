@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import pRetry from 'p-retry';
 import type { Journal } from '../journal/journal.js';
 import { EMPTY_SUMMARY } from '../journal/summary.js';
 import { duration } from '../text/format.js';
@@ -8,6 +7,7 @@ import { costOf, ratesFor, type BilledTokens, type CacheLifetime, type Effort, t
 import { RequestFailed } from './failures.js';
 import type { Prompt, Reply } from './messages.js';
 import type { ModelRequest, Protocol } from './protocol.js';
+import { pauseBeforeRetry } from './retries.js';
 
 export interface Question {
   prompt: Prompt;
@@ -23,7 +23,6 @@ export interface MeteredReply extends Reply {
   sentAt: number;
 }
 
-const RETRIES = 6;
 /** How long a stream may be silent before it is asked for again. Near the deadline that is sooner. */
 const LONGEST_SILENCE_MS = 180_000;
 /** Node's fetch waits no longer than this. */
@@ -38,6 +37,7 @@ export class ModelClient {
     private readonly effort: Effort,
     readonly budget: Budget,
     private readonly journal: Journal,
+    private readonly hasFallback = false,
   ) {}
 
   nearLimit(promptTokens: number, cacheLifetime: CacheLifetime): string | undefined {
@@ -46,31 +46,30 @@ export class ModelClient {
 
   /** Throws `Stopped`, or `PromptRejected` if another prompt might do. */
   async send(question: Question): Promise<MeteredReply> {
-    const { signal } = this.budget;
-    try {
-      return await pRetry(() => this.#attempt(question), {
-        retries: RETRIES,
-        minTimeout: 250,
-        maxTimeout: 30_000,
-        randomize: true,
-        signal,
-        shouldRetry: ({ error }) =>
-          !signal.aborted && error instanceof RequestFailed && error.isTransient && this.#waitAfter(error),
-      });
-    } catch (error) {
-      signal.throwIfAborted();
-      if (!(error instanceof RequestFailed)) throw error;
-      throw error.rejection ?? new Stopped('error', error.message, error.modelFault);
+    const { hasFallback } = this;
+    for (let failed = 1, pausedMs = 0; ; failed++) {
+      try {
+        return await this.#attempt(question);
+      } catch (error) {
+        this.budget.signal.throwIfAborted();
+        if (!(error instanceof RequestFailed)) throw error;
+        const pauseMs = pauseBeforeRetry(error, { failed, pausedMs, hasFallback });
+        if (pauseMs === undefined) throw error.rejection ?? new Stopped('error', error.message, error.modelFault);
+        await this.#pause(pauseMs, error);
+        pausedMs += pauseMs;
+      }
     }
   }
 
-  async #waitAfter({ message, waitMs }: RequestFailed): Promise<true> {
-    if (waitMs >= this.budget.remainingMs) {
-      const detail = `${message} It asked for a wait of ${duration(waitMs)}. ${this.budget.outOfTime().message}`;
-      throw new Stopped('timeout', detail, 'overloaded');
+  /** A pause that would pass the deadline ends the run now, while its cause can still be named. */
+  async #pause(pauseMs: number, { message, waitMs, modelFault }: RequestFailed): Promise<void> {
+    const { budget } = this;
+    if (pauseMs >= budget.remainingMs) {
+      const asked = waitMs ? ` It asked for a wait of ${duration(waitMs)}.` : '';
+      throw new Stopped('timeout', `${message}${asked} ${budget.outOfTime().message}`, modelFault);
     }
     this.journal.emit({ type: 'detail', text: `${message} Trying again.` });
-    return sleep(waitMs, true as const, { signal: this.budget.signal });
+    await sleep(pauseMs, undefined, { signal: budget.signal }).catch(() => budget.signal.throwIfAborted());
   }
 
   /** The upper bound counts a token for every new byte. Where that would shorten the reply, the free exact count is used. */

@@ -3,6 +3,7 @@ import { keepStart } from '../text/clip.js';
 import { codeOf, messageOf, UserError } from '../text/errors.js';
 import type { ModelFault } from './budget.js';
 import type { BilledTokens } from './catalog.js';
+import { statedWaitMs } from './stated-wait.js';
 
 /** The request was refused for its size, an image in it or its cache marks. Another one may do. */
 export class PromptRejected extends Error {
@@ -32,7 +33,7 @@ export type Remedy = [summary: RegExp, remedy: string];
 /** What a protocol reads from its SDK's error. */
 export interface ErrorFacts {
   /** What the server said, if it answered. In mid-stream there is no status. */
-  answer?: { status?: number; code?: string; message?: string; headers?: Headers };
+  answer?: { status?: number; code?: string; message?: string; headers?: Headers; body?: unknown };
   isConnectionError: boolean;
   /** Trying again cannot help, whatever the status. */
   isFinal: boolean;
@@ -54,11 +55,16 @@ const BAD_CERTIFICATE = /SELF_SIGNED_CERT|^UNABLE_TO_(VERIFY|GET_ISSUER)|^CERT_|
 const PROXY_STATUS = /Proxy (?:response|Authentication Required) \((\d+)\)/;
 
 const TOO_LONG =
-  /(prompt|input) is too long|context[ _](length|window|limit|size)|input token count.{0,40}exceeds the maximum/i;
+  /(prompt|input) is too long|context[ _](length|window|limit|size)|input token count.{0,40}exceeds the maximum|max_model_len|maximum model length/i;
 const STATED_WINDOW =
-  /> (\d+) maximum|maximum context length is (\d+)|tokens allowed \((\d+)\)|available context size \((\d+)/i;
+  /> (\d+) maximum|maximum context length is (\d+)|tokens allowed \((\d+)\)|available context size \((\d+)|max_model_len[\w=]*?[= (]+(\d+)|maximum model length of (\d+)/i;
 /** Servers with no vision say this with a 404 or a 500. */
 const TAKES_NO_IMAGES = /image input|image_url/i;
+
+/** A rate limit or an overload, here or behind a gateway. */
+const BUSY_STATUSES = [429, 502, 503, 504, 529];
+/** Limits that come as a 429, and that no few minutes will lift. */
+const LASTING_LIMIT = /request too large|per.?day/i;
 
 const NETWORK_REMEDIES: Remedy[] = [
   [
@@ -87,6 +93,11 @@ function summaryOf(error: unknown, { status, code, message }: ErrorFacts['answer
   return keepStart([status, code, said].filter(Boolean).join(' '), 1000);
 }
 
+/** The context window, if a refusal names it. */
+export function statedWindow(text: string): number | undefined {
+  return Number(STATED_WINDOW.exec(text)?.slice(1).join('')) || undefined;
+}
+
 function rejectionOf(summary: string, answer: ErrorFacts['answer']): PromptRejected | undefined {
   if (!answer || answer.status === 429) return undefined;
   const { status } = answer;
@@ -94,23 +105,19 @@ function rejectionOf(summary: string, answer: ErrorFacts['answer']): PromptRejec
     return new PromptRejected('image', summary);
   if (status === 400 && /\bttl\b|cache_control/i.test(summary)) return new PromptRejected('cache_lifetime', summary);
   if (status !== 413 && !TOO_LONG.test(summary)) return undefined;
-  return new PromptRejected('too_long', summary, Number(STATED_WINDOW.exec(summary)?.slice(1).join('')) || undefined);
-}
-
-/** In mid-stream there are no headers, and OpenAI gives the wait in its message. */
-function requestedWaitMs({ headers, message = '' }: ErrorFacts['answer'] = {}): number {
-  const after = headers?.get('retry-after') ?? /try again in ([\d.]+) ?s/i.exec(message)?.[1] ?? '';
-  const wait = Number(headers?.get('retry-after-ms')) || Number(after) * 1000 || Date.parse(after) - Date.now();
-  return wait > 0 ? wait : 0;
+  return new PromptRejected('too_long', summary, statedWindow(summary));
 }
 
 /** The one error that a protocol throws. Its message is for people, and names the remedy. */
 export class RequestFailed extends Error {
   readonly isTransient: boolean;
+  /** The server is there, and is likely to have room within minutes. */
+  readonly isBusy: boolean;
   readonly modelFault: ModelFault | undefined;
   /** Whether it is certain that the request cost nothing. */
   readonly wasUnbilled: boolean;
-  readonly waitMs: number;
+  /** The wait that the server asked for, if it did. */
+  readonly waitMs: number | undefined;
   readonly received: BilledTokens | undefined;
   readonly rejection: PromptRejected | undefined;
 
@@ -135,7 +142,10 @@ export class RequestFailed extends Error {
     this.isTransient = !isFinal && !this.rejection && (!status || isTransientStatus(status));
     this.modelFault = facts.isRefusal ? 'refused' : this.isTransient && answer ? 'overloaded' : undefined;
     this.wasUnbilled = Boolean(status || signIn || isMisconfigured || neverSent || facts.wasTurnedAway);
-    this.waitMs = requestedWaitMs(answer);
+    const said = `${answer?.message ?? ''} ${JSON.stringify(answer?.body ?? '')}`;
+    this.isBusy =
+      this.modelFault === 'overloaded' && (!status || BUSY_STATUSES.includes(status)) && !LASTING_LIMIT.test(said);
+    this.waitMs = statedWaitMs(answer?.headers, said);
     this.received = facts.received;
   }
 }

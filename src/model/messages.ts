@@ -70,12 +70,19 @@ export interface Reply {
   isMetered: boolean;
   /** What the server says that it charged. A router's price depends on the host that it chose. */
   statedUsd?: number;
+  /** The context window, if the server named it while it refused a longer limit. */
+  statedWindow?: number;
 }
 
 /** Takes the place of an empty reply, which servers refuse in a request. */
 export const NO_ANSWER = '(No answer.)';
 
 export const textBlock = (text: string): Text => ({ type: 'text', text: text.toWellFormed() });
+
+/** Asks Claude to cache the prompt up to the block that this is spread into. */
+export function cacheMark(lifetime: CacheLifetime): { cache_control: { type: 'ephemeral'; ttl?: '1h' } } {
+  return { cache_control: { type: 'ephemeral', ...(lifetime === '1h' && { ttl: lifetime }) } };
+}
 
 /** Servers refuse half of a surrogate pair, even one that they sent. */
 export function wellFormed<Value>(value: Value): Value {

@@ -37,6 +37,7 @@ export function factsOf(error: unknown, optIn: string): ErrorFacts {
       code: api.errorCode ?? undefined,
       message: api.apiMessage ?? undefined,
       headers: api.headers,
+      body: api.error,
     },
     isConnectionError,
     isFinal: isFinal || !(error instanceof AnthropicError),

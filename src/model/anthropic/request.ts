@@ -1,6 +1,6 @@
 import type { ContentBlockParam, MessageCreateParams, MessageParam } from '@anthropic-ai/sdk/resources/messages';
 import { effortFor } from '../catalog.js';
-import type { Block, Prompt, Turn } from '../messages.js';
+import { cacheMark, type Block, type Prompt, type Turn } from '../messages.js';
 import type { ModelRequest } from '../protocol.js';
 import type { MessagesApi } from './providers.js';
 
@@ -29,7 +29,7 @@ function contentOf(turn: Turn): ContentBlockParam[] {
 
 /** The previous request's end is marked too, since a mark looks back only 20 blocks and a turn may have more. */
 function withCacheMarks({ system, tools, turns, cache }: Prompt): Pick<Parameters, 'tools' | 'system' | 'messages'> {
-  const mark = cache && ({ cache_control: { type: 'ephemeral', ...(cache === '1h' && { ttl: cache }) } } as const);
+  const mark = cache && cacheMark(cache);
   const marked = [turns.length - 1, turns.length - 3];
   const messages = turns.map((turn, index): MessageParam => {
     const { role } = turn;

@@ -3,13 +3,18 @@ import type { ChatCompletionContentPart, ChatCompletionMessageParam } from 'open
 import type { Access } from '../access.js';
 import type { Image, Text, Turn } from '../messages.js';
 import { openAiClient } from '../openai-sdk/client.js';
-import { dataUrl, resultText } from '../openai-sdk/content.js';
+import { cacheKey, dataUrl, resultText } from '../openai-sdk/content.js';
 import { streamingProtocol } from '../openai-sdk/streaming.js';
 import type { Protocol } from '../protocol.js';
+import { markedLifetime, withCacheMarks } from './cache-marks.js';
 import { ChatReply } from './reply.js';
 
 /** Other models get no effort: servers differ on what it means, and some turn thinking on for it. */
 const TAKES_EFFORT = /(^|\/)(gpt-([5-9]|oss)|o\d|gemini-(2\.5|[3-9]))/;
+/** Only OpenAI's own models take a cache key, and Gemini refuses a field that it does not know. */
+const OPENAI_MODEL = /(^|\/)(gpt-\d|o\d)/;
+/** On Azure the model's name is that of a deployment. */
+const OPENAI_HOST = /(^|\.)openai(\.azure)?\.com$/;
 
 function partOf(block: Text | Image): ChatCompletionContentPart {
   return block.type === 'text' ? block : { type: 'image_url', image_url: { url: dataUrl(block) } };
@@ -40,29 +45,34 @@ function withReasoningField(
 }
 
 export function chatProtocol(access: Access): Protocol {
-  const { completions } = openAiClient(access).chat;
+  const { chat, baseURL } = openAiClient(access);
+  const isOpenAi = (model: string): boolean => OPENAI_MODEL.test(model) || OPENAI_HOST.test(new URL(baseURL).hostname);
   return streamingProtocol({
     name: "OpenAI's Chat Completions",
     otherwise: "For OpenAI's Responses set `provider: openai`, and for Anthropic's Messages `provider: anthropic`.",
     firstEffort: ({ profile, effort }) => (TAKES_EFFORT.test(profile.id) ? effort : undefined),
-    newReply: () => new ChatReply(),
-    open: ({ profile, prompt, signal }, { effort, limitName, asksForUsage }, maxTokens) =>
-      completions.create(
+    newReply: (request, dialect) => new ChatReply(markedLifetime(request, dialect)),
+    open(request, dialect, maxTokens) {
+      const { profile, prompt, signal } = request;
+      const { effort, limitName, asksForUsage, takesCacheKey } = dialect;
+      return chat.completions.create(
         {
           model: profile.id,
           tools: prompt.tools?.map(({ name, description, input_schema }) => {
             return { type: 'function', function: { name, description, parameters: input_schema } };
           }),
-          messages: [
-            { role: 'system', content: prompt.system },
-            ...withReasoningField(prompt.turns.flatMap(messagesOf)),
-          ],
+          messages: withCacheMarks(
+            [{ role: 'system', content: prompt.system }, ...withReasoningField(prompt.turns.flatMap(messagesOf))],
+            markedLifetime(request, dialect),
+          ),
           [limitName]: maxTokens,
           ...(effort && { reasoning_effort: effort }),
           ...(asksForUsage && { stream_options: { include_usage: true } }),
+          ...(takesCacheKey && isOpenAi(profile.id) && { prompt_cache_key: cacheKey(prompt) }),
           stream: true,
         },
         { signal },
-      ),
+      );
+    },
   });
 }

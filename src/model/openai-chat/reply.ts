@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { ChatCompletionChunk } from 'openai/resources/chat/completions';
+import type { CacheLifetime } from '../catalog.js';
 import { NO_ANSWER, parseInput, wellFormed, type Ending, type Reply } from '../messages.js';
 import { meterOf } from '../openai-sdk/content.js';
 import { errorInStream, WrongProtocol } from '../openai-sdk/errors.js';
@@ -11,6 +12,8 @@ type ChatUsage = ChatCompletionChunk['usage'] & {
   prompt_tokens_details?: { cache_write_tokens?: number };
   /** DeepSeek's name for cached tokens. */
   prompt_cache_hit_tokens?: number;
+  /** LiteLLM's name for cache writes. */
+  cache_creation_input_tokens?: number;
   /** OpenRouter's, in US dollars. */
   cost?: unknown;
 };
@@ -40,6 +43,9 @@ export class ChatReply implements ReplyBuilder<ChatCompletionChunk> {
   #reason: string | undefined;
   #usage: ChatUsage | undefined;
 
+  /** `marked` is the lifetime of the cache that the request asked Claude to write. */
+  constructor(private readonly marked?: CacheLifetime) {}
+
   add(chunk: ChatCompletionChunk): number {
     if ('type' in chunk && /^(response\.|message_start)/.test(String(chunk.type))) throw new WrongProtocol();
     const { delta, finish_reason } = chunk.choices?.[0] ?? {};
@@ -52,7 +58,7 @@ export class ChatReply implements ReplyBuilder<ChatCompletionChunk> {
   }
 
   finish(): Reply | undefined {
-    const [reason, usage] = [this.#reason, this.#usage];
+    const reason = this.#reason;
     if (!reason) return undefined;
     const { tool_calls, refusal, ...message } = wellFormed(this.#message) as Delta;
     const sent = (tool_calls ?? []).map(wholeCall);
@@ -66,14 +72,25 @@ export class ChatReply implements ReplyBuilder<ChatCompletionChunk> {
       ending: refusal ? 'refusal' : (ENDINGS.find(([words]) => words.test(reason))?.[1] ?? 'unknown'),
       reason: refusal ? undefined : reason,
       hasBrokenCall: calls.some(({ input }) => input === undefined),
-      statedUsd: typeof usage?.cost === 'number' ? usage.cost : undefined,
-      ...meterOf({
-        input: usage?.prompt_tokens,
-        cacheRead: usage?.prompt_tokens_details?.cached_tokens ?? usage?.prompt_cache_hit_tokens,
-        cacheWrite: usage?.prompt_tokens_details?.cache_write_tokens,
-        output: usage?.completion_tokens,
-        total: usage?.total_tokens,
-      }),
+      ...this.#cost(),
     };
+  }
+
+  #cost(): Pick<Reply, 'tokens' | 'isMetered' | 'statedUsd'> {
+    const usage = this.#usage;
+    const statedUsd = typeof usage?.cost === 'number' ? usage.cost : undefined;
+    const written = usage?.prompt_tokens_details?.cache_write_tokens ?? usage?.cache_creation_input_tokens;
+    const { tokens, isMetered } = meterOf({
+      input: usage?.prompt_tokens,
+      cacheRead: usage?.prompt_tokens_details?.cached_tokens ?? usage?.prompt_cache_hit_tokens,
+      cacheWrite: written,
+      output: usage?.completion_tokens,
+      total: usage?.total_tokens,
+    });
+    if (!this.marked) return { tokens, isMetered, statedUsd };
+    // A write costs more than plain input, so where the server does not count them, all that was not read is one.
+    const billed = typeof written === 'number' ? tokens : { ...tokens, input: 0, cacheWrite: tokens.input };
+    const hourLongWrites = this.marked === '1h' ? billed.cacheWrite : 0;
+    return { tokens: { ...billed, hourLongWrites }, isMetered, statedUsd };
   }
 }

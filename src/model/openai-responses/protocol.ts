@@ -4,7 +4,7 @@ import type { ReasoningEffort } from 'openai/resources/shared';
 import type { Access } from '../access.js';
 import type { Image, Text, Turn } from '../messages.js';
 import { openAiClient } from '../openai-sdk/client.js';
-import { dataUrl, resultText } from '../openai-sdk/content.js';
+import { cacheKey, dataUrl, resultText } from '../openai-sdk/content.js';
 import { streamingProtocol } from '../openai-sdk/streaming.js';
 import type { Protocol } from '../protocol.js';
 import { assistantMessage, ResponsesReply } from './reply.js';
@@ -33,7 +33,7 @@ export function responsesProtocol(access: Access): Protocol {
       "For Chat Completions set `provider: openai-compatible`, and for Anthropic's Messages `provider: anthropic`.",
     firstEffort: ({ effort }) => effort,
     newReply: () => new ResponsesReply(),
-    open: ({ profile, prompt, signal }, { effort, asksForReasoning }, maxTokens) =>
+    open: ({ profile, prompt, signal }, { effort, asksForReasoning, takesCacheKey }, maxTokens) =>
       responses.create(
         {
           model: profile.id,
@@ -48,6 +48,7 @@ export function responsesProtocol(access: Access): Protocol {
           // The vendor keeps nothing, so the reasoning travels with the conversation.
           store: false,
           ...(asksForReasoning && { include: ['reasoning.encrypted_content'] }),
+          ...(takesCacheKey && { prompt_cache_key: cacheKey(prompt) }),
           stream: true,
         },
         { signal },

@@ -1,8 +1,11 @@
 import { APIError } from 'openai/core/error';
 import { EFFORTS, type Effort } from '../catalog.js';
+import { statedWindow } from '../failures.js';
 
 const SHORTEST_LIMIT = 1024;
 const LIMIT = /max_?(output|completion)?_?tokens/i;
+/** A mark needs content in parts. Where only its `ttl` is refused, the conversation asks for the shorter one. */
+const REFUSES_MARKS = /cache_control|content\b.{0,60}\bstring/i;
 
 /**
  * The options that one model accepts. No server lists them, so they are learned from its refusals, which cost nothing.
@@ -14,6 +17,9 @@ export class Dialect {
   ceiling = Infinity;
   asksForUsage = true;
   asksForReasoning = true;
+  takesCacheKey = true;
+  takesCacheMarks = true;
+  window: number | undefined;
 
   constructor(public effort: Effort | undefined) {}
 
@@ -23,12 +29,19 @@ export class Dialect {
     const text = `${error.param ?? ''} ${error.message}`;
     const half = sentTokens >= 2 * SHORTEST_LIMIT ? Math.floor(sentTokens / 2) : undefined;
     if (text.includes('/v1/responses')) return undefined;
+    this.window = statedWindow(text) ?? this.window;
+    // The limit alone is more than the window, so the prompt was made for a far larger one, and must be made again.
+    if (text.includes('max_model_len')) return undefined;
     // vLLM and OpenRouter want the prompt and the limit to fit the window together. That holds for this request alone.
     if (/context[ _](length|window|size)/i.test(text))
       return LIMIT.test(text) || /in the (completion|output)|output tokens/.test(text) ? half : undefined;
 
     if (this.limitName === 'max_tokens' && /use .?max_completion_tokens/i.test(text)) {
       this.limitName = 'max_completion_tokens';
+    } else if (this.takesCacheKey && text.includes('prompt_cache_key')) {
+      this.takesCacheKey = false;
+    } else if (this.takesCacheMarks && REFUSES_MARKS.test(text) && !/\bttl\b/.test(text)) {
+      this.takesCacheMarks = false;
     } else if (LIMIT.test(text) && /too large|at most|range|less than|above|exceed/i.test(text)) {
       this.ceiling = half ?? this.ceiling;
       return half;

@@ -49,7 +49,7 @@ function answerOf(error: APIError): ErrorFacts['answer'] {
   const body: { metadata?: { raw?: unknown } } = { metadata: undefined, ...error.error };
   const raw = body.metadata?.raw;
   const message = [error.message.replace(/^\d+ /, ''), typeof raw === 'string' && raw].filter(Boolean).join(': ');
-  return { status: error.status, code, message, headers: error.headers };
+  return { status: error.status, code, message, headers: error.headers, body: error.error };
 }
 
 const kindOf = (error: unknown): string => (error instanceof APIError ? `${error.code} ${error.type}` : '');

@@ -23,7 +23,7 @@ export interface Wire<Event> extends ProtocolName {
   /** The effort to try first, if any. */
   firstEffort(request: ModelRequest): Effort | undefined;
   open(request: ModelRequest, dialect: Dialect, maxTokens: number): APIPromise<Stream<Event>>;
-  newReply(): ReplyBuilder<Event>;
+  newReply(request: ModelRequest, dialect: Dialect): ReplyBuilder<Event>;
 }
 
 async function open<Event>(
@@ -57,16 +57,18 @@ async function send<Event>(
     silenceMs,
   );
   const signal = AbortSignal.any([request.signal, ended.signal]);
-  const builder = wire.newReply();
   let written = 0;
   try {
-    for await (const event of await open(wire, { ...request, signal }, dialect, maxTokens)) {
+    const events = await open(wire, { ...request, signal }, dialect, maxTokens);
+    const builder = wire.newReply(request, dialect);
+    for await (const event of events) {
       silence.refresh();
       written += builder.add(event);
     }
     // The SDK ends an aborted stream as if it were whole.
-    const reply = builder.finish();
-    if (!reply) throw new Error('The stream ended before the reply did');
+    const built = builder.finish();
+    if (!built) throw new Error('The stream ended before the reply did');
+    const reply = { ...built, statedWindow: dialect.window };
     // llama.cpp calls a response complete when it ran into the limit. A cut-off call shows by its broken input.
     const isCutOff = reply.ending === 'answer' && reply.turn.calls.length === 0 && reply.tokens.output >= maxTokens;
     return isCutOff ? { ...reply, ending: 'output_limit', reason: 'the output limit' } : reply;
