@@ -25,12 +25,13 @@ export interface WorkflowRun {
   pull: Pull;
   sha: string | undefined;
   actor: string;
+  event: string;
   conclusion: Conclusion;
   createdAt: string;
   jobs: CiJob[];
 }
 
-export interface NewWorkflowRun extends Partial<Pick<WorkflowRun, 'name' | 'sha' | 'actor' | 'conclusion'>> {
+export interface NewWorkflowRun extends Partial<Pick<WorkflowRun, 'name' | 'sha' | 'actor' | 'event' | 'conclusion'>> {
   /** What the only step of the only job printed. */
   log?: string[];
   /** Or, in full: steps by the name of their job. */
@@ -49,6 +50,7 @@ export class WorkflowRuns {
     const run = {
       id: forge.nextId(),
       name: 'CI',
+      event: 'pull_request',
       pull,
       sha: forge.headSha(pull),
       actor: pull.author ?? 'ghost',
@@ -67,7 +69,9 @@ export class WorkflowRuns {
     return {
       id: run.id,
       name: run.name,
-      event: 'pull_request',
+      path: `.github/workflows/${run.name.toLowerCase()}.yml`,
+      check_suite_id: run.id,
+      event: run.event,
       status: 'completed',
       conclusion: run.conclusion,
       run_attempt: 1,
@@ -106,7 +110,9 @@ export class WorkflowRuns {
       'GET ~/commits/{sha}/check-runs': (call) => {
         const runs = this.all.filter(({ sha }) => sha === call.param('sha'));
         const output = { title: null, summary: null };
-        const checks = runs.flatMap((run) => run.jobs.map((job) => ({ ...this.#jobResource(run, job), output })));
+        const checks = runs.flatMap((run) =>
+          run.jobs.map((job) => ({ ...this.#jobResource(run, job), check_suite: { id: run.id }, output })),
+        );
         return paginate(call, checks, (page) => ({ total_count: checks.length, check_runs: page }));
       },
       'GET ~/commits/{sha}/status': () => json(200, { state: 'pending', statuses: [] }),

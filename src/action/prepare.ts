@@ -8,6 +8,7 @@ import type { RunInputs } from '../settings/schema.js';
 import { assign, isHandled } from '../task/assign.js';
 import type { RequestContext, Work } from '../task/assignment.js';
 import { commandAsMeant, configuredTaskName } from '../task/named-task.js';
+import { ownJobFrom } from '../task/own-jobs.js';
 import { keepStart } from '../text/clip.js';
 import type { Accepted } from './accept.js';
 import type { Connections } from './connections.js';
@@ -35,7 +36,7 @@ export async function prepareTask(
   const request = { ...typed, command: commandAsMeant(typed.command, settings) };
   const comments = request.issue ? await listComments(github, request.issue.number) : [];
   const reports = await reportsAmong(github, comments);
-  const context = { github, settings, pinned, request, reports, inputs: action.inputs };
+  const context = { github, settings, pinned, request, reports, inputs: action.inputs, ownJob: ownJobFrom(action.env) };
   // Publishing again is harmless, and may deliver a file that was withheld the first time.
   if (inputs.mode !== 'publish' && isHandled(context)) return done('skipped', ALREADY_HANDLED);
 

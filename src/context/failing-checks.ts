@@ -4,7 +4,8 @@ import { checkRuns, commitStatuses, downloadJobLog, workflowJobs, type CheckJob 
 import { statusOf, type GitHub } from '../github/client.js';
 import type { Journal } from '../journal/journal.js';
 import { ciUnreadable } from '../report/missing-context.js';
-import type { Source } from '../task/request.js';
+import type { RequestContext } from '../task/assignment.js';
+import { standingFailures } from '../task/ci-failures.js';
 import { oneLine } from '../text/clip.js';
 import { cutOutput } from '../text/cut-output.js';
 import { messageOf } from '../text/errors.js';
@@ -33,12 +34,9 @@ async function logOf(github: GitHub, job: CheckJob, redact: (text: string) => st
 }
 
 /** The token may lack `checks: read`, `actions: read` or `statuses: read`. That is said, and the run goes on. */
-export async function failingChecks(
-  github: GitHub,
-  source: Source,
-  commit: string,
-  journal: Journal,
-): Promise<Section> {
+export async function failingChecks(context: RequestContext, commit: string, journal: Journal): Promise<Section> {
+  const { github } = context;
+  const { source } = context.request;
   const isRepair = source.kind === 'ci';
   const unread = new Set<string>();
   /** `matters` is false where there may be nothing to read, which is then only logged. */
@@ -57,7 +55,7 @@ export async function failingChecks(
       ? []
       : failedStatuses(github, commit).catch((error: unknown) => missing('Commit statuses', 'statuses', error, false)),
   ]);
-  const failed = jobs.filter(({ conclusion }) => conclusion === 'failure' || conclusion === 'timed_out');
+  const failed = await standingFailures(context, commit, jobs);
   const fromJobs = await Promise.all(
     failed.slice(0, MOST_JOBS).map(async (job): Promise<Failure> => {
       // The check of another app has a summary, and no log here.

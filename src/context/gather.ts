@@ -28,18 +28,16 @@ async function visibleComments(
 }
 
 async function pullSections(
-  { github, request }: RequestContext,
+  context: RequestContext,
   { destination, task }: Work,
   journal: Journal,
 ): Promise<Section[]> {
+  const { github } = context;
   const number = destination.pull;
   if (!number) return [];
   // A review makes its own diff, of the very commit that it reads.
-  if (task.kind === 'review') return [await failingChecks(github, request.source, task.start, journal)];
-  const [diff, checks] = await Promise.all([
-    diffOf(github, number),
-    failingChecks(github, request.source, task.start, journal),
-  ]);
+  if (task.kind === 'review') return [await failingChecks(context, task.start, journal)];
+  const [diff, checks] = await Promise.all([diffOf(github, number), failingChecks(context, task.start, journal)]);
   const paths = diff === undefined ? await changedPaths(github, number).catch(() => []) : [];
   return [checks, diffSection(diff, paths)];
 }

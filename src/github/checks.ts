@@ -7,8 +7,21 @@ export interface CheckJob {
   id: number;
   name: string;
   conclusion: string | null;
+  /** A job names its run, and a check run its suite. */
+  run_id?: number;
+  check_suite?: { id: number } | null;
   app?: { slug?: string } | null;
   output?: { title: string | null; summary: string | null };
+}
+
+/** A run of a workflow. */
+export interface CiRun {
+  id: number;
+  /** The workflow's file. */
+  path: string;
+  event: string;
+  conclusion: string | null;
+  check_suite_id?: number;
 }
 
 interface CommitStatus {
@@ -25,6 +38,10 @@ export function checkRuns({ api, repo }: GitHub, commit: string): Promise<CheckJ
 
 export function workflowJobs({ api, repo }: GitHub, runId: number): Promise<CheckJob[]> {
   return api.paginate(api.actions.listJobsForWorkflowRun, { ...repo, run_id: runId, per_page: 100 });
+}
+
+export function workflowRuns({ api, repo }: GitHub, commit: string): Promise<CiRun[]> {
+  return api.paginate(api.actions.listWorkflowRunsForRepo, { ...repo, head_sha: commit, per_page: 100 });
 }
 
 /** CI outside Actions often reports by commit status, which holds a line of text and no log. */

@@ -4,6 +4,8 @@ import { code } from '../text/markdown.js';
 export const NO_REQUEST_IN_EVENT = 'This event asks nothing of Patchbay.';
 export const NOTHING_ASKED = 'This asks nothing of Patchbay.';
 export const ALREADY_HANDLED = 'This request has been dealt with already.';
+export const NOTHING_TO_REPAIR =
+  "There is nothing to repair: the run has passed since, or only Patchbay's own job failed.";
 export const HELP_SHOWN = 'Showed the commands.';
 export const TASK_RUNS_ELSEWHERE = "The comment's own event runs this task.";
 export const MERGE_NEEDS_PULL = 'There is nothing to merge here. Use this command on a pull request.';

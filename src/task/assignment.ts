@@ -5,6 +5,7 @@ import type { Reviews } from '../github/review-threads.js';
 import type { RawInputs } from '../settings/load.js';
 import type { Settings } from '../settings/schema.js';
 import type { Command } from './command.js';
+import type { OwnJob } from './own-jobs.js';
 import type { Request } from './request.js';
 
 /** The default branch, at the one commit from which this run takes its settings. */
@@ -22,6 +23,7 @@ export interface RequestContext {
   reports: Report[];
   /** The action's inputs. A workflow may run one task side by side, in many directories or on many bases. */
   inputs?: RawInputs;
+  ownJob?: OwnJob;
 }
 
 /** Where the work belongs. It always comes from the event, never from the model or a proposal. */

@@ -12,6 +12,7 @@ import { paragraphs } from '../text/format.js';
 import { visibleText } from '../text/visible.js';
 import { mayAsk } from './access.js';
 import { decline, type Assignment, type Destination, type RequestContext } from './assignment.js';
+import { needsNoRepair } from './ci-failures.js';
 import { findCommand } from './command.js';
 import { commandAsMeant } from './named-task.js';
 import { hasLabel, isOnAgentBranch, issueOf, type Request, type Source } from './request.js';
@@ -76,6 +77,15 @@ async function declineUnlessLabellerMayAsk(
   return decline('refused', answers.labellerNotPermitted(labeller?.login));
 }
 
+/** A job that publishes has a repair that was paid for, whatever CI has done since. */
+async function declineFalseAlarm(
+  context: RequestContext,
+  { id, sha }: Extract<Source, { kind: 'ci' }>,
+): Promise<Assignment | undefined> {
+  if (context.inputs?.mode?.trim() === 'publish' || !(await needsNoRepair(context, id, sha))) return undefined;
+  return decline('skipped', answers.NOTHING_TO_REPAIR);
+}
+
 export function belongsToRequest({ source }: Request, comment: ReviewThread['comments'][number]): boolean {
   if (source.kind === 'review') return comment.review === source.id;
   return (
@@ -134,7 +144,7 @@ export async function assignOnPull(context: RequestContext, number: number): Pro
   }
   if (source.kind === 'ci') {
     const refusal = destination.kind === 'agent' ? undefined : await declineUnlessLabellerMayAsk(context, pull);
-    const stop = refusal ?? declineAtRepairLimit(context, pull.head.sha);
+    const stop = refusal ?? (await declineFalseAlarm(context, source)) ?? declineAtRepairLimit(context, pull.head.sha);
     if (stop) return stop;
   }
 
