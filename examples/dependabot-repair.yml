@@ -41,3 +41,6 @@ jobs:
       - uses: OWNER/patchbay@v1
         with:
           anthropic_api_key: ${{ secrets.ANTHROPIC_API_KEY }}
+          # The label is the request, and it is Dependabot that adds it. Keep this here, not in .github/agent.yml, so that
+          # it holds for this workflow alone.
+          allowed_bots: dependabot[bot]

@@ -6,8 +6,9 @@ import { type Turn, use } from '../../src/demo/model/script.js';
 import { GitHub } from '../../src/github/client.js';
 import { listComments } from '../../src/github/comments.js';
 import { reportsAmong, type RunRecord, writeMarker } from '../../src/github/markers.js';
-import { loadSettings, loadTriggerSettings } from '../../src/settings/load.js';
+import { loadSettings, loadTriggerSettings, type RawInputs } from '../../src/settings/load.js';
 import { assign } from '../../src/task/assign.js';
+import { configuredTaskName } from '../../src/task/named-task.js';
 import { withIssue } from '../../src/task/pull-assignment.js';
 import { requestFrom } from '../../src/task/request.js';
 import type { Assignment } from '../../src/task/assignment.js';
@@ -55,15 +56,20 @@ export function clientFor({ forge }: Scenario): GitHub {
 }
 
 /** From an event to its assignment, in this process. Nothing if the event is no request. */
-export async function assignmentFor(s: Scenario, event: WorkflowEvent): Promise<Assignment | undefined> {
+export async function assignmentFor(
+  s: Scenario,
+  event: WorkflowEvent,
+  inputs: RawInputs = {},
+): Promise<Assignment | undefined> {
   const github = clientFor(s);
   const branch = s.repository.defaultBranch;
   const file = s.repository.text(branch, '.github/agent.yml');
-  const triggers = loadTriggerSettings(file, {});
+  const triggers = loadTriggerSettings(file, inputs);
   const asked = requestFrom(event, triggers);
   const request = asked && (await withIssue(github, asked, triggers));
-  if (!request?.issue) return undefined;
-  const reports = await reportsAmong(github, await listComments(github, request.issue.number));
+  if (!request) return undefined;
+  const reports = await reportsAmong(github, request.issue ? await listComments(github, request.issue.number) : []);
   const pinned = { branch, commit: s.repository.sha(branch) ?? '' };
-  return assign({ github, settings: loadSettings(file), pinned, request, reports });
+  const settings = loadSettings(file, inputs, configuredTaskName(request));
+  return assign({ github, settings, pinned, request, reports, inputs });
 }
