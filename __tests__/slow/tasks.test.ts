@@ -137,3 +137,27 @@ describe('one pull request for a task', () => {
     );
   });
 });
+
+describe('a task that cannot deliver', () => {
+  test.each([{}, { unless: CHECK }])('fails before it pays, where that can be known: %j', async (more) => {
+    const s = await withTask(more);
+    s.repository.commit('agent', {}, { from: 'main' });
+
+    const run = await scheduled(s, []);
+
+    expect([run.exitCode, run.outputs.result, run.model.requests]).toEqual([1, 'failed', []]);
+    expect(run.summary).toContain('branch_prefix');
+  });
+
+  test.each([
+    ['proposed', { pushRefusal: 'GH013: Repository rule violations found' }],
+    ['pushed', { actionsMayOpenPulls: false }],
+  ])('fails afterwards, and keeps what it %s', async (result, policy) => {
+    const s = await withTask();
+    Object.assign(s.forge.policy, policy);
+
+    const run = await scheduled(s, [FIX, FINISH]);
+
+    expect([run.exitCode, run.outputs.result]).toEqual([1, result]);
+  });
+});

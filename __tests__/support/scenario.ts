@@ -184,7 +184,7 @@ export class Scenario {
       comments,
       comment: comments.at(-1) ?? '',
       requests,
-      writes: requests.filter(({ writes }) => writes),
+      writes: requests.filter(({ writes, route }) => writes && !route.startsWith('GET ')),
     };
     checkInvariants(this, run, model, options.secrets ?? []);
     return run;

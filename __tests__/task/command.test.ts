@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { findCommand } from '../../src/task/command.js';
+import { findCommand, isQuestion } from '../../src/task/command.js';
 
 describe('findCommand', () => {
   test.each([
@@ -40,4 +40,16 @@ describe('findCommand', () => {
   ])('finds none in %j', (body) => {
     expect(findCommand(body, '/agent')).toBeUndefined();
   });
+});
+
+test.each([
+  ['/agent is the last page counted?', true],
+  ['/agent explain the pager', true],
+  ['/agent\nWhere is the page size set?', true],
+  ['/agent fix', false],
+  ['/agent could you add a test?', false],
+  ['/agent round the count up', false],
+  ['/agent merge', false],
+])('whether %j is a question', (comment, expected) => {
+  expect(isQuestion(findCommand(comment, '/agent'), comment)).toBe(expected);
 });

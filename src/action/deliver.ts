@@ -25,6 +25,8 @@ function outcomeOf(
   const { stop, notes: summary } = change.proposal;
   const { pull, branch, commit } = published;
   const result = stop.reason === 'error' && published.result === 'answered' ? 'failed' : published.result;
+  // A task has no thread, and nobody reads the summary of a green job.
+  const isLost = published.wasRefused && issue === undefined;
   const context = { triggerPhrase, hasIssue: issue !== undefined, runUrl: action.runUrl };
   const message = [stop.detail, ...published.explanations, `Result: ${result}. ${pull?.url ?? branch ?? ''}`];
   const reportWith = (shown: ReportedPatch | undefined): string =>
@@ -35,7 +37,7 @@ function outcomeOf(
   const facts = journal.redactor.redactData<Pick<Outcome, 'outputs' | 'message'>>({
     outputs: {
       result,
-      stop_reason: stop.reason,
+      stop_reason: isLost ? 'error' : stop.reason,
       verification: verdictOf(change.proposal).verification,
       pull_request_number: pull && String(pull.number),
       pull_request_url: pull?.url,

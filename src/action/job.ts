@@ -7,6 +7,7 @@ import { openConnections, openRepo, type Connections, type Repo } from './connec
 import type { ActionContext } from './context.js';
 import { reserveAllowance, type Allowance } from './daily-cap.js';
 import { deliver } from './deliver.js';
+import { ensureDeliverable } from './deliverable.js';
 import { failure, finish } from './finish.js';
 import { LiveComment } from './live-comment.js';
 import type { Outcome, ProposalResult } from './outcome.js';
@@ -14,6 +15,9 @@ import { prepareTask, type Prepared } from './prepare.js';
 import { showProgress } from './progress.js';
 import { SavedState } from './saved-state.js';
 import { receiveProposal } from './second-job.js';
+
+/** Such a run must not use up an approval or a repair, nor be the work that `continue` takes up. */
+const NEVER_BEGAN = { approved: undefined, repair: undefined, instruction: '' };
 
 export async function runJob(action: ActionContext, folder: RunFolder): Promise<Outcome> {
   const connections = await openConnections(action, folder);
@@ -35,10 +39,16 @@ async function handleEvent(connections: Connections): Promise<Outcome> {
   async function getProposal(repo: Repo, prepared: Prepared): Promise<ProposalResult> {
     const { inputs, work, context } = prepared;
     if (inputs.mode === 'publish') return receiveProposal(connections, repo, prepared);
+    // A task that may have nothing to do is asked about later, once it has.
+    if (!work.task.unless) {
+      await ensureDeliverable(connections, repo, prepared).catch((error: unknown) => {
+        state.updateRecord(NEVER_BEGAN);
+        throw error;
+      });
+    }
     const reserved = await reserveAllowance(connections, repo, context.settings, state.current.record.run);
     if (reserved.kind === 'done') {
-      // A run that never began must not use up an approval or a repair, nor be the work that `continue` takes up.
-      state.updateRecord({ approved: undefined, repair: undefined, instruction: '' });
+      state.updateRecord(NEVER_BEGAN);
       return reserved;
     }
     allowance = reserved;

@@ -8,6 +8,7 @@ import { ALREADY_MERGED, nothingToDo } from '../report/requests.js';
 import type { RequestContext, Work } from '../task/assignment.js';
 import { UserError } from '../text/errors.js';
 import type { Connections, Repo } from './connections.js';
+import { ensureDeliverable } from './deliverable.js';
 import { done, type ProposalResult } from './outcome.js';
 import type { Prepared } from './prepare.js';
 import { untilStopped } from './stop-watch.js';
@@ -56,11 +57,13 @@ async function withReachableReview(remote: Remote, task: Task): Promise<Task> {
 }
 
 export async function propose(
-  { action, journal, folder, fetch }: Connections,
+  connections: Connections,
   repo: Repo,
-  { context, work, comments, inputs }: Prepared,
+  prepared: Prepared,
   dailyLeftUsd: number | undefined,
 ): Promise<ProposalResult> {
+  const { action, journal, folder, fetch } = connections;
+  const { context, work, comments, inputs } = prepared;
   const { env, distDir } = action;
   const { remote, worktree } = repo;
   const { settings, pinned } = context;
@@ -90,6 +93,7 @@ export async function propose(
     canFetch: true,
     setupEnv: inputs.setup_env,
     dailyLeftUsd,
+    afterUnless: unless ? () => ensureDeliverable(connections, repo, prepared) : undefined,
   };
   const mayOpenPull = task.kind === 'fix' && work.destination.kind === 'agent' && !work.destination.pull;
   const proposal = await untilStopped(context, comments, Number(env.GITHUB_RUN_ATTEMPT) > 1, (stopped) => {

@@ -1,4 +1,5 @@
 // `mode: publish`. The job that made the proposal ran the model's code, so nothing in it is taken on trust.
+import fs from 'node:fs';
 import path from 'node:path';
 import type { Store } from '../git/store.js';
 import { applyChange } from '../proposal/change.js';
@@ -7,6 +8,7 @@ import { BASE_WAS_REWRITTEN, FILE_WAS_MOVED } from '../report/routing.js';
 import { UserError } from '../text/errors.js';
 import type { Connections, Repo } from './connections.js';
 import { countProposal } from './daily-cap.js';
+import { ensureDeliverable } from './deliverable.js';
 import type { Proposed } from './outcome.js';
 import type { Prepared } from './prepare.js';
 import { baseTipOfTask } from './task-conflict.js';
@@ -24,17 +26,17 @@ async function rebaseTouchesOtherFiles(store: Store, { base, merge, files }: Pro
   return (await store.differences(tip, rebased)).some(({ path }) => !named.has(path));
 }
 
-export async function receiveProposal(
-  connections: Connections,
-  repo: Repo,
-  { inputs, work, context }: Prepared,
-): Promise<Proposed> {
+export async function receiveProposal(connections: Connections, repo: Repo, prepared: Prepared): Promise<Proposed> {
+  const { inputs, work, context } = prepared;
   const { action, folder, journal } = connections;
   const file = inputs.proposal_path;
   const { store, remote } = repo;
   const { task } = work;
   if (!file) throw new UserError("proposal_path is empty. With `mode: publish`, set it to the propose job's file.");
-  const { files, ...rest } = loadProposal(path.resolve(action.workspace, file));
+  const location = path.resolve(action.workspace, file);
+  // The first job may have stopped at an obstacle, and only this one can tell the thread.
+  if (!fs.existsSync(location)) await ensureDeliverable(connections, repo, prepared);
+  const { files, ...rest } = loadProposal(location);
   const proposal = { ...journal.redactor.redactData(rest), files };
   const refusal = (why: string): UserError =>
     new UserError(`The proposal was refused: ${why}. Run the propose job again.`);

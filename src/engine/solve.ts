@@ -53,7 +53,7 @@ async function work(
   const protocol = await connect(journal.redactor);
   const clientFor = async (known: ModelProfile): Promise<ModelClient> => {
     const profile = await withLimits(known, protocol, settings.context_tokens, budget.signal);
-    return new ModelClient(protocol, profile, settings.effort, budget, journal);
+    return new ModelClient(protocol, profile, settings.effort, budget, journal, known === first && Boolean(fallback));
   };
   const sandboxed = settings.sandbox !== 'none';
   journal.emit({ type: 'started', request: task.request, model: settings.model, commit: task.start, sandboxed });
@@ -65,6 +65,7 @@ async function work(
   ]);
   const failure = task.unless ? await failureOfUnless(task.unless, runtime, workspace) : undefined;
   if (task.unless && !failure) return 'nothing to do';
+  await job.afterUnless?.();
   if (kind.runsChecks) await startTrial(worktree, workspace, task);
   const sections = [...input.promptContext.sections, ...(kind.sections ?? []), ...(failure ? [failure] : [])];
   const told = { ...input, promptContext: { ...input.promptContext, sections } };

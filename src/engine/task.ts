@@ -58,6 +58,8 @@ export interface Branch {
 export interface Job {
   /** What this run may spend of `max_daily_cost_usd`. */
   dailyLeftUsd?: number;
+  /** Called once there is known to be work, before the first request. What it throws ends the run. */
+  afterUnless?: () => Promise<void>;
   task: Task;
   settings: Settings;
   /** The commit of the default branch that settings, CI files, plugins and local MCP servers come from. */

@@ -13,7 +13,7 @@ function isTransient({ output }: GitError): boolean {
   return CHECK_TIMED_OUT.test(output) || (TRANSIENT.test(output) && !REFUSED.test(output));
 }
 
-/** The repository on the server, as the store sees it. Names reach git as arguments or full refs, never as patterns. */
+/** The repository on the server, as the store sees it. Names reach git as arguments or full refs. */
 export class Remote {
   constructor(private readonly store: Store) {}
 
@@ -24,6 +24,19 @@ export class Remote {
   async resolve(ref: string): Promise<string | undefined> {
     const lines = (await this.#run(['ls-remote', 'origin', ref])).split('\n');
     return lines.map((line) => line.split('\t')).find(([, name]) => name === ref)?.[0];
+  }
+
+  /** A ref is a path, so no branch can be both a name and a folder of names. */
+  async branchInTheWayOf(branch: string): Promise<string | undefined> {
+    const [top = ''] = branch.split('/');
+    const listed = await this.#run(['ls-remote', '--heads', 'origin', `refs/heads/${top}`, `refs/heads/${top}/*`]);
+    const names = listed.split('\n').map((line) => line.replace(/^\w+\trefs\/heads\//, ''));
+    return names.find((name) => branch.startsWith(`${name}/`) || name.startsWith(`${branch}/`));
+  }
+
+  /** Begins a push of nothing, which fails if the server would take none from this token. */
+  async askToPush(): Promise<void> {
+    await this.#run(['push', '--dry-run', '--no-verify', 'origin', 'refs/patchbay/none/*:refs/patchbay/none/*']);
   }
 
   async ensureCommit(sha: string): Promise<void> {

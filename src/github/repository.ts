@@ -5,6 +5,10 @@ export async function defaultBranchOf(github: GitHub): Promise<string> {
   return (await github.api.repos.get(github.repo)).data.default_branch;
 }
 
+export async function isArchived(github: GitHub): Promise<boolean> {
+  return (await github.api.repos.get(github.repo)).data.archived;
+}
+
 export async function branchTip(github: GitHub, branch: string): Promise<string | undefined> {
   const found = await unlessMissing(github.api.repos.getBranch({ ...github.repo, branch }));
   // Gitea calls the commit's hash `id`.

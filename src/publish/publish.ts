@@ -22,6 +22,7 @@ import { openPull, retitlePull, wasOpenedFor, wasToldThatCiWaits } from './pull-
 import { refreshPull, type WantedState } from './pull-status.js';
 import { answerThreads } from './replies.js';
 import {
+  branchRules,
   changeFacts,
   chooseRoute,
   isEmpty,
@@ -61,10 +62,7 @@ export async function publish(
   const sign = commitByApi(github, store, remote);
   const writeCommit = settings.sign_commits ? sign : pushOrSign(commitByPush(store, remote), sign);
   const writer = new BranchWriter(store, remote, writeCommit, change, protectedPaths(settings), settings);
-  const rules = {
-    prefix: settings.branch_prefix,
-    baseBranches: [defaultBranch, settings.base_branch ?? defaultBranch],
-  };
+  const rules = branchRules({ settings, defaultBranch });
   const explanations: string[] = [];
   const context = { github, store, remote, writer, rules, change, settings, runUrl, explanations };
 
@@ -82,7 +80,7 @@ async function publishChange(context: PublishContext, destination: Destination):
   try {
     return await followRoute(context, await findRoute(context, destination));
   } catch (error) {
-    return asPatch(context, pushFailed(error as Error));
+    return { ...asPatch(context, pushFailed(error as Error)), wasRefused: true };
   }
 }
 
@@ -173,7 +171,7 @@ async function toAgentBranch(context: PublishContext, route: AgentBranchRoute): 
     pull = open ?? (await openPull(github, newPull, facts, settings, explanations));
   } catch (error) {
     explanations.push(pullNotOpened(github.webUrl, route.base, branch, error));
-    return { result: written.isOurs ? 'pushed' : 'answered', ...pushed };
+    return { result: written.isOurs ? 'pushed' : 'answered', ...pushed, wasRefused: true };
   }
   const isOpener = wasOpenedFor(pull, facts.proposal);
   // A person may have opened it meanwhile, and their description is never edited.

@@ -4,6 +4,7 @@ import { keepsSeparator } from '../proposal/conflict-markers.js';
 import type { Inspected } from '../proposal/inspect.js';
 import * as text from '../report/routing.js';
 import { isReady } from '../report/verdict-text.js';
+import type { Settings } from '../settings/schema.js';
 import type { Destination } from '../task/assignment.js';
 
 /** What the route depends on, of a change. */
@@ -55,6 +56,15 @@ export type Route =
   | { kind: 'pull-status'; pull: Pull; isDraft: boolean }
   | PullBranchRoute
   | AgentBranchRoute;
+
+export function branchRules({ settings, defaultBranch }: { settings: Settings; defaultBranch: string }): BranchRules {
+  return { prefix: settings.branch_prefix, baseBranches: [defaultBranch, settings.base_branch ?? defaultBranch] };
+}
+
+/** For work that must not go onto the pull request's own branch. */
+export function sideBranchName({ prefix }: BranchRules, pull: number): string {
+  return `${prefix}pr-${pull}`;
+}
 
 export function changeFacts({ files, proposal, unresolved }: Inspected): ChangeFacts {
   const isMerge = Boolean(proposal.merge);
@@ -113,7 +123,7 @@ export function chooseRoute(
 
   const sideBranch = (reason: text.SideBranchReason): AgentBranchRoute => ({
     kind: 'agent-branch',
-    name: `${rules.prefix}pr-${pull.number}`,
+    name: sideBranchName(rules, pull.number),
     base: branch,
     purpose: text.sideBranchPurpose(pull.number, reason),
     isDraft: true,

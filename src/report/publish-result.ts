@@ -5,6 +5,8 @@ export interface PublishResult {
   commit?: string;
   pull?: { number: number; url: string; draft: boolean };
   wasRebased?: boolean;
+  /** GitHub did not take the push, or the pull request. */
+  wasRefused?: boolean;
   /** The comment must say that CI waits, as nothing on the pull request does. */
   ciWaits?: boolean;
   /** Markdown that says why the work went where it did, and what to do about it. */

@@ -66,3 +66,13 @@ export function findCommand(
   }
   return undefined;
 }
+
+const ORDER =
+  /^(?:(?:can|could|would|will) you )?(?:please )?(?:fix|resolve|add|change|update|remove|rename|implement|make)\b/i;
+const QUESTION = /[?？؟](?:\s|$)|\b(?:explain|describe|tell me|summari[sz]e)\b|^(?:what|why|how|where|which|who)\b/i;
+
+/** Only a guess. It decides no more than whether a run that could push nothing is worth starting. */
+export function isQuestion(command: Command | undefined, comment: string): boolean {
+  const words = command?.argument || comment;
+  return command?.verb === 'fix' && QUESTION.test(words) && !ORDER.test(words);
+}

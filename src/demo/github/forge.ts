@@ -47,6 +47,9 @@ export interface Policy {
   drafts: boolean;
   /** What a ruleset says to every push, if it refuses them. */
   pushRefusal?: string;
+  /** The rules that are listed for every branch. */
+  rules?: object[];
+  isArchived?: boolean;
 }
 
 export function isPull(issue: Issue): issue is Pull {

@@ -76,6 +76,7 @@ export function repositoryRoutes(forge: Forge): Routes {
       const name = call.param('name');
       return json(200, { name, commit: { sha: found(forge.repository.sha(`refs/heads/${name}`)) } });
     },
+    'GET ~/rules/branches/{+name}': () => json(200, forge.policy.rules ?? []),
     'GET ~/contents/{+path}': (call) => contents(forge, call),
     'GET ~/compare/{+range}': (call) => compare(forge, call),
     'GET ~/collaborators/{login}/permission': (call) => {

@@ -17,6 +17,7 @@ export function repositoryResource(forge: Forge, owner: string = forge.owner): R
     full_name: fullName,
     owner: userResource(owner),
     private: true,
+    archived: forge.policy.isArchived ?? false,
     fork,
     default_branch: forge.repository.defaultBranch,
     html_url: `${forge.serverUrl}/${fullName}`,
