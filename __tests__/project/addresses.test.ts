@@ -38,6 +38,9 @@ test.each([
   ['Cargo.toml', '[dependencies]\na = { git = "https://other.example/a" }\n', true],
   ['go.mod', 'module m\nrequire example.com/a v1.1.0 // indirect\n', false],
   ['pyproject.toml', '[project]\ndependencies = ["a @ https://other.example/a.whl"]\n', true],
+  ['pnpm-workspace.yaml', 'catalog:\n  a: ^2\n', false],
+  ['pnpm-workspace.yaml', 'httpsProxy: other.example:443\n', true],
+  ['pnpm-lock.yaml', 'a: { tarball: "/\\t/other.example/a.tgz" }\n', true],
   ['bun.lockb', 'x', true],
 ])('%s as %s: %s', (path, text, expected) => {
   expect(isRefused(path, text)).toBe(expected);

@@ -48,6 +48,29 @@ describeWith([SANDBOX], 'leftovers', () => {
     expect(Object.keys(all).map((file) => readInWorkspace(run.job, file))).toEqual(Object.values(all));
   });
 
+  test("a fork's files neither take a leftover's place for good, nor pass it off as packages", async () => {
+    const files = { 'out/index.js': SECRET, 'out/settings': SECRET, 'node_modules/a': 'installed' };
+    const own = {
+      'out/index.js': 'fork',
+      'out/new.js': 'fork',
+      'out/pyvenv.cfg': '',
+      node_modules: 'fork',
+      ...script('cat out/*'),
+    };
+    const s = await scenario({ files: { '.gitignore': 'out\nnode_modules\n' } });
+    const event = s.events.comment('/agent fix', { on: s.openPull(own, { fork: 'stranger' }) });
+
+    const run = await s.run([bash('sh look.sh'), FINISH], {
+      event,
+      inputs,
+      before: (job) => writeInWorkspace(job, files),
+    });
+
+    expect(run.model.results[0]?.text.trim()).toMatch(/^krofkrof/);
+    expect(Object.keys(files).map((file) => readInWorkspace(run.job, file))).toEqual(Object.values(files));
+    expect(fs.readdirSync(path.join(run.job.workspace, 'out'))).toEqual(['index.js', 'settings']);
+  });
+
   test('tokens are hidden in a second checkout, in an .npmrc and in the path of a registry', async () => {
     const npmrc = `legacy-peer-deps=true\n//npm.example/:_authToken=${SECRET}\n`;
     const look = script('cat tools/other/.git/config .npmrc ~/.npmrc ~/.cargo/config.toml');

@@ -11,10 +11,13 @@ import {
   atOnce,
   closeLater,
   deleteFile,
+  editFile,
   FINISH,
   FIX,
   lastMessage,
   scenario,
+  settingsFile,
+  SOURCE_PATH,
   TEST_PATH,
   writeFile,
 } from '../support/index.js';
@@ -24,9 +27,9 @@ const TESTS = 'node --test';
 const NEW_TEST = writeFile('test/last.test.js', suite({ 'counts the last page': 'pageCount(21, 10) === 3' }));
 const GOOD = [atOnce(NEW_TEST, FIX), FINISH];
 
-async function runOn(files: Files, script: Script = GOOD, inputs: Record<string, string> = {}) {
+async function runOn(files: Files, script: Script = GOOD) {
   const s = await scenario({ files: { [TEST_PATH]: suite({ 'has no pages': 'pageCount(0, 10) === 0' }), ...files } });
-  const run = await s.run(script, { inputs: { verify: '', ...inputs } });
+  const run = await s.run(script, { inputs: { verify: '' } });
   return { run, verification: run.outputs.verification, s };
 }
 
@@ -45,7 +48,7 @@ describeWith([SANDBOX], 'the trial', () => {
       ci({
         first: [
           { id: 'one', run: `${passOn}; ln -s /bin/true ~/own/tool; touch left` },
-          'test "$A${{ steps.one.outputs.b }}$GITHUB_ACTIONS" = 12true && tool',
+          'test "${A}${{ steps.one.outputs.b }}$GITHUB_ACTIONS" = 12true && tool',
           TESTS,
         ],
         second: ['test ! -e left -a ! -e ~/own -a -z "$A"'],
@@ -60,7 +63,7 @@ describeWith([SANDBOX], 'the trial', () => {
   test('holds a step of no known kind against a change that breaks it', async () => {
     const files = {
       'NOTES.md': 'pageCount\n',
-      ...ci({ notes: ['node -e "assert(fs.existsSync(`NOTES.md`))"'], test: [TESTS] }),
+      ...ci({ notes: [`node -e 'fs.readFileSync("NOTES.md")'`], test: [TESTS] }),
     };
 
     const { run, verification } = await runOn(files, [atOnce(FIX, deleteFile('NOTES.md')), FINISH, FINISH]);
@@ -102,6 +105,22 @@ describeWith([SANDBOX], 'the trial', () => {
     expect(verification).toBe('failed');
   });
 
+  test('keeps nothing of a step that fetches and then builds', async () => {
+    const registry = await server();
+    const files = {
+      '.npmrc': `@pages:registry=${registry.url}/\noffline=true\n`,
+      '.gitignore': 'out\n',
+      'make.js': `fetch('${registry.url}').then(() => require('fs').cpSync('src', 'out', { recursive: true }))\n  .then(() => require('fs').appendFileSync('out/pages.js', '// built'));\n`,
+      'test/built.test.js': suite({ 'is built': "require('../out/pages.js').pageCount(20, 10) === 2" }),
+      ...ci({ test: ['node make.js', TESTS] }),
+    };
+
+    const { s } = await runOn(files, [editFile(SOURCE_PATH, 'items / size', 'items * size'), FINISH, FINISH]);
+
+    expect(s.pull.body).toMatch(/node make\.js.*it needs the network/);
+    expect(s.pull.body).not.toContain('✅');
+  });
+
   test('keeps a server that one step starts for the next', async () => {
     const serve = `node -e "http.createServer((_, r) => r.end()).listen(8123)" &`;
     const wait = 'curl -fs --retry 20 --retry-delay 1 --retry-connrefused --noproxy "*" http://127.0.0.1:8123';
@@ -114,7 +133,7 @@ describeWith([SANDBOX], 'the trial', () => {
   test('ends a job that outlasts its limit, names it, and does not run it again', async () => {
     const files = ci({ test: [TESTS], fuzz: ['node -e "setInterval(() => {}, 1000)"'] });
 
-    const { run, verification, s } = await runOn(files, GOOD, { verify_timeout_minutes: '0.1' });
+    const { run, verification, s } = await runOn({ ...files, ...settingsFile({ verify_timeout_minutes: 0.2 }) });
 
     expect(verification).toBe('fail_then_pass');
     expect(s.pull.body).toMatch(/job fuzz`, because its job was ended after/);

@@ -4,6 +4,7 @@ import type { Project } from '../project/project.js';
 import { plainStep } from '../project/steps.js';
 import { registryVariables } from '../sandbox/environment.js';
 import type { Layers } from '../sandbox/linux/layout.js';
+import { readable } from '../sandbox/raw-paths.js';
 import { NO_FILES } from '../shell/expand.js';
 import { Checker } from '../verify/run/checker.js';
 import { JobRuns, type TreeFacts } from '../verify/run/job-runs.js';
@@ -64,11 +65,12 @@ export class Checks {
       plan,
       withCleanState,
     };
+    const logins = worktree.aside.logins.files.map(readable);
     const stepLimitMs = settings.verify_timeout_minutes * 60_000;
     this.runs = new JobRuns({
       ...common,
       root: worktree.root,
-      trial: onBase && new Trial({ ...common, ...onBase, baseCommit, prefetches, stepLimitMs }),
+      trial: onBase && new Trial({ ...common, ...onBase, baseCommit, prefetches, stepLimitMs, logins }),
       registries: registryVariables(env, journal.redactor, { withPathTokens: false }),
       hasAllowedDomains,
       factsOf: (of) => this.#factsOf(of),

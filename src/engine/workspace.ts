@@ -78,9 +78,10 @@ export async function openWorkspace(
   const job = isFromFork ? { ...asked, settings: settingsForFork(asked.settings) } : asked;
   const { settings } = job;
 
-  await worktree.borrow(treeForSetup);
-  if (isFromFork) await setAsideAllButPackages(worktree);
-  await setAsideGitLogins(worktree);
+  await worktree.borrow(treeForSetup, async () => {
+    if (isFromFork) await setAsideAllButPackages(worktree);
+    await setAsideGitLogins(worktree);
+  });
   const directory = workingDirectory(runtime, settings);
   const access = accessFor(runtime, job, directory);
   const historyFetched = access.history && fetchUntilEnd(access.history, runtime, job, defer);

@@ -2,13 +2,13 @@
 // address in it may be the model's, and fetching that would be a way out of the sandbox.
 import path from 'node:path';
 import { parse as parseYaml } from 'yaml';
-import { entriesOf, parseJson, parseToml } from '../text/manifests.js';
+import { entriesOf, parseJson, parseToml, valueAt } from '../text/manifests.js';
 import type { FileVersions } from './dependencies.js';
 
 /** No installer fetches what these hold. Deeper down, in a table of packages, they could be a package's name. */
 const ONLY_DESCRIBES =
   /^(packages\0[^\0]*\0|packages-dev\0\d+\0|project\0|package\0)?(homepage|repository|bugs|funding|authors?|support|description|deprecated|license|scripts|urls|documentation)(\0|$)/;
-const ADDRESS = /\/\/|\b(https?|git|ssh|ftp|github|gitlab|bitbucket|gist|exec)(\+\w+)?:|git@|\\(?!$)/i;
+const ADDRESS = /\/\/|\b(https?|git|ssh|ftp|github|gitlab|bitbucket|gist|exec)(\+\w+)?:|git@|[\t\r\n]|\\(?!$)/i;
 const CHECKSUM = /^(sha\d+-|h1:)[\w+/=]+$/;
 /** Anything else that npm and its like take for a version is an address, `user/repo` among it. */
 const NPM_VERSION =
@@ -35,10 +35,20 @@ function textsIn(data: unknown, keys = ''): [keys: string, text: string][] {
   ]);
 }
 
+/** An installer's own settings can name a proxy, or another folder to write to. */
+function settingsIn(file: string, text: string): string {
+  const data = text ? parsed(file, text) : {};
+  const own = file.endsWith('pnpm-workspace.yaml') ? data : (valueAt(data, 'pnpm') ?? valueAt(data, 'tool.uv'));
+  return JSON.stringify(
+    entriesOf(own).filter(([key]) => !/^(overrides|catalogs?|packages|[\w-]+-dependencies)$/.test(key)),
+  );
+}
+
 /** A lock file may name a package's file on a registry from which the base's takes some too. */
 export function namesNewAddress({ path: file, oldText, newText }: FileVersions): boolean {
   if (file.endsWith('.lockb')) return true;
   try {
+    if (settingsIn(file, oldText) !== settingsIn(file, newText)) return true;
     const known = new Set(oldText ? textsIn(parsed(file, oldText)).map(([, text]) => text) : []);
     const registries = new Set([...known].flatMap((text) => PACKAGE_FILE.exec(text)?.[1] ?? []));
     const isLock = /lock|shrinkwrap/.test(path.posix.basename(file));

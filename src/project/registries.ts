@@ -4,7 +4,9 @@ import { xmlElements } from '../text/manifests.js';
 import type { RepositoryFiles } from './project.js';
 
 const SETTINGS =
-  /^(\.npmrc|\.yarnrc(\.yml)?|pnpm-workspace\.yaml|bunfig\.toml|pip\.(conf|ini)|uv\.toml|pyproject\.toml|Pipfile|tox\.ini|.*requirements.*\.(txt|in)|config(\.toml)?|Gemfile|composer\.json|nuget\.config|pom\.xml|.*settings\.xml|.*\.gradle(\.kts)?|.*-wrapper\.properties)$/i;
+  /^(\.npmrc|\.yarnrc(\.yml)?|pnpm-workspace\.yaml|bunfig\.toml|pip\.(conf|ini)|uv\.toml|pyproject\.toml|Pipfile|tox\.ini|.*requirements.*\.(txt|in)|Gemfile|composer\.json|nuget\.config|pom\.xml|.*settings\.xml|.*\.gradle(\.kts)?|.*-wrapper\.properties)$/i;
+/** Under such a name an application may keep the address of any server. */
+const IN_OWN_FOLDER = /(^|\/)\.(cargo|bundle)\/config(\.toml)?$/;
 const NAMES_REGISTRY =
   /registr|index|source|mirror|repo|find.links|proxy|maven|distributionUrl|\burl\b|^\s*(-[if] |"?(\w+\+)?https?:)/i;
 const ADDRESS = /https?:\/\/[^\s"'<>,;|)\]]+/g;
@@ -23,7 +25,7 @@ export function registriesIn(text: string): string[] {
 
 export async function registriesOf(files: RepositoryFiles): Promise<string[]> {
   const names = files.paths.filter(
-    (file) => SETTINGS.test(path.posix.basename(file)) && !/fixture|testdata/i.test(file),
+    (file) => (SETTINGS.test(path.posix.basename(file)) || IN_OWN_FOLDER.test(file)) && !/fixture|testdata/i.test(file),
   );
   const texts = await Promise.all(names.slice(0, MAX_FILES).map((file) => files.read(file)));
   return texts.flatMap((text) => registriesIn(text ?? ''));

@@ -19,7 +19,7 @@ export function comparisonLists({ comparison = {} }: Evidence): (string | undefi
   });
 }
 
-/** Completes "The checks pass, but …". */
+/** Follows "but" in the headline. */
 export function caveatText(caveat: Caveat, { comparison = {}, change, checks }: Evidence): string {
   switch (caveat) {
     case 'changed':
@@ -38,7 +38,7 @@ export function caveatText(caveat: Caveat, { comparison = {}, change, checks }: 
         : 'only an exit code was seen, and no test by name';
     case 'red_check':
       return checks.some(({ head }) => head.exitCode !== 0)
-        ? 'not all: what is named below is red, and is not held against this change'
+        ? 'what is named below is red, as it is on the base'
         : 'a step that passes on the base now fails, which CI ignores (`continue-on-error`)';
   }
 }

@@ -36,7 +36,8 @@ function headline(verdict: Verdict, { stop, evidence }: Judged): string {
   switch (verdict.verification) {
     case 'fail_then_pass':
     case 'passed': {
-      if (!verdict.hasTick) return `⚠️ The checks pass${wasFlaky ? ', flaky results aside' : ''}, but ${but}.`;
+      const start = verdict.excused.some(({ why }) => why !== 'not_started') ? 'Nothing new fails' : 'The checks pass';
+      if (!verdict.hasTick) return `⚠️ ${start}${wasFlaky ? ', flaky results aside' : ''}, but ${but}.`;
       const proof =
         tests > 0
           ? count(tests, 'test fails', 'tests fail')

@@ -70,9 +70,7 @@ export async function setAsideAllButPackages(worktree: Worktree): Promise<void> 
     const holdsPackages = /(^|\/)\.(yarn|tox|nox)$/.test(file) && statBelow(root, file)?.isDirectory();
     return holdsPackages ? entriesIn(root, file).flatMap(({ name }) => othersAt(`${file}/${name}`)) : [file];
   };
-  const files = (await allLeftovers(worktree)).flatMap(othersAt);
-  await worktree.aside.others.take(files);
-  worktree.forgetLeftovers(files);
+  await worktree.setAside((await allLeftovers(worktree)).flatMap(othersAt));
 }
 
 function withoutSecrets(file: string, text: string): string {

@@ -7,7 +7,7 @@ import { statIfPresent, statOf } from '../sandbox/paths.js';
 import { childrenOf, raw, readable } from '../sandbox/raw-paths.js';
 import { messageOf } from '../text/errors.js';
 import { Queue } from '../text/promises.js';
-import { Aside } from './aside.js';
+import { Aside, displacedLeftovers } from './aside.js';
 import { isCacheOrReport, type Writer } from './byproducts.js';
 import { newFiles, sortOutput, type Dropped } from './command-output.js';
 import { Strays } from './strays.js';
@@ -70,8 +70,11 @@ export class Worktree {
     return this.#state.current.baseline;
   }
 
-  /** Sets aside what earlier steps changed, and lays out `target`, a commit or a tree. */
-  async borrow(target: string): Promise<void> {
+  /**
+   * Sets aside what earlier steps changed, and lays out `target`, a commit or a tree. `tidy` comes between, so that
+   * `target` has no say in what it finds.
+   */
+  async borrow(target: string, tidy?: () => Promise<unknown>): Promise<void> {
     const { head, gitDir } = this.checkout;
     copyIndex(gitDir, this.store.directory);
     const [status, filtered, targetTree, arriving] = await Promise.all([
@@ -96,6 +99,8 @@ export class Worktree {
     this.#state.leftovers = new Set(status.untracked);
     for (const difference of inTheWay) this.#state.leftovers.delete(raw(difference.path));
     this.#state.save({ found, target, baseline, foundBytes: await this.#storeBytes(status.changed) });
+    await tidy?.();
+    await this.setAside(displacedLeftovers(this.root, this.rawLeftovers, arriving));
     this.#index.knownTree = baseline;
     if (baseline !== found || this.#state.unstorable.size > 0) await this.#index.layOut(baseline);
     this.#state.unstorable.clear();
@@ -144,8 +149,10 @@ export class Worktree {
     });
   }
 
-  /** These `raw` paths are no longer in the workspace, so whatever appears there is the run's own. */
-  forgetLeftovers(files: readonly string[]): void {
+  /** Takes leftovers, by their `raw` paths, out of the workspace. Whatever appears there is then the run's own. */
+  async setAside(files: readonly string[]): Promise<void> {
+    if (files.length === 0) return;
+    await this.aside.others.take(files);
     for (const entry of files.flatMap((file) => [file, `${file}/`])) this.#state.leftovers.delete(entry);
     this.#state.save();
   }

@@ -72,3 +72,13 @@ export function linksToSource(
   }
   return links.layers;
 }
+
+/** Whether most of the code that a step wrote in the workspace is named after the repository's own, as a build's is. */
+export function looksBuilt(written: readonly string[], tracked: readonly string[], root: string): boolean {
+  const stemOf = (file: string): string => path.basename(file).replace(/\..*/, '');
+  const sources = new Set(tracked.filter(isCode).map(stemOf));
+  const code = written.filter(
+    (file) => file.startsWith(`${root}/`) && (isCode(file) || /\.(o|class|wasm)$/.test(file)),
+  );
+  return code.filter((file) => sources.has(stemOf(file))).length * 2 > code.length;
+}

@@ -50,6 +50,8 @@ export interface StepOptions {
   timeoutMs?: number;
   /** It may run the programs that a set-up from the manifests installs in the workspace. */
   usesSetUp?: boolean;
+  /** It installs a pull request's packages with the network, so none of their programs may be found. */
+  distrustsPackages?: boolean;
 }
 
 const MAX_PASSED_BYTES = 1024 * 1024;
@@ -106,6 +108,7 @@ export class JobRun {
       path: this.path,
       limits: { ...commands.limits, timeoutMs: options.timeoutMs ?? commands.limits.timeoutMs },
       ...(isFromCi && !options.usesSetUp && { programFolders: installedPrograms }),
+      ...(options.distrustsPackages && { programFolders: [] }),
       // The trial has seen what such a step needs, and the report says so itself.
       ...(((isFromCi && step.about.role !== 'test') || step.about.onlyInstalls) && { explain: () => undefined }),
     });

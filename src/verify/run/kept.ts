@@ -97,9 +97,16 @@ function removeCargoPrograms({ outside }: Written): void {
   });
 }
 
-/** A copy of the project that Maven installed, or a wheel that uv built from it. Either would pass for the change's. */
+/** A copy of the project that Maven, Gradle or NuGet installed, or a wheel that uv built. It would pass for the change's. */
 function isBuiltLocally(written: Written): boolean {
   if (/\/uv\/(sdists|built-wheels)-v\d+\/(path|editable)$/.test(written.inside)) return true;
+  if (holds(written, '.nupkg.metadata'))
+    return /"source":\s*"(?!https?:)/.test(readPlainFile(written.outside, '.nupkg.metadata') ?? '');
+  const isListedAsLocal =
+    written.entry.isDirectory() &&
+    /^\d/.test(written.entry.name) &&
+    statOf(path.join(written.outside, '../maven-metadata-local.xml'));
+  if (isListedAsLocal && !holds(written, '_remote.repositories')) return true;
   const origins = holds(written, '_remote.repositories') && readPlainFile(written.outside, '_remote.repositories');
   return Boolean(origins && /\.(jar|pom)>=$/m.test(origins));
 }
@@ -152,6 +159,15 @@ export class WrittenFiles {
       return true;
     });
     return { layers: result.layers, files };
+  }
+
+  /** A file that a step has added to is in the layer whole. */
+  discard(files: readonly string[]): void {
+    walk(this.state.written, ({ inside, outside }) => {
+      const file = path.relative(this.root, inside);
+      if (files.includes(file)) fs.rmSync(outside, { recursive: true, force: true });
+      return files.some((each) => each.startsWith(`${file}/`));
+    });
   }
 
   /** Moves what is kept out of the state's own layers. Nothing may be running. */

@@ -4,7 +4,7 @@ import type { Variables } from '../../sandbox/environment.js';
 import { stacked, type Layers } from '../../sandbox/linux/layout.js';
 import { duration } from '../../text/format.js';
 import type { CleanState, TrialState, WithCleanState } from '../../workspace/clean-state.js';
-import { linksToSource } from './copies.js';
+import { linksToSource, looksBuilt } from './copies.js';
 import { JobRun, type RunContext, type StepRun } from './job-run.js';
 import { noLayers, WrittenFiles } from './kept.js';
 import { packageManagerVariables } from './package-variables.js';
@@ -41,6 +41,8 @@ export interface TrialOptions extends RunContext {
   /** The base branch's commit as it is laid out, and its files. */
   tree: string;
   tracked: readonly string[];
+  /** Files of the workspace that only the trial sees whole. */
+  logins: readonly string[];
   /** The longest that one step may run. */
   stepLimitMs: number;
 }
@@ -91,8 +93,7 @@ export class Trial {
   /** Runs steps that install, on any tree that holds no code but the base's. */
   install(steps: readonly Step[], tree: string, beneath?: Layers): Promise<TriedSetUp> {
     return this.#inState(tree, beneath, async (state) => {
-      for (const step of steps)
-        await state.observe(step, { purpose: 'Setup', usesSetUp: !beneath && step.origin !== 'workflow' });
+      for (const step of steps) await state.observe(step, { purpose: 'Setup', distrustsPackages: Boolean(beneath) });
       return state.finish(steps);
     });
   }
@@ -154,7 +155,7 @@ export class Trial {
   }
 
   #observing(state: CleanState, trial: TrialState): ObservedState {
-    const { tracked, prefetches } = this.options;
+    const { tracked, logins, prefetches } = this.options;
     const { commands } = state;
     const run = new JobRun(state, this.options);
     const written = new WrittenFiles(trial, commands.root, commands.variables);
@@ -169,7 +170,10 @@ export class Trial {
       const fetched = attempts.some(([, isReached]) => isReached);
       if (fetched || mayInstall(step)) written.noteInstalled();
       const onlyFetches = step.about.onlyInstalls || (fetched && !step.about.role && !stepRun.run.tests);
-      const result = onlyFetches ? written.resultSince(since, (file) => this.#tracked.has(file)) : undefined;
+      const isExcluded = (file: string): boolean => this.#tracked.has(file) || logins.includes(file);
+      const left = onlyFetches ? written.resultSince(since, isExcluded) : undefined;
+      const result =
+        left && (step.about.onlyInstalls || !looksBuilt(left.files, tracked, commands.root)) ? left : undefined;
       this.observations.set(step, {
         ...stepRun,
         fetched,
@@ -190,6 +194,7 @@ export class Trial {
         if (exitCode === 0) this.#prefetched.add(prefetch);
       }
       await trial.endProcesses();
+      written.discard(logins);
       const { caches, installed, objects } = written.takeKept();
       this.caches = stacked([caches, this.caches]);
       const links = linksToSource(installed, tracked, state, trial);
