@@ -6,25 +6,28 @@ import { hasPassed, passedIn } from './runs.js';
 import { hasTitle, isFixedTitle } from './same-test.js';
 
 type Named = TestList['tests'][number];
+type Fate = 'vanished' | 'removed' | undefined;
 
-const MOST_NAMES = 30;
+const MAX_NAMES = 30;
 
 export const testsOf = (run: CheckRun | undefined): TestResult[] => run?.tests ?? [];
+
+const hasRun = ({ status }: TestResult): boolean => status !== 'skipped';
 
 const isDeclaredAs = (test: TestResult, { file, title }: Declared): boolean =>
   (test.file ?? file) === file && hasTitle(test.name, title);
 
 /** They passed on the base, and with the change they neither passed nor failed. */
 export function lostTests({ base, head, retry }: Pick<CheckEvidence, 'base' | 'head' | 'retry'>): TestResult[] {
-  const ran = [...testsOf(head), ...testsOf(retry)].filter(({ status }) => status !== 'skipped');
+  const ran = [...testsOf(head), ...testsOf(retry)].filter(hasRun);
   const ids = new Set(ran.map(({ id }) => id));
   return testsOf(base).filter(({ id, status }) => status === 'passed' && !ids.has(id));
 }
 
-/** They ran with the change, and the base has no result for them. */
+/** They were reported with the change, and the base has no result for them. */
 function freshTests({ base, head }: CheckEvidence): TestResult[] {
   const known = new Set(testsOf(base).map(({ id }) => id));
-  return testsOf(head).filter(({ id, status }) => status !== 'skipped' && !known.has(id));
+  return testsOf(head).filter(({ id }) => !known.has(id));
 }
 
 /** Whether the change has rewritten what the test expects, or may have. */
@@ -33,59 +36,65 @@ export function isRewritten({ file }: Named, { rewritten, rewrittenSupport }: Te
 }
 
 /** Nothing if it is there under another name: its file has gained as many tests as it lost, and none is gone from it. */
-function fatesOf(check: CheckEvidence, change: ChangeFacts, edits: TestEdits): [TestResult, keyof Comparison][] {
-  const [lost, fresh] = [lostTests(check), freshTests(check).filter(({ isWholeFile }) => !isWholeFile)];
+function fatesOf(check: CheckEvidence, change: ChangeFacts, edits: TestEdits): [TestResult, Fate][] {
+  const [lost, fresh] = [lostTests(check), freshTests(check).filter((test) => hasRun(test) && !test.isWholeFile)];
   const heads = testsOf(check.head);
   const reported = new Set(heads.map(({ id }) => id));
-  const cutShort = new Set(heads.flatMap(({ file, endedEarly }) => (endedEarly ? [file] : [])));
+  const cutShort = new Set(heads.filter(({ endedEarly }) => endedEarly).map(({ file }) => file));
   const files = new Set(heads.map(({ file }) => file));
   // The tests of a file that is gone may be in any other.
   const isReplaced = ({ file }: TestResult): boolean => {
     const isThere = (test: TestResult): boolean => !files.has(file) || test.file === file;
-    return fresh.filter(isThere).length >= lost.filter(isThere).length;
+    const gained = fresh.filter(isThere);
+    // A test that the change wrote is not an old one under a new name.
+    const written = edits.added.filter((declared) => gained.some((test) => isDeclaredAs(test, declared)));
+    return gained.length - written.length >= lost.filter(isThere).length;
   };
   const silent = edits.intact.filter((declared) => !heads.some((test) => isDeclaredAs(test, declared)));
 
-  const fateOf = (test: TestResult): keyof Comparison | undefined => {
+  const fateOf = (test: TestResult): Fate => {
     const is = (declared: Declared): boolean => isDeclaredAs(test, declared);
     if (edits.removed.some(is)) return 'removed';
     if (edits.focuses || cutShort.has(test.file)) return 'vanished';
-    if (change.commandFiles.length > 0 || edits.changesSettings) return 'removed';
     // An example in a comment of the source.
     const isInSource = (file: string): boolean =>
       !change.testFiles.includes(file) && (file === test.file || test.name.includes(file));
     if (edits.files.some(isInSource)) return 'removed';
+    // Its old version is run with the new commands and settings, and that shows whether they leave it out.
+    if (isRewritten(test, edits) && !reported.has(test.id) && isReplaced(test)) return undefined;
+    if (change.commandFiles.length > 0 || edits.changesSettings) return 'removed';
     if (!isRewritten(test, edits)) return 'vanished';
-    if (reported.has(test.id)) return 'removed';
-    if (isReplaced(test)) return undefined;
     const isThere = silent.some(is) && edits.rewrittenSupport.length === 0;
     return isThere ? 'vanished' : 'removed';
   };
-  return lost.flatMap((test) => {
-    const fate = fateOf(test);
-    return fate ? [[test, fate]] : [];
-  });
+  return lost.map((test) => [test, fateOf(test)]);
 }
 
 /** What passed on the base, and does not in the base's own version. `asked` are the tests that this was run for. */
 export function changedExpectations({ base, oldTests }: CheckEvidence, asked: TestResult[]): Named[] {
-  if (!base || !oldTests) return [];
-  if (!oldTests.tests && hasPassed(base) && !hasPassed(oldTests)) return [{ name: base.command }];
+  // There is no run if the step's `if` did not hold, and then nothing was seen to pass.
+  const hasFailedWhole = !oldTests || (!oldTests.tests && !hasPassed(oldTests));
+  if (hasFailedWhole && base && hasPassed(base)) return [{ name: base.command }];
   const passes = passedIn(oldTests);
   return asked.filter((test) => !passes(test));
 }
 
 /** `isVouchedFor` is a proof by something coarser than a test, such as a program, which may hold any of them. */
 function unseenTests(checks: readonly CheckEvidence[], { added }: TestEdits, isVouchedFor: boolean): Named[] {
-  const ran = checks.flatMap(({ head }) => testsOf(head)).filter(({ status }) => status !== 'skipped');
+  const ran = checks.flatMap(({ head }) => testsOf(head)).filter(hasRun);
   if (isVouchedFor || !checks.some(({ head }) => head.tests)) return [];
-  const fresh = checks.flatMap(freshTests);
+  const reported = checks.flatMap(freshTests);
+  const fresh = reported.filter(hasRun);
   const unclaimed = fresh.filter(({ name }) => !added.some(({ title }) => hasTitle(name, title)));
   const isSeen = (declared: Declared): boolean => {
     const { file, title } = declared;
     // A test may be declared in one file, and run from another that imports it or is compiled from it.
-    if (fresh.some(({ name }) => hasTitle(name, title))) return true;
-    if (ran.some((test) => test.file === file && (test.isWholeFile ?? hasTitle(test.name, title)))) return true;
+    const isNamesake = (test: TestResult): boolean =>
+      test.file !== file && added.some((other) => other.file === test.file && other.title === title);
+    if (fresh.some((test) => hasTitle(test.name, title) && !isNamesake(test))) return true;
+    // It was skipped, so no other test can be taken for it.
+    if (reported.some((test) => isDeclaredAs(test, declared))) return false;
+    if (ran.some((test) => test.file === file && (test.isWholeFile || hasTitle(test.name, title)))) return true;
     return unclaimed.some((test) => test.file === undefined || (test.file === file && !isFixedTitle(title)));
   };
   return added.filter((declared) => !isSeen(declared)).map(({ file, title }) => ({ name: title || file, file }));
@@ -94,7 +103,7 @@ function unseenTests(checks: readonly CheckEvidence[], { added }: TestEdits, isV
 function listOf(all: Named[]): TestList | undefined {
   // Several jobs may run the same test.
   const tests = [...new Map(all.map(({ name, file }) => [`${file}\0${name}`, { name, file }])).values()];
-  return tests.length > 0 ? { count: tests.length, tests: tests.slice(0, MOST_NAMES) } : undefined;
+  return tests.length > 0 ? { count: tests.length, tests: tests.slice(0, MAX_NAMES) } : undefined;
 }
 
 interface Compared {
@@ -109,11 +118,11 @@ interface Compared {
 }
 
 export function compare({ checks, change, edits, failing, changed, proof }: Compared): Comparison {
-  const fates = checks.flatMap((check) => (failing.includes(check) ? [] : fatesOf(check, change, edits)));
-  const having = (fate: keyof Comparison): TestResult[] =>
-    fates.filter((pair) => pair[1] === fate).map(([test]) => test);
+  const fates = checks.filter((check) => !failing.includes(check)).flatMap((check) => fatesOf(check, change, edits));
+  const having = (fate: Fate): TestResult[] => fates.filter((pair) => pair[1] === fate).map(([test]) => test);
+  const titles = [...edits.added.map(({ title }) => title), ...change.editedTests];
   const isCoarse = (test: TestResult | undefined): boolean =>
-    !test || (test.file === undefined && !edits.added.some((declared) => isDeclaredAs(test, declared)));
+    !test || (test.file === undefined && !titles.some((title) => hasTitle(test.name, title)));
   return {
     vanished: listOf(having('vanished')),
     removed: listOf(having('removed')),

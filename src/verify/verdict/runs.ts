@@ -15,7 +15,12 @@ export function byId(run: CheckRun | undefined): Map<string, TestResult> {
 }
 
 export function passedIn(...runs: (CheckRun | undefined)[]): (test: TestResult) => boolean {
-  const ids = new Set(runs.flatMap((run) => run?.tests ?? []).flatMap((t) => (t.status === 'passed' ? t.id : [])));
+  const ids = new Set(
+    runs
+      .flatMap((run) => run?.tests ?? [])
+      .filter(({ status }) => status === 'passed')
+      .map(({ id }) => id),
+  );
   return ({ id }) => ids.has(id);
 }
 

@@ -4,7 +4,7 @@ import type { TestResult } from '../test-results.js';
 const PLACEHOLDER = /%[a-z#]|[$#]\{.*?\}|\$[\w.]+/;
 /** More of a longer title, or of a file's name. Numbers and brackets are what runners add to a test's cases. */
 const GOES_ON = /^[_. ]?[A-Za-z]/;
-const ERROR_LINE = /\w*(Error|Exception)\b.*: |\berror\b.*: |\.go:\d+/;
+const ERROR_LINE = /(Error|Exception)\b.*: |\berror\b.*: |\.go:\d/;
 
 /** The runner shows it as it is written. A title that is an expression has no spaces, or has signs in it. */
 export const isFixedTitle = (title: string): boolean =>
@@ -24,7 +24,7 @@ export function hasTitle(name: string, title: string): boolean {
 const errorsIn = (message: string): string[] =>
   message
     .split('\n')
-    .flatMap((line) => (ERROR_LINE.test(line.slice(0, 300)) ? line.slice(0, 300).replace(/\d+/g, '').trim() : []));
+    .flatMap((line) => (ERROR_LINE.test(line.slice(0, 300)) ? line.slice(0, 300).replace(/\d/g, '').trim() : []));
 
 /** Where a result stands for a whole file or package, only its message tells a new fault from the old one. */
 export function failsAlike(before: TestResult, after: TestResult): boolean {

@@ -4,34 +4,39 @@ import type { ChangeFacts, CheckEvidence, CheckRun, Evidence } from '../evidence
 import { isFailure } from '../test-results.js';
 import { newLintFindings, ownTests } from './verdict.js';
 
-const MOST_OWN_TESTS = 200;
-const MOST_MESSAGES = 50;
-const LONGEST_LINE = 300;
-const LONGEST_MESSAGE = 2000;
+const MAX_OWN_TESTS = 200;
+const MAX_MESSAGES = 50;
+const MAX_LINE_LENGTH = 300;
+const MAX_MESSAGE_LENGTH = 2000;
 
 function trimmedCheck(check: CheckEvidence, change: ChangeFacts): CheckEvidence {
   const { head, retry, base, start, withoutFix, control, oldTests } = check;
   const all = [head, retry, base, start, ...withoutFix, control, oldTests].flatMap((run) => run?.tests ?? []);
   const own = ownTests(check, change);
-  const some = (status: string): typeof own => own.filter((test) => test.status === status).slice(0, MOST_OWN_TESTS);
+  const some = (status: string): typeof own => own.filter((test) => test.status === status).slice(0, MAX_OWN_TESTS);
   const notable = all.filter((test) => isFailure(test) || test.endedEarly);
-  // One that passed shows that the suite can pass at all.
-  const witnesses = [head, retry, base].flatMap((run) => run?.tests?.find(({ status }) => status === 'passed') ?? []);
+  // One that passed shows that the suite can pass at all. Failing that, one with a name shows that none did.
+  const witnesses = [head, retry, base].flatMap(
+    (run) =>
+      run?.tests?.find(({ status }) => status === 'passed') ??
+      run?.tests?.find(({ isWholeFile }) => !isWholeFile) ??
+      [],
+  );
   const kept = new Set([...notable, ...witnesses, ...some('passed'), ...some('skipped')].map(({ id }) => id));
   const trim = (run: CheckRun): CheckRun => {
     let messages = 0;
     const tests = run.tests
       ?.filter(({ id }) => kept.has(id))
       .map(({ message, ...test }) =>
-        message && (test.isWholeFile || test.status === 'not_loaded' || ++messages <= MOST_MESSAGES)
-          ? { ...test, message: keepStart(message, LONGEST_MESSAGE) }
+        message && (test.isWholeFile || test.status === 'not_loaded' || ++messages <= MAX_MESSAGES)
+          ? { ...test, message: keepStart(message, MAX_MESSAGE_LENGTH) }
           : test,
       );
     return { ...run, tests, lines: undefined };
   };
   const findings = newLintFindings(check)
-    ?.slice(0, MOST_MESSAGES)
-    .map((line) => keepStart(line, LONGEST_LINE));
+    ?.slice(0, MAX_MESSAGES)
+    .map((line) => keepStart(line, MAX_LINE_LENGTH));
   return {
     ...check,
     head: { ...trim(head), lines: findings },

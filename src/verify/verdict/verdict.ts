@@ -79,7 +79,7 @@ export function isOldFailure(base: CheckRun | undefined, change: ChangeFacts): (
   const before = byId(base);
   return (test) => {
     const old = before.get(test.id);
-    const isInChange = change.testFiles.includes(test.file ?? '');
+    const isInChange = change.testFiles.some((file) => file === test.file);
     const isEdited =
       test.status === 'not_loaded' || test.isWholeFile
         ? isInChange
@@ -117,6 +117,10 @@ function outcomeOf(check: CheckEvidence, change: ChangeFacts): CheckOutcome {
   if (hasPassed(head) || excuseFor(check)) return nothing;
   if (retry && hasPassed(retry)) {
     const tests = namedFailures(head);
+    // A second run that skips a test, or never comes to it, does not make up for its failure.
+    const [passedBefore, passedAgain] = [passedIn(base), passedIn(retry)];
+    const broken = tests.filter((test) => passedBefore(test) && !passedAgain(test));
+    if (broken.length > 0) return { ...nothing, newFailures: broken.map((test) => ({ check, test, run: head })) };
     return { ...nothing, flaky: (tests.length > 0 ? tests : [undefined]).map((test) => ({ check, test, run: head })) };
   }
   if (base && head.timedOut && base.timedOut) return { ...nothing, obstacles: [{ kind: 'timed_out', check }] };
@@ -150,7 +154,7 @@ export function proofCandidates(check: CheckEvidence, change: ChangeFacts): Find
     retry,
     withoutFix: [run],
   } = check;
-  if (!run || run.timedOut || hasPassed(run)) return [];
+  if (!run || run.timedOut) return [];
   if (head.tests || run.tests) {
     const passes = passedIn(head);
     const failsToo = new Set(failuresIn(retry).map(({ id }) => id));
