@@ -54,6 +54,7 @@ describe('when all passes', () => {
 });
 
 describe('when something fails', () => {
+  const afterTests = (buildFailure: string) => ({ ...GREEN, exitCode: 1, buildFailure });
   const oldRed = named({ old: 'failed', new: 'passed' });
   const base = named({ old: 'failed' });
   const script = (message: string) =>
@@ -62,6 +63,8 @@ describe('when something fails', () => {
   table([
     ['an old failure beside a proven fix', { head: oldRed, base, withoutFix: [RED, RED] }, WITH_TESTS, { verification: 'no_new_failures', isReady: true, oldFailures: ['old'], proof: ['new'] }],
     ['a new failure beside an old one', { head: named({ old: 'failed', other: 'failed' }), base: named({ old: 'failed', other: 'passed' }) }, {}, { verification: 'failed', isReady: false, newFailures: ['other'], oldFailures: ['old'] }],
+    ["a plugin that fails after the tests, as on the base", { head: afterTests('pmd: 2'), base: afterTests('pmd: 2') }, {}, { verification: 'passed', hasTick: false, oldFailures: [] }],
+    ['a plugin that fails in other words', { head: afterTests('pmd: 3'), base: afterTests('pmd: 2') }, {}, { verification: 'failed' }],
     ['a failure that the base was not asked about', { head: base }, {}, { verification: 'failed' }],
     ['an old failure that now fails to load', { head: named({ old: 'not_loaded', other: 'passed' }), base }, {}, { verification: 'failed' }],
     ['an old failure that the change edited', { head: named({ 'new sum': 'failed', new: 'passed' }), base: named({ 'new sum': 'failed' }) }, { ...WITH_TESTS, editedTests: ['sum'] }, { newFailures: ['new sum'] }],

@@ -20,6 +20,8 @@ const checkRunSchema = z.object({
   counts: z.object({ passed: amount, failed: amount, skipped: amount }).optional(),
   /** A failure may have kept other tests or commands from running, or may cover the failure of one without names. */
   stoppedEarly: z.boolean().optional(),
+  /** Its tests passed, and then its one program, a build tool, failed in these words. */
+  buildFailure: z.string().optional(),
   /** Every line of a failure without names. Stored evidence keeps only those of a linter that the base lacks. */
   lines: z.array(z.string()).optional(),
 });

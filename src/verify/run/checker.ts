@@ -89,6 +89,7 @@ export class Checker {
     for (const check of checks) {
       // One failure that is steady settles the verdict.
       if (verdict().newFailures.some(({ check: failed }) => failed.retry)) break;
+      if (verdict().excused.some((each) => each.check === check)) continue;
       check.retry = await retry(check, reruns, examination);
     }
     compareWithBase([]);

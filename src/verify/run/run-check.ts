@@ -189,6 +189,9 @@ export async function runCheck(
   } else {
     const problem = problemOf({ command: script, exitCode, output: [...signs, result.output].join('\n') });
     if (problem) run.problem = problem;
+    const buildFailure = [...reports.values()].find((report) => report.buildFailure)?.buildFailure;
+    if (buildFailure && exitCode && steps?.length === 1 && steps[0]?.test)
+      run.buildFailure = keepStart(redact(buildFailure), MESSAGE_CHARACTERS);
     if (exitCode !== 0 && lines) run.lines = redact(lines.join('\n')).split('\n');
   }
   return run;

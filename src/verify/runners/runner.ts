@@ -28,6 +28,8 @@ export interface TestReport {
   tests: TestResult[];
   /** A failure kept other tests from running, or `tests` may not hold all that failed. */
   stoppedEarly?: boolean;
+  /** How the build tool itself failed, in its own words, if that kept no module from being built. */
+  buildFailure?: string;
   /** Why results are missing. It is added to the check's output. */
   note?: string;
 }

@@ -77,13 +77,15 @@ export const surefire: Runner = {
     const { root } = state.commands;
     const failures = new Map<string, TestResult>();
     const compileErrors: string[] = [];
-    const seen = { maven: invocations.length > 0, failingTests: false, buildFailure: false };
+    const seen = { maven: invocations.length > 0, failingTests: false, skippedModule: false };
+    const buildFailures: string[] = [];
     return {
       onLine(printed) {
         const line = printed.replace(TIMESTAMP, '');
         seen.maven ||= STARTS_TESTS.test(line) || FAILED_GOAL.test(line);
         seen.failingTests ||= line.startsWith('[ERROR] ') && TESTS_FAILED.test(line);
-        seen.buildFailure ||= isBuildFailure(line);
+        seen.skippedModule ||= /^\[INFO\] .* SKIPPED$|<args> -rf :/.test(line);
+        if (isBuildFailure(line) && buildFailures.length < MAX_LINES) buildFailures.push(line.replaceAll(root, '.'));
         if (/^\[ERROR\] \S+:\[\d+,\d+\] /.test(line) && compileErrors.length < MAX_LINES)
           compileErrors.push(line.replace('[ERROR] ', '').replace(`${root}/`, ''));
         const failure = failures.size < MAX_LINES && testsWithoutReport(line, compileErrors);
@@ -102,7 +104,7 @@ export const surefire: Runner = {
           others.push({ id: 'maven: unnamed', name: 'Tests that no report names', status: 'unfinished' });
         // The reports and the exit code disagree, so something failed that they do not show.
         const isUnexplained = hasFailed ? isIgnoring || !seen.failingTests : seen.failingTests && !isIgnoring;
-        const hasBuildFailed = exitCode !== 0 && (seen.buildFailure || isUnexplained);
+        const hasBuildFailed = exitCode !== 0 && (buildFailures.length > 0 || isUnexplained);
         if (tests.length === 0 && exitCode !== 0 && !others.some(({ status }) => status === 'not_loaded'))
           return unread ? unreadReport(unread, result) : { tests: [], stoppedEarly: hasBuildFailed };
 
@@ -111,6 +113,7 @@ export const surefire: Runner = {
           (invocations.length > 0 && invocations.every((one) => endsWithItsTests(state.treeFiles, one)));
         const skipsRest = invocations.some((one) => skipsAfterFailure(state.treeFiles, one));
         return {
+          buildFailure: seen.skippedModule ? undefined : buildFailures.join('\n') || undefined,
           tests: [...tests, ...others],
           stoppedEarly: hasBuildFailed || others.length > 0 || (hasFailed && (!ranAll || skipsRest)),
           note: unread,

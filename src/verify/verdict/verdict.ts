@@ -102,6 +102,7 @@ export function newLintFindings(check: CheckEvidence): string[] | undefined {
 
 function excuseFor(check: CheckEvidence): Excused['why'] | undefined {
   const { head, base } = check;
+  if (head.buildFailure !== undefined && head.buildFailure === base?.buildFailure) return 'nothing_new';
   if (isTesting(check) || !base || hasPassed(head)) return undefined;
   if (head.timedOut || base.timedOut) return head.timedOut && base.timedOut ? 'timed_out' : undefined;
   if (newLintFindings(check)?.length) return undefined;
@@ -274,7 +275,7 @@ export function verdictOf({ evidence, withheld }: { evidence: Evidence; withheld
     [ofChecks.length > 0, 'inconclusive'],
     [lacksOwnTests, 'failed'],
     [oldFailures.length > 0, 'no_new_failures'],
-    [excused.length === checks.length, 'none'],
+    [excused.filter(({ check }) => !check.head.tests).length === checks.length, 'none'],
     [proof.length > 0, 'fail_then_pass'],
   ];
   const verification = rules.find(([applies]) => applies)?.[1] ?? 'passed';
