@@ -9,7 +9,7 @@ import { codeOf, messageOf, UserError } from '../text/errors.js';
 import { count } from '../text/format.js';
 import { openProject, rootOf, withStore } from './project.js';
 import type { Terminal } from './terminal.js';
-import { copyFromCi, jobsBehind, workflowText, type Copied } from './workflow-file.js';
+import { copyFromCi, jobsBehind, workflowText, type Copied } from '../project/ci/workflow-file.js';
 
 const WORKFLOW_FILE = '.github/workflows/agent.yml';
 const ACTION_PLACEHOLDER = 'OWNER/patchbay@v1';

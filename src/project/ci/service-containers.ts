@@ -1,5 +1,5 @@
 // The service containers that `init` copies from CI: no secret, no volume, and of Docker's options only the health check.
-import { entriesOf, valueAt } from '../text/manifests.js';
+import { entriesOf, valueAt } from '../../text/manifests.js';
 import { isPlain } from './setup-actions.js';
 
 export interface Service {

@@ -1,9 +1,9 @@
 // Fits the example workflow to a repository, from what its CI sets up.
 import { stringify } from 'yaml';
-import { systemPackages } from '../programs/describe.js';
-import { hasTests } from '../project/ci/choose.js';
-import type { PlannedJob } from '../project/ci/jobs.js';
-import { isPreparation } from '../project/project.js';
+import { systemPackages } from '../../programs/describe.js';
+import { hasTests } from './choose.js';
+import type { PlannedJob } from './jobs.js';
+import { isPreparation } from '../project.js';
 import { copyService, type Service } from './service-containers.js';
 import { actionName, copyAction, looksLikeSetup, type ActionStep } from './setup-actions.js';
 
