@@ -49,6 +49,9 @@ inputs:
     description: Bots that may ask for a run, each named in full.
   verify:
     description: The checks, one command a line. Detected if unset. `none` turns them off.
+  install:
+    description: Commands that install the dependencies, in place of the detected ones. They run on the base
+      branch alone, with the trial's network.
   setup:
     description: 'Commands to run once before the model starts: sandboxed, but with network. Detected if unset.
       `none` turns that off.'

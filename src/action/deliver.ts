@@ -1,4 +1,4 @@
-import { inspect, type Inspected } from '../proposal/inspect.js';
+import { inspect, inspectSetup, type Inspected } from '../proposal/inspect.js';
 import { patchToShow, writePatch } from '../proposal/patch.js';
 import { saveProposal, type Proposal } from '../proposal/proposal.js';
 import { publish, type PublishTarget } from '../publish/publish.js';
@@ -84,9 +84,13 @@ export async function deliver(
   const { store, remote } = repo;
   const { action, github, journal, folder } = connections;
   const isProtected = protectedPaths(target.settings);
-  const inspected = await inspect(proposal, { store, redactor: journal.redactor, isProtected });
+  const inspector = { store, redactor: journal.redactor, isProtected };
+  const isSetup = target.kind === 'setup';
+  const inspected = await (isSetup
+    ? inspectSetup(proposal, inspector)
+    : inspect({ ...proposal, setup: undefined }, inspector));
   let change = action.inputs.mode?.trim() === 'publish' ? notingWhatWasChecked(inspected, proposal) : inspected;
-  saveProposal(folder.proposal, change.proposal);
+  saveProposal(folder.proposal, isSetup ? proposal : change.proposal);
   if (change.markerless?.length && state.current.issue === undefined)
     change = withNotice(change, journal.redactor.redact(markerlessNotice(change.markerless)));
   state.updateRecord({ todos: proposal.notes.todos, approvals: proposal.notes.approvals });

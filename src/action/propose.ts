@@ -1,10 +1,12 @@
 // The half of a job that runs the model. It is a chunk of its own, which a job that only publishes never loads.
 import { gather } from '../context/gather.js';
+import { NO_CONTEXT } from '../engine/prompt-context.js';
 import { solve } from '../engine/solve.js';
 import type { Branch, Job, Task } from '../engine/task.js';
 import type { Remote } from '../git/remote.js';
 import { connect } from '../model/connect.js';
 import { ALREADY_MERGED, nothingToDo } from '../report/requests.js';
+import { inputWins } from '../report/setup.js';
 import type { RequestContext, Work } from '../task/assignment.js';
 import { UserError } from '../text/errors.js';
 import type { Connections, Repo } from './connections.js';
@@ -66,14 +68,19 @@ export async function propose(
   const { context, work, comments, inputs } = prepared;
   const { env, distDir } = action;
   const { remote, worktree } = repo;
-  const { settings, pinned } = context;
+  const { pinned } = context;
+  const isSetup = work.task.kind === 'setup';
+  const settings = isSetup ? { ...context.settings, base_branch: undefined } : context.settings;
   const { start, merge, unless } = work.task;
   if (!worktree)
     throw new UserError('The workspace holds no git checkout. Run actions/checkout first, without its `path` input.');
   const [promptContext, baseCommit] = await Promise.all([
-    gather(context, work, comments, journal),
-    fetchCommits(remote, context, start),
+    // A model that has the network is told nothing that a stranger could have written.
+    isSetup ? NO_CONTEXT : gather(context, work, comments, journal),
+    fetchCommits(remote, { ...context, settings }, start),
   ]);
+  for (const name of isSetup ? ['install', 'verify'] : [])
+    if (action.inputs[name]?.trim()) journal.emit({ type: 'notice', text: inputWins(name) });
   if (merge) {
     const common = await remote.mergeBase(start, merge);
     if (!common) throw new UserError('This branch and its base have no history in common. Merge them by hand.');

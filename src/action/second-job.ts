@@ -46,6 +46,9 @@ export async function receiveProposal(connections: Connections, repo: Repo, prep
   if (proposal.merge && !baseTip) throw refusal('it holds a merge, and none was asked for');
   if (task.kind === 'plan' && proposal.files.length > 0)
     throw refusal('it changes files, and only a plan was asked for');
+  if (task.kind !== 'setup' && proposal.setup) throw refusal('it changes the settings, and that was not asked for');
+  if (task.kind === 'setup' && (proposal.files.length > 0 || !proposal.setup))
+    throw refusal('it is a change to files, and only the commands to install and test were asked for');
 
   // A commit from elsewhere, such as a fork, would bring its whole history past the inspection.
   const isIn = (tip: string, commit: string): Promise<boolean> => remote.contains(tip, commit).catch(() => false);

@@ -6,9 +6,9 @@ import type { EvalOptions } from './eval/eval.js';
 import type { RunOptions } from './run.js';
 import { printJson, type Terminal } from './terminal.js';
 
-const { model, effort, verify, setup, allowed_commands, sandbox, working_directory } = sharedSettings;
+const { model, effort, verify, install, setup, allowed_commands, sandbox, working_directory } = sharedSettings;
 const { fallback_model, context_tokens, max_turns, max_cost_usd, timeout_minutes } = sharedSettings;
-const WORKSPACE_FLAGS = { verify, setup, allowed_commands, sandbox, working_directory };
+const WORKSPACE_FLAGS = { verify, install, setup, allowed_commands, sandbox, working_directory };
 const MODEL_FLAGS = {
   model,
   fallback_model,
@@ -19,7 +19,7 @@ const MODEL_FLAGS = {
   max_cost_usd,
   timeout_minutes,
 };
-const LISTS = ['verify', 'setup', 'allowed_commands'];
+const LISTS = ['verify', 'install', 'setup', 'allowed_commands'];
 const EXIT_USAGE = 2;
 
 type Flags = Record<string, string | undefined>;
@@ -76,6 +76,16 @@ function define(program: Command, terminal: Terminal, finish: (exitCode: number)
   reviewing.action(async (base: string | undefined, flags: { json: boolean }) => {
     const { review } = await import('./review.js');
     finish(await review(terminal, { base, json: flags.json }, reviewSettings(flags)));
+  });
+
+  const settingUp = command(
+    'setup [hints...]',
+    'find and prove the commands that install and test, and leave them on a new branch',
+  ).addOption(json());
+  const setupSettings = withSettings(settingUp, MODEL_FLAGS);
+  settingUp.action(async (words: string[], flags: { json: boolean }) => {
+    const { setup: findSetup } = await import('./setup.js');
+    finish(await findSetup(terminal, { hints: words.join(' '), json: flags.json }, setupSettings(flags)));
   });
 
   command('init', 'write the workflow and a settings file')

@@ -42,7 +42,7 @@ function guidanceIn(root: string, file: string): Source | undefined {
 }
 
 /** The default branch as the clone knows it, or else the branch that is checked out. */
-async function defaultBranch(git: Git): Promise<string | undefined> {
+export async function defaultBranch(git: Git): Promise<string | undefined> {
   const target = (ref: string): Promise<string> => git.text(['symbolic-ref', '--quiet', ref]).catch(() => '');
   const ref = (await target('refs/remotes/origin/HEAD')) || (await target('HEAD'));
   return ref.replace(/^refs\/(remotes\/origin|heads)\//, '') || undefined;

@@ -5,6 +5,7 @@ import { inspect, type Inspected } from '../proposal/inspect.js';
 import { saveProposal } from '../proposal/proposal.js';
 import { reviewWarnings } from '../report/changed-files.js';
 import { DEFAULT_TITLES } from '../report/requests.js';
+import { offerOfSetup } from '../report/setup-offer.js';
 import { isReady, verdictText } from '../report/verdict-text.js';
 import type { RunFolder } from '../engine/run-folder.js';
 import { solve } from '../engine/solve.js';
@@ -33,11 +34,13 @@ export function costLine({ costUsd, turns }: RunSummary, folder: RunFolder): str
   return `Cost: ${dollars(costUsd)} in ${count(turns, 'turn')}. To read the run: patchbay show ${folder.transcript}`;
 }
 
-function describe({ proposal, files }: Inspected, branch: Branch | undefined, folder: RunFolder): string {
+export function describe({ proposal, files }: Inspected, branch: Branch | undefined, folder: RunFolder): string {
   const { title, summary, stop, notes } = proposal;
+  const isJudged = branch !== undefined || proposal.evidence.checks.length > 0;
   return paragraphs(
     stop.detail && `Stopped early: ${stop.detail}`,
-    (branch !== undefined || proposal.evidence.checks.length > 0) && verdictText(proposal),
+    (isJudged || proposal.setup !== undefined) && verdictText(proposal),
+    isJudged && offerOfSetup(proposal, 'run `patchbay setup`'),
     reviewWarnings(proposal, files, false),
     branch && title,
     summary,
@@ -48,7 +51,7 @@ function describe({ proposal, files }: Inspected, branch: Branch | undefined, fo
   );
 }
 
-function factsOf({ proposal, files }: Inspected, branch: Branch | undefined, folder: RunFolder): object {
+export function factsOf({ proposal, files }: Inspected, branch: Branch | undefined, folder: RunFolder): object {
   const { title, summary, stop, notes, withheld } = proposal;
   return {
     result: branch ? 'committed' : stop.reason === 'error' ? 'failed' : 'answered',

@@ -22,6 +22,8 @@ interface AllowedOptions {
   checks: readonly string[];
   access: Access;
   model: ModelCommands;
+  /** Any program that no rule of the repository's forbids. */
+  allowsAny?: boolean;
 }
 
 interface AllowedCommands {
@@ -57,6 +59,10 @@ export function allowedCommands(options: AllowedOptions): AllowedCommands {
   const { project, checks } = options;
   const { directory, isHidden } = options.access;
   const settings = { ...options.settings, working_directory: directory };
+  if (options.allowsAny) {
+    const permissions = new Permissions(policyFor({ checks, commands: ['*'] }, settings, isHidden));
+    return { permissions, fact: 'Allowed commands: any program, unless a rule forbids it.' };
+  }
   const patterns = [...project.commands, ...settings.allowed_commands];
   const policy = policyFor({ checks, commands: patterns }, settings, isHidden);
   const narrow = new Permissions(policy);

@@ -21,12 +21,23 @@ const QUIET_MS = 200;
 /** What a checkpoint says until the run has ended by itself. */
 const INTERRUPTED = { reason: 'cancelled', detail: 'It was cancelled or killed before it could finish.' } as const;
 
-export function emptyDraft({ request, start, merge, title }: Task): Draft {
+export function emptyDraft({ request, kind, start, merge, title }: Task): Draft {
   const blank = { title, summary: '', stop: INTERRUPTED, evidence: NO_EVIDENCE, notes: EMPTY_SUMMARY };
-  return { version: PROPOSAL_VERSION, id: randomUUID(), request, base: start, ...(merge && { merge }), ...blank };
+  const setup = kind === 'setup' && { setup: { refused: [] } };
+  return {
+    version: PROPOSAL_VERSION,
+    id: randomUUID(),
+    request,
+    base: start,
+    ...(merge && { merge }),
+    ...blank,
+    ...setup,
+  };
 }
 
 async function withChange(draft: Draft, worktree: Worktree, tree: string): Promise<Proposal> {
+  // What the model edits in its search for the commands is never part of a proposal.
+  if (draft.setup) return { ...draft, files: [], withheld: [] };
   const { store, baseline, unstorable } = worktree;
   // With their bytes in the tree, the other half of a move is found and withheld too.
   const entries = unstorable.flatMap(({ path, entry }) => (entry ? { path, after: entry } : []));
@@ -88,7 +99,7 @@ export class Checkpoint {
     if (!worktree.isBorrowed) return { ...this.draft, files: [], withheld: [] };
     try {
       const { proposal } = await this.save();
-      const pipes = await worktree.newPipes().catch(() => []);
+      const pipes = proposal.setup ? [] : await worktree.newPipes().catch(() => []);
       if (pipes.length === 0) return proposal;
       journal.emit({
         type: 'notice',

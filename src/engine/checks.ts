@@ -1,6 +1,6 @@
 // Starts the trial beside the model's first turns, and gives the checks what it has learnt and kept.
 import { filesAt } from '../project/files.js';
-import type { Project } from '../project/project.js';
+import { hasConfiguredInstall, type Project } from '../project/project.js';
 import { plainStep } from '../project/steps.js';
 import { registryVariables } from '../sandbox/environment.js';
 import type { Layers } from '../sandbox/linux/layout.js';
@@ -25,6 +25,8 @@ interface ChecksOptions {
   /** The configured commands that have run on them. */
   setup: readonly string[];
   hasTrial: boolean;
+  /** See `TrialOptions`. */
+  keepsCopies?: boolean;
 }
 
 const BUILD_SETTINGS = /(^|\/)CMake(Lists\.txt|Presets\.json)$|\.(cmake|in)$/;
@@ -48,12 +50,14 @@ export class Checks {
   ) {
     const { journal, worktree, env } = runtime;
     const { settings, baseCommit } = job;
-    const { project, directory, setup, tree } = options;
+    const { project, directory, setup, tree, keepsCopies } = options;
     const { plan, prefetches } = project;
     const hasAllowedDomains = Boolean(onBase) && settings.allowed_domains.length > 0;
     const installs = plan.setUp.some(({ about }) => about.installs.length > 0);
-    const installed = setup.length > 0 ? tree : installs && onBase ? baseCommit : worktree.checkout.head;
-    const mayInstall = hasAllowedDomains && (installs || setup.length > 0);
+    const isBaseOnly = Boolean(onBase) && hasConfiguredInstall(plan);
+    const detected = installs && onBase ? baseCommit : worktree.checkout.head;
+    const installed = isBaseOnly ? baseCommit : setup.length > 0 ? tree : detected;
+    const mayInstall = hasAllowedDomains && !isBaseOnly && (installs || setup.length > 0);
     this.dependencies = new Dependencies(runtime, [installed], mayInstall, { checks: checkCommands(plan), directory });
 
     const withCleanState = this.dependencies.installingIn(options.withCleanState, setup);
@@ -70,7 +74,7 @@ export class Checks {
     this.runs = new JobRuns({
       ...common,
       root: worktree.root,
-      trial: onBase && new Trial({ ...common, ...onBase, baseCommit, prefetches, stepLimitMs, logins }),
+      trial: onBase && new Trial({ ...common, ...onBase, baseCommit, prefetches, stepLimitMs, logins, keepsCopies }),
       registries: registryVariables(env, journal.redactor, { withPathTokens: false }),
       hasAllowedDomains,
       factsOf: (of) => this.#factsOf(of),
@@ -112,7 +116,10 @@ export class Checks {
     if (!trial || steps.length === 0) return [];
     const setUp = await trial.setUp();
     const place = { checks: checkCommands(options.project.plan), directory: options.directory };
-    const again = await pullRequestInstall(runtime.worktree.store, job, options.project.installs, options.tree, place);
+    const isConfigured = hasConfiguredInstall(options.project.plan);
+    const again = isConfigured
+      ? undefined
+      : await pullRequestInstall(runtime.worktree.store, job, options.project.installs, options.tree, place);
     const more = (again?.commands ?? []).map((command) => {
       const step = plainStep({ command, source: 'the pull request' }, 'manifest', NO_FILES, options.directory);
       return { ...step, about: { ...step.about, onlyInstalls: true } };
@@ -125,8 +132,11 @@ export class Checks {
     );
     for (const run of failed.flatMap((step) => trial.observations.get(step)?.run ?? [])) {
       this.failures.push(describeFailure(run));
-      const text = `The detected set-up ${describeFailure(run)}. Name the right commands in setup, or set it to none.`;
-      runtime.journal.emit({ type: 'notice', text });
+      const text = isConfigured
+        ? `install: ${describeFailure(run)}. Fix the command.`
+        : `The detected set-up ${describeFailure(run)}. Name the right commands in setup, or set it to none.`;
+      // In a search for the commands, a failure is the model's to hear of and is no news to people.
+      if (!job.modelHasNetwork) runtime.journal.emit({ type: 'notice', text });
     }
     // After a failed second install, what the first one installed is all that can be counted on.
     if (!tree || !ofPull || failed.some((step) => more.includes(step))) return [setUp.whole];

@@ -74,6 +74,12 @@ function loginsOf({ root, aside: { logins } }: Worktree): Layers | undefined {
   return logins.files.length > 0 ? { folders: new Map([[root, [logins.folder]]]), standIns: new Set() } : undefined;
 }
 
+/** The hosts that the trial's network reaches beside the public ones. */
+export async function namedRegistries({ env, worktree }: Runtime, { baseCommit }: Job): Promise<string[]> {
+  const ofMachine = [...registrySettings(env), ...loginTexts(worktree)].flatMap(registriesIn);
+  return [...new Set([...ofMachine, ...(await registriesOf(await filesAt(worktree.store, baseCommit)))])];
+}
+
 /** Without a sandbox, the checks borrow the workspace itself. */
 function inWorkspace(runtime: Runtime, job: Job, access: Access): CleanStates {
   const { worktree, journal } = runtime;
@@ -100,7 +106,7 @@ export function cleanStates(
   defer: Defer,
 ): CleanStates {
   if (!sandbox) return inWorkspace(outer, job, access);
-  const { worktree, folder, env } = outer;
+  const { worktree, folder } = outer;
   // The end of the run ends the trial, wherever it is.
   const ended = new AbortController();
   const runtime = { ...outer, cancelled: AbortSignal.any([outer.cancelled, ended.signal]) };
@@ -115,12 +121,6 @@ export function cleanStates(
     await Promise.allSettled([...closing, closeAll(lasting)]);
   });
   let registries: Promise<string[]> | undefined;
-  const namedRegistries = async (): Promise<string[]> => [
-    ...new Set([
-      ...[...registrySettings(env), ...loginTexts(worktree)].flatMap(registriesIn),
-      ...(await registriesOf(await filesAt(worktree.store, job.baseCommit))),
-    ]),
-  ];
 
   const withCleanState: WithCleanState = (tree, use, { beneath, isTrial } = {}) =>
     queue.run(async () => {
@@ -131,11 +131,11 @@ export function cleanStates(
       try {
         const opened = await openSandbox(runtime, { ...job, setupEnv: [] }, (close) => closers.push(close), {
           copy,
-          beneath: stacked([beneath, setUp, isTrial ? loginsOf(worktree) : undefined]),
+          beneath: stacked([beneath, setUp, isTrial && !job.modelHasNetwork ? loginsOf(worktree) : undefined]),
           mode: sandbox.mode,
           commit: await commitOf(tree, job, worktree, isTrial),
           isCovered: access.hidesTrackedFiles ? access.isHidden : undefined,
-          registries: isTrial ? await (registries ??= namedRegistries()) : undefined,
+          registries: isTrial ? await (registries ??= namedRegistries(outer, job)) : undefined,
         });
         const tracked = access.hidesTrackedFiles ? await copy.git.fields(['ls-files', '-z']) : [];
         const hidden = tracked.filter(access.isHidden).map((file) => path.join(worktree.root, file));

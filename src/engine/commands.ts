@@ -3,18 +3,23 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Environment } from '../git/git.js';
 import type { Store } from '../git/store.js';
-import { detectProject } from '../project/detect.js';
+import { detectProject, type DetectedProject } from '../project/detect.js';
 import { filesAt } from '../project/files.js';
-import { isPreparation, isTest, type CheckJob, type Plan, type Project, type Step } from '../project/project.js';
+import { isPreparation, isTest, type CheckJob, type Plan, type Step } from '../project/project.js';
 import type { Settings } from '../settings/schema.js';
 import type { Job } from './task.js';
 
-/** The commands of `setup` or `verify`. Nothing if the setting is not given. */
+/** The commands of `install`, `setup` or `verify`. Nothing if the setting is not given. */
 export function configured(commands: readonly string[] | undefined): readonly string[] | undefined {
   return commands?.length === 1 && commands[0]?.toLowerCase() === 'none' ? [] : commands;
 }
 
-export function whyNoInstall({ setup, sandbox }: Pick<Settings, 'setup' | 'sandbox'>): string | undefined {
+export function whyNoInstall({
+  install,
+  setup,
+  sandbox,
+}: Pick<Settings, 'install' | 'setup' | 'sandbox'>): string | undefined {
+  if (install) return 'the setting `install` takes its place';
   if (setup) return 'the setting `setup` takes its place';
   return sandbox === 'none' ? 'a detected set-up runs only in the sandbox' : undefined;
 }
@@ -54,7 +59,7 @@ export async function projectOf(
   store: Store,
   job: Job,
   { directory, env, isInstalled }: ProjectOptions,
-): Promise<Project> {
+): Promise<DetectedProject> {
   const { pinnedCommit, baseCommit, task, settings } = job;
   const options = {
     directory,
@@ -62,11 +67,12 @@ export async function projectOf(
     repository: env.GITHUB_REPOSITORY,
     hasProgram: programFinder(env),
     verify: configured(settings.verify),
+    install: configured(settings.install),
     whyNoInstall: whyNoInstall(settings),
     isInstalled,
     isUnsandboxed: settings.sandbox === 'none',
   };
-  const detectAt = async (commit: string): Promise<Project> => {
+  const detectAt = async (commit: string): Promise<DetectedProject> => {
     const differences = commit === pinnedCommit ? [] : await store.differences(commit, pinnedCommit);
     const ci = differences.filter(({ path: file }) => file.startsWith('.github/'));
     return detectProject(await filesAt(store, ci.length > 0 ? await store.treeWith(commit, ci) : commit), options);

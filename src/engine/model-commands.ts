@@ -15,6 +15,7 @@ import { CopyOnWrite } from '../workspace/copy-on-write.js';
 import { userProgramFolders } from '../workspace/search-path.js';
 import type { Worktree } from '../workspace/worktree.js';
 import type { Checks } from './checks.js';
+import { namedRegistries } from './clean-states.js';
 import type { Defer } from './cleanup.js';
 import type { Runtime } from './runtime.js';
 import { openSandbox, runnerIn, type Access, type SandboxSetup } from './sandbox-setup.js';
@@ -50,6 +51,8 @@ export class ModelCommands {
   /** What the trial's set-up wrote, and what a configured one did. */
   readonly #installed: Layers[] = [];
   #configured: Layers | undefined;
+  /** Set if its commands have the trial's network. */
+  #registries: string[] | undefined;
   #latest: SandboxSetup | undefined;
   #hasDependencies = false;
   #isWarm = false;
@@ -78,7 +81,14 @@ export class ModelCommands {
     setUp: Layers | undefined,
     defer: Defer,
   ): Promise<ModelCommands> {
-    const options = { layer: 'new', beneath: setUp, isCovered: access.isUnreadable, history: access.history } as const;
+    const registries = job.modelHasNetwork ? await namedRegistries(runtime, job) : undefined;
+    const options = {
+      layer: 'new',
+      registries,
+      beneath: setUp,
+      isCovered: access.isUnreadable,
+      history: access.history,
+    } as const;
     const submodules = await submodulesOf(runtime.worktree);
     const model = new ModelCommands(
       runtime,
@@ -89,6 +99,7 @@ export class ModelCommands {
       defer,
     );
     model.#configured = setUp;
+    model.#registries = registries;
     if (setUp) await model.#listPrograms();
     return model;
   }
@@ -157,7 +168,13 @@ export class ModelCommands {
       this.#configured,
     ]);
     const hasMore = [trial.caches, ...installed, tried?.installed].some((layers) => layers?.folders.size);
-    const options = { layer: first.sandbox?.workspaceLayer, mode: first.sandbox?.mode, view: first.view, beneath };
+    const options = {
+      layer: first.sandbox?.workspaceLayer,
+      mode: first.sandbox?.mode,
+      view: first.view,
+      beneath,
+      registries: this.#registries,
+    };
     if (hasMore) this.#latest = await openSandbox(runtime, job, this.defer, options);
     const opened = this.#latest ?? first;
     commands.moveTo(opened.launcher, {

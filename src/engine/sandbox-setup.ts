@@ -229,7 +229,7 @@ export async function openSandbox(
   const { settings } = job;
   const { worktree, folder, journal, env } = runtime;
   const scrubbed = { ...withoutSecrets(scrubbedEnvironment(env), journal.redactor), GITHUB_WORKSPACE: worktree.root };
-  const registries = registryVariables(env, journal.redactor, { withPathTokens: true });
+  const registries = registryVariables(env, journal.redactor, { withPathTokens: !job.modelHasNetwork });
   const passed = passedVariables(settings.pass_env, env, journal.redactor);
   const view = earlier ?? makeGitView(runtime, job, { commit, isCovered, history, copy });
   const { gitView, objects } = view;
@@ -251,7 +251,7 @@ export async function openSandbox(
     ...sandboxPathsOf(runtime, settings, gitView, objects),
     tree: copy?.root,
     hasNameServer: Boolean(named),
-    fetches: Boolean(named ?? options.isBase),
+    fetches: Boolean(named ?? options.isBase) && !job.modelHasNetwork,
   };
   const sandbox = await Sandbox.open(paths, { ...options, scratch: folder.scratch });
   const online = {
@@ -291,11 +291,12 @@ export async function openSandbox(
     explain(result) {
       const hint = networkHint(result, [...refused], sandbox.takeFailedConnections());
       refused.clear();
-      if (hint) journal.emit({ type: 'notice', text: hint });
+      if (hint && !job.modelHasNetwork) journal.emit({ type: 'notice', text: hint });
       return hint;
     },
-    fact:
-      reachable.length > 0
+    fact: named
+      ? `Commands reach ${['the public network', ...reachable].join(', ')}.`
+      : reachable.length > 0
         ? `Commands reach no network but ${reachable.join(', ')}.`
         : 'Commands have no network, so nothing can be installed.',
   };

@@ -39,16 +39,16 @@ export async function solve(
 
 async function work(
   runtime: Runtime,
-  job: Job,
+  asked: Job,
   input: AgentInput,
   connect: Connect,
   checkpoint: Checkpoint,
   defer: Defer,
 ): Promise<Proposal['stop'] | 'nothing to do'> {
   const { journal, worktree } = runtime;
-  const { task, settings } = job;
+  const { task, settings } = asked;
 
-  const budget = new Budget({ ...settings, dailyLeftUsd: job.dailyLeftUsd }, runtime.cancelled);
+  const budget = new Budget({ ...settings, dailyLeftUsd: asked.dailyLeftUsd }, runtime.cancelled);
   const { first, fallback } = profilesOf(settings);
   const protocol = await connect(journal.redactor);
   const clientFor = async (known: ModelProfile): Promise<ModelClient> => {
@@ -58,7 +58,8 @@ async function work(
   const sandboxed = settings.sandbox !== 'none';
   journal.emit({ type: 'started', request: task.request, model: settings.model, commit: task.start, sandboxed });
 
-  const kind = await KINDS[task.kind](job, worktree.store);
+  const kind = await KINDS[task.kind](asked, worktree.store);
+  const job = kind.job ?? asked;
   const [workspace, model] = await allOf([
     openWorkspace(runtime, job, kind.startingPoint, defer, budget),
     clientFor(first),

@@ -3,7 +3,7 @@ import type { Raised, StoredTest } from '../proposal/review.js';
 import type { Settings } from '../settings/schema.js';
 
 /** Each has a file in kinds/. */
-export type KindName = 'fix' | 'plan' | 'merge' | 'review' | 'reproduce';
+export type KindName = 'fix' | 'plan' | 'merge' | 'review' | 'reproduce' | 'setup';
 
 export interface EarlierFinding extends Raised {
   /** Nobody has resolved it, and no later review saw its proof pass. */
@@ -73,4 +73,9 @@ export interface Job {
   canFetch?: boolean;
   /** `NAME=value` lines that only `setup` sees. */
   setupEnv: readonly string[];
+  /**
+   * The model's commands get the trial's network, and may run any program. Whatever it sees could then be sent away, so
+   * no sandbox of the job gets a registry's login or token, and no MCP server is started.
+   */
+  modelHasNetwork?: boolean;
 }

@@ -148,7 +148,7 @@ export async function loadRegistry(runtime: Runtime, job: Job, workspace: Worksp
   const sources = new ToolSources(runtime, job, workspace, defer);
   const loaded = await Promise.allSettled([
     ...settings.plugins.map((file) => sources.plugin(file)),
-    ...sources.servers(settings.mcp_servers),
+    ...sources.servers(job.modelHasNetwork ? {} : settings.mcp_servers),
   ]);
   for (const source of loaded) {
     if (source.status === 'rejected') throw source.reason;

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { History } from '../git/history.js';
 import type { Budget } from '../model/budget.js';
-import type { Project } from '../project/project.js';
+import type { DetectedProject } from '../project/detect.js';
 import { matchingGlobs, protectedPaths } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
 import { filesOnDisk } from '../shell/disk-files.js';
@@ -45,7 +45,7 @@ export interface StartingPoint {
 export interface Workspace {
   /** Where commands run, from the root. */
   directory: string;
-  project: Project;
+  project: DetectedProject;
   /** Those that the model may run as they are written. */
   checkCommands: string[];
   permissions: Permissions;
@@ -79,7 +79,7 @@ export async function openWorkspace(
   const { settings } = job;
 
   await worktree.borrow(treeForSetup, async () => {
-    if (isFromFork) await setAsideAllButPackages(worktree);
+    if (isFromFork || job.modelHasNetwork) await setAsideAllButPackages(worktree);
     await setAsideGitLogins(worktree);
   });
   const directory = workingDirectory(runtime, settings);
@@ -114,7 +114,14 @@ export async function openWorkspace(
   const untimed: Workspace['untimed'] = (work) => budget?.untimed(work) ?? work();
   const installed = (): Promise<void> => untimed(() => isReady.then(() => model.catchUp(checks)));
   const named = checkCommands(project.plan);
-  const { permissions, fact } = allowedCommands({ settings, project, checks: named, access, model });
+  const { permissions, fact } = allowedCommands({
+    settings,
+    project,
+    checks: named,
+    access,
+    model,
+    allowsAny: job.modelHasNetwork,
+  });
   const versions = await versionsFact(isReadOnly ? [] : project.toolchains, commands);
   const scripts =
     access.mayRead(path.posix.join(directory, 'package.json')) && packageScripts(filesOnDisk(worktree.root), directory);
@@ -156,7 +163,7 @@ function workingDirectory({ worktree }: Runtime, settings: Settings): string {
   throw new UserError(`working_directory: there is no folder "${directory}" in the repository. Fix the setting.`);
 }
 
-function accessFor(runtime: Runtime, { settings, canFetch }: Job, directory: string): Access {
+function accessFor(runtime: Runtime, { settings, canFetch, modelHasNetwork }: Job, directory: string): Access {
   const isHidden = matchingGlobs(hiddenGlobsOf(runtime, settings));
   const reading = new Permissions(
     policyFor({ checks: [], commands: [] }, { ...settings, working_directory: directory }, isHidden),
@@ -168,7 +175,9 @@ function accessFor(runtime: Runtime, { settings, canFetch }: Job, directory: str
   // Older commits would hold what may not be read, perhaps under another name.
   const getsHistory = canFetch && !restrictsReading && !hidesRepositoryPaths(runtime, settings);
   const history = getsHistory ? new History(runtime.worktree.store) : undefined;
-  return { directory, isHidden, hidesTrackedFiles, mayRead, restrictsReading, isUnreadable, history };
+  const access = { directory, isHidden, hidesTrackedFiles, mayRead, restrictsReading, isUnreadable, history };
+  // The harness then runs commands of the model's in clean states, where only what is hidden is covered.
+  return modelHasNetwork && isUnreadable ? { ...access, isHidden: isUnreadable, hidesTrackedFiles: true } : access;
 }
 
 /** Whether an earlier step left a file or folder. None counts if it installed other dependencies than `tree` names. */

@@ -24,7 +24,7 @@ const runRecordSchema = z.object({
   commit: z.string().optional(),
   pull: z.number().optional(),
   isPlan: z.boolean().optional(),
-  job: z.enum(['review', 'reproduce']).optional(),
+  job: z.enum(['review', 'reproduce', 'setup']).optional(),
   /** The test that reproduced the issue. */
   test: storedTestSchema.optional(),
   todos: z.array(todoSchema).default([]),

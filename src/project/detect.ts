@@ -21,11 +21,12 @@ function installedToolchains({ installs }: Manifests, options: Options): PlanOpt
     .flatMap(({ toolchain }) => (missing.some((other) => other.toolchain === toolchain) ? [] : toolchain));
 }
 
-/** `ciJobs` are those that are taken, with the one that tests first. */
-export async function detectProject(
-  files: RepositoryFiles,
-  options: Options,
-): Promise<Project & { ciJobs: PlannedJob[] }> {
+export interface DetectedProject extends Project {
+  /** Those that are taken, with the one that tests first. */
+  ciJobs: PlannedJob[];
+}
+
+export async function detectProject(files: RepositoryFiles, options: Options): Promise<DetectedProject> {
   const [manifests, workflows] = await Promise.all([
     fromManifests(files, options),
     readWorkflows(files, options.baseBranch ?? 'main'),

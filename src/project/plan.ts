@@ -11,6 +11,8 @@ export interface PlanOptions {
   directory: string;
   /** The setting, if it is given. */
   verify?: readonly string[];
+  /** Likewise. */
+  install?: readonly string[];
   /** Why no step that only installs is run, if none is. */
   whyNoInstall?: string;
   /** An earlier step of the workflow has installed for these. */
@@ -107,6 +109,19 @@ class Planner {
     };
   }
 
+  configuredSetUp(install: readonly string[]): SetUp {
+    const source = 'the setting install';
+    const steps = install.flatMap((command) => {
+      if (this.options.isUnsandboxed) {
+        this.leftOut.push({ command, source, reason: '`install` runs only in the sandbox. Use `setup` without one' });
+        return [];
+      }
+      const step = this.#step({ command, source }, 'settings');
+      return { ...step, about: { ...step.about, role: undefined, onlyInstalls: true } };
+    });
+    return { steps, isFromJob: false, isPartial: false };
+  }
+
   configuredJobs(verify: readonly string[]): CheckJob[] {
     const source = 'the setting verify';
     const steps = verify.map((command) => this.#step({ command, source }, 'settings'));
@@ -162,15 +177,14 @@ export function planOf(sources: Sources, options: PlanOptions): Plan {
   const agent = sources.agentSetUp.map((job) => planner.agentJob(job));
   const all = sources.jobs.map((job) => planner.checkJob(job));
   const ci = all.filter(({ steps }) => steps.length > 0);
-  const setUp = planner.setUp(
-    ci,
-    agent.flatMap(({ steps }) => steps),
-  );
+  const agentSteps = agent.flatMap(({ steps }) => steps);
+  const setUp = options.install ? planner.configuredSetUp(options.install) : planner.setUp(ci, agentSteps);
   if (options.verify)
     return { setUp: setUp.steps, jobs: planner.configuredJobs(options.verify), leftOut: planner.leftOut };
 
   const jobs = ci.map(({ source, steps, runsFor, hasUnseenSetUp }): CheckJob => {
-    const borrowsSetUp = !steps.some(installsAnything) && (!setUp.isFromJob || hasUnseenSetUp);
+    const borrowsSetUp =
+      Boolean(options.install) || (!steps.some(installsAnything) && (!setUp.isFromJob || hasUnseenSetUp));
     return { source, steps, runsFor, borrowsSetUp };
   });
   const fallback = planner.fallback(ci, setUp);

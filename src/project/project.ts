@@ -68,7 +68,7 @@ export interface Script {
 
 export interface Step extends Command {
   about: Description;
-  /** `verify` or `setup` names it, a manifest implies it, or a workflow holds it. */
+  /** `verify`, `install` or `setup` names it, a manifest implies it, or a workflow holds it. */
   origin: 'settings' | 'manifest' | 'workflow';
   id?: string;
   /** `continue-on-error` is set. */
@@ -131,6 +131,9 @@ export interface DetectOptions {
 /** The first of those that have the same command. */
 export const distinctCommands = <Item extends Command>(items: Item[]): Item[] =>
   items.filter((item, index) => items.findIndex(({ command }) => command === item.command) === index);
+
+/** The setting `install` gives the set-up. It runs on the base alone, and every job starts from all that it left. */
+export const hasConfiguredInstall = ({ setUp }: Plan): boolean => setUp.some(({ origin }) => origin === 'settings');
 
 export const isTest = ({ about }: Step): boolean => about.role === 'test';
 

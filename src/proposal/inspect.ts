@@ -4,11 +4,13 @@ import { nulSeparated } from '../git/git.js';
 import { SUBMODULE_MODE, type Difference, type Store } from '../git/store.js';
 import type { Redactor } from '../redact/redactor.js';
 import type { PathTest } from '../settings/protected-paths.js';
+import { SETTINGS_FILE } from '../settings/schema.js';
 import { addedSecret } from './added-secret.js';
-import { applyChange, PART_OF_A_MOVE } from './change.js';
+import { applyChange, describeChange, PART_OF_A_MOVE } from './change.js';
 import { hasConflictMarkers } from './conflict-markers.js';
 import { markerlessConflicts, type MarkerlessConflict } from './markerless.js';
 import type { Proposal } from './proposal.js';
+import { treeWithSettings } from './setup.js';
 
 export interface Inspected {
   /** Without the withheld files, and naming them. */
@@ -110,6 +112,15 @@ export async function inspect(proposal: Proposal, inspector: Inspector): Promise
   return { proposal: publishable, origin, tree, files, unresolved, markerless };
 }
 
+/** The one change that may touch the settings file. It is written here, from the accepted commands and nothing else. */
+export async function inspectSetup(proposal: Proposal, inspector: Inspector): Promise<Inspected> {
+  const { store } = inspector;
+  const { base, setup } = proposal;
+  const tree = setup?.accepted ? await treeWithSettings(store, base, setup.accepted.settings) : base;
+  const written = { ...proposal, merge: undefined, ...(await describeChange(store, base, tree)) };
+  return inspect(written, { ...inspector, isProtected: (path) => path !== SETTINGS_FILE });
+}
+
 /**
  * The tree that the change makes of `tip`, or nothing on a conflict. A rebase follows renames and meets new attributes,
  * so an edit can land where the inspection would have withheld it. That counts as a conflict.
@@ -119,6 +130,9 @@ export async function rebase(
   tip: string,
   { store, isProtected }: Pick<Inspector, 'store' | 'isProtected'>,
 ): Promise<string | undefined> {
+  // Newer commands replace those of an earlier search, with which their lines would always conflict.
+  if (proposal.setup?.accepted)
+    return treeWithSettings(store, tip, proposal.setup.accepted.settings).catch(() => undefined);
   const rebased = await store.replay(proposal.base, tree, tip);
   if (!rebased) return undefined;
   // What a merge brings from the base branch is not the model's work, and may be protected.

@@ -10,6 +10,7 @@ import { UserError } from '../text/errors.js';
 import { evidenceSchema } from '../verify/evidence.js';
 import { isGitFolder } from '../workspace/paths.js';
 import { reviewSchema } from './review.js';
+import { setupSchema } from './setup.js';
 import { version1Evidence } from './version-1.js';
 
 export const PROPOSAL_VERSION = 3;
@@ -60,6 +61,8 @@ const proposalSchema = z.object({
   stop: z.object({ reason: stopReasonSchema, detail: z.string() }),
   evidence: evidenceSchema,
   review: reviewSchema.optional(),
+  /** Only from `setup`, whose proposal has no files: the publisher writes the settings file from this. */
+  setup: setupSchema.optional(),
   notes: runSummarySchema,
 });
 export type Proposal = z.infer<typeof proposalSchema>;

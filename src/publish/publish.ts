@@ -13,7 +13,7 @@ import type { PublishResult } from '../report/publish-result.js';
 import { isReadyToMerge, type BodyFacts } from '../report/pull-body.js';
 import { alreadyOnBranch, alreadyRejected, mergeByHand } from '../report/routing.js';
 import { protectedPaths } from '../settings/protected-paths.js';
-import type { Settings } from '../settings/schema.js';
+import { SETTINGS_FILE, type Settings } from '../settings/schema.js';
 import type { Destination } from '../task/assignment.js';
 import { changeFingerprint, writeAgentBranch, type BranchContext } from './agent-branch.js';
 import { BranchWriter, commitByPush, type WrittenCommit } from './branch-writer.js';
@@ -203,13 +203,17 @@ async function bodyFacts(
   base: string | undefined,
 ): Promise<BodyFacts> {
   const { github, change, settings, runUrl } = context;
+  const whole = base
+    ? await filesSince(context, base, written.commit)
+    : { files: change.files, mergeBase: change.proposal.base };
+  // Nothing is left of an earlier search's commands.
+  const replacesAll =
+    change.proposal.setup && whole.mergeBase && whole.files.every(({ path }) => path === SETTINGS_FILE);
   return {
     ...written,
-    sharedHead: written.joinsAnotherRun ? written.commit : undefined,
+    sharedHead: written.joinsAnotherRun && !replacesAll ? written.commit : undefined,
     proposal: change.proposal,
-    ...(base
-      ? await filesSince(context, base, written.commit)
-      : { files: change.files, mergeBase: change.proposal.base }),
+    ...whole,
     fingerprint: await changeFingerprint(context),
     ciWaits: (await github.login()) === ACTIONS_BOT,
     runUrl,

@@ -15,7 +15,9 @@ import { patchSection, type ReportedPatch } from './patch.js';
 import type { PublishResult } from './publish-result.js';
 import { runAccount } from './review.js';
 import { checklist, CI_WAITS, footer, whyStopped } from './run-status.js';
-import { isReady, verdictText } from './verdict-text.js';
+import { SETTINGS_UNCHANGED } from './setup.js';
+import { offerOfSetup } from './setup-offer.js';
+import { isReady, verdictHeadline, verdictText } from './verdict-text.js';
 
 interface ReportContext {
   triggerPhrase: string;
@@ -121,12 +123,18 @@ export function finalReport(
   // A pull request that this run opened shows the evidence itself. Without an issue, this is the only report.
   const isElsewhere = published.result === 'opened' && context.hasIssue;
   const failedOutright = files.length === 0 && proposal.stop.reason === 'error';
+  const { setup, stop, withheld } = proposal;
+  // A search that ended by itself has nothing to carry on with.
+  const mayContinue = !failedOutright && (setup ? stop.reason !== 'finished' : !isReady(proposal));
   const intro = paragraphs(
     !failedOutright && headline(published, change),
     whyStopped(proposal),
-    isJudged && verdictText(proposal, published.wasRebased),
+    setup?.accepted && files.length + withheld.length === 0 && SETTINGS_UNCHANGED,
+    setup && !failedOutright && (isElsewhere ? verdictHeadline : verdictText)(proposal),
+    !setup && isJudged && verdictText(proposal, published.wasRebased),
+    isJudged && offerOfSetup(proposal, `comment \`${context.triggerPhrase} setup\``),
     ...published.explanations,
-    !failedOutright && !isReady(proposal) && `To carry on, comment \`${context.triggerPhrase} continue\`.`,
+    mayContinue && `To carry on, comment \`${context.triggerPhrase} continue\`.`,
     markerlessSection(change.markerless ?? []),
     section('Worth a second look', reviewWarnings(proposal, files, published.wasRebased ?? false)),
   );

@@ -7,6 +7,7 @@ const COMMANDS = [
   ['plan [more]', 'Write a plan and change nothing. A later `fix` follows it.'],
   ['review', 'Look for defects in this pull request, and prove them with tests. Nothing is pushed.'],
   ['reproduce', 'Write a failing test for this issue, and no fix. A later `fix` starts from it.'],
+  ['setup', 'Find and prove the commands that install and test this project, and propose them as settings.'],
   ['stop', 'End the job that is running here. Its work is kept.'],
   ['continue', 'Carry on with work that stopped short.'],
   ['approve ID', 'Allow one call that a rule held back.'],

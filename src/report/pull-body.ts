@@ -14,6 +14,7 @@ import { fileList, reviewWarnings, runWarnings } from './changed-files.js';
 import { checksTable } from './checks-table.js';
 import { uncheckedTogether } from './routing.js';
 import { checklist, CI_WAITS, footer, LONGEST_BODY, totalFooter, whyStopped } from './run-status.js';
+import { offerOfSetup } from './setup-offer.js';
 import { isReady, verdictHeadline, verdictText } from './verdict-text.js';
 
 export interface BodyFacts {
@@ -84,7 +85,9 @@ function status(facts: BodyFacts, remembered: string[]): string {
   return paragraphs(
     whyStopped(proposal),
     verdict(facts, verdictText),
-    !isReadyToMerge(facts) && `**Not ready to merge.** To carry on, comment \`${triggerPhrase} continue\`.`,
+    showsChecks(facts) && offerOfSetup(proposal, `comment \`${triggerPhrase} setup\``),
+    !isReadyToMerge(facts) &&
+      `**Not ready to merge.** To carry on, comment \`${triggerPhrase} ${proposal.setup ? 'setup' : 'continue'}\`.`,
     proposal.stop.reason !== 'finished' && checklist(proposal.notes.todos),
     ciWaits && `ℹ️ ${CI_WAITS}`,
     section('Worth a second look', warnings(facts, remembered)),

@@ -59,6 +59,7 @@ export function taskList(names: string[]): string {
 /** For the commit and the pull request, if the model gives no title. */
 export const DEFAULT_TITLES = {
   repair: 'Repair the failing CI run',
+  setup: 'Tell Patchbay how to install and test this project',
   review: 'Address review comments',
   update: (branch: string): string => `Update ${branch}`,
   merge: (base: string, branch: string): string => `Merge ${base} into ${branch}`,

@@ -16,12 +16,14 @@ import {
   proofs,
 } from './findings.js';
 import { whyNoProof } from './no-proof.js';
+import { setupHeadline, setupText } from './setup.js';
 import { checksNotRun } from './steps.js';
 
-type Judged = Pick<Proposal, 'evidence' | 'withheld' | 'stop'>;
+type Judged = Pick<Proposal, 'evidence' | 'withheld' | 'stop' | 'setup'>;
 
 export function isReady(proposal: Judged): boolean {
-  return proposal.stop.reason === 'finished' && verdictOf(proposal).isReady;
+  const { stop, setup } = proposal;
+  return stop.reason === 'finished' && (setup ? Boolean(setup.accepted) : verdictOf(proposal).isReady);
 }
 
 function headline(verdict: Verdict, { stop, evidence }: Judged): string {
@@ -97,6 +99,7 @@ function remedy(obstacle: Obstacle): string {
 
 /** The verdict in one line. */
 export function verdictHeadline(proposal: Judged, wasRebased = false): string {
+  if (proposal.setup) return setupHeadline(proposal.setup);
   const remark = wasRebased && proposal.evidence.checks.length > 0;
   return (
     headline(verdictOf(proposal), proposal) +
@@ -105,6 +108,7 @@ export function verdictHeadline(proposal: Judged, wasRebased = false): string {
 }
 
 export function verdictText(proposal: Judged, wasRebased = false): string {
+  if (proposal.setup) return setupText(proposal.setup);
   const { evidence } = proposal;
   const { checks, change } = evidence;
   const verdict = verdictOf(proposal);

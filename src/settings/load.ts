@@ -47,7 +47,7 @@ function parseFile(file: string | undefined): Data {
 
 function merge(file: Data, inputs: RawInputs): Data {
   const fromInputs: Data = given(inputs, sharedSettings);
-  for (const name of ['verify', 'setup']) {
+  for (const name of ['verify', 'install', 'setup']) {
     if (typeof fromInputs[name] === 'string') fromInputs[name] = wholeCommands(fromInputs[name].split(/\r?\n/));
   }
   return { ...file, ...fromInputs };

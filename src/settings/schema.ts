@@ -33,6 +33,11 @@ export const sharedSettings = {
   verify: value.commands
     .optional()
     .describe('The checks, one command a line. Detected if unset. `none` turns them off.'),
+  install: value.commands
+    .optional()
+    .describe(
+      "Commands that install the dependencies, in place of the detected ones. They run on the base branch alone, with the trial's network.",
+    ),
   setup: value.commands
     .optional()
     .describe(
@@ -135,7 +140,7 @@ const generalFileSettings = {
   reviewers: value.list.default([]).describe('Reviewers for the pull requests that it opens: `login` or `org/team`.'),
 };
 
-const { model, effort, verify, setup, allowed_commands, working_directory, base_branch } = sharedSettings;
+const { model, effort, verify, install, setup, allowed_commands, working_directory, base_branch } = sharedSettings;
 const { fallback_model, context_tokens, max_turns, max_cost_usd, timeout_minutes } = sharedSettings;
 const { model_price, fallback_model_price, verify_timeout_minutes, prove, test_reports } = generalFileSettings;
 const { allowed_domains, labels, reviewers } = generalFileSettings;
@@ -149,6 +154,7 @@ export const taskSettings = {
   context_tokens,
   effort,
   verify,
+  install,
   setup,
   allowed_commands,
   working_directory,

@@ -15,6 +15,7 @@ import { namedTask, slug, type NamedTask } from './named-task.js';
 import { assignOnPull, destinationOf } from './pull-assignment.js';
 import type { Issue } from './request.js';
 import { asReproduction, asReview, withEarlierTests } from './review-assignment.js';
+import { asSetup } from './setup-assignment.js';
 
 interface StartingPoint {
   start: string;
@@ -81,6 +82,7 @@ async function withVerb(context: RequestContext, work: Work): Promise<Assignment
   if (verb === 'plan') return { ...work, task: { ...work.task, kind: 'plan' } };
   if (verb === 'review') return asReview(context, work, work.task.instruction);
   if (verb === 'reproduce') return asReproduction(context, work);
+  if (verb === 'setup') return asSetup(context, work.task);
   if (verb === 'continue') return continued(context, work);
   if (verb === 'merge' && work.task.kind !== 'merge') {
     return declineWithComment('answered', answers.MERGE_NEEDS_PULL);
@@ -98,6 +100,8 @@ export async function assign(context: RequestContext): Promise<Assignment> {
   if (task) return assignTask(context, task);
   const { issue } = request;
   if (!issue) return decline('skipped', answers.NOTHING_ASKED);
+  // Nothing of the thread matters to it, not even whether a pull request is open.
+  if (request.command?.verb === 'setup') return asSetup(context, { instruction: visibleText(request.text) });
   const assignment = await (issue.isPull ? assignOnPull(context, issue.number) : assignOnIssue(context, issue));
   return assignment.kind === 'work' ? withVerb(context, assignment) : assignment;
 }

@@ -1,7 +1,8 @@
 import type { ParseAllowance } from '../text/markdown-cost.js';
 import { rewrite, spansOf } from '../text/markdown-tree.js';
 
-type Verb = 'fix' | 'plan' | 'continue' | 'approve' | 'merge' | 'run' | 'help' | 'review' | 'reproduce' | 'stop';
+type Verb =
+  'fix' | 'plan' | 'continue' | 'approve' | 'merge' | 'run' | 'help' | 'review' | 'reproduce' | 'setup' | 'stop';
 
 export interface Command {
   verb: Verb;
@@ -32,6 +33,7 @@ const VERBS: [Verb, RegExp][] = [
   ['run', /^run\s+`?([\w.-]*\w)`?(?:[\s,]+please)?[.!]*$/i],
   ['review', /^review[.!]?$/i],
   ['reproduce', /^reproduce[.!]?$/i],
+  ['setup', /^setup[.!]?$/i],
   ['stop', /^stop[.!]?$/i],
   ['help', /^help(?:[\s,]+please)?[.!?]*$/i],
 ];

@@ -12,6 +12,7 @@ import { issueOfBranch } from './branches.js';
 import { findCommand } from './command.js';
 import { destinationOf, mergeInto } from './pull-assignment.js';
 import { asReproduction, asReview } from './review-assignment.js';
+import { asSetup } from './setup-assignment.js';
 
 /** A review or a reproduction that was finished leaves nothing to carry on with. */
 const lastWork = (reports: Report[]): RunRecord | undefined =>
@@ -30,6 +31,7 @@ export function outdatedReport({ request, reports }: RequestContext): Report | u
 /** A job that pushes nothing must not turn into one that does by being taken up again. */
 async function asEarlierJob(context: RequestContext, work: Work, earlier: RunRecord): Promise<Assignment> {
   if (earlier.job === 'review') return asReview(context, work, earlier.instruction);
+  if (earlier.job === 'setup') return { ...asSetup(context, work.task), record: work.record };
   return earlier.job === 'reproduce' ? asReproduction(context, work) : work;
 }
 

@@ -87,7 +87,10 @@ const stepAccountSchema = z.object({
 export type StepAccount = z.infer<typeof stepAccountSchema>;
 
 /** The first of `count` tests. */
-const testListSchema = z.object({ count: amount, tests: z.array(testResultSchema.pick({ name: true, file: true })) });
+export const testListSchema = z.object({
+  count: amount,
+  tests: z.array(testResultSchema.pick({ name: true, file: true })),
+});
 export type TestList = z.infer<typeof testListSchema>;
 
 /** How the tests that ran differ from those of the base. It is worked out from whole runs, before they are trimmed. */

@@ -6,6 +6,7 @@ import { merge } from './merge.js';
 import { plan } from './plan.js';
 import { reproduce } from './reproduce.js';
 import { review } from './review.js';
+import { setup } from './setup.js';
 
 export const KINDS: Record<KindName, (job: Job, store: Store) => JobKind | Promise<JobKind>> = {
   fix,
@@ -13,4 +14,5 @@ export const KINDS: Record<KindName, (job: Job, store: Store) => JobKind | Promi
   merge,
   review,
   reproduce,
+  setup,
 };

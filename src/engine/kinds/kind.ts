@@ -27,6 +27,8 @@ export interface Session extends OpenRun {
 
 /** One kind of job: its prompt, its tools, and what follows an answer. */
 export interface JobKind {
+  /** The job as it is done, if this kind puts some of the settings aside. */
+  job?: Job;
   /** The model is offered the tools that have one of these effects. */
   effects: readonly Effect[];
   /** Tools that only this kind has. */

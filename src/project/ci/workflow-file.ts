@@ -73,13 +73,21 @@ export function copyFromCi(jobs: readonly PlannedJob[], namesPackageManager: boo
 const indented = (value: unknown, spaces: number): string =>
   stringify(value, { lineWidth: 0, singleQuote: true, version: '1.1' }).replace(/^(?=.)/gm, ' '.repeat(spaces));
 
-export function workflowText(example: string, { steps: actions, packages, services }: Copied): string {
+/** Indented for their places in a job. Each is empty if there is nothing to add. */
+export function workflowLines({ steps: actions, packages, services }: Copied): { steps: string; services: string } {
   const apt = `sudo apt-get update && sudo apt-get install -y ${packages.join(' ')}`;
   const steps = [...actions, ...(packages.length > 0 ? [{ run: apt }] : [])];
-  const serviceLines = Object.keys(services).length > 0 ? indented({ services }, 4) : '';
+  return {
+    steps: steps.length > 0 ? indented(steps, 6) : '',
+    services: Object.keys(services).length > 0 ? indented({ services }, 4) : '',
+  };
+}
+
+export function workflowText(example: string, copied: Copied): string {
+  const { steps, services } = workflowLines(copied);
   return example
     .replaceAll('\r\n', '\n')
     .replace(/^# Save as .*\n# .*\n/, '')
-    .replace(/^ +# Add your CI's setup actions.*\n/m, (advice) => (steps.length > 0 ? indented(steps, 6) : advice))
-    .replace(/^ {4}steps:\n/m, (line) => serviceLines + line);
+    .replace(/^ +# Add your CI's setup actions.*\n/m, (advice) => steps || advice)
+    .replace(/^ {4}steps:\n/m, (line) => services + line);
 }

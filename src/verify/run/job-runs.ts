@@ -1,7 +1,7 @@
 // Runs a job on any tree without the network, over what the trial kept for it.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { CheckJob, Plan, Step } from '../../project/project.js';
+import { hasConfiguredInstall, type CheckJob, type Plan, type Step } from '../../project/project.js';
 import { plainStep } from '../../project/steps.js';
 import type { Variables } from '../../sandbox/environment.js';
 import { stacked, type Layers } from '../../sandbox/linux/layout.js';
@@ -118,7 +118,8 @@ export class JobRuns {
     const { trial, plan, withCleanState } = this.options;
     const [setUp, tried] = [trial?.startsFromSetUp(job) ? await trial.setUp() : undefined, await trial?.tryJob(job)];
     const facts = await this.options.factsOf(tree);
-    const borrowed = trial && job.borrowsSetUp ? plan.setUp : [];
+    const whole = setUp && hasConfiguredInstall(plan) ? this.#withoutAdded(setUp.whole, facts) : undefined;
+    const borrowed = trial && job.borrowsSetUp && !whole ? plan.setUp : [];
     const hasCopies = Boolean(setUp?.hasCopies || tried?.hasCopies);
     const kept = [...borrowed, ...job.steps].filter((step) =>
       this.#isKept(step, facts, hasCopies || (installsAgain && !borrowed.includes(step))),
@@ -126,7 +127,7 @@ export class JobRuns {
     const results = kept.toReversed().flatMap((step) => this.#resultFor(step, facts) ?? []);
     // `mkdir build` fails where the folder is there already.
     const mayReuse = !facts.outdatesObjects && !job.steps.some(({ command }) => /\bmkdir (?!-p)/.test(command));
-    const own = [tried?.installed, mayReuse ? tried?.objects : undefined, setUp?.installed];
+    const own = [tried?.installed, mayReuse ? tried?.objects : undefined, whole ?? setUp?.installed];
     const beneath = trial && stacked([facts.layers, ...results, ...own, trial.caches]);
 
     return withCleanState(
@@ -168,13 +169,17 @@ export class JobRuns {
   }
 
   /** What was built from the base's source must not vouch for another tree, nor hide a file that the tree adds. */
-  #resultFor(step: Step, { added }: TreeFacts): Layers | undefined {
+  #resultFor(step: Step, facts: TreeFacts): Layers | undefined {
     const { root, trial } = this.options;
     const layers = trial?.observations.get(step)?.result?.layers;
     if (!layers) return undefined;
     if (step.about.readsSource)
       return { ...layers, folders: new Map([...layers.folders].filter(([at]) => at !== root)) };
-    for (const folder of layers.folders.get(root) ?? [])
+    return this.#withoutAdded(layers, facts);
+  }
+
+  #withoutAdded(layers: Layers, { added }: TreeFacts): Layers {
+    for (const folder of layers.folders.get(this.options.root) ?? [])
       for (const file of added) if (isPlainPath(folder, file)) fs.rmSync(path.join(folder, file), { recursive: true });
     return layers;
   }

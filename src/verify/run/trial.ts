@@ -8,6 +8,7 @@ import { linksToSource, looksBuilt } from './copies.js';
 import { JobRun, type RunContext, type StepRun } from './job-run.js';
 import { noLayers, WrittenFiles } from './kept.js';
 import { packageManagerVariables } from './package-variables.js';
+import { removeEditsOfTrackedFiles } from './tracked-edits.js';
 
 export interface Observation extends StepRun {
   /** It reached a host. */
@@ -45,6 +46,8 @@ export interface TrialOptions extends RunContext {
   logins: readonly string[];
   /** The longest that one step may run. */
   stepLimitMs: number;
+  /** An installed copy of the project stays a copy, so that tests of it can be told from tests of the source. */
+  keepsCopies?: boolean;
 }
 
 const JOB_LIMIT_MS = 10 * 60_000;
@@ -93,7 +96,10 @@ export class Trial {
   /** Runs steps that install, on any tree that holds no code but the base's. */
   install(steps: readonly Step[], tree: string, beneath?: Layers): Promise<TriedSetUp> {
     return this.#inState(tree, beneath, async (state) => {
-      for (const step of steps) await state.observe(step, { purpose: 'Setup', distrustsPackages: Boolean(beneath) });
+      for (const step of steps) {
+        const run = await state.observe(step, { purpose: 'Setup', distrustsPackages: Boolean(beneath) });
+        if (step.origin === 'settings' && run?.exitCode !== 0) break;
+      }
       return state.finish(steps);
     });
   }
@@ -171,7 +177,8 @@ export class Trial {
       if (fetched || mayInstall(step)) written.noteInstalled();
       const onlyFetches = step.about.onlyInstalls || (fetched && !step.about.role && !stepRun.run.tests);
       const isExcluded = (file: string): boolean => this.#tracked.has(file) || logins.includes(file);
-      const left = onlyFetches ? written.resultSince(since, isExcluded) : undefined;
+      // All that a configured install leaves is kept, so none of it needs a copy.
+      const left = onlyFetches && step.origin !== 'settings' ? written.resultSince(since, isExcluded) : undefined;
       const result =
         left && (step.about.onlyInstalls || !looksBuilt(left.files, tracked, commands.root)) ? left : undefined;
       this.observations.set(step, {
@@ -195,9 +202,11 @@ export class Trial {
       }
       await trial.endProcesses();
       written.discard(logins);
+      if (steps.some(({ origin }) => origin === 'settings'))
+        removeEditsOfTrackedFiles(trial.written, commands.root, tracked);
       const { caches, installed, objects } = written.takeKept();
       this.caches = stacked([caches, this.caches]);
-      const links = linksToSource(installed, tracked, state, trial);
+      const links = this.options.keepsCopies ? noLayers() : linksToSource(installed, tracked, state, trial);
       const asWritten = stacked([installed, objects, trial.written]);
       const hasCopies = links.folders.size > 0;
       return {
