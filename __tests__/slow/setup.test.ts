@@ -169,6 +169,19 @@ describeWith([SANDBOX], '/agent setup', () => {
     });
   });
 
+  test('is offered where the checks cannot judge, and stays a search when it is continued', async () => {
+    const s = await scenario({ files: ODD });
+    const inputs = { verify: '', max_turns: '1' };
+    const stopped = await ask(s, [propose({ verify: ['true'] })], { inputs });
+    expect(stopped.outputs).toMatchObject({ result: 'answered', stop_reason: 'max_turns' });
+    const resumed = await ask(s, [propose(), DONE], { event: s.events.comment('/agent continue') });
+    expect(resumed.outputs).toMatchObject({ result: 'opened', branch: 'agent/setup' });
+    expect(resumed.model.prompt).not.toContain(s.issue.title);
+
+    await s.run([FIX, FINISH], { inputs: { verify: '' } });
+    expect(s.forge.pulls.at(-1)?.body).toContain('comment `/agent setup`');
+  });
+
   test('patchbay setup leaves the settings on a new branch', async () => {
     const local = new Local({ ...PROJECT, ...ODD });
     const { code, out, model } = await local.patchbay(['setup', 'see', 'Docker'], { script: [propose(), DONE] });

@@ -11,6 +11,8 @@ describe('findCommand', () => {
     ['/agent planning is hard', 'fix', 'planning is hard'],
     ['/agent review\nMind the cache.', 'review', ''],
     ['/agent review the loop and fix it', 'fix', 'review the loop and fix it'],
+    ['/agent setup\nSee the Dockerfile.', 'setup', ''],
+    ['/agent setup the linter', 'fix', 'setup the linter'],
     ['/agent Reproduce', 'reproduce', ''],
     ['/agent reproduce and fix it', 'fix', 'reproduce and fix it'],
     ['/agent Stop!', 'stop', ''],

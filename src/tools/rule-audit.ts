@@ -1,6 +1,7 @@
 // A rule that can never match would silently allow what it was meant to deny.
 import { UserError } from '../text/errors.js';
 import { matchesWildcard } from '../text/wildcard.js';
+import { PROPOSE_SETUP } from './builtin/propose-setup.js';
 import { REPORT_FINDING } from './builtin/report-finding.js';
 import type { Rule } from './permissions.js';
 import type { Tool } from './tool.js';
@@ -11,7 +12,7 @@ export function auditRules(rules: readonly Rule[], tools: readonly Tool[], serve
   return rules.flatMap(({ tool, match = '*' }) => {
     const covered = tools.filter(({ name }) => matchesWildcard(tool, name));
     // Only a review has it, so it is not among the tools.
-    if (tool === REPORT_FINDING) return [];
+    if (tool === REPORT_FINDING || tool === PROPOSE_SETUP) return [];
     const server = /^mcp__([^*]+?)__/.exec(tool)?.[1];
     if (server && !servers.includes(server))
       throw new UserError(
