@@ -66,6 +66,7 @@ test.each(fs.readdirSync(import.meta.dirname).filter((name) => name.endsWith('.y
     hasProgram: (program) => !machine?.missing?.includes(program),
     isInstalled: (file) => machine?.installed?.includes(file) ?? false,
     verify: configured(settings.verify),
+    install: configured(settings.install),
     whyNoInstall: whyNoInstall(settings),
     isUnsandboxed: settings.sandbox === 'none',
   });

@@ -33,7 +33,7 @@ How to finish
 Answer in text, with no tool call and no title: briefly, why these commands, and what they leave out. The harness reports the commands and their results itself. If none was accepted, say what is missing. If the workflow lacks a toolchain, a system package or a service, give the lines to paste into it, in a yaml block.`;
 
 const SETUP_NOT_RUN =
-  'The commands were proved without the setting setup, which was not run. Later runs still run it, before install. Remove it if install takes its place.';
+  'The setting setup was not run here. Later runs still run it, before install. Remove it if install takes its place.';
 const MAX_OUTPUT_LENGTH = 12_000;
 const MAX_REMEMBERED = 20;
 

@@ -170,8 +170,8 @@ export class WrittenFiles {
     });
   }
 
-  /** Moves what is kept out of the state's own layers. Nothing may be running. */
-  takeKept(): Kept {
+  /** Moves what is kept out of the state's own layers. Nothing may be running. With `keepsBuilds`, nothing is removed. */
+  takeKept(keepsBuilds = false): Kept {
     const [caches, installed, objects] = [1, 2, 3].map(() => new LayerWriter(this.state)) as [
       LayerWriter,
       LayerWriter,
@@ -182,7 +182,7 @@ export class WrittenFiles {
       if (this.#isCache(written)) return caches.move(written);
       if (this.#installed.has(written.inside)) return installed.move(written);
       if (holds(written, '.rustc_info.json')) {
-        removeCargoPrograms(written);
+        if (!keepsBuilds) removeCargoPrograms(written);
         return installed.move(written);
       }
       if (holds(written, 'CMakeCache.txt')) configured.push(written.inside);
@@ -190,6 +190,7 @@ export class WrittenFiles {
       return isObjects ? objects.move(written) : true;
     });
     walk(caches.layers, (written) => {
+      if (keepsBuilds) return false;
       if (!isBuiltLocally(written)) return !/\/(\.npm|mod|registry|go-build|pip|archive-v\d+)$/.test(written.inside);
       fs.rmSync(written.outside, { recursive: true, force: true });
       return false;

@@ -202,9 +202,9 @@ export class Trial {
       }
       await trial.endProcesses();
       written.discard(logins);
-      if (steps.some(({ origin }) => origin === 'settings'))
-        removeEditsOfTrackedFiles(trial.written, commands.root, tracked);
-      const { caches, installed, objects } = written.takeKept();
+      const isConfigured = steps.some(({ origin }) => origin === 'settings');
+      if (isConfigured) removeEditsOfTrackedFiles(trial.written, commands.root, tracked);
+      const { caches, installed, objects } = written.takeKept(isConfigured);
       this.caches = stacked([caches, this.caches]);
       const links = this.options.keepsCopies ? noLayers() : linksToSource(installed, tracked, state, trial);
       const asWritten = stacked([installed, objects, trial.written]);
