@@ -45,7 +45,7 @@ function seenCause({ step, head, trial }: Failure, base: StepRun): string | unde
 
 /** Completes "It does not count, because …". Nothing if it does count. */
 export function whyCannotWork(failure: Failure): string | undefined {
-  const { step, head, base, after } = failure;
+  const { step, head, base, trial, after } = failure;
   if (!base || hasPassed(base.run) || hasPassed(head.run) || ranTests(base.run) || ranTests(head.run)) return undefined;
   // The manifests' tests are the last resort, and those of the settings were asked for.
   if (step.origin !== 'workflow' && !step.about.onlyInstalls) return undefined;
@@ -56,6 +56,9 @@ export function whyCannotWork(failure: Failure): string | undefined {
   const isAlike =
     head.run.exitCode === base.run.exitCode && newFindings(head.run.lines ?? [], base.run.lines ?? []).length === 0;
   if (!isAlike) return undefined;
+  // What it fetches decides how it fails, so it has not come to judging the code.
+  if (trial?.fetched && newFindings([lastLine(base.run)], trial.run.lines ?? []).length > 0)
+    return `it fails on the base too, even with the network: ${quoted(lastLine(trial.run))}`;
   if (base.failedBefore)
     return `it stops at ${quoted(base.failedBefore)}, on the base too: ${quoted(lastLine(base.run))}`;
   // A linter that has run, and is red, is red whatever else its job lacks.
