@@ -12,6 +12,11 @@ files:
           - run: pytest --junitxml=${{ matrix.python }}.xml
 plan:
   jobs:
-    - { from: 'ci.yml, job a', borrowsSetUp: true, steps: [lint: ruff check, test: pytest --junitxml=3.13.xml] }
+    - {
+        from: 'ci.yml, job a',
+        borrowsSetUp: true,
+        steps:
+          [{ lint: ruff check, lacks: CI runs it for another entry of its matrix }, test: pytest --junitxml=3.13.xml],
+      }
   leftOut:
     ci.yml, job a: [mypy .: its `if` does not hold for a pull request on Linux]

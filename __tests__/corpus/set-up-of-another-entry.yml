@@ -14,6 +14,11 @@ plan:
   setUp: [pip install mypy]
   jobs:
     - from: ci.yml, job a
-      steps: [install: pip install mypy, test: pytest, types: mypy .]
+      steps:
+        [
+          { install: pip install mypy, lacks: CI runs it for another entry of its matrix },
+          test: pytest,
+          { types: mypy ., lacks: CI runs it for another entry of its matrix },
+        ]
   leftOut:
     ci.yml, job a: [echo PYTHON_GIL=0 >> $GITHUB_ENV: it only prepares another entry of its matrix]

@@ -88,6 +88,20 @@ test.each([
   expect(await judge(['test'], results, { withOldTests: 'old', edits })).toEqual([verdict, ['head: test', ...made]]);
 });
 
+test.each([
+  ['with the change each time, and never without', ['old'], ['old', 'new'], 'failed'],
+  ['with the change only now and then', ['old'], ['old'], 'passed,red_check'],
+  ['without the change too, now and then', ['old', 'new'], ['old', 'new'], 'passed,red_check'],
+])('a red linter has one more line %s', async (_, baseAgain, headAgain, verdict) => {
+  const saying = (...runs: string[][]): CheckRun[] => runs.map((lines) => exit(1, { lines }));
+  const results = {
+    'base: lint': saying(['old'], baseAgain),
+    'head: lint': saying(['old', 'new'], headAgain),
+    'head: test': GREEN,
+  };
+  expect((await judge(['lint', 'test'], results))[0]).toBe(verdict);
+});
+
 test('no proof is looked for in a change to the docs', async () => {
   const change = { ...NO_EVIDENCE.change, isOnlyDocs: true };
   expect(await judge(['test'], { 'base: test': GREEN, 'head: test': GREEN }, { withoutFix: 'base', change })).toEqual([

@@ -124,6 +124,7 @@ class JobPlanner {
         this.#addScript(script, scriptsOf(preview)[part] ?? script, calls[index]?.[part] ?? [], {
           id: template.id,
           resolve,
+          lacks: entry > 0 ? 'CI runs it for another entry of its matrix' : this.#lacks,
         });
       }
     }
@@ -147,7 +148,12 @@ class JobPlanner {
       this.#lacks ??= `its job sets up the toolchain ${versionOf(action)}`;
   }
 
-  #addScript(script: CiStep, preview: CiStep, calls: Call[], { id, resolve }: Pick<Step, 'id' | 'resolve'>): void {
+  #addScript(
+    script: CiStep,
+    preview: CiStep,
+    calls: Call[],
+    { id, resolve, lacks }: Pick<Step, 'id' | 'resolve' | 'lacks'>,
+  ): void {
     const { job, view } = this;
     const [command, about] = [commandOf(view.scriptOf(preview, PREVIEW), this.directory), describeCalls(calls)];
     const reason = whyLeftOut(script, preview, about) ?? (this.#usesArtifact && "it works on another job's artifact");
@@ -161,7 +167,7 @@ class JobPlanner {
         id,
         mayFail: script.mayFail,
         undecided,
-        lacks: this.#lacks,
+        lacks,
         resolve,
       };
       job.steps.push(step);

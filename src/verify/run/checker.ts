@@ -3,10 +3,11 @@ import type { CheckJob, Step } from '../../project/project.js';
 import type { TestEdits } from '../change/test-edits.js';
 import type { ChangeFacts, CheckRun, Evidence, StepAccount, TestList } from '../evidence.js';
 import { compare } from '../verdict/compare.js';
+import { newFindings } from '../verdict/lint-findings.js';
 import { withIdsOf } from '../verdict/same-ids.js';
 import { trimmed } from '../verdict/trim.js';
 import { hasPassed, isLint, isTesting, namedFailures } from '../verdict/runs.js';
-import { isOldFailure, verdictOf, type Verdict } from '../verdict/verdict.js';
+import { isOldFailure, newLintFindings, verdictOf, type Verdict } from '../verdict/verdict.js';
 import { keepGoingCommands } from './check-commands.js';
 import { accountOf, JobChecks, type Check, type JobResult } from './job-checks.js';
 import type { JobRuns } from './job-runs.js';
@@ -86,6 +87,7 @@ export class Checker {
 
     for (const check of stoppedByOldFailure(verdict()))
       await this.#splitAndGoOn(check as Check, checks, reruns, examination);
+    for (const check of checks) await keepSteadyFindings(check, reruns, examination);
     for (const check of checks) {
       // One failure that is steady settles the verdict.
       if (verdict().newFailures.some(({ check: failed }) => failed.retry)) break;
@@ -149,6 +151,18 @@ export class Checker {
 function stoppedByOldFailure({ obstacles, excused }: Verdict): Evidence['checks'] {
   const stopped = obstacles.flatMap((obstacle) => (obstacle.kind === 'stopped_early' ? obstacle.check : []));
   return [...stopped, ...excused.map(({ check }) => check)];
+}
+
+/** A tool that is red on the base too may print a line only now and then. New is what it always says, and there never. */
+async function keepSteadyFindings(check: Check, reruns: Reruns, { tree, base }: Examination): Promise<void> {
+  if (!newLintFindings(check)?.length) return;
+  const lines = check.head.lines ?? [];
+  const again = await reruns.once(check, tree, 'Check once more');
+  const unsteady = new Set(newFindings(lines, again?.lines ?? lines));
+  check.head = { ...check.head, lines: lines.filter((line) => !unsteady.has(line)) };
+  if (!newLintFindings(check)?.length || !check.base?.lines) return;
+  const before = await reruns.once(check, base, 'Check before the change, once more');
+  check.base = { ...check.base, lines: [...check.base.lines, ...newFindings(before?.lines ?? [], check.base.lines)] };
 }
 
 /** A failure may be chance. Not in the same state, where what the first run left could make the second pass. */

@@ -1,1 +1,0 @@
-export const id=168;export const ids=[168];export const modules={20168:(t,o,r)=>{var s;r.d(o,{path:()=>s||(s=r.t(d,2))});var d=r(76760)}};

@@ -1,1 +1,0 @@
-export const id=9694;export const ids=[9694];export const modules={69694:(t,o,e)=>{e.d(o,{GoogleAuth:()=>n.GoogleAuth,OAuth2Client:()=>n.OAuth2Client});var n=e(492);var l=e.n(n)}};
