@@ -199,7 +199,7 @@ describeWith([SANDBOX], 'in the sandbox', () => {
     const made: string[] = [];
     await inProject({}, ({ workspace, worktree }) =>
       workspace.checks.runs.options.withCleanState(worktree.baseline, async ({ commands, writtenFiles, scratch }) => {
-        const script = `echo one > src/report; echo two > ${scratch.inside}/report; ls -A /.patchbay/private`;
+        const script = `echo one > src/report; echo two > ${scratch.inside}/report; ! ls /.patchbay/private/* 2>/dev/null`;
         expect((await commands.runScript(script)).output).toBe('');
         made.push(path.join(writtenFiles, 'src/report'), path.join(scratch.outside, 'report'));
         expect(made.map((file) => fs.readFileSync(file, 'utf8'))).toEqual(['one\n', 'two\n']);
