@@ -137,7 +137,7 @@ describeWith([SANDBOX], 'the trial', () => {
 
     expect(verification).toBe('fail_then_pass');
     expect(s.pull.body).toMatch(/job fuzz`, because its job was ended after/);
-    expect(run.log.match(/^::group::.*: node -e "setInterval/gm)).toHaveLength(1);
+    expect(run.log.match(/^(::group::)?[\w ]+: node -e "setInterval/gm)).toHaveLength(1);
   });
 
   test('does not hold up the answer to a question', async () => {

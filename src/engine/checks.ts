@@ -57,10 +57,13 @@ export class Checks {
     const isBaseOnly = Boolean(onBase) && hasConfiguredInstall(plan);
     const detected = installs && onBase ? baseCommit : worktree.checkout.head;
     const installed = isBaseOnly ? baseCommit : setup.length > 0 ? tree : detected;
-    const mayInstall = hasAllowedDomains && !isBaseOnly && (installs || setup.length > 0);
+    // Where an earlier step has installed, the plan has no install that could fetch what a change names.
+    const isUnplanned = !installs && !isBaseOnly && settings.setup === undefined;
+    const again = isUnplanned ? project.installs.map(({ command }) => command) : setup;
+    const mayInstall = hasAllowedDomains && !isBaseOnly && (installs || again.length > 0);
     this.dependencies = new Dependencies(runtime, [installed], mayInstall, { checks: checkCommands(plan), directory });
 
-    const withCleanState = this.dependencies.installingIn(options.withCleanState, setup);
+    const withCleanState = this.dependencies.installingIn(options.withCleanState, again);
     const common = {
       journal,
       directory,

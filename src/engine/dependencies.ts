@@ -54,7 +54,7 @@ export class Dependencies {
     private readonly place: CheckPlace,
   ) {}
 
-  /** Each clean state is thrown away, so each for a tree with other dependencies begins with a configured set-up. */
+  /** Each clean state is thrown away, so each for a tree with other dependencies begins with `setup`. */
   installingIn(withCleanState: WithCleanState, setup: readonly string[]): WithCleanState {
     return (tree, use, options) =>
       withCleanState(
