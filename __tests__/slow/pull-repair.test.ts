@@ -65,7 +65,7 @@ describe('a failed CI run', () => {
     s.workflowRuns.add(pull, { log: ['an older failure'] });
     s.repository.commit(pull.head, { 'more.txt': 'More.\n' });
     s.workflowRuns.add(pull, { log: ['the present failure'] });
-    s.workflowRuns.add(pull, { conclusion: 'success', log: ['all is well'] });
+    s.workflowRuns.add(pull, { name: 'Lint', conclusion: 'success', log: ['all is well'] });
 
     const run = await s.run([answer('It rounds down.')], { event: s.events.comment('/agent why red?', { on: pull }) });
 
