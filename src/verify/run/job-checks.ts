@@ -87,7 +87,9 @@ export class JobChecks {
       const observed = trial?.observations.get(step);
       const before = this.isTriedOn(job, base) && !inDoubt.includes(step) ? observed : offline?.get(step);
       const onBase = typeof before === 'string' ? undefined : before;
-      const followsRedTests = result.checks.some((check) => check.role === 'test' && check.base && !hasPassed(check.base));
+      const followsRedTests = result.checks.some(
+        (check) => check.role === 'test' && check.base && !hasPassed(check.base),
+      );
       const cause = whyCannotWork({ step, head, base: onBase, trial: observed, after, followsRedTests });
       if (cause) {
         account('cannot_work', cause);
