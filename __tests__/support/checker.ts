@@ -2,21 +2,10 @@
 import type { CheckJob } from '../../src/project/project.js';
 import { plainStep } from '../../src/project/steps.js';
 import { NO_FILES } from '../../src/shell/expand.js';
-import type { TestEdits } from '../../src/verify/change/test-edits.js';
 import { NO_EVIDENCE, type CheckRun, type Evidence } from '../../src/verify/evidence.js';
 import { Checker, type Examination } from '../../src/verify/run/checker.js';
 import { JobRuns, type JobRunsOptions, type RunStep } from '../../src/verify/run/job-runs.js';
-
-export const NO_EDITS: TestEdits = {
-  files: [],
-  added: [],
-  removed: [],
-  intact: [],
-  rewritten: [],
-  rewrittenSupport: [],
-  focuses: false,
-  changesSettings: false,
-};
+import { NO_EDITS } from './evidence.js';
 
 type Run = (tree: string, command: string) => CheckRun;
 

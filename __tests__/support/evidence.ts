@@ -1,4 +1,5 @@
 // Evidence written by hand, for tests of the verdict and its wording.
+import type { TestEdits } from '../../src/verify/change/test-edits.js';
 import {
   NO_EVIDENCE,
   type ChangeFacts,
@@ -12,6 +13,17 @@ export const NEW_TESTS = 'test/new.test.js';
 
 /** A change to the source that also writes tests, in NEW_TESTS. */
 export const WITH_TESTS: Partial<ChangeFacts> = { testFiles: [NEW_TESTS], writesTests: true };
+
+export const NO_EDITS: TestEdits = {
+  files: [],
+  added: [],
+  removed: [],
+  intact: [],
+  rewritten: [],
+  rewrittenSupport: [],
+  focuses: false,
+  changesSettings: false,
+};
 
 /** A run of `npm test` that gives no names. */
 export function exit(exitCode: number | null, more: Partial<CheckRun> = {}): CheckRun {

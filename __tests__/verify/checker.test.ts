@@ -3,8 +3,8 @@ import { expect, test } from '@jest/globals';
 import { NO_EVIDENCE, type CheckRun } from '../../src/verify/evidence.js';
 import type { Examination } from '../../src/verify/run/checker.js';
 import { verdictOf } from '../../src/verify/verdict/verdict.js';
-import { examine, NO_EDITS } from '../support/checker.js';
-import { exit, named, NEW_TESTS, WITH_TESTS } from '../support/evidence.js';
+import { examine } from '../support/checker.js';
+import { exit, named, NEW_TESTS, NO_EDITS, WITH_TESTS } from '../support/evidence.js';
 
 const COMMANDS = { build: 'cmake --build build', test: 'node --test', lint: 'eslint .' };
 type Kind = keyof typeof COMMANDS;

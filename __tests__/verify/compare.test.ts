@@ -3,20 +3,8 @@ import type { Declared, TestEdits } from '../../src/verify/change/test-edits.js'
 import type { ChangeFacts, CheckEvidence, CheckRun } from '../../src/verify/evidence.js';
 import type { TestResult } from '../../src/verify/test-results.js';
 import { changedExpectations, compare } from '../../src/verify/verdict/compare.js';
-import { evidenceOf, exit, type Check } from '../support/evidence.js';
+import { evidenceOf, exit, NO_EDITS, type Check } from '../support/evidence.js';
 import { result, runOf } from '../support/verdict.js';
-
-// The copy in support/checker.ts would load the whole checker for every mutant.
-const NO_EDITS: TestEdits = {
-  files: [],
-  added: [],
-  removed: [],
-  intact: [],
-  rewritten: [],
-  rewrittenSupport: [],
-  focuses: false,
-  changesSettings: false,
-};
 
 interface Given extends Partial<TestEdits> {
   change?: Partial<ChangeFacts>;
