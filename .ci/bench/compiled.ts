@@ -36,7 +36,9 @@ export const COMPILED: Record<string, Compiled> = {
       'CMakeLists.txt':
         'cmake_minimum_required(VERSION 3.16)\nproject(sum CXX)\nenable_testing()\nadd_compile_options(-O2)\n' +
         'add_library(sum sum.cpp large.cpp)\nadd_executable(sum_test tests/sum_test.cpp)\n' +
-        `target_link_libraries(sum_test sum)\nadd_test(sum sum_test)\nadd_test(slow sleep ${SUITE_S})\n`,
+        'target_link_libraries(sum_test sum)\nadd_test(sum sum_test)\n' +
+        'add_executable(slow_test tests/slow_test.cpp)\nadd_test(slow slow_test)\n',
+      'tests/slow_test.cpp': `#include <unistd.h>\nint main() { return sleep(${SUITE_S}); }\n`,
       'large.cpp':
         '#include <regex>\nbool matches(const char *text) { return std::regex_match(text, std::regex("a+")); }\n',
       'sum.cpp': 'int sum(int a, int b) { return a - b; }\n',

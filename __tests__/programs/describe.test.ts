@@ -25,11 +25,12 @@ const lines = (text: string): string[] => text.trim().split(/\s*(?:\n|,)\s*/);
 
 test.each(
   Object.entries({
-    test: 'npm test, make test, hatch run test:cov, mvn -B, ./gradlew build, tox, cargo +stable test, ruff check && pytest, go test -race ./..., node --test',
+    test: 'npm test, make test, hatch run test:cov, mvn -B, mvn -P ci, ./gradlew build, tox, cargo +stable test, ruff check && pytest, go test -race ./..., node --test',
     lint: 'ruff check ., go vet ./..., pre-commit run -a, pnpm lint, go run honnef.co/go/tools/cmd/staticcheck@latest ./...',
     types: 'npm run check, uv run mypy ., cargo check',
     format: 'ruff format --check, test -z "$(gofmt -l .)", cargo fmt --check',
-    build: 'npm run build, mvn install -DskipTests, cargo test --no-run, cmake --build b',
+    build:
+      'npm run build, mvn install -DskipTests, mvn package -D maven.test.skip=true, cargo test --no-run, cmake --build b',
     none: 'pytest --version, mvn -v, cd lib && npm ci, go test -bench=., go test -fuzz F, cargo bench, npm run test:speed, make install',
   }).flatMap(([role, text]) => lines(text).map((line) => [line, role])),
 )('`%s` has the role %s', (line = '', role) => expect(described(line).role ?? 'none').toBe(role));

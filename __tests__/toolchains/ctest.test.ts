@@ -73,4 +73,23 @@ describeWith([program('ctest'), program('make'), program('cc')], 'CTest', () => 
     expect(stopped.stoppedEarly).toBe(true);
     expect(keepGoingCommands(stopped.command, { root, directory: '' })).toEqual(['ctest --test-dir build']);
   });
+
+  test("finds the file of each of GoogleTest's cases, though one program holds them all", async () => {
+    const filters = ['Cart.Adds', 'Sizes/Box.Fits/0', 'Typed/0.Holds', 'Twice.Declared', 'Made.ByAMacro'];
+    const root = projectFolder({
+      'CTestTestfile.cmake': filters.map((name) => `add_test(${name} true --gtest_filter=${name})\n`).join(''),
+      'tests/cart.cc': 'TEST(Cart, Adds) {}\nTEST(Twice, Declared) {}\n',
+      'tests/box.cc': 'TEST_P(Box,\n  Fits) {}\nTYPED_TEST(Typed, Holds) {}\nTEST(Twice, Declared) {}\n',
+    });
+
+    const { tests } = await runCheckIn(root, 'ctest');
+
+    expect(tests?.map(({ file }) => file)).toEqual([
+      'tests/cart.cc',
+      'tests/box.cc',
+      'tests/box.cc',
+      undefined,
+      undefined,
+    ]);
+  });
 });

@@ -1,22 +1,24 @@
 import { operandsOf, type Words } from '../../shell/words.js';
-import { hasOption, type Program, type Rows } from '../program.js';
+import { type Program, type Rows } from '../program.js';
 
+const goalsOf = (words: Words): Words => operandsOf(words, /^(-[DPfsT]|-pl|--(define|file|settings|projects))$/);
 const hasGoal =
   (goal: RegExp) =>
   (words: Words): boolean =>
-    operandsOf(words).some((word) => goal.test(word));
-const skipsTests = hasOption(/^-D(skipTests|maven\.test\.skip)(=true)?$/);
+    goalsOf(words).some((word) => goal.test(word));
+const skipsTests = (words: Words): boolean =>
+  words.some((word) => /^(-D)?(skipTests|maven\.test\.skip)(=true)?$/.test(word));
 
 const MAVEN: Program = {
   takes: 'tasks',
   // Without a goal it runs the project's default one, which CI would not call unless it tested.
   test: (words) =>
     !skipsTests(words) &&
-    (operandsOf(words).length === 0 || hasGoal(/^(test|integration-test|verify|package|install)$/)(words)),
+    (goalsOf(words).length === 0 || hasGoal(/^(test|integration-test|verify|package|install)$/)(words)),
   lint: hasGoal(/^(checkstyle|pmd|spotbugs):/),
   format: hasGoal(/^(spotless|fmt|formatter):/),
   build: (words) =>
-    operandsOf(words).length === 0 || hasGoal(/^((test-)?compile|test|verify|package|install|javadoc:.*)$/)(words),
+    goalsOf(words).length === 0 || hasGoal(/^((test-)?compile|test|verify|package|install|javadoc:.*)$/)(words),
   installs: hasGoal(/^dependency:(go-offline|resolve)/),
   publishes: hasGoal(/(^|:)deploy$|^(release|sonar|coveralls):/),
 };

@@ -12,8 +12,8 @@ interface Trees {
   withoutFix: string;
 }
 
-/** A suite that is quicker than this costs less than a second build. */
-const QUICK_SUITE_MS = 60_000;
+/** Where one step both compiles and tests, a quicker one than this is taken to spend most of its time compiling. */
+const QUICK_STEP_MS = 60_000;
 const ONCE_MORE = 'Check without the fix, once more';
 
 const totalMs = (runs: readonly (CheckRun | undefined)[]): number => runs.reduce((sum, run) => sum + (run?.ms ?? 0), 0);
@@ -62,9 +62,9 @@ export class Prover {
   #selectionFor(check: Check): string | undefined {
     if (!this.change.writesTests || !check.head.tests) return undefined;
     const builds = this.reruns.before(check).filter(({ role }) => role === 'build');
-    const compiles = builds.length > 0 || check.step.about.toolchains.includes('jvm');
-    const isQuick = check.head.ms < Math.max(QUICK_SUITE_MS, totalMs(builds.map(({ head }) => head)));
-    if (check.step.origin === 'workflow' && compiles && isQuick) return undefined;
+    const compilesItself = check.step.about.toolchains.includes('jvm');
+    const buildMs = Math.max(totalMs(builds.map(({ head }) => head)), compilesItself ? QUICK_STEP_MS : 0);
+    if (check.step.origin === 'workflow' && check.head.ms < buildMs) return undefined;
     return this.reruns.focus(check, this.#ownTests(check));
   }
 

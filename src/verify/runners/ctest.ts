@@ -16,6 +16,9 @@ const ASSERTION = /Assertion .*failed/i;
 const NOT_LOADED = /error while loading shared libraries|symbol lookup error|\b(ModuleNotFound|Import)Error\b/;
 /** How the discovery scripts of GoogleTest and doctest make a program run one case. */
 const ONE_CASE = /^--(gtest_filter|test-case)=[^*:]+$/;
+const GOOGLE_TEST = /^[ \t]*(?:TYPED_)?TEST(?:_[FP])?\(\s*(\w+)\s*,\s*(\w+)/gm;
+/** A case with parameters or types has a prefix, or a number after its suite or its name. */
+const GOOGLE_FILTER = /^--gtest_filter=(?:\w+\/(?=[A-Za-z_]))?(\w+)(?:\/\w+)?\.(\w+)(?:\/\w+)?$/;
 /** Scripts, dashboards and selections by number or by history do not combine with -R. */
 const OTHER_SELECTION =
   /^(-[SDMTIU]|--(build-and-test|script|dashboard|test-(action|model)|union|rerun-failed|tests-(information|from-file)))/;
@@ -48,7 +51,16 @@ function readLogs({ writtenFiles }: CleanState, since: number): Map<string, Logg
   return logged;
 }
 
-/** The script that a test runs, or the only source file that is named like its program. */
+/** The only file that declares each of GoogleTest's cases, by `Suite.Name`. */
+function googleTestFiles(root: string, sources: readonly string[]): Map<string, string | undefined> {
+  const files = new Map<string, string | undefined>();
+  for (const file of sources)
+    for (const [, suite, name] of readPlainFile(root, file)?.matchAll(GOOGLE_TEST) ?? [])
+      files.set(`${suite}.${name}`, files.has(`${suite}.${name}`) ? undefined : file);
+  return files;
+}
+
+/** The file that declares a case, the script that a test runs, or the only source file that is named like its program. */
 function sourceFinder({ treeFiles, commands }: CleanState): (command: string[]) => string | undefined {
   const sources = findFiles(treeFiles, ['**/*.{c,cc,cpp,cxx,sh,py}']).filter((file) => !file.includes('CMakeFiles/'));
   const byPath = new Map(sources.map((file) => [path.join(commands.root, file), file]));
@@ -57,8 +69,12 @@ function sourceFinder({ treeFiles, commands }: CleanState): (command: string[]) 
     const { name } = path.parse(file);
     byName.set(name, byName.has(name) ? undefined : file);
   }
-  return ([program = '', script = '']) =>
-    byPath.get(program) ?? byName.get(path.parse(program).name) ?? byPath.get(script);
+  let byCase: Map<string, string | undefined> | undefined;
+  return ([program = '', ...args]) => {
+    const [, suite, name] = args.map((arg) => GOOGLE_FILTER.exec(arg)).find(Boolean) ?? [];
+    if (suite) return (byCase ??= googleTestFiles(treeFiles, sources)).get(`${suite}.${name}`);
+    return byPath.get(program) ?? byName.get(path.parse(program).name) ?? byPath.get(args[0] ?? '');
+  };
 }
 
 export const ctest: Runner = {
