@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from '@jest/globals';
-import { type Launch, Launcher } from '../../src/sandbox/launcher.js';
+import { type Launch, Launcher, NO_SANDBOX } from '../../src/sandbox/launcher.js';
 import { Sandbox } from '../../src/sandbox/linux/sandbox.js';
 import { plant } from '../support/probes.js';
 import { describeWith, SANDBOX } from '../support/requires.js';
@@ -28,6 +28,15 @@ async function inSandbox(use: (opened: Opened) => Promise<void>, { onBase = fals
     (await launcher.run({ argv: ['sh', '-c', script], cwd: workspace, ...more }, { timeoutMs: 60_000 })).output;
   await use({ sandbox, workspace, alsoAt, run }).finally(() => launcher.close().then(() => base?.close()));
 }
+
+test('a command that falls silent times out, however much of its time is left', async () => {
+  const launcher = new Launcher(NO_SANDBOX, { always: { PATH: '/usr/bin:/bin' } }, temporaryFolder());
+  const argv = ['sh', '-c', 'for n in 1 2 3 4 5 6 7 8; do echo $n; sleep 0.5; done; sleep 600'];
+
+  const result = await launcher.run({ argv, cwd: '/' }, { timeoutMs: 600_000, silenceMs: 3000 });
+
+  expect(result).toMatchObject({ timedOut: true, output: expect.stringContaining('8') });
+});
 
 describeWith([SANDBOX], 'Sandbox', () => {
   test('the home layer and /tmp last from one command to the next', () =>

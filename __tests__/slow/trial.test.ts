@@ -60,6 +60,18 @@ describeWith([SANDBOX], 'the trial', () => {
     expect(s.pull.body).not.toMatch(/Failed|Cannot work/);
   });
 
+  test("does not let a small job of tests stand in for CI's suite, which cannot run here", async () => {
+    const others = [1, 2, 3, 4].map((n) => [`test/other-${n}.test.js`, suite({ [`passes ${n}`]: 'true' })]);
+    const { verification, s } = await runOn({
+      ...Object.fromEntries(others),
+      'package.json': JSON.stringify({ scripts: { test: TESTS } }),
+      ...ci({ all: ['docker run image npm test'], small: [`${TESTS} test/other-1.test.js`] }),
+    });
+
+    expect(verification).toBe('fail_then_pass');
+    expect(s.pull.body).toContain('`npm test` in `package.json`');
+  });
+
   test('holds a step of no known kind against a change that breaks it', async () => {
     const files = {
       'NOTES.md': 'pageCount\n',

@@ -59,6 +59,8 @@ interface Environments {
 
 export interface Limits {
   timeoutMs: number;
+  /** It also times out once it has printed nothing for this long. */
+  silenceMs?: number;
   signal?: AbortSignal;
 }
 
@@ -147,7 +149,7 @@ export class Launcher {
   }
 
   /** Runs to the end, or to the deadline, and leaves no process behind. */
-  async run(launch: Launch, { timeoutMs, signal }: Limits): Promise<ProcessResult> {
+  async run(launch: Launch, { timeoutMs, silenceMs = timeoutMs, signal }: Limits): Promise<ProcessResult> {
     signal?.throwIfAborted();
     const started = performance.now();
     const pipe = await this.#pipes?.open();
@@ -166,7 +168,8 @@ export class Launcher {
 
     let timedOut = false;
     const stop = (): void => void this.stop(child);
-    const timer = setTimeout(() => ((timedOut = true), stop()), timeoutMs);
+    const [timer, silence] = [timeoutMs, silenceMs].map((ms) => setTimeout(() => ((timedOut = true), stop()), ms));
+    for (const reader of readers) reader.on('data', () => silence?.refresh());
     signal?.addEventListener('abort', stop);
     if (signal?.aborted) stop();
     const exitCode = await new Promise<number | null>((resolve) => {
@@ -176,6 +179,7 @@ export class Launcher {
       });
     });
     clearTimeout(timer);
+    clearTimeout(silence);
     signal?.removeEventListener('abort', stop);
     await Promise.race([drained, sleep(DRAIN_MS, undefined, { ref: false })]);
     for (const reader of readers) {

@@ -17,6 +17,7 @@ interface Seen {
   /** How it ended in the trial, where it fetched. */
   online?: CheckRun;
   followsRedTests?: boolean;
+  lacks?: string;
 }
 
 test.each<[string, Seen, RegExp | undefined]>([
@@ -26,6 +27,8 @@ test.each<[string, Seen, RegExp | undefined]>([
   ['it fails to fetch its linter', { head: OFFLINE, online: red('403 Forbidden') }, /even with the network.*403/],
   ['it fetched its linter, which is red', { head: FINDING, online: FINDING }, undefined],
   ['it reports something new', { head: FINDING, base: OFFLINE, online: red('403 Forbidden') }, undefined],
+  ['its job lacks something, and it names a file', { head: FINDING, lacks: 'a target' }, undefined],
+  ['its job lacks something, and it names none', { head: OFFLINE, lacks: 'a target' }, /same way.*a target/],
   ['its tests ran', { head: named({ old: 'failed' }), online: exit(0) }, undefined],
   [
     'it measures red tests',
@@ -34,9 +37,9 @@ test.each<[string, Seen, RegExp | undefined]>([
   ],
 ])(
   'a failing step of CI, where %s',
-  (_, { command = 'eslint .', head, base = head, online, followsRedTests }, cause) => {
+  (_, { command = 'eslint .', head, base = head, online, followsRedTests, lacks }, cause) => {
     const failure = {
-      step: plainStep({ command, source: '' }, 'workflow', NO_FILES, '.'),
+      step: { ...plainStep({ command, source: '' }, 'workflow', NO_FILES, '.'), lacks },
       head: { run: head },
       base: { run: base },
       trial: online && { run: online, fetched: true, unreachable: [] },

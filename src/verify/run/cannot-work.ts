@@ -20,6 +20,8 @@ export interface Failure {
   followsRedTests?: boolean;
 }
 
+const NAMES_A_FILE = /\w\.[a-z]/i;
+
 const ranTests = ({ tests }: CheckRun): boolean =>
   Boolean(tests?.some(({ status }) => status === 'passed' || status === 'failed'));
 
@@ -61,8 +63,8 @@ export function whyCannotWork(failure: Failure): string | undefined {
     return `it fails on the base too, even with the network: ${quoted(lastLine(trial.run))}`;
   if (base.failedBefore)
     return `it stops at ${quoted(base.failedBefore)}, on the base too: ${quoted(lastLine(base.run))}`;
-  // A linter that has run, and is red, is red whatever else its job lacks.
-  if (isLint(step.about) && !after) return undefined;
+  // A linter that has found fault with a file is red, whatever else its job lacks.
+  if (isLint(step.about) && !after && NAMES_A_FILE.test(base.run.output)) return undefined;
   const lacks = after
     ? `${quoted(after)} cannot run before it`
     : (step.lacks ?? (step.about.needs && `it may need ${step.about.needs.what}`));

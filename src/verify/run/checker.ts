@@ -14,6 +14,7 @@ import type { JobRuns } from './job-runs.js';
 import { runOldTests } from './old-tests.js';
 import { Prover } from './prove.js';
 import { Reruns } from './reruns.js';
+import { leavesMostTestsOut } from './uncovered-tests.js';
 
 export interface Examination {
   tree: string;
@@ -64,13 +65,22 @@ export class Checker {
       const accounts = job.steps.map((step): StepAccount => accountOf(step, { outcome: 'not_run', reason }));
       results.push(isFiltered ? { checks: [], accounts } : await this.#jobs.run(job, tree, base, changed));
     }
-    if (fallback && !results.some(({ checks }) => checks.some(isTesting)))
-      results.push(await this.#jobs.run(fallback, tree, base, changed));
+    if (fallback && this.#lacksTests(results)) results.push(await this.#jobs.run(fallback, tree, base, changed));
     const checks = results.flatMap((result) => result.checks);
     // Where nothing else tests, a step of no known kind may be the tests, and its failure is not excused as a linter's is.
     if (!checks.some(isTesting))
       for (const check of checks) if (check.role === 'other' && !hasPassed(check.head)) check.role = 'test';
     return { checks, accounts: results.flatMap(({ accounts }) => accounts) };
+  }
+
+  #lacksTests(results: readonly JobResult[]): boolean {
+    const { plan, trial } = this.runs.options;
+    // The base's run, where there is one, since a change may cut its own short.
+    const runs = results.flatMap(({ checks }) => checks.filter(isTesting)).map(({ base, head }) => base ?? head);
+    const isMissingSome =
+      plan.leftOut.some(({ role, mayCheck }) => role === 'test' && mayCheck) ||
+      results.some(({ accounts }) => accounts.some(({ isTest, mayCheck }) => isTest && mayCheck));
+    return runs.length === 0 || (isMissingSome && leavesMostTestsOut(runs, trial?.options.tracked ?? []));
   }
 
   async examine(examination: Examination): Promise<Evidence> {

@@ -11,6 +11,7 @@ import type { Variables } from '../../sandbox/environment.js';
 import { filesOnDisk } from '../../shell/disk-files.js';
 import { expandScript } from '../../shell/expand.js';
 import { quote } from '../../shell/grammar.js';
+import { duration } from '../../text/format.js';
 import type { CleanState } from '../../workspace/clean-state.js';
 import type { CheckRun } from '../evidence.js';
 import { readPlainFile } from '../plain-file.js';
@@ -48,6 +49,7 @@ export interface StepOptions {
   /** The step's own variables override these. */
   env?: Variables;
   timeoutMs?: number;
+  silenceMs?: number;
   /** It may run the programs that a set-up from the manifests installs in the workspace. */
   usesSetUp?: boolean;
   /** It installs a pull request's packages with the network, so none of their programs may be found. */
@@ -102,11 +104,12 @@ export class JobRun {
     const isFromCi = step.origin === 'workflow';
     const files = Object.fromEntries(FILES.map((name) => [name, path.posix.join(folder.inside, name)]));
     const { commands, installedPrograms } = this.state;
+    const { timeoutMs = commands.limits.timeoutMs, silenceMs } = options;
     const runner = commands.with({
       directory: script.directory,
       env: { ...options.env, ...this.env, ...script.env, ...(isFromCi && files) },
       path: this.path,
-      limits: { ...commands.limits, timeoutMs: options.timeoutMs ?? commands.limits.timeoutMs },
+      limits: { ...commands.limits, timeoutMs, silenceMs },
       ...(isFromCi && !options.usesSetUp && { programFolders: installedPrograms }),
       ...(options.distrustsPackages && { programFolders: [] }),
       // The trial has seen what such a step needs, and the report says so itself.
@@ -117,6 +120,8 @@ export class JobRun {
     const argv = isFromCi ? writeScript(script, folder) : undefined;
     const checked = await runCheck({ ...this.state, commands: runner }, script.text, { testReports, redact, argv });
     const run = { ...checked, command: redact(commandOf(script, directory)) };
+    if (run.timedOut && silenceMs && run.ms < timeoutMs)
+      run.output += `\n[It seems to hang: it printed nothing for ${duration(silenceMs)}, far longer than all of it takes on the base.]`;
     journal.emit(commandEvent(options.purpose, run));
 
     const read = (name: string): string => readPlainFile(folder.outside, name, MAX_PASSED_BYTES) ?? '';

@@ -9,6 +9,7 @@ import { realPathOf, statOf } from '../../sandbox/paths.js';
 import { filesOnDisk } from '../../shell/disk-files.js';
 import type { WithCleanState } from '../../workspace/clean-state.js';
 import type { CheckRun } from '../evidence.js';
+import { silenceLimitAfter } from './hangs.js';
 import { JobRun, type RunContext, type StepRun } from './job-run.js';
 import { cacheOnlyVariables, packageManagerVariables } from './package-variables.js';
 import type { Trial } from './trial.js';
@@ -144,7 +145,8 @@ export class JobRuns {
             ...state.commands.variables,
             ...('env' in resolved && resolved.env),
           });
-          const stepRun = await jobRun.run(step, { purpose, text, env, usesSetUp: job.borrowsSetUp });
+          const silenceMs = silenceLimitAfter(trial?.observations.get(step.partOf ?? step)?.run);
+          const stepRun = await jobRun.run(step, { purpose, text, env, silenceMs, usesSetUp: job.borrowsSetUp });
           if (typeof stepRun !== 'string' && stepRun.run.exitCode !== 0)
             this.#onFailure(step, stepRun.run, tree, facts);
           return stepRun;
