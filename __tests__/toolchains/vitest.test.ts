@@ -84,3 +84,17 @@ for (const name of ['vitest2', 'vitest3', 'vitest']) {
     });
   });
 }
+
+const [bun, vitest3] = [program('bun'), program('vitest', [path.join(TOOLS, 'vitest3/bin')])];
+
+describeWith([bun, vitest3], 'Vitest under Bun', () => {
+  test('names its tests too', async () => {
+    const root = folder({ ...config({}), 'package.json': '{"scripts":{"test":"vitest run"}}', 'a.test.js': MIXED });
+    const env = { PATH: [path.dirname(vitest3.path), path.dirname(bun.path), process.env.PATH].join(':') };
+
+    expect(statusesOf(await runCheckIn(root, 'bun --bun run test', { env }))).toEqual({
+      good: 'passed',
+      bad: 'failed',
+    });
+  });
+});

@@ -24,6 +24,7 @@ export interface Description {
   /** An install builds or copies from the repository's own files. */
   readsSource: boolean;
   downloads: boolean;
+  asksRegistry: boolean;
   /** It judges what an earlier step's tests have measured, and runs none itself. */
   reportsCoverage: boolean;
   /** Nothing in it can fail a step on purpose. */
@@ -169,6 +170,7 @@ export function describeCalls(calls: readonly Call[]): Description {
     onlyInstalls: all.some((call) => isInstall(call) || has(call, 'downloads')) && calls.every(isInstallWork),
     readsSource: all.some(readsSource),
     downloads: all.some((call) => has(call, 'downloads')),
+    asksRegistry: all.some((call) => has(call, 'asksRegistry')),
     reportsCoverage: role !== 'test' && all.some((call) => has(call, 'reportsCoverage')),
     isHousekeeping: calls.every(isHousekeeping),
     publishes: calls.some(publishes),

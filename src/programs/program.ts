@@ -36,6 +36,8 @@ export interface Traits extends Partial<Record<Role, When>> {
   /** As an install, it builds or copies the repository's own files. */
   readsSource?: When;
   downloads?: When;
+  /** Its answer is a registry's, so it checks nothing from a cache, though it may pass. */
+  asksRegistry?: When;
   publishes?: When;
   /** It only prints, sets the shell up or moves files, and does not fail a step on purpose. */
   housekeeping?: When;

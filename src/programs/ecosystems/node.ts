@@ -13,6 +13,7 @@ const MANAGER: Program = {
   installsTools: (words) =>
     (adds(words) && isGlobal(words)) || /^(set version|rebuild)/.test(operandsOf(words).join(' ')),
   installsAsItRuns: 'dlx',
+  asksRegistry: 'audit, outdated, npm audit',
   readsSource: (words) => operandsOf(words).some(isLocalPath),
   publishes: 'publish, npm publish, unpublish',
   housekeeping: 'config, cache, store, list, ls, bin, root, prefix, info, view, why',

@@ -189,12 +189,13 @@ export class JobRuns {
   #variablesFor(step: Step, { dependencies }: TreeFacts, env: Variables): Variables {
     const { trial, registries, hasAllowedDomains } = this.options;
     if (!trial || step.origin === 'settings') return {};
-    const { onlyInstalls, installs, installsAsItRuns } = step.about;
+    const { onlyInstalls, installs, installsAsItRuns, asksRegistry } = step.about;
     const fetches =
       trial.observations.get(step.partOf ?? step)?.fetched ||
       onlyInstalls ||
       installs.length + installsAsItRuns.length > 0;
-    const isCacheOnly = fetches && !(hasAllowedDomains && dependencies === 'installable');
+    const isOnlyQuestion = asksRegistry && installs.length === 0;
+    const isCacheOnly = fetches && !isOnlyQuestion && !(hasAllowedDomains && dependencies === 'installable');
     return {
       ...(fetches && registries),
       ...packageManagerVariables(step, env),

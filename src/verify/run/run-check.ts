@@ -13,7 +13,7 @@ import type { CheckRun } from '../evidence.js';
 import { makeStoppedEarly } from './make.js';
 import { isSignOfProblem, problemOf } from './problems.js';
 import { RUNNERS } from '../runners/index.js';
-import type { Runner, TestReport, Watcher } from '../runners/runner.js';
+import type { Runner, TestReport, Watcher, WatchOptions } from '../runners/runner.js';
 import { runnersOf, scriptMayHideFailure } from './shell-scripts.js';
 import { isFailure, type TestResult } from '../test-results.js';
 
@@ -132,8 +132,7 @@ function withOwnScratch(state: CleanState): CleanState {
 function watchRunners(
   state: CleanState,
   steps: Step[],
-  script: string,
-  testReports: readonly string[],
+  check: Pick<WatchOptions, 'command' | 'script' | 'testReports'>,
 ): { watchers: Map<Runner, Watcher>; added: Variables } {
   const { commands } = state;
   const added: Variables = {};
@@ -141,7 +140,7 @@ function watchRunners(
   for (const runner of RUNNERS) {
     const invocations = steps.flatMap(({ test }) => (test?.runner === runner ? test.invocation : []));
     const env = { ...commands.variables, ...added };
-    const watcher = runner.watch({ state, invocations, env, script, testReports });
+    const watcher = runner.watch({ state, invocations, env, ...check });
     watchers.set(runner, watcher);
     Object.assign(added, watcher.env);
   }
@@ -159,7 +158,7 @@ export async function runCheck(
   const steps = stepsOf(command, place);
   const script = steps?.map((step) => step.unreadScript ?? commandOf([step], place)).join('\n') ?? command;
 
-  const { watchers, added } = watchRunners(state, steps ?? [], script, testReports);
+  const { watchers, added } = watchRunners(state, steps ?? [], { command, script, testReports });
   const watched = await observe(state, command, watchers, added, argv);
   // npm prints the script, with any variables that it sets itself.
   const names = Object.keys(added).filter((name) => name !== 'PATH' && !script.includes(name));

@@ -15,7 +15,11 @@ interface ScriptSettings {
 }
 
 /** Adds one runner's script to the preload, and gives the variables that load it. */
-export function preload({ state, env, script }: WatchOptions, source: string, settings: ScriptSettings): Variables {
+export function preload(
+  { state, env, script, command }: WatchOptions,
+  source: string,
+  settings: ScriptSettings,
+): Variables {
   const { outside, inside } = state.scratch;
   const file = path.join(outside, 'preload.cjs');
   const isFirst = !fs.existsSync(file);
@@ -26,6 +30,9 @@ export function preload({ state, env, script }: WatchOptions, source: string, se
   if (!isFirst) return {};
 
   const NODE_OPTIONS = `${env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(path.join(inside, 'preload.cjs'))}`.trim();
+  // With `--bun`, Bun runs the runner in the place of Node.js, and reads a variable of its own.
+  if (`${command} ${script}`.includes(' --bun '))
+    return { NODE_OPTIONS, BUN_OPTIONS: `${env.BUN_OPTIONS ?? ''} --preload=${inside}/preload.cjs`.trim() };
   if (!script.includes('NODE_OPTIONS=') || process.platform === 'win32') return { NODE_OPTIONS };
   fs.mkdirSync(path.join(outside, 'bin'), { recursive: true });
   fs.writeFileSync(path.join(outside, 'bin/node'), nodeShim, { mode: 0o755 });

@@ -18,6 +18,8 @@ export interface WatchOptions {
   invocations: Invocation[];
   /** The variables that the check would get otherwise. Append to these, and replace none. */
   env: Variables;
+  /** As it is written. */
+  command: string;
   /** The check's commands with its package scripts written out, as far as they could be read. */
   script: string;
   /** Globs, from the root, of JUnit XML files that the checks write. */

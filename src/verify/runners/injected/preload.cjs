@@ -36,6 +36,7 @@ function hideFromChildren() {
     .trim();
   if (options) process.env.NODE_OPTIONS = options;
   else delete process.env.NODE_OPTIONS;
+  if (process.env.BUN_OPTIONS) process.env.BUN_OPTIONS = process.env.BUN_OPTIONS.replace('--preload=' + __filename, '');
   if (process.env.PATH) process.env.PATH = process.env.PATH.split(path.join(__dirname, 'bin') + ':').join('');
 }
 
