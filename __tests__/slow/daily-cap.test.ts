@@ -67,3 +67,14 @@ test("the second job's own cap does not cut the count, which includes replies of
 
   expect(ledgerOf(s)[0]?.usd).toBeGreaterThan(costOf([proposed]) + 0.5);
 });
+
+test('a cap that only the first job has is counted by the second', async () => {
+  const s = await scenario();
+  const event = s.events.comment();
+  const capped = { mode: 'propose', max_daily_cost_usd: '20' };
+  const proposed = await s.run([FIX, FINISH], { event, token: READ_TOKEN, inputs: capped });
+
+  await s.run([], { event, inputs: { mode: 'publish', proposal_path: proposed.outputs.proposal_path ?? '' } });
+
+  expect(ledgerOf(s)).toMatchObject([{ usd: expect.closeTo(costOf([proposed]), 3) }]);
+});

@@ -90,9 +90,9 @@ export async function countProposal(
   connections: Connections,
   repo: Repo,
   { max_daily_cost_usd }: Settings,
-  { request, notes }: Proposal,
+  { request, notes, hasDailyCap }: Proposal,
 ): Promise<void> {
-  if (max_daily_cost_usd === undefined) return;
+  if (max_daily_cost_usd === undefined && !hasDailyCap) return;
   const id = sha256(JSON.stringify([request, notes])).slice(0, 12);
   const run = `${connections.action.env.GITHUB_RUN_ID}:proposal:${id}`;
   await record(connections, repo, run, billedUsd(notes));

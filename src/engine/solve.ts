@@ -29,7 +29,8 @@ export async function solve(
   input: AgentInput,
   connect: Connect,
 ): Promise<Proposal | undefined> {
-  const checkpoint = new Checkpoint(runtime, emptyDraft(job.task));
+  const hasDailyCap = job.dailyLeftUsd !== undefined || undefined;
+  const checkpoint = new Checkpoint(runtime, { ...emptyDraft(job.task), hasDailyCap });
   const stop = await withCleanup((defer) => work(runtime, job, input, connect, checkpoint, defer)).catch(stopFor);
   if (stop === 'nothing to do') return undefined;
   runtime.journal.emit({ type: 'ended', stopReason: stop.reason, detail: stop.detail });

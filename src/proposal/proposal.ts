@@ -64,6 +64,8 @@ const proposalSchema = z.object({
   /** Only from `setup`, whose proposal has no files: the publisher writes the settings file from this. */
   setup: setupSchema.optional(),
   notes: runSummarySchema,
+  /** It was made under a daily cap, so whoever publishes it counts its cost, with a cap of its own or without. */
+  hasDailyCap: z.boolean().optional(),
 });
 export type Proposal = z.infer<typeof proposalSchema>;
 

@@ -18,7 +18,10 @@ const OUTCOMES: Record<StepAccount['outcome'], string> = {
   not_run: 'Not run',
 };
 
-const because = (reason = ''): string => reason && `, because ${defuseInline(oneLine(reason, 260))}`;
+function because(reason = ''): string {
+  const parts = oneLine(reason, 260).split(/`([^`]+)`/);
+  return reason && `, because ${parts.map((part, index) => (index % 2 ? span(part) : defuseInline(part))).join('')}`;
+}
 
 /** `ci.yml, job test` for a job of a workflow. */
 const shortSource = (source: string): string => source.replace('.github/workflows/', '');
