@@ -26,6 +26,8 @@ interface Surroundings {
   isRepeated: boolean;
   /** Inside `$(…)`, so that what it prints is a value. */
   isSubstituted: boolean;
+  /** It is in the branch of an `if` that is taken only if this variable is empty. */
+  unlessSet?: string;
   /** How it follows the command before it. */
   after: ';' | '&&' | '||' | '|';
 }
@@ -57,6 +59,7 @@ const MAX_NESTING = 8;
 const BRANCHES = /^(If|Case|For|ArithmeticFor|Select|While|Function)$/;
 const SUBSTITUTES = /^(CommandExpansion|ProcessSubstitution|ArithmeticCommandExpansion)$/;
 const GLOB = /^(Glob|ExtendedGlob|BraceExpansion)$/;
+const IS_EMPTY = /^\[\[? +-z +"?\$\{?(\w+)(?::?-)?\}?"? +\]\]?[;\s]*$/;
 const ASKS = /^(\[\[?|test|command|which|type|hash|grep)$/;
 
 function piecesOf(part: WordPart, isQuoted = false): Piece[] {
@@ -137,7 +140,12 @@ class Reader {
       this.#nesting--;
     } else if (BRANCHES.test(node.type)) {
       const isRepeated = around.isRepeated || (node.type !== 'If' && node.type !== 'Case');
-      this.#visitChildren(node, { ...around, isConditional: true, isRepeated, after: ';' });
+      const inside = { ...around, isConditional: true, isRepeated, after: ';' } as const;
+      const unlessSet = node.type === 'If' && IS_EMPTY.exec(script.source.slice(node.clause.pos, node.clause.end))?.[1];
+      script.isPlain = false;
+      forEachChild(node, (child) =>
+        this.visit(child, unlessSet && child === node.then ? { ...inside, unlessSet } : inside),
+      );
     } else {
       if (/^(BraceGroup|Redirected|Coproc|TestCommand|ArithmeticCommand)$/.test(node.type)) script.isPlain = false;
       forEachChild(node, (child) => this.visit(child, around));

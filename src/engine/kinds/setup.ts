@@ -1,4 +1,5 @@
 // The model looks for the commands that install and test the project, and the harness believes only its own replay.
+import { RUNNERS } from '../../verify/runners/index.js';
 import type { Store } from '../../git/store.js';
 import { settingsTextAt, type AcceptedSetup, type SetupResult } from '../../proposal/setup.js';
 import { oneLine } from '../../text/clip.js';
@@ -22,7 +23,7 @@ How to work
 - Learn what the project's own CI runs, wherever that is written: workflows, other services' files, Dockerfiles, Makefiles, the contributors' guide. Do the same without Docker, sudo or a secret.
 - install runs once, on the default branch, with the network. All that it leaves is kept, but for edits to tracked files, and it is never run on a change. So whatever is built or copied from the source belongs in verify.
 - verify has no network, so install must fetch all that it needs. Each item runs in a new bash, and no variable passes from install to verify. .venv/bin, node_modules/.bin and ~/.local/bin are on PATH.
-- Tests must be seen by name. These runners are known: node:test, jest, vitest, mocha, TAP, pytest, unittest, Go, Cargo, Surefire, Gradle and CTest. Have any other write JUnit XML, and name it in test_reports.
+- Tests must be seen by name. These runners are known: ${RUNNERS.map(({ name }) => name).join(', ')}. Have any other print TAP, or write JUnit XML that test_reports names.
 - Do not settle for a weaker check than CI's. Run the whole suite, and the linters that pass. A test that fails today may stay in.
 - Each proposal starts from the committed files, with nothing that your commands or the trial left. Propose as soon as you have a good guess, since that runs the commands too.
 - Put independent calls in one turn. If a call is refused, do not seek a way round it.

@@ -183,7 +183,9 @@ export async function runCheck(
     const hasSkipped =
       mayHaveSkippedSteps(command, steps, failed) ||
       makeStoppedEarly(place.root, steps?.at(-1), result.output) ||
-      everyCall(callsOf(command, place)).some((call) => call.isScriptFile && scriptMayHideFailure(call, failed));
+      everyCall(callsOf(command, place)).some(
+        (call) => call.isScriptFile && scriptMayHideFailure(call, failed, state.commands.variables),
+      );
     if (hasStopped || (exitCode !== 0 && hasSkipped)) run.stoppedEarly = true;
   } else {
     const problem = problemOf({ command: script, exitCode, output: [...signs, result.output].join('\n') });

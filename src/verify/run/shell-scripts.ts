@@ -1,5 +1,6 @@
 // Looks into a check's shell script, to see whether a failing test can hide another failure there.
 import { describeCalls } from '../../programs/describe.js';
+import type { Variables } from '../../sandbox/environment.js';
 import type { Call } from '../../shell/expand.js';
 import { plainWord } from '../../shell/parse.js';
 import type { Runner } from '../runners/runner.js';
@@ -22,6 +23,13 @@ export function runnersOf({ test, call }: Step): Runner[] {
   return test ? [test.runner] : call.inner.filter(isPart).flatMap(stepsIn).flatMap(runnersOf);
 }
 
+/** As what a script does only outside CI is. */
+function isRuledOut({ origin: { command } }: Call, { written, inner }: Call, env: Variables): boolean {
+  const name = command.unlessSet ?? '';
+  const words = [...written, ...inner.flatMap((part) => part.written)];
+  return Boolean(env[name]) && !words.some((word) => word === name || word.startsWith(`${name}=`));
+}
+
 /** Whether the script ends when this command of it fails. */
 function endsScript(part: Call, { inner, wrappers }: Call): boolean {
   const options = [
@@ -39,7 +47,8 @@ function endsScript(part: Call, { inner, wrappers }: Call): boolean {
 }
 
 /** Whether the script that `call` starts may have ended at a failure in `failed`, or failed elsewhere too without a name. */
-export function scriptMayHideFailure(call: Call, failed: readonly Runner[]): boolean {
+export function scriptMayHideFailure(whole: Call, failed: readonly Runner[], env: Variables): boolean {
+  const call = { ...whole, inner: whole.inner.filter((part) => !isRuledOut(part, whole, env)) };
   const parts = call.inner.filter(isPart).map((part) => {
     const steps = stepsIn(part);
     const runners = steps.flatMap(runnersOf);
