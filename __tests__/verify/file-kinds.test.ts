@@ -7,6 +7,7 @@ test.each([
   ...['test.js', 'a/tests/b.rs', 'src/a.spec.tsx', 'test_a.py', 'a_test.go', 'URLTest.java', '__snapshots__/a.snap'],
   ...['a/testdata/in.txt', 'src/test/resources/a.xml', 'A.Tests/Util.cs', 'conftest.py', 'lib/a_test.exs'],
   ...['pkg/test/util.py', 'gems/a/spec/support/b.rb', 'src/fixtures/user.ts', 'src/a_unittest.cc', 'out.golden'],
+  ...['t/json.t', 'checks/init.bats'],
 ])('%s goes with the tests', (file) => {
   expect(isTest(file)).toBe(true);
 });

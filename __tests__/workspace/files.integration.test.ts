@@ -48,6 +48,14 @@ describe('Files', () => {
     expect(fs.statSync(path.join(root, 'src/a.js')).mode & 0o777).toBe(0o755);
   });
 
+  test('keeps a script executable that is deleted and written anew', async () => {
+    const { root, files } = await workspace();
+    files.delete('src/a.js');
+    await files.write('src/a.js', 'two\n');
+    await files.write('src/new.js', 'two\n');
+    expect(['a', 'new'].map((name) => fs.statSync(path.join(root, `src/${name}.js`)).mode & 0o100)).toEqual([0o100, 0]);
+  });
+
   test.each<[string, (files: Files) => unknown, string]>([
     ['reading a folder', (files) => files.read('src'), 'list_files'],
     ['reading through a link', (files) => files.read('out/outside.js'), 'outside the repository'],

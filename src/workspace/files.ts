@@ -18,6 +18,8 @@ export class Files {
   /** Of files that it has read in part, which lines. */
   readonly #linesSeen = new Map<string, Uint8Array>();
   readonly #created = new Set<string>();
+  /** Deleting a script and writing it anew is a way to rewrite it, and no tool could make it executable again. */
+  readonly #deletedPrograms = new Set<string>();
 
   constructor(
     private readonly worktree: Worktree,
@@ -86,7 +88,8 @@ export class Files {
     if (existing) refuseLostSecret(existing, content);
     if (existing) this.#refuseLeftover(file);
     fs.mkdirSync(path.dirname(this.#absolute(file)), { recursive: true });
-    fs.writeFileSync(this.#absolute(file), existing ? rewritten(existing, content) : content);
+    const mode = this.#deletedPrograms.delete(file) ? 0o777 : undefined;
+    fs.writeFileSync(this.#absolute(file), existing ? rewritten(existing, content) : content, { mode });
     this.#seen.add(file);
     if (!existing) this.#created.add(file);
     await this.worktree.adopt(file);
@@ -105,6 +108,8 @@ export class Files {
 
   delete(requested: string): void {
     const file = this.#removable(requested);
+    const stats = fs.lstatSync(this.#absolute(file));
+    if (stats.isFile() && stats.mode & 0o100) this.#deletedPrograms.add(file);
     fs.unlinkSync(this.#absolute(file));
     this.#created.delete(file);
   }

@@ -4,7 +4,7 @@ import path from 'node:path';
 const CODE =
   /\.([cm]?[jt]sx?|py|go|rs|java|kts?|scala|groovy|c|cc|cpp|cxx|h|hpp|rb|php|cs|fs|vb|exs?|swift|dart|lua|sh|bats|t)$/;
 const TEST_NAME =
-  /(^|\/)(test[_-][^/]+|tests?\.\w+|[^/]+[._-](tests?|unittest|test-d)\.\w+|[^/]+\.(spec|cy|e2e)\.\w+|[^/]+[_-]spec\.(rb|lua|[jt]s))$/i;
+  /(^|\/)(test[_-][^/]+|tests?\.\w+|[^/]+[._-](tests?|unittest|test-d)\.\w+|[^/]+\.(spec|cy|e2e)\.\w+|[^/]+[_-]spec\.(rb|lua|[jt]s)|[^/]+\.(t|bats))$/i;
 const TEST_CLASS =
   /(\w(Tests?|TestCase)|[a-z\d]IT)\.(java|kt|scala|groovy|cs|fs|vb|swift|php|cpp)$|\wSpec\.(scala|groovy)$/;
 const RUNS_TESTS = /(^|\/)((scripts?|\.?ci|bin|tools)\/[^/]+|run[_-]?tests?\.\w+)$|(^|\/)src\/main\//;
