@@ -29,6 +29,7 @@ test.each<[string, Seen, RegExp | undefined]>([
   ['it reports something new', { head: FINDING, base: OFFLINE, online: red('403 Forbidden') }, undefined],
   ['its job lacks something, and it names a file', { head: FINDING, lacks: 'a target' }, undefined],
   ['its job lacks something, and it names none', { head: OFFLINE, lacks: 'a target' }, /same way.*a target/],
+  ['it asks a registry', { command: 'npm audit', head: OFFLINE, online: OFFLINE }, /needs the network/],
   ['its tests ran', { head: named({ old: 'failed' }), online: exit(0) }, undefined],
   [
     'it measures red tests',

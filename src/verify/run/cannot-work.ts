@@ -30,6 +30,7 @@ const quoted = (text: string): string => `"${oneLine(text.replace(/^(\S*\/script
 
 /** What was seen to be missing, as opposed to what may have been. */
 function seenCause({ step, head, trial }: Failure, base: StepRun): string | undefined {
+  if (step.about.asksRegistry) return 'it needs the network';
   if (trial && hasPassed(trial.run))
     return trial.fetched || trial.unreachable.length > 0 ? 'it needs the network' : undefined;
   if (trial?.unreachable.length)
