@@ -22,11 +22,15 @@ test.each([
   ['sh run.sh', './smoke || exit 1\npytest\n', false],
   ['sh run.sh', 'set -e\n./unknown\n', false],
   ['sh run.sh', './unknown\n./other\n', true],
+  ['sh run.sh', 'set -e\npytest\nif [ -z "$CI" ]; then sh lint.sh; fi\n', false],
   ['sh run.sh', 'set -e\npytest\nif [ -z "$CI" ]; then ./smoke; fi\n', false],
   ['sh run.sh', 'set -e\npytest\nif [ -z "$CI" ]; then echo; else ./smoke; fi\n', true],
   ['sh run.sh', 'set -e\npytest\nif [ -z "$QUICK" ]; then ./smoke; fi\n', true],
   ['sh run.sh', 'set -e\nunset CI\npytest\nif [ -z "$CI" ]; then ./smoke; fi\n', true],
 ])('after a failure in pytest, `%s` with %j may hide another: %s', (check, script, expected) => {
-  const [call] = callsOf(check, { root: folder({ 'run.sh': script }), directory: '' });
+  const [call] = callsOf(check, {
+    root: folder({ 'run.sh': script, 'lint.sh': 'ruff check\nmypy src\n' }),
+    directory: '',
+  });
   expect(call && scriptMayHideFailure(call, [pytest], { CI: 'true' })).toBe(expected);
 });

@@ -3,7 +3,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Variables } from '../../sandbox/environment.js';
 import type { ProcessResult } from '../../sandbox/launcher.js';
-import { everyCall } from '../../shell/expand.js';
 import { keepStart, oneLine } from '../../text/clip.js';
 import { cutOutput } from '../../text/cut-output.js';
 import type { CleanState } from '../../workspace/clean-state.js';
@@ -183,9 +182,7 @@ export async function runCheck(
     const hasSkipped =
       mayHaveSkippedSteps(command, steps, failed) ||
       makeStoppedEarly(place.root, steps?.at(-1), result.output) ||
-      everyCall(callsOf(command, place)).some(
-        (call) => call.isScriptFile && scriptMayHideFailure(call, failed, state.commands.variables),
-      );
+      callsOf(command, place).some((call) => scriptMayHideFailure(call, failed, state.commands.variables));
     if (hasStopped || (exitCode !== 0 && hasSkipped)) run.stoppedEarly = true;
   } else {
     const problem = problemOf({ command: script, exitCode, output: [...signs, result.output].join('\n') });

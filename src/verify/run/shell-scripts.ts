@@ -46,9 +46,16 @@ function endsScript(part: Call, { inner, wrappers }: Call): boolean {
   );
 }
 
-/** Whether the script that `call` starts may have ended at a failure in `failed`, or failed elsewhere too without a name. */
+/** Whether a script that `call` starts may have ended at a failure in `failed`, or failed elsewhere too without a name. */
 export function scriptMayHideFailure(whole: Call, failed: readonly Runner[], env: Variables): boolean {
   const call = { ...whole, inner: whole.inner.filter((part) => !isRuledOut(part, whole, env)) };
+  return (
+    (call.isScriptFile && ownPartMayHide(call, failed)) ||
+    call.inner.some((part) => scriptMayHideFailure(part, failed, env))
+  );
+}
+
+function ownPartMayHide(call: Call, failed: readonly Runner[]): boolean {
   const parts = call.inner.filter(isPart).map((part) => {
     const steps = stepsIn(part);
     const runners = steps.flatMap(runnersOf);
