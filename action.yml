@@ -77,6 +77,8 @@ inputs:
     description: Where work starts and pull requests are aimed. The default branch if unset.
   branch_prefix:
     description: "How the names of the agent's branches begin. Default: agent/"
+  repair_branches:
+    description: Branches, such as `main`, on which a failed run of CI is traced to a commit and repaired.
   sign_commits:
     description: "Commit through GitHub's API, which signs for bot tokens. Default: false"
 outputs:

@@ -2,7 +2,8 @@
 # Settings > Actions > General > "Allow GitHub Actions to create and approve pull requests".
 name: Agent
 
-on:
+# The checkout is of the default branch, a fork's run starts no job, and a pull request's code runs in the sandbox.
+on: # zizmor: ignore[dangerous-triggers]
   issue_comment:
     types: [created]
   issues:
@@ -11,6 +12,9 @@ on:
     types: [submitted]
   pull_request_review_comment:
     types: [created]
+  workflow_run:
+    workflows: [CI] # the `name` of each of your own workflows
+    types: [completed]
 
 permissions: {}
 
@@ -19,7 +23,12 @@ jobs:
     name: Agent
     # A job starts for the label, a command, or a review of the agent's own or a labelled pull request. None starts for
     # bots (even `allowed_bots`), or for a review on a fork, which gets no secrets. The action checks who may ask.
+    # CI's results start one for the agent's branches, and for those in the list, which are those of `repair_branches`.
     if: >-
+      github.event.workflow_run.head_repository.full_name == github.repository && (
+        startsWith(github.event.workflow_run.head_branch, 'agent/') ||
+        contains(fromJSON('[]'), github.event.workflow_run.head_branch)
+      ) ||
       github.event.sender.type != 'Bot' &&
       (!github.event.pull_request || github.event.pull_request.head.repo.full_name == github.repository) && (
         github.event.label.name == 'agent' ||
@@ -32,7 +41,7 @@ jobs:
       )
     runs-on: ubuntu-latest
     permissions:
-      actions: read # read the logs of failing checks
+      actions: read # read CI's runs and logs
       checks: read # find the failing checks
       contents: write # push commits and resolve threads
       issues: write # report on the issue
@@ -40,10 +49,11 @@ jobs:
       statuses: read # find failing checks from CI outside Actions
     concurrency:
       # A group for each request, because GitHub cancels all but the newest job waiting in a group.
-      # The events of one review share a group: the first does the work, and the rest find it done.
+      # The events of one review share a group, as do CI's failures for one commit: the first does the work.
       group: >-
-        agent-${{ github.event.issue.number || github.event.pull_request.number }}-${{
-        github.event.review.id || github.event.comment.pull_request_review_id || github.event.comment.id || 'label' }}
+        agent-${{ github.event.issue.number || github.event.pull_request.number || github.event.workflow_run.head_sha }}-${{
+        github.event.review.id || github.event.comment.pull_request_review_id || github.event.comment.id ||
+        github.event.workflow_run.conclusion || 'label' }}
       cancel-in-progress: false
     steps:
       - uses: actions/checkout@v7

@@ -61,10 +61,22 @@ export class Events {
     return this.#onPull('pull_request_review_comment', record.author ?? 'ghost', record.thread.pull, payload);
   }
 
-  workflowRun(pull: Pull, fields?: NewWorkflowRun): WorkflowEvent {
-    const run = this.workflowRuns.add(pull, fields);
+  workflowRun(on: Pull | string, fields?: NewWorkflowRun): WorkflowEvent {
+    const run = this.workflowRuns.add(on, fields);
     const payload = { action: 'completed', workflow_run: this.workflowRuns.resource(run) };
     return workflowEvent(this.forge, 'workflow_run', run.actor, payload);
+  }
+
+  /** From CI outside Actions. */
+  status(pull: Pull, state: 'success' | 'failure', description = ''): WorkflowEvent {
+    const [id, sha] = [this.forge.nextId(), this.forge.headSha(pull)];
+    const status = { id, context: 'ci/circleci', state, description, target_url: `https://ci.example.test/${id}` };
+    this.workflowRuns.statuses.splice(0, 1, status);
+    return workflowEvent(this.forge, 'status', 'circleci[bot]', {
+      ...status,
+      sha,
+      branches: [{ name: pull.head, commit: { sha } }],
+    });
   }
 
   /** It names no repository or sender, and its actor need not have any permission left. */

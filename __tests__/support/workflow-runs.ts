@@ -5,7 +5,7 @@ import { type Call, found, paginate, type Routes } from '../../src/demo/github/r
 import type { Interceptor } from '../../src/demo/github/server.js';
 import { json } from '../../src/demo/http.js';
 
-type Conclusion = 'success' | 'failure' | 'cancelled' | 'skipped';
+type Conclusion = 'success' | 'failure' | 'cancelled' | 'skipped' | 'action_required';
 
 export interface CiStep {
   name: string;
@@ -22,7 +22,10 @@ export interface CiJob {
 export interface WorkflowRun {
   id: number;
   name: string;
-  pull: Pull;
+  /** Nothing for a push to `branch`. */
+  pull?: Pull;
+  branch: string;
+  status: 'completed' | 'in_progress';
   sha: string | undefined;
   actor: string;
   event: string;
@@ -31,7 +34,9 @@ export interface WorkflowRun {
   jobs: CiJob[];
 }
 
-export interface NewWorkflowRun extends Partial<Pick<WorkflowRun, 'name' | 'sha' | 'actor' | 'event' | 'conclusion'>> {
+export interface NewWorkflowRun extends Partial<
+  Pick<WorkflowRun, 'name' | 'sha' | 'actor' | 'event' | 'conclusion' | 'status'>
+> {
   /** What the only step of the only job printed. */
   log?: string[];
   /** Or, in full: steps by the name of their job. */
@@ -40,20 +45,26 @@ export interface NewWorkflowRun extends Partial<Pick<WorkflowRun, 'name' | 'sha'
 
 export class WorkflowRuns {
   readonly all: WorkflowRun[] = [];
+  /** Of every commit. */
+  readonly statuses: { id: number; context: string; state: string; description: string; target_url: string }[] = [];
 
   constructor(private readonly forge: Forge) {}
 
-  /** A run that has ended at the head of `pull`; in failure, unless given. */
-  add(pull: Pull, { log = [], jobs, conclusion = 'failure', ...fields }: NewWorkflowRun = {}): WorkflowRun {
+  /** A run that has ended at the head of a pull request or a branch; in failure, unless given. */
+  add(on: Pull | string, { log = [], jobs, conclusion = 'failure', ...fields }: NewWorkflowRun = {}): WorkflowRun {
     const { forge } = this;
+    const pull = typeof on === 'string' ? undefined : on;
+    const branch = pull?.head ?? `${on as string}`;
     const stepsByJob = jobs ?? { test: [{ name: 'npm test', conclusion, log }] };
-    const run = {
+    const run: WorkflowRun = {
       id: forge.nextId(),
       name: 'CI',
-      event: 'pull_request',
+      event: pull ? 'pull_request' : 'push',
+      status: 'completed',
       pull,
-      sha: forge.headSha(pull),
-      actor: pull.author ?? 'ghost',
+      branch,
+      sha: pull ? forge.headSha(pull) : forge.repository.sha(branch),
+      actor: pull?.author ?? 'ghost',
       conclusion,
       createdAt: forge.now(),
       jobs: Object.entries(stepsByJob).map(([name, steps]) => ({ id: forge.nextId(), name, steps })),
@@ -65,27 +76,27 @@ export class WorkflowRuns {
 
   resource(run: WorkflowRun): Resource {
     const { pull } = run;
-    const link = { number: pull.number, head: { ref: pull.head, sha: run.sha }, base: { ref: pull.base } };
+    const link = pull && { number: pull.number, head: { ref: pull.head, sha: run.sha }, base: { ref: pull.base } };
     return {
       id: run.id,
       name: run.name,
       path: `.github/workflows/${run.name.toLowerCase()}.yml`,
       check_suite_id: run.id,
       event: run.event,
-      status: 'completed',
-      conclusion: run.conclusion,
+      status: run.status,
+      conclusion: run.status === 'completed' ? run.conclusion : null,
       run_attempt: 1,
       html_url: `${this.forge.webUrl}/actions/runs/${run.id}`,
       created_at: run.createdAt,
       updated_at: run.createdAt,
       actor: userResource(run.actor),
       triggering_actor: userResource(run.actor),
-      head_branch: pull.head,
+      head_branch: run.branch,
       head_sha: run.sha,
       repository: repositoryResource(this.forge),
-      head_repository: repositoryResource(this.forge, pull.fork),
+      head_repository: repositoryResource(this.forge, pull?.fork),
       // GitHub leaves this empty for a fork.
-      pull_requests: pull.fork ? [] : [link],
+      pull_requests: !pull || pull.fork ? [] : [link],
     };
   }
 
@@ -96,16 +107,22 @@ export class WorkflowRuns {
       const jobs = run.jobs.map((job) => this.#jobResource(run, job));
       return paginate(call, jobs, (page) => ({ total_count: jobs.length, jobs: page }));
     };
+    const listRuns = (call: Call, file?: string) => {
+      const { head_sha, branch, status } = Object.fromEntries(call.url.searchParams);
+      const runs = this.all
+        .filter((run) => (!head_sha || run.sha === head_sha) && (!branch || run.branch === branch))
+        .filter(
+          (run) =>
+            (!status || status === run.status || status === run.conclusion) &&
+            (!file || file === `${run.name.toLowerCase()}.yml`),
+        )
+        .map((run) => this.resource(run))
+        .reverse();
+      return paginate(call, runs, (page) => ({ total_count: runs.length, workflow_runs: page }));
+    };
     return {
-      'GET ~/actions/runs': (call) => {
-        const { head_sha, branch, status } = Object.fromEntries(call.url.searchParams);
-        const runs = this.all
-          .filter((run) => (!head_sha || run.sha === head_sha) && (!branch || run.pull.head === branch))
-          .filter((run) => !status || status === 'completed' || status === run.conclusion)
-          .map((run) => this.resource(run))
-          .reverse();
-        return paginate(call, runs, (page) => ({ total_count: runs.length, workflow_runs: page }));
-      },
+      'GET ~/actions/runs': (call) => listRuns(call),
+      'GET ~/actions/workflows/{file}/runs': (call) => listRuns(call, call.param('file')),
       // A job of Actions is also a check run, with the same id.
       'GET ~/commits/{sha}/check-runs': (call) => {
         const runs = this.all.filter(({ sha }) => sha === call.param('sha'));
@@ -115,7 +132,7 @@ export class WorkflowRuns {
         );
         return paginate(call, checks, (page) => ({ total_count: checks.length, check_runs: page }));
       },
-      'GET ~/commits/{sha}/status': () => json(200, { state: 'pending', statuses: [] }),
+      'GET ~/commits/{sha}/status': () => json(200, { state: 'pending', statuses: this.statuses }),
       'GET ~/actions/runs/{id}': (call) => json(200, this.resource(runOf(call))),
       'GET ~/actions/runs/{id}/jobs': listJobs,
       'GET ~/actions/runs/{id}/attempts/{attempt}/jobs': listJobs,
@@ -133,14 +150,14 @@ export class WorkflowRuns {
   };
 
   #jobResource(run: WorkflowRun, job: CiJob): Resource {
-    const ended = job.steps.find(({ conclusion }) => conclusion === 'failure' || conclusion === 'cancelled');
+    const ended = job.steps.find(({ conclusion }) => conclusion !== 'success');
     return {
       id: job.id,
       run_id: run.id,
       name: job.name,
       head_sha: run.sha,
-      status: 'completed',
-      conclusion: ended?.conclusion ?? 'success',
+      status: run.status,
+      conclusion: run.status === 'completed' ? (ended?.conclusion ?? 'success') : null,
       html_url: `${this.forge.webUrl}/actions/runs/${run.id}/job/${job.id}`,
       steps: job.steps.map(({ name, conclusion }, index) => ({
         number: index + 1,

@@ -1,3 +1,7 @@
+import type { Store } from '../git/store.js';
+import { withoutMerge } from '../proposal/without-merge.js';
+import { checkedOnMerge, REPAIR_NEEDS_MERGE } from '../report/routing.js';
+import { NO_EVIDENCE } from '../verify/evidence.js';
 import { inspect, inspectSetup, type Inspected } from '../proposal/inspect.js';
 import { patchToShow, writePatch } from '../proposal/patch.js';
 import { saveProposal, type Proposal } from '../proposal/proposal.js';
@@ -12,7 +16,7 @@ import { verdictOf } from '../verify/verdict/verdict.js';
 import type { Connections, Repo } from './connections.js';
 import { mayWrite } from './context.js';
 import { LiveComment } from './live-comment.js';
-import type { Outcome } from './outcome.js';
+import type { Outcome, Proposed } from './outcome.js';
 import type { RunState, SavedState } from './saved-state.js';
 
 function outcomeOf(
@@ -68,21 +72,37 @@ function notingWhatWasChecked(change: Inspected, received: Proposal): Inspected 
   return withNotice(change, WITHHELD_AFTER_CHECKS);
 }
 
+/** A merge that a repair began with is pushed only with a change, and only to the agent's own branch. */
+async function asPublished(
+  store: Store,
+  proposal: Proposal,
+  { isRepair, destination }: PublishTarget,
+): Promise<Omit<Proposed, 'kind'>> {
+  const { merge, files, notes } = proposal;
+  if (!merge || !isRepair || (destination.kind === 'agent' && files.length > 0)) return { proposal };
+  const plain = await withoutMerge(store, proposal);
+  if (!plain) return { proposal, whyNotPushed: REPAIR_NEEDS_MERGE };
+  // Checks of a merge that is not pushed say nothing of the branch as it is.
+  if (files.length === 0) return { proposal: { ...plain, evidence: NO_EVIDENCE } };
+  return { proposal: { ...plain, notes: { ...notes, notices: [checkedOnMerge(merge), ...notes.notices] } } };
+}
+
 /** Inspects, publishes and reports a proposal: the same way for one job, for two, and for the post step. */
 export async function deliver(
   connections: Connections,
   state: SavedState,
   repo: Repo,
-  proposal: Proposal,
+  received: Proposal,
   target: PublishTarget,
-  whyNotPushed?: string,
+  refusal?: string,
 ): Promise<Outcome> {
   if (target.kind === 'review' || target.kind === 'reproduce') {
     const { deliverFindings } = await import('./deliver-findings.js');
-    return deliverFindings(connections, state, repo, proposal, target);
+    return deliverFindings(connections, state, repo, received, target);
   }
   const { store, remote } = repo;
   const { action, github, journal, folder } = connections;
+  const { proposal, whyNotPushed = refusal } = await asPublished(store, received, target);
   const isProtected = protectedPaths(target.settings);
   const inspector = { store, redactor: journal.redactor, isProtected };
   const isSetup = target.kind === 'setup';

@@ -31,6 +31,7 @@ export async function finish(
 ): Promise<void> {
   state.updateRecord({
     state: isDelivered(outcome, state.current) ? 'delivered' : 'stopped',
+    isCancelled: outcome.outputs.stop_reason === 'cancelled' || undefined,
     commit: outcome.outputs.commit_sha,
     pull: Number(outcome.outputs.pull_request_number) || undefined,
   });

@@ -2,7 +2,7 @@
 import type { RunFolder } from '../engine/run-folder.js';
 import { outdatedReport } from '../task/follow-up.js';
 import { acceptRequest } from './accept.js';
-import { claimApproval } from './claim.js';
+import { claimApproval, claimRepair } from './claim.js';
 import { openConnections, openRepo, type Connections, type Repo } from './connections.js';
 import type { ActionContext } from './context.js';
 import { reserveAllowance, type Allowance } from './daily-cap.js';
@@ -39,6 +39,8 @@ async function handleEvent(connections: Connections): Promise<Outcome> {
   async function getProposal(repo: Repo, prepared: Prepared): Promise<ProposalResult> {
     const { inputs, work, context } = prepared;
     if (inputs.mode === 'publish') return receiveProposal(connections, repo, prepared);
+    const rival = comment && work.task.isRepair ? await claimRepair(connections, state, comment) : undefined;
+    if (rival) return rival;
     // A task that may have nothing to do is asked about later, once it has.
     if (!work.task.unless) {
       await ensureDeliverable(connections, repo, prepared).catch((error: unknown) => {

@@ -1,5 +1,5 @@
 import { statusOf, type GitHub } from '../github/client.js';
-import { createComment, listComments, updateComment } from '../github/comments.js';
+import { createComment, deleteComment, listComments, updateComment } from '../github/comments.js';
 import { readMarker, reportsAmong, writeMarker, type RunRecord } from '../github/markers.js';
 import { LONGEST_BODY } from '../report/run-status.js';
 import { keepStart } from '../text/clip.js';
@@ -56,6 +56,15 @@ export class LiveComment {
     this.#isFinal = true;
     clearTimeout(this.#timer);
     return this.#write(record, text);
+  }
+
+  withdraw(): Promise<void> {
+    this.#isFinal = true;
+    clearTimeout(this.#timer);
+    return this.#writes.run(async () => {
+      if (this.#id) await deleteComment(this.github, this.#id);
+      this.#id = undefined;
+    });
   }
 
   #write(record: RunRecord, text: string): Promise<void> {

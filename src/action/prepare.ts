@@ -12,6 +12,7 @@ import { ownJobFrom } from '../task/own-jobs.js';
 import { keepStart } from '../text/clip.js';
 import type { Accepted } from './accept.js';
 import type { Connections } from './connections.js';
+import { hearCi } from './hear-ci.js';
 import { done, type Done } from './outcome.js';
 import type { SavedState } from './saved-state.js';
 
@@ -27,16 +28,18 @@ export interface Prepared {
 }
 
 export async function prepareTask(
-  { action, github }: Connections,
+  connections: Connections,
   state: SavedState,
   { request: typed, pinned, settingsFile }: Accepted,
 ): Promise<Prepared | Done> {
+  const { action, github } = connections;
   const inputs = loadRunInputs(action.inputs);
   const settings = loadSettings(settingsFile, action.inputs, configuredTaskName(typed));
   const request = { ...typed, command: commandAsMeant(typed.command, settings) };
   const comments = request.issue ? await listComments(github, request.issue.number) : [];
   const reports = await reportsAmong(github, comments);
-  const context = { github, settings, pinned, request, reports, inputs: action.inputs, ownJob: ownJobFrom(action.env) };
+  const asked = { github, settings, pinned, request, reports, inputs: action.inputs, ownJob: ownJobFrom(action.env) };
+  const context = { ...asked, ci: await hearCi(connections, asked) };
   // Publishing again is harmless, and may deliver a file that was withheld the first time.
   if (inputs.mode !== 'publish' && isHandled(context)) return done('skipped', ALREADY_HANDLED);
 
@@ -50,7 +53,15 @@ export async function prepareTask(
   const { kind, start, threads = [], review } = task;
   const job = kind === 'review' || kind === 'reproduce' || kind === 'setup' ? kind : undefined;
   state.updateRecord({ start, isPlan: kind === 'plan' || undefined, job, ...work.record, instruction });
-  const target = { kind, isFocused: review?.isFocused, settings, destination, defaultBranch: pinned.branch, threads };
+  const target = {
+    kind,
+    isFocused: review?.isFocused,
+    isRepair: task.isRepair,
+    settings,
+    destination,
+    defaultBranch: pinned.branch,
+    threads,
+  };
   state.update({ target });
   return { kind: 'prepared', inputs, context, comments, work, target };
 }

@@ -5,7 +5,7 @@ import { solve } from '../engine/solve.js';
 import type { Branch, Job, Task } from '../engine/task.js';
 import type { Remote } from '../git/remote.js';
 import { connect } from '../model/connect.js';
-import { ALREADY_MERGED, nothingToDo } from '../report/requests.js';
+import { ALREADY_MERGED, BRANCH_IS_GREEN, nothingToDo } from '../report/requests.js';
 import { inputWins } from '../report/setup.js';
 import type { RequestContext, Work } from '../task/assignment.js';
 import { UserError } from '../text/errors.js';
@@ -14,7 +14,7 @@ import { ensureDeliverable } from './deliverable.js';
 import { done, type ProposalResult } from './outcome.js';
 import type { Prepared } from './prepare.js';
 import { untilStopped } from './stop-watch.js';
-import { mergeForConflict } from './task-conflict.js';
+import { withBaseMerged } from './base-merge.js';
 
 /** Fetches what the engine reads, and returns the tip of the base branch. */
 async function fetchCommits(remote: Remote, { settings, pinned }: RequestContext, start: string): Promise<string> {
@@ -87,8 +87,10 @@ export async function propose(
     if (common === merge) return done('answered', ALREADY_MERGED, ALREADY_MERGED);
   }
 
-  const wanted = (await mergeForConflict(repo, work)) ?? (await withReachableReview(remote, work.task));
+  const wanted = (await withBaseMerged(repo, work)) ?? (await withReachableReview(remote, work.task));
   const task = { ...wanted, mergeBase: await mergeBaseOf(remote, { ...work, task: wanted }) };
+  // The commits between the two are what is searched.
+  if (task.redBranch?.lastGreen) await remote.mergeBase(start, task.redBranch.lastGreen).catch(() => undefined);
   const baseBranch = settings.base_branch ?? pinned.branch;
   const job: Job = {
     task,
@@ -113,6 +115,7 @@ export async function propose(
     );
   });
   if (proposal) return { kind: 'proposal', proposal };
+  if (task.redBranch) return done('skipped', BRANCH_IS_GREEN);
   const message = nothingToDo(unless ?? '');
   return done('skipped', message, message);
 }

@@ -11,7 +11,7 @@ import { countProposal } from './daily-cap.js';
 import { ensureDeliverable } from './deliverable.js';
 import type { Proposed } from './outcome.js';
 import type { Prepared } from './prepare.js';
-import { baseTipOfTask } from './task-conflict.js';
+import { baseTipToMerge } from './base-merge.js';
 
 /**
  * The merge of a pull request follows renames. From an old enough base, an edit to a harmless path would pass the
@@ -42,7 +42,7 @@ export async function receiveProposal(connections: Connections, repo: Repo, prep
     new UserError(`The proposal was refused: ${why}. Run the propose job again.`);
   if (proposal.request !== task.request) throw refusal('it was made for a different event');
   await countProposal(connections, repo, context.settings, proposal);
-  const baseTip = task.merge ?? (proposal.merge && (await baseTipOfTask(repo, work)));
+  const baseTip = task.merge ?? (proposal.merge && (await baseTipToMerge(repo, work)));
   if (proposal.merge && !baseTip) throw refusal('it holds a merge, and none was asked for');
   if (task.kind === 'plan' && proposal.files.length > 0)
     throw refusal('it changes files, and only a plan was asked for');

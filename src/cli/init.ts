@@ -9,6 +9,7 @@ import { codeOf, messageOf, UserError } from '../text/errors.js';
 import { count } from '../text/format.js';
 import { openProject, rootOf, withStore } from './project.js';
 import type { Terminal } from './terminal.js';
+import { ciTriggersOf, NO_CI, withCiTriggers, type CiTriggers } from '../project/ci/ci-triggers.js';
 import { copyFromCi, jobsBehind, workflowText, type Copied } from '../project/ci/workflow-file.js';
 
 const WORKFLOW_FILE = '.github/workflows/agent.yml';
@@ -39,7 +40,7 @@ function writeNew(root: string, file: string, text: string): string {
   }
 }
 
-async function readRepository(terminal: Terminal): Promise<{ found: string; copied: Copied }> {
+async function readRepository(terminal: Terminal): Promise<{ found: string; copied: Copied; triggers: CiTriggers }> {
   const local = await openProject(terminal, {});
   const { settings, checkout, baseBranch } = local;
   return withStore(local, terminal.env, async (store) => {
@@ -54,7 +55,8 @@ async function readRepository(terminal: Terminal): Promise<{ found: string; copi
       checks.length > 0
         ? `Found: ${[...project.toolchains, count(checks.length, 'check')].join(', ')}. \`patchbay doctor --list\` shows what would run.`
         : `Found no checks. Name them under \`verify\` in ${SETTINGS_FILE}.`;
-    return { found, copied: copyFromCi(jobsBehind(project.ciJobs), manifest.includes('"packageManager"')) };
+    const triggers = await ciTriggersOf(files, baseBranch ?? 'main', settings.repair_branches);
+    return { found, triggers, copied: copyFromCi(jobsBehind(project.ciJobs), manifest.includes('"packageManager"')) };
   });
 }
 
@@ -63,9 +65,9 @@ export async function init(terminal: Terminal, action = ACTION_PLACEHOLDER): Pro
     throw new UserError('--action must look like owner/repository@ref.');
   const root = rootOf(terminal.cwd);
   // A repository with no commit, or with settings that are wrong, still gets its workflow.
-  const { found, copied } = await readRepository(terminal).catch((error: unknown) => {
+  const { found, copied, triggers } = await readRepository(terminal).catch((error: unknown) => {
     if (!(error instanceof UserError)) throw error;
-    return { found: `Nothing was copied from CI. ${messageOf(error)}`, copied: copyFromCi([], false) };
+    return { found: `Nothing was copied from CI. ${messageOf(error)}`, copied: copyFromCi([], false), triggers: NO_CI };
   });
   const example = fs.readFileSync(path.join(terminal.distDir, '..', 'examples', 'agent.yml'), 'utf8');
   const [hasWorkflow, hasSettings] = [WORKFLOW_FILE, SETTINGS_FILE].map((file) => fs.existsSync(path.join(root, file)));
@@ -87,7 +89,8 @@ export async function init(terminal: Terminal, action = ACTION_PLACEHOLDER): Pro
     'Commit both files to the default branch, then comment `/agent fix` on an issue.',
   ].filter(Boolean);
   terminal.out(found);
-  terminal.out(writeNew(root, WORKFLOW_FILE, workflowText(example.replaceAll(ACTION_PLACEHOLDER, action), copied)));
+  const workflow = withCiTriggers(workflowText(example.replaceAll(ACTION_PLACEHOLDER, action), copied), triggers);
+  terminal.out(writeNew(root, WORKFLOW_FILE, workflow));
   if (!hasWorkflow && names.length > 0) terminal.out(`Copied from CI: ${names.join(', ')}`);
   terminal.out(writeNew(root, SETTINGS_FILE, settingsText(copied.ports)));
   terminal.out(plainText(`\nWhat is left:\n${steps.map((step, index) => `${index + 1}. ${step}`).join('\n')}`));

@@ -34,6 +34,7 @@ async function pullSections(
 ): Promise<Section[]> {
   const { github } = context;
   const number = destination.pull;
+  if (task.redBranch) return [await failingChecks(context, task.redBranch.failed, journal)];
   if (!number) return [];
   // A review makes its own diff, of the very commit that it reads.
   if (task.kind === 'review') return [await failingChecks(context, task.start, journal)];

@@ -4,6 +4,7 @@ import { visibleText } from '../text/visible.js';
 
 export type Link =
   | { kind: 'issue'; number: number }
+  | { kind: 'run'; run: number; job?: number }
   /** `isGuess`: a bare word that only looks like a hash. */
   | { kind: 'commit'; sha: string; isGuess?: boolean }
   /** Without a `sha`, the file is on the default branch. */
@@ -40,6 +41,9 @@ function linkAt(address: string, home: Home): Link[] {
     const rest = whole.slice(home.webUrl.length + 1);
     const sha = /^(?:commit|pull\/\d+\/commits)\/([\da-f]{7,40})\/?$/i.exec(rest)?.[1];
     if (sha) return [{ kind: 'commit', sha }];
+    const [, run, job] =
+      /^actions\/runs\/(\d{1,15})(?:\/attempts\/\d+)?(?:\/job\/(\d{1,15}))?(?:\/|$)/.exec(rest) ?? [];
+    if (run) return [{ kind: 'run', run: Number(run), ...(job && { job: Number(job) }) }];
     const number = /^(?:issues|pull)\/([1-9]\d{0,8})(?:\/|$)/.exec(rest)?.[1];
     if (number) return [{ kind: 'issue', number: Number(number) }];
     return rest.startsWith('blob/') ? fileLink(rest.slice('blob/'.length), url.hash, home) : [];
@@ -84,6 +88,7 @@ export function issuesClosedBy(markdown: string, home: Home): number[] {
 
 export function nameOf(link: Link): string {
   if (link.kind === 'issue') return `#${link.number}`;
+  if (link.kind === 'run') return link.job ? `job ${link.job}` : `run ${link.run}`;
   if (link.kind === 'commit') return `commit ${link.sha.slice(0, 7)}`;
   return `${link.sha ?? ''}:${link.path}:${link.from ?? ''}-${link.to ?? ''}`;
 }

@@ -12,6 +12,7 @@ import { belongsToRequest, isUnedited } from '../task/pull-assignment.js';
 import { oneLine, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
 import { withoutInvisibleCharacters } from '../text/invisible.js';
+import { linkedRun } from './failing-checks.js';
 import { changesSection, linesSection } from './linked-code.js';
 import { frozenIssue, titleAt, type FrozenIssue } from './linked-issue.js';
 import { issuesClosedBy, linksIn, nameOf, type Home, type Link } from './links.js';
@@ -47,6 +48,7 @@ function listSection(weight: number, heading: string, parts: Section[]): Section
 async function follow(context: RequestContext, work: Work, link: Pointer, journal: Journal): Promise<Section[]> {
   const { github, pinned } = context;
   const redact = (text: string): string => journal.redactor.redact(text);
+  if (link.kind === 'run') return linkedRun(github, link, journal);
   if (link.kind === 'issue') {
     const { number } = link;
     const frozen = await frozenIssue(context, number, link.at);

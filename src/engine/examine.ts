@@ -1,5 +1,6 @@
 import { analyseChange } from '../verify/change/change-facts.js';
 import type { Evidence, StepAccount } from '../verify/evidence.js';
+import type { Check } from '../verify/run/job-checks.js';
 import { verdictOf } from '../verify/verdict/verdict.js';
 import type { Worktree } from '../workspace/worktree.js';
 import { expectedJobs } from './commands.js';
@@ -10,8 +11,12 @@ import type { Workspace } from './workspace.js';
  * On the agent's own pull request a change is compared with the merge base, so that one round's regression is not the
  * next round's old failure.
  */
-const baseOf = (worktree: Worktree, { mergeBase, start }: Task): Promise<string> =>
-  worktree.asLaidOut(mergeBase ?? start);
+const baseOf = (worktree: Worktree, task: Task): Promise<string> =>
+  task.mergeBase ? worktree.asLaidOut(task.mergeBase) : startOf(worktree, task);
+
+/** A repair may begin with the base merged in, which is then no part of its change. */
+const startOf = async (worktree: Worktree, { isRepair, start }: Task): Promise<string> =>
+  isRepair ? worktree.baseline : worktree.asLaidOut(start);
 
 /** Whether there is anything to run, or to say of what cannot be. */
 export const hasChecks = ({ project: { plan } }: Workspace): boolean =>
@@ -20,6 +25,14 @@ export const hasChecks = ({ project: { plan } }: Workspace): boolean =>
 /** Goes on beside the model. Whatever goes wrong with it shows when the checks are needed. */
 export async function startTrial(worktree: Worktree, { checks }: Workspace, task: Task): Promise<void> {
   checks.tryOnBase(await baseOf(worktree, task)).catch(() => undefined);
+}
+
+/** On the files that the work begins with. */
+export async function runChecksOnce(worktree: Worktree, { checks }: Workspace, task: Task): Promise<Check[]> {
+  const [tree, base] = [worktree.baseline, await baseOf(worktree, task)];
+  await checks.tryOnBase(base);
+  const changed = (await worktree.store.differences(base, tree)).map(({ path }) => path);
+  return (await checks.checker.runOnce({ tree, base, changed })).checks;
 }
 
 /** Runs the checks on `tree`, and whatever else the verdict needs. */
@@ -33,7 +46,7 @@ export async function examine(
   const { store } = worktree;
   const { checks, directory, project } = workspace;
   const { dependencies } = checks;
-  const { start, mergeBase, isRepair, unless } = task;
+  const { mergeBase, isRepair, unless } = task;
   const base = await baseOf(worktree, task);
   await checks.tryOnBase(base);
   await workspace.installed();
@@ -53,7 +66,7 @@ export async function examine(
     withoutFix: prove ? withoutFix : undefined,
     ...forTests,
     change: { ...facts, dependencyFiles: await dependencies.notInstalled(tree) },
-    repair: isRepair || unless ? { start: await worktree.asLaidOut(start), unless } : undefined,
+    repair: isRepair || unless ? { start: await startOf(worktree, task), unless } : undefined,
   });
   // An old failure excuses nothing if the base ran without its own dependencies.
   const compared = verdictOf({ evidence, withheld: [] }).oldFailures.length > 0 ? [tree, base] : [tree];

@@ -7,6 +7,7 @@ import type { Proposal } from '../proposal/proposal.js';
 import { messageOf } from '../text/errors.js';
 import { allOf } from '../text/promises.js';
 import { agentMaker, type AgentInput } from './agents.js';
+import { examineFailure } from './before-repair.js';
 import { Checkpoint, emptyDraft } from './checkpoint.js';
 import { withCleanup, type Defer } from './cleanup.js';
 import { startTrial } from './examine.js';
@@ -20,8 +21,8 @@ import { failureOfUnless } from './unless.js';
 import { openWorkspace } from './workspace.js';
 
 /**
- * Whatever goes wrong, the result is a proposal with the work done so far. There is none only if the task's `unless`
- * found nothing to do. The caller gives the worktree back.
+ * Whatever goes wrong, the result is a proposal with the work done so far. There is none only if there
+ * proves to be nothing to do. The caller gives the worktree back.
  */
 export async function solve(
   runtime: Runtime,
@@ -69,7 +70,14 @@ async function work(
   if (task.unless && !failure) return 'nothing to do';
   await job.afterUnless?.();
   if (kind.runsChecks) await startTrial(worktree, workspace, task);
-  const sections = [...input.promptContext.sections, ...(kind.sections ?? []), ...(failure ? [failure] : [])];
+  const observed = task.isRepair ? await examineFailure({ runtime, job, workspace, checkpoint }) : [];
+  if (!observed) return 'nothing to do';
+  const sections = [
+    ...input.promptContext.sections,
+    ...observed,
+    ...(kind.sections ?? []),
+    ...(failure ? [failure] : []),
+  ];
   const told = { ...input, promptContext: { ...input.promptContext, sections } };
   if (task.todos?.length) journal.emit({ type: 'todos', todos: task.todos });
 

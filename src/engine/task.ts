@@ -25,7 +25,7 @@ export interface Task {
   instruction: string;
   /** The commit to work on. */
   start: string;
-  /** For a merge, the commit to merge into it. */
+  /** The commit to merge into it: in a merge, and where the work must see the base's tip too. */
   merge?: string;
   /** In a review, and on the agent's own pull request: where the branch left its base. All since then is judged. */
   mergeBase?: string;
@@ -39,6 +39,8 @@ export interface Task {
   startingTests?: StartingTest[];
   /** A failed CI run is to be fixed. */
   isRepair?: boolean;
+  /** In the repair of a branch: the commit whose run failed, and the last whose run passed. */
+  redBranch?: { failed: string; lastGreen?: string };
   isFromFork?: boolean;
   threads?: OpenThread[];
   todos?: Todo[];

@@ -1,12 +1,15 @@
 // CI results and logs.
 import { Readable } from 'node:stream';
-import type { GitHub } from './client.js';
+import { unlessMissing, type GitHub } from './client.js';
+import { rulesFor } from './rules.js';
 
 /** A job of a workflow run, or a check run. */
 export interface CheckJob {
   id: number;
   name: string;
+  status?: string;
   conclusion: string | null;
+  html_url?: string | null;
   /** A job names its run, and a check run its suite. */
   run_id?: number;
   check_suite?: { id: number } | null;
@@ -19,12 +22,19 @@ export interface CiRun {
   id: number;
   /** The workflow's file. */
   path: string;
+  name?: string | null;
   event: string;
+  status?: string | null;
   conclusion: string | null;
+  head_sha: string;
+  head_repository?: { full_name: string } | null;
+  html_url: string;
   check_suite_id?: number;
 }
 
-interface CommitStatus {
+export interface CommitStatus {
+  id?: number;
+  target_url?: string | null;
   context: string;
   state: string;
   description: string | null;
@@ -42,6 +52,29 @@ export function workflowJobs({ api, repo }: GitHub, runId: number): Promise<Chec
 
 export function workflowRuns({ api, repo }: GitHub, commit: string): Promise<CiRun[]> {
   return api.paginate(api.actions.listWorkflowRunsForRepo, { ...repo, head_sha: commit, per_page: 100 });
+}
+
+/** The latest finished runs of one workflow for pushes and schedules, newest first. A fork may have such a branch too. */
+export async function branchRuns(github: GitHub, branch: string, path: string, status: string): Promise<CiRun[]> {
+  const workflow_id = path.replace(/@.*/, '').replace(/^.*\//, '');
+  const query = { ...github.repo, workflow_id, branch, status: status as 'completed', per_page: 50 };
+  const runs: CiRun[] = (await github.api.actions.listWorkflowRuns(query)).data.workflow_runs;
+  return runs.filter(
+    ({ event, head_repository }) =>
+      (event === 'push' || event === 'schedule') && (head_repository?.full_name ?? github.fullName) === github.fullName,
+  );
+}
+
+/** The names of the checks that a ruleset or the branch's protection asks for. */
+export async function requiredChecks(github: GitHub, branch: string): Promise<string[]> {
+  const [rules, found] = await Promise.all([
+    rulesFor(github, branch).catch(() => []),
+    unlessMissing(github.api.repos.getBranch({ ...github.repo, branch })),
+  ]);
+  return [
+    ...rules.flatMap(({ parameters }) => parameters?.required_status_checks ?? []).map(({ context }) => context),
+    ...(found?.protection?.required_status_checks?.contexts ?? []),
+  ];
 }
 
 /** CI outside Actions often reports by commit status, which holds a line of text and no log. */

@@ -104,3 +104,7 @@ export async function minimizedComments(github: GitHub, number: number): Promise
   }).catch(() => []);
   return new Set(nodes.filter((node) => node.isMinimized).map((node) => Number(node.fullDatabaseId)));
 }
+
+export async function deleteComment(github: GitHub, id: number): Promise<void> {
+  await github.api.issues.deleteComment({ ...github.repo, comment_id: id });
+}

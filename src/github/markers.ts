@@ -20,6 +20,10 @@ const runRecordSchema = z.object({
   state: z.enum(['running', 'delivered', 'stopped']),
   instruction: z.string().default(''),
   repair: z.enum(['attempt', 'given_up']).optional(),
+  /** Of a repair: the failures of CI that it was given. */
+  failures: z.array(z.string()).optional(),
+  /** A person stopped it. */
+  isCancelled: z.boolean().optional(),
   start: z.string().optional(),
   commit: z.string().optional(),
   pull: z.number().optional(),
@@ -36,6 +40,31 @@ export type RunRecord = z.infer<typeof runRecordSchema>;
 const pullRunSchema = z.object({ proposal: z.string().optional(), commit: z.string().optional(), costUsd: z.number() });
 export type PullRun = z.infer<typeof pullRunSchema>;
 
+/** What the harness's own checks made of a commit, for CI's result to be set beside. */
+const standingSchema = z.object({
+  commit: z.string(),
+  hasPassed: z.boolean(),
+  hasFailed: z.boolean(),
+  isReady: z.boolean(),
+  isCancelled: z.boolean(),
+  /** Set if it is a draft only because the checks could not judge it: the jobs that CI must be seen to pass. */
+  awaits: z.array(z.string()).optional(),
+});
+export type Standing = z.infer<typeof standingSchema>;
+
+const ciRecordSchema = z.object({
+  commit: z.string(),
+  /** `red on the base` has only failures that the base has too. */
+  result: z.enum(['passed', 'red', 'red on the base', 'held', 'unfinished']),
+  links: z.array(z.object({ name: z.string(), url: z.string().optional() })),
+  base: z.string(),
+  /** Of those that the draft awaits, the jobs that were not seen to pass. */
+  missing: z.array(z.string()).optional(),
+  /** It is a draft by the harness's doing, not by a person's. */
+  isOurDraft: z.boolean().optional(),
+});
+export type CiRecord = z.infer<typeof ciRecordSchema>;
+
 /** The first release wrote none of the optional fields. */
 const pullRecordSchema = z.object({
   kind: z.literal('pull'),
@@ -48,6 +77,8 @@ const pullRecordSchema = z.object({
   warnings: z.array(z.string()).optional(),
   /** Digests of the lines that the next run replaces. */
   written: z.string().optional(),
+  standing: standingSchema.optional(),
+  ci: ciRecordSchema.optional(),
 });
 export type PullRecord = z.infer<typeof pullRecordSchema>;
 
@@ -70,8 +101,9 @@ const markerSchema = z.discriminatedUnion('kind', [
   reviewRecordSchema,
   raisedSchema.extend({ kind: z.literal('finding') }),
   z.object({ kind: z.literal('reply'), proposal: z.string() }),
+  z.object({ kind: z.literal('diagnosis'), branch: z.string(), request: z.string() }),
 ]);
-type Marker = z.infer<typeof markerSchema>;
+export type Marker = z.infer<typeof markerSchema>;
 
 export function writeMarker(marker: Marker): string {
   return `<!-- patchbay:1 ${Buffer.from(JSON.stringify(marker)).toString('base64url')} -->`;

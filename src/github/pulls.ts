@@ -47,22 +47,31 @@ export async function openPullFrom(github: GitHub, branch: string): Promise<Pull
   return (await pullsFrom(github, branch)).find((pull) => pull.state === 'open');
 }
 
-const labellingSchema = z.object({
-  event: z.literal('labeled'),
-  label: z.object({ name: z.string() }),
+const eventSchema = z.object({
+  event: z.string(),
+  label: z.object({ name: z.string() }).nullish(),
   actor: userSchema.nullable(),
 });
 
-/** Who last added the label: `null` for a deleted account, and nothing if the server has no record of it. */
-export async function labellerOf(github: GitHub, number: number, label: string): Promise<User | null | undefined> {
+async function eventsOf(github: GitHub, number: number): Promise<z.infer<typeof eventSchema>[]> {
   const query = { ...github.repo, issue_number: number, per_page: 100 };
   const events = await github.api.paginate(github.api.issues.listEvents, query).catch((error: unknown) => {
     if (statusOf(error) === 404) return [];
     throw error;
   });
-  return events
-    .flatMap((event) => labellingSchema.safeParse(event).data ?? [])
-    .findLast((event) => event.label.name.toLowerCase() === label.toLowerCase())?.actor;
+  return events.flatMap((event) => eventSchema.safeParse(event).data ?? []);
+}
+
+/** Who last added the label: `null` for a deleted account, and nothing if the server has no record of it. */
+export async function labellerOf(github: GitHub, number: number, name: string): Promise<User | null | undefined> {
+  const events = await eventsOf(github, number);
+  return events.findLast(({ event, label }) => event === 'labeled' && label?.name.toLowerCase() === name.toLowerCase())
+    ?.actor;
+}
+
+/** Likewise, who last made it a draft. */
+export async function drafterOf(github: GitHub, number: number): Promise<User | null | undefined> {
+  return (await eventsOf(github, number)).findLast(({ event }) => event === 'convert_to_draft')?.actor;
 }
 
 /** Nothing where GitHub declines to make the diff, as it does for very large ones. */

@@ -7,7 +7,12 @@ const ruleSchema = z.object({
   type: z.string(),
   ruleset_id: z.number().optional(),
   parameters: z
-    .object({ operator: z.string().optional(), pattern: z.string().optional(), negate: z.boolean().optional() })
+    .object({
+      operator: z.string().optional(),
+      pattern: z.string().optional(),
+      negate: z.boolean().optional(),
+      required_status_checks: z.array(z.object({ context: z.string() })).optional(),
+    })
     .nullish(),
 });
 export type Rule = z.infer<typeof ruleSchema>;

@@ -7,7 +7,7 @@ import { checksumOf } from '../text/digest.js';
 import { withBytesOf } from '../text/file-bytes.js';
 import { writeJson } from '../text/json-file.js';
 import { UserError } from '../text/errors.js';
-import { evidenceSchema } from '../verify/evidence.js';
+import { culpritSchema, evidenceSchema } from '../verify/evidence.js';
 import { isGitFolder } from '../workspace/paths.js';
 import { reviewSchema } from './review.js';
 import { setupSchema } from './setup.js';
@@ -61,6 +61,7 @@ const proposalSchema = z.object({
   stop: z.object({ reason: stopReasonSchema, detail: z.string() }),
   evidence: evidenceSchema,
   review: reviewSchema.optional(),
+  culprit: culpritSchema.optional(),
   /** Only from `setup`, whose proposal has no files: the publisher writes the settings file from this. */
   setup: setupSchema.optional(),
   notes: runSummarySchema,

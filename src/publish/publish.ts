@@ -11,14 +11,17 @@ import type { Inspected } from '../proposal/inspect.js';
 import { pullNotOpened, pushFailed } from '../report/publish-errors.js';
 import type { PublishResult } from '../report/publish-result.js';
 import { isReadyToMerge, type BodyFacts } from '../report/pull-body.js';
+import { redBranchText } from '../report/red-branch.js';
 import { alreadyOnBranch, alreadyRejected, mergeByHand } from '../report/routing.js';
 import { protectedPaths } from '../settings/protected-paths.js';
 import { SETTINGS_FILE, type Settings } from '../settings/schema.js';
 import type { Destination } from '../task/assignment.js';
 import { changeFingerprint, writeAgentBranch, type BranchContext } from './agent-branch.js';
 import { BranchWriter, commitByPush, type WrittenCommit } from './branch-writer.js';
+import { whyCiHasNotStarted } from './ci-start.js';
+import { keepDiagnosis } from './diagnosis.js';
 import { tryStep } from './optional-step.js';
-import { openPull, retitlePull, wasOpenedFor, wasToldThatCiWaits } from './pull-request.js';
+import { openPull, retitlePull, wasOpenedFor, wasTold } from './pull-request.js';
 import { refreshPull, type WantedState } from './pull-status.js';
 import { answerThreads } from './replies.js';
 import {
@@ -38,6 +41,7 @@ export interface PublishTarget {
   kind: KindName;
   /** Of a review: see `Task`. */
   isFocused?: boolean;
+  isRepair?: boolean;
   settings: Settings;
   destination: Destination;
   defaultBranch: string;
@@ -47,6 +51,8 @@ export interface PublishTarget {
 interface PublishContext extends BranchContext {
   settings: Settings;
   runUrl: string;
+  /** In place of the route's. */
+  purpose?: string;
   /** Each step adds what the user should know. */
   explanations: string[];
 }
@@ -64,9 +70,15 @@ export async function publish(
   const writer = new BranchWriter(store, remote, writeCommit, change, protectedPaths(settings), settings);
   const rules = branchRules({ settings, defaultBranch });
   const explanations: string[] = [];
-  const context = { github, store, remote, writer, rules, change, settings, runUrl, explanations };
-
+  const red = destination.kind === 'agent' &&
+    destination.repairs && { ...destination.repairs, branch: destination.base };
+  const purpose = red ? redBranchText(red.branch, red.url, change.proposal) : undefined;
+  const context = { github, store, remote, writer, rules, change, settings, runUrl, purpose, explanations };
   const published = { ...(await publishChange(context, destination)), explanations };
+  if (red && change.files.length === 0 && change.proposal.stop.reason === 'finished')
+    await tryStep('issue', explanations, async () =>
+      explanations.push(await keepDiagnosis(github, red, change.proposal, runUrl)),
+    );
   const { pull } = destination;
   // A title must not describe a change that went elsewhere.
   const isOnPull = published.result === 'answered' || published.pull?.number === pull;
@@ -146,8 +158,13 @@ async function toPullBranch(context: PublishContext, route: PullBranchRoute): Pr
   const pushed = pushedTo(context, route.branch, written);
   const facts = await bodyFacts(context, written, route.isOwn ? route.pull.base.ref : undefined);
   const pull = route.isOwn ? await updatePull(context, route.pull, facts, route) : route.pull;
-  const ciWaits = written.isOurs && facts.ciWaits && !route.isOwn && !(await wasToldThatCiWaits(github, pull.number));
-  return { result: written.isOurs ? 'updated' : 'answered', ...pushed, pull: linkTo(pull), ciWaits };
+  const isNews = written.isOurs && facts.ciNote && !route.isOwn && !(await wasTold(github, pull.number, facts.ciNote));
+  return {
+    result: written.isOurs ? 'updated' : 'answered',
+    ...pushed,
+    pull: linkTo(pull),
+    ciNote: isNews ? facts.ciNote : undefined,
+  };
 }
 
 async function toAgentBranch(context: PublishContext, route: AgentBranchRoute): Promise<Published> {
@@ -163,7 +180,11 @@ async function toAgentBranch(context: PublishContext, route: AgentBranchRoute): 
   const { name: branch, open, tip } = attempt.branch;
   const isFirstCommit = !tip && written.isOurs && !written.wasRebased && !context.change.proposal.merge;
   const base = isFirstCommit ? undefined : (open?.base.ref ?? route.base);
-  const facts = { ...(await bodyFacts(context, written, base)), purpose: route.purpose };
+  const facts = {
+    ...(await bodyFacts(context, written, base)),
+    purpose: context.purpose ?? route.purpose,
+    mustStayDraft: route.isBeside,
+  };
   const pushed = pushedTo(context, branch, written);
   let pull: Pull;
   try {
@@ -202,7 +223,7 @@ async function bodyFacts(
   written: WrittenCommit,
   base: string | undefined,
 ): Promise<BodyFacts> {
-  const { github, change, settings, runUrl } = context;
+  const { github, store, change, settings, runUrl } = context;
   const whole = base
     ? await filesSince(context, base, written.commit)
     : { files: change.files, mergeBase: change.proposal.base };
@@ -215,7 +236,10 @@ async function bodyFacts(
     proposal: change.proposal,
     ...whole,
     fingerprint: await changeFingerprint(context),
-    ciWaits: (await github.login()) === ACTIONS_BOT,
+    ciNote:
+      (await github.login()) === ACTIONS_BOT
+        ? await whyCiHasNotStarted(store, change.tree, base ?? context.rules.baseBranches[1] ?? '')
+        : undefined,
     runUrl,
     triggerPhrase: settings.trigger_phrase,
   };

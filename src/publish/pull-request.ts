@@ -15,7 +15,6 @@ import { titleOf } from '../report/commit-message.js';
 import { reviewerNotRequested } from '../report/publish-errors.js';
 import { newPullBody, type BodyFacts } from '../report/pull-body.js';
 import { titleChanged } from '../report/routing.js';
-import { CI_WAITS } from '../report/run-status.js';
 import type { Settings } from '../settings/schema.js';
 import { messageOf } from '../text/errors.js';
 import { tryStep } from './optional-step.js';
@@ -79,7 +78,7 @@ export async function retitlePull(
 }
 
 /** A person's description is never edited, so there the note is in a comment. In doubt, it is given again. */
-export async function wasToldThatCiWaits(github: GitHub, number: number): Promise<boolean> {
+export async function wasTold(github: GitHub, number: number, note: string): Promise<boolean> {
   const reports = await reportsAmong(github, await listComments(github, number).catch(() => []));
-  return reports.some(({ comment }) => comment.body?.includes(CI_WAITS));
+  return reports.some(({ comment }) => comment.body?.includes(note));
 }

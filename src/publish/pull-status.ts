@@ -4,7 +4,7 @@ import type { Remote } from '../git/remote.js';
 import type { GitHub } from '../github/client.js';
 import { getPull, setDraft, updatePullBody, type Pull } from '../github/pulls.js';
 import { proposalOf } from '../report/commit-message.js';
-import { describedCommit, isReadyToMerge, updatedPullBody, type BodyFacts } from '../report/pull-body.js';
+import { describedCommit, isReadyToMerge, splitBody, updatedPullBody, type BodyFacts } from '../report/pull-body.js';
 import { uncheckedTogether } from '../report/routing.js';
 import { shortSha } from '../text/format.js';
 import { tryStep } from './optional-step.js';
@@ -54,7 +54,11 @@ async function write(context: StatusContext, pull: Pull, facts: BodyFacts, isDra
   if (body === undefined) return pull;
   if (facts.sharedHead) explanations.push(uncheckedTogether(facts.sharedHead));
   if (body !== pull.body) await tryStep('description', explanations, () => updatePullBody(github, pull.number, body));
-  return withDraft(context, { ...pull, body }, isDraft || !isReadyToMerge(facts));
+  return withDraft(
+    context,
+    { ...pull, body },
+    isDraft || !isReadyToMerge(facts) || splitBody(body).record?.ci?.result === 'red',
+  );
 }
 
 /** Brings the pull request up to date with a run. `factsAt` gives its account of a head that another run has pushed. */

@@ -33,8 +33,10 @@ export interface AgentBranchRoute {
   name: string;
   base: string;
   purpose?: string;
+  /** It is aimed at a branch that could not take it. */
+  isBeside?: boolean;
   isDraft: boolean;
-  /** A task repeats without anyone asking, so a change that was turned down is not proposed again. */
+  /** A task or a branch's repair repeats without anyone asking, so a change that was turned down is not proposed again. */
   skipIfRejected: boolean;
   explanation?: string;
 }
@@ -115,9 +117,16 @@ export function chooseRoute(
 
   const { branch, base } = destination;
   if (!pull) {
-    const source = destination.kind === 'agent' ? destination : { task: undefined };
+    const source = destination.kind === 'agent' ? destination : { task: undefined, repairs: undefined };
     const purpose = text.purposeOf(source);
-    return { kind: 'agent-branch', name: branch, base, purpose, isDraft, skipIfRejected: Boolean(source.task) };
+    return {
+      kind: 'agent-branch',
+      name: branch,
+      base,
+      purpose,
+      isDraft,
+      skipIfRejected: Boolean(source.task ?? source.repairs),
+    };
   }
   if (pull.state !== 'open') return { kind: 'patch', explanation: text.closedDuringRun(pull.number) };
 
@@ -127,6 +136,7 @@ export function chooseRoute(
     base: branch,
     purpose: text.sideBranchPurpose(pull.number, reason),
     isDraft: true,
+    isBeside: true,
     skipIfRejected: false,
     explanation: text.branchLeftAlone(branch, reason),
   });

@@ -14,7 +14,7 @@ import { outputBlock } from './output-block.js';
 import { patchSection, type ReportedPatch } from './patch.js';
 import type { PublishResult } from './publish-result.js';
 import { runAccount } from './review.js';
-import { checklist, CI_WAITS, footer, whyStopped } from './run-status.js';
+import { checklist, footer, whyStopped } from './run-status.js';
 import { SETTINGS_UNCHANGED } from './setup.js';
 import { offerOfSetup } from './setup-offer.js';
 import { isReady, verdictHeadline, verdictText } from './verdict-text.js';
@@ -144,7 +144,7 @@ export function finalReport(
     !isElsewhere && section('Files', fileList(files)),
     !isElsewhere && section('Checks', checksTable(proposal.evidence)),
     refusals(runSummary),
-    published.ciWaits && `ℹ️ ${CI_WAITS}`,
+    published.ciNote && `ℹ️ ${published.ciNote}`,
   );
   const lastLine = footer(runSummary, context.runUrl);
   const left = room - intro.length - findings.length - lastLine.length - 500;

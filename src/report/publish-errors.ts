@@ -57,6 +57,7 @@ const OPTIONAL_STEPS = {
   title: 'change the title',
   draft: 'turn it into a draft',
   ready: 'mark it ready for review',
+  issue: 'keep the diagnosis in an issue, which takes `issues: write`',
   replies: 'answer the review threads',
   reply: 'answer a review thread',
   resolve: 'resolve a review thread, which takes `contents: write`',

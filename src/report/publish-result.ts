@@ -7,8 +7,8 @@ export interface PublishResult {
   wasRebased?: boolean;
   /** GitHub did not take the push, or the pull request. */
   wasRefused?: boolean;
-  /** The comment must say that CI waits, as nothing on the pull request does. */
-  ciWaits?: boolean;
+  /** Why CI has not started, where nothing on the pull request says so yet. */
+  ciNote?: string;
   /** Markdown that says why the work went where it did, and what to do about it. */
   explanations: string[];
 }

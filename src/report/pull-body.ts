@@ -1,6 +1,6 @@
 // A pull request's body: one current account of all of it, however many runs have added to it.
 import type { ChangedFile } from '../git/changed-files.js';
-import { readMarker, writeMarker, type PullRecord, type PullRun } from '../github/markers.js';
+import { readMarker, writeMarker, type CiRecord, type PullRecord, type PullRun } from '../github/markers.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { takeWithin } from '../text/clip.js';
 import { quoted } from '../text/defuse.js';
@@ -11,9 +11,10 @@ import { filledTemplate, summaryOf } from './agent-words.js';
 import { block, blockPattern, digestsOf, isAmong, withEmptyBlocks, withoutDelimiters } from './body-blocks.js';
 import { upgradeBody } from './body-version-1.js';
 import { fileList, reviewWarnings, runWarnings } from './changed-files.js';
+import { isRed, standingOf, statusWithCi } from './ci-result.js';
 import { checksTable } from './checks-table.js';
 import { uncheckedTogether } from './routing.js';
-import { checklist, CI_WAITS, footer, LONGEST_BODY, totalFooter, whyStopped } from './run-status.js';
+import { checklist, footer, LONGEST_BODY, totalFooter, whyStopped } from './run-status.js';
 import { offerOfSetup } from './setup-offer.js';
 import { isReady, verdictHeadline, verdictText } from './verdict-text.js';
 
@@ -33,7 +34,10 @@ export interface BodyFacts {
   sharedHead?: string;
   /** Why it is here, such as `Closes #1`. */
   purpose?: string;
-  ciWaits: boolean;
+  /** Why CI has not started, if that is known. */
+  ciNote?: string;
+  /** It is a draft for where it is aimed, whatever the checks say. */
+  mustStayDraft?: boolean;
   triggerPhrase: string;
   runUrl?: string;
 }
@@ -42,7 +46,7 @@ export interface BodyFacts {
 interface Earlier {
   /** With empty blocks. */
   text: string;
-  record: Required<Omit<PullRecord, 'written'>>;
+  record: Omit<PullRecord, 'written'> & Required<Pick<PullRecord, 'runs' | 'warnings'>>;
 }
 
 const LONGEST_SUMMARY = 8000;
@@ -81,7 +85,7 @@ function verdict(facts: BodyFacts, inWords: typeof verdictText): string {
 }
 
 function status(facts: BodyFacts, remembered: string[]): string {
-  const { proposal, ciWaits, triggerPhrase } = facts;
+  const { proposal, ciNote, triggerPhrase } = facts;
   return paragraphs(
     whyStopped(proposal),
     verdict(facts, verdictText),
@@ -89,7 +93,7 @@ function status(facts: BodyFacts, remembered: string[]): string {
     !isReadyToMerge(facts) &&
       `**Not ready to merge.** To carry on, comment \`${triggerPhrase} ${proposal.setup ? 'setup' : 'continue'}\`.`,
     proposal.stop.reason !== 'finished' && checklist(proposal.notes.todos),
-    ciWaits && `ℹ️ ${CI_WAITS}`,
+    ciNote && `ℹ️ ${ciNote}`,
     section('Worth a second look', warnings(facts, remembered)),
   );
 }
@@ -129,6 +133,14 @@ function recordAfter({ record }: Earlier, facts: BodyFacts): Earlier['record'] {
     proposal: record.proposal,
     changes: [...new Set([...record.changes, fingerprint])].slice(-REMEMBERED_CHANGES),
     runs: [...record.runs.filter((other) => !isThisRun(facts)(other)), run],
+    standing: standingOf(
+      proposal,
+      commit,
+      isReadyToMerge(facts),
+      Boolean(facts.mustStayDraft) || Boolean(facts.sharedHead),
+    ),
+    // Checking the same commit again does not make CI any less red.
+    ci: record.ci?.commit === commit && isRed(record.ci) ? record.ci : undefined,
     warnings: takeWithin(all, LONGEST_REMEMBERED_WARNINGS, (warning) => warning.length),
   };
 }
@@ -146,12 +158,13 @@ function compose(earlier: Earlier, facts: BodyFacts, summaries: (string | undefi
         .replace(blockPattern('status'), () => block('status', top))
         .replace(blockPattern('checks'), () => paragraphs(words, block('checks', bottom))),
     );
-  const top = status(facts, record.warnings);
+  const withCi = (text: string): string => (record.ci ? statusWithCi(text, record.ci, record.standing) : text);
+  const top = withCi(status(facts, record.warnings));
   const bottom = paragraphs(filesAndChecks(facts), lastLine);
   const shortened = paragraphs("There is no room for more here: see the run's report.", lastLine);
   const bodies = [...summaries.map((words) => bodyWith(top, words, bottom)), bodyWith(top, undefined, shortened)];
   const brief = paragraphs(!isReadyToMerge(facts) && '**Not ready to merge.**', verdict(facts, verdictHeadline));
-  return bodies.find((body) => body.length <= LONGEST_BODY) ?? bodyWith(brief, undefined, shortened);
+  return bodies.find((body) => body.length <= LONGEST_BODY) ?? bodyWith(withCi(brief), undefined, shortened);
 }
 
 export function newPullBody(facts: BodyFacts): string {
@@ -165,14 +178,28 @@ export function newPullBody(facts: BodyFacts): string {
   return compose(earlier, facts, summaries);
 }
 
-function readBody(body: string): Earlier {
-  // GitHub's editor saves CRLF, and a person may have written above the marker.
-  const whole = body.replaceAll('\r\n', '\n');
+/** GitHub's editor saves CRLF, and a person may have written above the marker. */
+export function splitBody(body: string | null | undefined): { record?: PullRecord; text: string } {
+  const whole = body?.replaceAll('\r\n', '\n') ?? '';
   const [line = ''] = /^<!-- patchbay:1 [\w-]+ -->\s*/m.exec(whole) ?? [];
   const marker = readMarker(line);
-  const text = whole.replace(line, '');
-  const { written, ...known }: PullRecord =
-    marker?.kind === 'pull' ? marker : { kind: 'pull', proposal: '', changes: [] };
+  return { record: marker?.kind === 'pull' ? marker : undefined, text: whole.replace(line, '') };
+}
+
+/** Only the status changes. */
+export function bodyWithCi(text: string, record: PullRecord, ci: CiRecord): string {
+  // Someone may have deleted a delimiter, and the tick must go all the same.
+  const status = blockPattern('status').exec(text)?.[1];
+  const top = statusWithCi(status ?? text, ci, record.standing);
+  const ours = top.split('\n').filter((line) => line && !(status ?? text).includes(line));
+  const written = record.written === undefined ? undefined : record.written + digestsOf(...ours);
+  const body = status === undefined ? top : text.replace(blockPattern('status'), () => block('status', top));
+  return paragraphs(writeMarker({ ...record, written, ci }), body);
+}
+
+function readBody(body: string): Earlier {
+  const { record, text } = splitBody(body);
+  const { written, ...known }: PullRecord = record ?? { kind: 'pull', proposal: '', changes: [] };
   if (written !== undefined)
     return { text: withEmptyBlocks(text, isAmong(written)), record: { runs: [], warnings: [], ...known } };
   const { text: upgraded, ...history } = upgradeBody(text, known.proposal);

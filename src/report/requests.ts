@@ -6,6 +6,10 @@ export const NOTHING_ASKED = 'This asks nothing of Patchbay.';
 export const ALREADY_HANDLED = 'This request has been dealt with already.';
 export const NOTHING_TO_REPAIR =
   "There is nothing to repair: the run has passed since, or only Patchbay's own job failed.";
+export const STOPPED_WORK_STAYS = 'A person stopped this work, so no repair takes it up.';
+export const REPAIR_TAKEN = 'Another repair has been given these failures.';
+export const BRANCH_IS_GREEN = 'The branch has moved on, and its checks pass.';
+export const repairIsOpen = (pull: number): string => `#${pull} is open to repair this branch.`;
 export const HELP_SHOWN = 'Showed the commands.';
 export const TASK_RUNS_ELSEWHERE = "The comment's own event runs this task.";
 export const MERGE_NEEDS_PULL = 'There is nothing to merge here. Use this command on a pull request.';
@@ -59,6 +63,7 @@ export function taskList(names: string[]): string {
 /** For the commit and the pull request, if the model gives no title. */
 export const DEFAULT_TITLES = {
   repair: 'Repair the failing CI run',
+  repairBranch: (branch: string): string => `Repair CI on ${branch}`,
   setup: 'Tell Patchbay how to install and test this project',
   review: 'Address review comments',
   update: (branch: string): string => `Update ${branch}`,

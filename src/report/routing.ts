@@ -29,6 +29,12 @@ export function uncheckedTogether(head: string): string {
   return `⚠️ The branch also holds another run's work, and this run's checks did not see the two together in ${shortSha(head)}.`;
 }
 
+export const REPAIR_NEEDS_MERGE =
+  'The repair changes what only the merge with the base has, and Patchbay merges into your branch only when asked.';
+
+export const checkedOnMerge = (base: string): string =>
+  `The checks ran on the merge with the base at ${shortSha(base)}, as CI does. The commit holds only the repair.`;
+
 export const BASE_WAS_REWRITTEN =
   "The change's base commit is not on the branch, as happens after a force-push. Ask again, or apply the patch yourself.";
 export const FILE_WAS_MOVED =

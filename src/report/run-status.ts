@@ -44,3 +44,7 @@ export function totalFooter(costs: number[], runUrl: string | undefined): string
 export const CI_WAITS =
   'This was pushed with `GITHUB_TOKEN`, so CI waits until someone with write access approves its runs ' +
   '(on Enterprise Server they do not start). Pass a GitHub App token as `github_token` to start CI at once.';
+
+export const CI_DOES_NOT_START =
+  'This was pushed with `GITHUB_TOKEN`, so workflows that run only on a push do not start. ' +
+  'Pass a GitHub App token as `github_token` to start them.';

@@ -120,7 +120,7 @@ export function loadSettings(file: string | undefined, inputs: RawInputs = {}, t
   };
 }
 
-const TRIGGER_KEYS = ['trigger_phrase', 'trigger_label', 'branch_prefix', 'allowed_bots'] as const;
+const TRIGGER_KEYS = ['trigger_phrase', 'trigger_label', 'branch_prefix', 'allowed_bots', 'repair_branches'] as const;
 export type TriggerSettings = Pick<Settings, (typeof TRIGGER_KEYS)[number]> &
   Pick<RunInputs, 'prompt' | 'task' | 'review'>;
 

@@ -72,6 +72,10 @@ export const sharedSettings = {
     .optional()
     .describe('Where work starts and pull requests are aimed. The default branch if unset.'),
   branch_prefix: value.refName.default('agent/').describe("How the names of the agent's branches begin."),
+  repair_branches: value
+    .listOf(value.refName)
+    .default([])
+    .describe('Branches, such as `main`, on which a failed run of CI is traced to a commit and repaired.'),
   sign_commits: value.flag.default(false).describe("Commit through GitHub's API, which signs for bot tokens."),
 };
 

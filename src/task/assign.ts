@@ -14,6 +14,7 @@ import { approved, continued } from './follow-up.js';
 import { namedTask, slug, type NamedTask } from './named-task.js';
 import { assignOnPull, destinationOf } from './pull-assignment.js';
 import type { Issue } from './request.js';
+import { assignBranchRepair } from './repair.js';
 import { asReproduction, asReview, withEarlierTests } from './review-assignment.js';
 import { asSetup } from './setup-assignment.js';
 
@@ -98,7 +99,8 @@ export async function assign(context: RequestContext): Promise<Assignment> {
   }
   const task = namedTask(request, settings);
   if (task) return assignTask(context, task);
-  const { issue } = request;
+  const { issue, source } = request;
+  if (source.kind === 'ci' && source.watchedBranch) return assignBranchRepair(context, source, source.watchedBranch);
   if (!issue) return decline('skipped', answers.NOTHING_ASKED);
   // Nothing of the thread matters to it, not even whether a pull request is open.
   if (request.command?.verb === 'setup') return asSetup(context, { instruction: visibleText(request.text) });

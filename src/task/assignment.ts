@@ -4,6 +4,7 @@ import type { Report, RunRecord } from '../github/markers.js';
 import type { Reviews } from '../github/review-threads.js';
 import type { RawInputs } from '../settings/load.js';
 import type { Settings } from '../settings/schema.js';
+import type { CiVerdict } from './ci-verdict.js';
 import type { Command } from './command.js';
 import type { OwnJob } from './own-jobs.js';
 import type { Request } from './request.js';
@@ -24,12 +25,22 @@ export interface RequestContext {
   /** The action's inputs. A workflow may run one task side by side, in many directories or on many bases. */
   inputs?: RawInputs;
   ownJob?: OwnJob;
+  /** For an event of CI's on the agent's own pull request, which has been read already. */
+  ci?: CiVerdict;
 }
 
 /** Where the work belongs. It always comes from the event, never from the model or a proposal. */
 export type Destination =
-  /** A branch of the agent's. `pull` is its open pull request, if it had one when the run began. */
-  | { kind: 'agent'; branch: string; base: string; pull?: number; issue?: number; task?: string }
+  /** A branch of the agent's. `pull` is its open pull request, if it had one when the run began. `repairs` links the run that found `base` red. */
+  | {
+      kind: 'agent';
+      branch: string;
+      base: string;
+      pull?: number;
+      issue?: number;
+      task?: string;
+      repairs?: { url?: string };
+    }
   | { kind: 'person'; branch: string; base: string; pull: number; task?: string }
   | { kind: 'fork'; pull: number; base?: string };
 
@@ -40,12 +51,14 @@ export interface Work {
   command?: Command;
   /** The unresolved threads, on a pull request. */
   reviews?: Reviews;
+  /** CI has tested the merge with the base, so the work begins with that. */
+  testsMerge?: boolean;
   /** What the run's comment must remember. */
   record?: Partial<RunRecord>;
 }
 
 /** A request that ends without the model. `message` is for the job log, and `comment` for the issue. */
-interface Declined {
+export interface Declined {
   kind: 'decline';
   result: 'skipped' | 'refused' | 'answered';
   message: string;

@@ -15,7 +15,7 @@ const jobSchema = z.object({
   uses: z.string().optional(),
   steps: z.array(z.object({ uses: z.string().optional() })).default([]),
 });
-type Job = z.infer<typeof jobSchema> & { name: string };
+type Job = z.infer<typeof jobSchema> & { id: string; name: string };
 
 export function ownJobFrom({ GITHUB_WORKFLOW_REF, GITHUB_ACTION_REPOSITORY }: Environment): OwnJob {
   const workflowPath = /^[^/]+\/[^/]+\/(.+?\.ya?ml)@/.exec(GITHUB_WORKFLOW_REF ?? '')?.[1];
@@ -25,7 +25,7 @@ export function ownJobFrom({ GITHUB_WORKFLOW_REF, GITHUB_ACTION_REPOSITORY }: En
 function jobsIn(text: string): Job[] {
   try {
     const { jobs } = z.object({ jobs: z.record(z.string(), jobSchema) }).parse(parse(text, { logLevel: 'error' }));
-    return Object.entries(jobs).map(([id, job]) => ({ ...job, name: job.name ?? id }));
+    return Object.entries(jobs).map(([id, job]) => ({ ...job, id, name: job.name ?? id }));
   } catch {
     return [];
   }
@@ -43,6 +43,16 @@ function mayBeNamed({ name }: Job, shown: string): boolean {
   const [start = '', ...afterExpressions] = name.split('${{');
   if (afterExpressions.length > 0) return shown.startsWith(start);
   return shown === name || shown.startsWith(`${name} (`) || shown.startsWith(`${name} / `);
+}
+
+/** Whether GitHub may show the job `id` of this workflow as `shown`. A called workflow's job comes after its caller's name. */
+export function mayShowAs(text: string, id: string, shown: string): boolean {
+  const job = jobsIn(text).find((each) => each.id === id);
+  const others = jobsIn(text).filter((each) => each.id !== id && !each.name.includes('${{'));
+  const names = [shown, shown.replace(/^.* \/ /, '')].filter(
+    (name) => !others.some((other) => mayBeNamed(other, name)),
+  );
+  return job !== undefined && names.some((name) => mayBeNamed(job, name));
 }
 
 /** `shown` is the job's name on GitHub. One that could also be a job of the project's counts as the project's. */

@@ -12,17 +12,14 @@ import { paragraphs } from '../text/format.js';
 import { visibleText } from '../text/visible.js';
 import { mayAsk } from './access.js';
 import { decline, type Assignment, type Destination, type RequestContext } from './assignment.js';
-import { needsNoRepair } from './ci-failures.js';
+import { REPAIR_PULL, repairOfPull } from './repair.js';
 import { findCommand } from './command.js';
 import { commandAsMeant } from './named-task.js';
 import { hasLabel, isOnAgentBranch, issueOf, type Request, type Source } from './request.js';
 
-const MOST_REPAIRS = 3;
 const ADDRESS_REVIEW = 'Address this review.';
-const REPAIR =
-  'CI failed on this pull request. Find the cause in the log and fix it. If the failure is a flake, or not caused by the code, change nothing and say so.';
 
-async function isOwn({ github, settings }: RequestContext, pull: Pull): Promise<boolean> {
+export async function isOwn({ github, settings }: RequestContext, pull: Pull): Promise<boolean> {
   if (!isOnAgentBranch(pull, settings)) return false;
   return isBot(pull.user) || (readMarker(pull.body)?.kind === 'pull' && (await isHarness(github, pull.user)));
 }
@@ -39,51 +36,14 @@ export async function withIssue(
   request: Request,
   settings: TriggerSettings,
 ): Promise<Request | undefined> {
-  if (request.source.kind !== 'ci') return request;
-  const pull = await openPullFrom(github, request.source.branch);
-  if (pull?.head.sha !== request.source.sha || !(isOnAgentBranch(pull, settings) || hasLabel(pull, settings)))
-    return undefined;
-  return { ...request, issue: issueOf(pull, true) };
-}
-
-/** Counts back from the head. Any other commit, or any other request, ends the row. */
-function repairsInARow(reports: Report[], head: string): number {
-  let [count, commit] = [0, head];
-  for (const { record } of reports.toReversed()) {
-    if (record.repair === 'given_up' || (!record.repair && !record.commit)) continue;
-    if (!record.repair || !record.start || (record.commit !== commit && record.start !== commit)) break;
-    [count, commit] = [count + 1, record.start];
+  const { source } = request;
+  if (source.kind !== 'ci' || source.watchedBranch) return request;
+  for (const branch of source.branches) {
+    const pull = await openPullFrom(github, branch);
+    if (pull?.head.sha === source.sha && (isOnAgentBranch(pull, settings) || hasLabel(pull, settings)))
+      return { ...request, issue: issueOf(pull, true) };
   }
-  return count;
-}
-
-function declineAtRepairLimit({ reports, settings }: RequestContext, head: string): Assignment | undefined {
-  if (repairsInARow(reports, head) < MOST_REPAIRS) return undefined;
-  const { message, comment } = answers.repairLimitReached(MOST_REPAIRS, settings.trigger_phrase);
-  const isReported = reports.some(({ record }) => record.repair === 'given_up' && record.start === head);
-  return {
-    ...decline('skipped', message, isReported ? undefined : comment),
-    record: { repair: 'given_up', start: head },
-  };
-}
-
-/** A failed run has no asker, so the label is the request, and someone who may only triage can add one. */
-async function declineUnlessLabellerMayAsk(
-  { github, settings }: RequestContext,
-  pull: Pull,
-): Promise<Assignment | undefined> {
-  const labeller = await labellerOf(github, pull.number, settings.trigger_label);
-  if (labeller === undefined || (labeller && (await mayAsk(github, labeller, settings.allowed_bots)))) return undefined;
-  return decline('refused', answers.labellerNotPermitted(labeller?.login));
-}
-
-/** A job that publishes has a repair that was paid for, whatever CI has done since. */
-async function declineFalseAlarm(
-  context: RequestContext,
-  { id, sha }: Extract<Source, { kind: 'ci' }>,
-): Promise<Assignment | undefined> {
-  if (context.inputs?.mode?.trim() === 'publish' || !(await needsNoRepair(context, id, sha))) return undefined;
-  return decline('skipped', answers.NOTHING_TO_REPAIR);
+  return undefined;
 }
 
 export function belongsToRequest({ source }: Request, comment: ReviewThread['comments'][number]): boolean {
@@ -111,7 +71,7 @@ export function isUnedited({ at }: Request, { editedAt, isMinimized }: ReviewCom
 }
 
 function titleAndInstruction({ kind }: Source, pull: Pull, words: string): Pick<Task, 'title' | 'instruction'> {
-  if (kind === 'ci') return { title: answers.DEFAULT_TITLES.repair, instruction: REPAIR };
+  if (kind === 'ci') return { title: answers.DEFAULT_TITLES.repair, instruction: REPAIR_PULL };
   if (kind === 'review')
     return { title: answers.DEFAULT_TITLES.review, instruction: paragraphs(ADDRESS_REVIEW, words) };
   return { title: answers.DEFAULT_TITLES.update(pull.head.ref), instruction: words };
@@ -142,11 +102,8 @@ export async function assignOnPull(context: RequestContext, number: number): Pro
   if (pull.state !== 'open') {
     return decline('skipped', answers.PULL_IS_CLOSED, command && answers.REOPEN_PULL);
   }
-  if (source.kind === 'ci') {
-    const refusal = destination.kind === 'agent' ? undefined : await declineUnlessLabellerMayAsk(context, pull);
-    const stop = refusal ?? (await declineFalseAlarm(context, source)) ?? declineAtRepairLimit(context, pull.head.sha);
-    if (stop) return stop;
-  }
+  const repair = source.kind === 'ci' ? await repairOfPull(context, source, pull, destination) : undefined;
+  if (repair?.kind === 'decline') return repair;
 
   // Whichever event of a review comes first, the request holds both the review's text and its command.
   const summary = reviews.summaries.find(
@@ -168,6 +125,6 @@ export async function assignOnPull(context: RequestContext, number: number): Pro
     })),
     ...(command?.verb === 'merge' && (await mergeInto(context, pull))),
   };
-  const record = source.kind === 'ci' ? { repair: 'attempt' as const } : {};
-  return { kind: 'work', task, destination, command, record, reviews: { ...reviews, threads: open } };
+  const { record, testsMerge } = repair ?? {};
+  return { kind: 'work', task, destination, command, record, testsMerge, reviews: { ...reviews, threads: open } };
 }

@@ -5,6 +5,17 @@ import { readMarker } from '../github/markers.js';
 import { isFork, pullSchema, userSchema, type Pull, type User } from '../github/pulls.js';
 import type { TriggerSettings } from '../settings/load.js';
 import { sha256 } from '../text/digest.js';
+import {
+  checkSuiteSchema,
+  mayMatter,
+  ofCheckSuite,
+  ofStatus,
+  ofWorkflowRun,
+  statusSchema,
+  workflowRunSchema,
+  type CiEvent,
+  type CiSource,
+} from './ci-events.js';
 import { findCommand, type Command } from './command.js';
 
 export interface Event {
@@ -27,7 +38,7 @@ export type Source =
   | { kind: 'review'; id: number; requestsChanges: boolean }
   | { kind: 'review_comment'; id: number; review?: number }
   | { kind: 'pull'; sha: string }
-  | { kind: 'ci'; id: number; branch: string; sha: string }
+  | CiSource
   | { kind: 'task'; name: string; prompt: string };
 
 export interface Request {
@@ -210,32 +221,17 @@ const fromPull = reader(
   },
 );
 
-const named = z.object({ full_name: z.string() });
-const runSchema = z.object({
-  id: z.number(),
-  run_attempt: z.number().default(1),
-  conclusion: z.enum(['failure', 'timed_out']),
-  head_branch: z.string(),
-  head_sha: z.string(),
-  head_repository: named,
-  repository: named,
-  updated_at: z.string(),
-});
-
-const fromWorkflowRun = reader(
-  z.object({ action: z.literal('completed'), workflow_run: runSchema }),
-  ({ workflow_run: run }) => {
-    if (run.head_repository.full_name !== run.repository.full_name) return undefined;
-    const key = `ci:${run.id}:${run.run_attempt}`;
-    return {
-      key,
-      delivery: key,
-      source: { kind: 'ci', id: run.id, branch: run.head_branch, sha: run.head_sha },
-      at: run.updated_at,
-      text: '',
-    };
-  },
-);
+function fromCi<Payload>(
+  schema: z.ZodType<Payload>,
+  read: (payload: Payload, settings: TriggerSettings) => CiEvent | undefined,
+): Reader {
+  return reader(schema, (payload, settings) => {
+    const { key, at, source } = read(payload, settings) ?? {};
+    return key && at && source && mayMatter(source, settings)
+      ? { key, delivery: key, source, at, text: '' }
+      : undefined;
+  });
+}
 
 /** No actor is checked: whoever can edit or dispatch the workflow has write access, and a schedule's actor may have left. */
 const fromWorkflow: Reader = (_payload, { prompt, task }) => {
@@ -250,7 +246,9 @@ const READERS = new Map<string, Reader>([
   ['pull_request', fromPull],
   ['pull_request_review', fromReview],
   ['pull_request_review_comment', fromReviewComment],
-  ['workflow_run', fromWorkflowRun],
+  ['workflow_run', fromCi(workflowRunSchema, ofWorkflowRun)],
+  ['check_suite', fromCi(checkSuiteSchema, ofCheckSuite)],
+  ['status', fromCi(statusSchema, ofStatus)],
   ['schedule', fromWorkflow],
   ['workflow_dispatch', fromWorkflow],
   ['repository_dispatch', fromWorkflow],

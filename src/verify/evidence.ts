@@ -133,3 +133,13 @@ export const NO_EVIDENCE: Evidence = {
     dependencyFiles: [],
   },
 };
+
+const commit = z.string().regex(/^[\da-f]{40}$/);
+
+/** What the search for the commit that broke a branch came to. */
+export const culpritSchema = z.union([
+  z.object({ kind: z.literal('found'), commit }),
+  z.object({ kind: z.literal('between'), good: commit, bad: commit }),
+  z.object({ kind: z.enum(['no green run', 'fails when green', 'unsteady', 'not seen']) }),
+]);
+export type Culprit = z.infer<typeof culpritSchema>;

@@ -28,6 +28,26 @@ export function issueRoutes(forge: Forge): Routes {
       forge.edit(comment, call.input(commentInput).body);
       return json(200, commentResource(forge, issue, comment));
     },
+    'DELETE ~/issues/comments/{id}': (call) => {
+      const [issue, comment] = commentOf(call);
+      issue.comments.splice(issue.comments.indexOf(comment), 1);
+      return { status: 204 };
+    },
+    'GET ~/issues': (call) => {
+      const { state = 'open', creator } = Object.fromEntries(call.url.searchParams);
+      const issues = forge.issues.filter(
+        (issue) => [issue.state, 'all'].includes(state) && (creator ?? issue.author) === issue.author,
+      );
+      return paginate(call, issues.toReversed(), (page) => page.map((issue) => issueResource(forge, issue)));
+    },
+    'POST ~/issues': (call) => {
+      const fields = call.input(z.object({ title: z.string().min(1).max(256), body: bodyText }));
+      return json(201, issueResource(forge, forge.openIssue({ ...fields, author: call.grant.login })));
+    },
+    'PATCH ~/issues/{number}': (call) => {
+      const fields = call.input(z.object({ body: bodyText, state: z.enum(['open', 'closed']) }).partial());
+      return json(200, issueResource(forge, Object.assign(issueOf(call), fields)));
+    },
     'POST ~/issues/comments/{id}/reactions': (call) => react(forge, call, commentOf(call)[1]),
 
     'GET ~/issues/{number}': (call) => json(200, issueResource(forge, issueOf(call))),

@@ -1,4 +1,5 @@
 // The model changes the files, and the harness checks them. A question is a fix that needs no change.
+import type { Store } from '../../git/store.js';
 import { ALL_EFFECTS } from '../../tools/tool.js';
 import { asksForTitle, titledAnswer } from '../answer.js';
 import { reviewByChecks, workUntilChecksPass, type Review } from '../feedback.js';
@@ -23,12 +24,12 @@ function questioningEmptyChange({ runtime, checkpoint }: Session, review: Review
   };
 }
 
-export function fix({ task, settings }: Job): JobKind {
+export async function fix({ task, settings }: Job, store: Store): Promise<JobKind> {
   const mayRetitle = task.mergeBase !== undefined && asksForTitle(task.instruction);
   return {
     effects: ALL_EFFECTS,
     prompt: mayRetitle ? NEW_TITLE : undefined,
-    startingPoint: { tree: task.start },
+    startingPoint: { tree: task.merge ? (await store.merge(task.start, task.merge)).tree : task.start },
     runsChecks: true,
     async work(session) {
       const { checkpoint, runtime } = session;

@@ -50,7 +50,7 @@ const MAX_MATRIX_STEPS = 2000;
 const MAX_MATRIX_STEPS_IN_ALL = 6000;
 const AGENT_SETUP = /^\.github\/workflows\/copilot-setup-steps\.ya?ml$/;
 const OTHER_SYSTEM = /windows|macos|\bwin\b|\bmac\b|darwin|osx/i;
-const OTHER_CI =
+export const OTHER_CI =
   /^(\.circleci\/config\.yml|\.gitlab-ci\.yml|\.travis\.yml|Jenkinsfile|\.?azure-pipelines\.ya?ml|\.buildkite\/pipeline\.ya?ml|\.cirrus\.yml|\.drone\.yml|\.?appveyor\.yml|bitbucket-pipelines\.yml|\.woodpecker\.ya?ml|\.semaphore\/semaphore\.yml|\.bazelci\/presubmit\.yml|\.pre-commit-ci\.yaml)$/;
 
 function entriesOfJob(job: unknown, outer: Entry, budget: { entries: number }): Entry[] {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { extractFailures } from '../../src/context/ci-log.js';
+import { extractFailures } from '../../src/task/ci-log.js';
 import { cutOutput } from '../../src/text/cut-output.js';
 
 const FAILED = '##[error]Process completed with exit code 1.';

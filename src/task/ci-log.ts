@@ -1,4 +1,13 @@
+import readline from 'node:readline';
+import { downloadJobLog } from '../github/checks.js';
+import type { GitHub } from '../github/client.js';
 import { Capture, plainText } from '../sandbox/capture.js';
+
+export const lineOfLog = (raw: string): string => plainText(raw.replace(/^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z ?/, ''));
+
+export async function* logLines(github: GitHub, jobId: number): AsyncGenerator<string> {
+  yield* readline.createInterface({ input: await downloadJobLog(github, jobId), crlfDelay: Infinity });
+}
 
 /** The runner's own clean-up follows the last error. */
 function upToLastError(log: string): string {
@@ -14,7 +23,7 @@ export async function extractFailures(
   const failed: Capture[] = [];
   let step = new Capture();
   for await (const raw of lines) {
-    const line = plainText(raw.replace(/^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z ?/, ''));
+    const line = lineOfLog(raw);
     const hasFailed = failed.at(-1) === step;
     if (line.startsWith('##[group]Run ') || (hasFailed && line === 'Post job cleanup.')) step = new Capture();
     else if (line.startsWith('##[error]') && !hasFailed) failed[Math.min(failed.length, 1)] = step;

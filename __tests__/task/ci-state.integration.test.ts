@@ -1,8 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { json } from '../../src/demo/http.js';
-import { checkRuns } from '../../src/github/checks.js';
 import type { RequestContext } from '../../src/task/assignment.js';
-import { standingFailures } from '../../src/task/ci-failures.js';
+import { failuresOf, readCiState } from '../../src/task/ci-state.js';
 import { isOwnJob, ownJobFrom } from '../../src/task/own-jobs.js';
 import { scenario, type Scenario } from '../support/index.js';
 import { assignmentFor, clientFor, ownPull } from '../support/pulls.js';
@@ -21,8 +20,8 @@ async function standingAmong(s: Scenario, runs: NewWorkflowRun[]): Promise<numbe
   const ids = runs.map((run) => s.workflowRuns.add(pull, run).id);
   const [github, commit] = [clientFor(s), s.forge.headSha(pull) ?? ''];
   const context = { github, pinned: { commit: s.repository.sha('main') }, ownJob: OWN } as RequestContext;
-  const standing = await standingFailures(context, commit, await checkRuns(github, commit));
-  return standing.map(({ run_id }) => ids.indexOf(run_id ?? 0));
+  const standing = failuresOf(await readCiState(context, commit));
+  return standing.map(({ job }) => ids.indexOf(job?.run_id ?? 0));
 }
 
 test.each<[string, NewWorkflowRun[], number[]]>([

@@ -1,0 +1,68 @@
+// Makes the example workflow hear of a repository's CI, wherever that runs.
+import { parse } from 'yaml';
+import { valueAt } from '../../text/manifests.js';
+import type { RepositoryFiles } from '../project.js';
+import { triggerOf } from './triggers.js';
+import { OTHER_CI } from './workflows.js';
+
+export interface CiTriggers {
+  /** As GitHub shows them. */
+  workflows: string[];
+  isElsewhereToo: boolean;
+  /** Those of `repair_branches`. */
+  branches: readonly string[];
+}
+
+export const NO_CI: CiTriggers = { workflows: [], isElsewhereToo: false, branches: [] };
+
+/** Every workflow that a pull request or a push starts, since CI has finished only when the last one has. */
+export async function ciTriggersOf(
+  files: RepositoryFiles,
+  base: string,
+  branches: readonly string[],
+): Promise<CiTriggers> {
+  const nameOf = async (file: string): Promise<string[]> => {
+    const workflow: unknown = parse((await files.read(file)) ?? '', { logLevel: 'error' });
+    const name = valueAt(workflow, 'name');
+    return triggerOf(workflow, base) ? [typeof name === 'string' ? name : file] : [];
+  };
+  const paths = files.paths.filter((file) => /^\.github\/workflows\/(?!copilot-setup-steps\.)[^/]+\.ya?ml$/.test(file));
+  const names = await Promise.all(paths.map((file) => nameOf(file).catch(() => [])));
+  return {
+    workflows: [...new Set(names.flat())],
+    isElsewhereToo: files.paths.some((file) => OTHER_CI.test(file)),
+    branches,
+  };
+}
+
+const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+
+export function withCiTriggers(example: string, { workflows, isElsewhereToo, branches }: CiTriggers): string {
+  const list = `fromJSON(${literal(JSON.stringify(branches))})`;
+  // GitHub reads these names as patterns.
+  const names = workflows.map((name) => literal(name.replace(/[\\*?+![\]]/g, '\\$&').replace(/\s/g, ' ')));
+  const run = `  workflow_run:\n    workflows: [${names.join(', ')}]\n    types: [completed]\n`;
+  const elsewhere = '  check_suite:\n    types: [completed]\n  status:\n';
+  const text = example
+    .replace(
+      /^ {2}workflow_run:\n(?: {4}.*\n)+/m,
+      (own) => (names.length > 0 ? run : isElsewhereToo ? '' : own) + (isElsewhereToo ? elsewhere : ''),
+    )
+    .replace("fromJSON('[]')", () => list);
+  if (!isElsewhereToo) return text;
+  const conditions = [
+    "startsWith(github.event.check_suite.head_branch, 'agent/')",
+    `contains(${list}, github.event.check_suite.head_branch)`,
+    "github.event.state != 'pending' && contains(toJSON(github.event.branches.*.name), '\"agent/')",
+    ...branches.map(
+      (branch) => `github.event.state != 'pending' && contains(github.event.branches.*.name, ${literal(branch)})`,
+    ),
+  ];
+  return text
+    .replace(/^ {4}if: >-\n/m, (line) => line + conditions.map((condition) => `      ${condition} ||\n`).join(''))
+    .replace(
+      'workflow_run.head_sha }}',
+      'workflow_run.head_sha ||\n        github.event.check_suite.head_sha || github.event.sha }}',
+    )
+    .replace('workflow_run.conclusion ||', '$& github.event.check_suite.conclusion || github.event.state ||');
+}

@@ -1,0 +1,28 @@
+// What a push with GITHUB_TOKEN does to CI. Runs for a pull request are held, none is made for a push, and other
+// services build as always.
+import { parse } from 'yaml';
+import type { Store } from '../git/store.js';
+import { triggerOf } from '../project/ci/triggers.js';
+import { filesAt } from '../project/files.js';
+import { CI_DOES_NOT_START, CI_WAITS } from '../report/run-status.js';
+import { valueAt } from '../text/manifests.js';
+
+const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
+
+/** `base` is the branch that the pull request is aimed at. */
+export async function whyCiHasNotStarted(store: Store, tree: string, base: string): Promise<string | undefined> {
+  const files = await filesAt(store, tree);
+  const eventOf = async (file: string): Promise<string | undefined> => {
+    const workflow: unknown = parse((await files.read(file)) ?? '', { logLevel: 'error' });
+    const event = triggerOf(workflow, base)?.event;
+    // One that runs only for pushes to certain branches would not have run for this one with any token.
+    return event === 'push' && valueAt(workflow, 'on.push.branches') && !triggerOf(workflow, 'any/branch')
+      ? undefined
+      : event;
+  };
+  const events = await Promise.all(
+    files.paths.filter((file) => WORKFLOW.test(file)).map((file) => eventOf(file).catch(() => undefined)),
+  );
+  if (events.includes('pull_request')) return CI_WAITS;
+  return events.includes('push') ? CI_DOES_NOT_START : undefined;
+}
