@@ -44,7 +44,7 @@ describe('a failed CI run', () => {
 
     expect([fourth.outputs.result, fourth.model.requests]).toEqual(['skipped', []]);
     expect(fourth.comments).toEqual([expect.stringContaining('3 repairs in a row')]);
-    expect([fifth.outputs.result, fifth.writes]).toEqual(['skipped', []]);
+    expect([fifth.outputs.result, fifth.comments]).toEqual(['skipped', []]);
     expect(afresh.outputs.result).toBe('updated');
   }, 300_000);
 

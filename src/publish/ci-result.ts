@@ -18,12 +18,18 @@ async function isOurDraft({ github }: CiReader, pull: Pull, { ci, standing }: Pu
   return drafter === undefined || isHarness(github, drafter);
 }
 
-/** Returns whether it wrote anything. */
-async function bringUpToDate(reader: CiReader, pull: Pull, result: CiRecord, explanations: string[]): Promise<boolean> {
+/** Returns whether it wrote anything. `madeDraft` counts where another run has since written over the record of that. */
+async function bringUpToDate(
+  reader: CiReader,
+  pull: Pull,
+  result: CiRecord,
+  madeDraft: boolean,
+  explanations: string[],
+): Promise<boolean> {
   const { github } = reader;
   const { record, text } = splitBody(pull.body);
   if (!record) return false;
-  const isOurs = await isOurDraft(reader, pull, record);
+  const isOurs = madeDraft || (await isOurDraft(reader, pull, record));
   const mayBeReady = (record.standing?.isReady ?? true) || isJudgedByCi(result, record.standing);
   const draft = result.result === 'red' || (Boolean(pull.draft) && !(isOurs && mayBeReady));
   const body = bodyWithCi(text, record, { ...result, isOurDraft: draft && (isOurs || !pull.draft) });
@@ -50,6 +56,7 @@ export async function publishCiResult(
     return pull.state === 'open' && pull.head.sha === source.sha ? pull : undefined;
   };
   let verdict: CiVerdict | undefined;
+  let madeDraft = false;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const before = await read();
     if (!before) return undefined;
@@ -57,7 +64,8 @@ export async function publishCiResult(
     // Reading logs takes time, in which a person may edit the description or a repair may push.
     const pull = await read();
     if (!pull) return undefined;
-    if (!(await bringUpToDate(reader, pull, verdict.record, explanations))) break;
+    if (!(await bringUpToDate(reader, pull, verdict.record, madeDraft, explanations))) break;
+    madeDraft ||= verdict.record.result === 'red' && !pull.draft;
   }
   return verdict;
 }
