@@ -34,7 +34,7 @@ export interface CiState {
   /** The lists that could not be read, by the permission that each takes. */
   unread: Map<'actions' | 'checks' | 'statuses', unknown>;
   /** A workflow's file on the default branch. */
-  workflowText(path: string): Promise<string>;
+  workflowText: (path: string) => Promise<string>;
 }
 
 export interface CiReader {

@@ -1,8 +1,8 @@
 // Requests that concern a pull request: commands, reviews and failed CI runs.
 import type { Task } from '../engine/task.js';
 import type { GitHub } from '../github/client.js';
-import { isHarness, readMarker, type Report } from '../github/markers.js';
-import { getPull, isBot, isFork, labellerOf, openPullFrom, type Pull } from '../github/pulls.js';
+import { isHarness, readMarker } from '../github/markers.js';
+import { getPull, isBot, isFork, openPullFrom, type Pull } from '../github/pulls.js';
 import { branchTip } from '../github/repository.js';
 import { listReviews, threadId, type ReviewComment, type ReviewThread } from '../github/review-threads.js';
 import * as answers from '../report/requests.js';
@@ -10,7 +10,6 @@ import type { TriggerSettings } from '../settings/load.js';
 import { UserError } from '../text/errors.js';
 import { paragraphs } from '../text/format.js';
 import { visibleText } from '../text/visible.js';
-import { mayAsk } from './access.js';
 import { decline, type Assignment, type Destination, type RequestContext } from './assignment.js';
 import { REPAIR_PULL, repairOfPull } from './repair.js';
 import { findCommand } from './command.js';
