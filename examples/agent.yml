@@ -49,9 +49,9 @@ jobs:
       statuses: read # find failing checks from CI outside Actions
     concurrency:
       # A group for each request, because GitHub cancels all but the newest job waiting in a group.
-      # The events of one review share a group, as do CI's failures for one commit: the first does the work.
+      # The events of one review share a group, as do CI's failures on one branch: the first does the work.
       group: >-
-        agent-${{ github.event.issue.number || github.event.pull_request.number || github.event.workflow_run.head_sha }}-${{
+        agent-${{ github.event.issue.number || github.event.pull_request.number || github.event.workflow_run.head_branch }}-${{
         github.event.review.id || github.event.comment.pull_request_review_id || github.event.comment.id ||
         github.event.workflow_run.conclusion || 'label' }}
       cancel-in-progress: false

@@ -2,7 +2,9 @@ import { expect, test } from '@jest/globals';
 import { answer, FINISH, FIX, ISSUE_BRANCH, scenario, settingsFile, TITLE, writeFile } from '../support/index.js';
 
 test('a pull request is signed off, says once that CI waits, and changes its title only on request', async () => {
-  const s = await scenario({ files: settingsFile({ sign_off: true }) });
+  const s = await scenario({
+    files: { ...settingsFile({ sign_off: true }), '.github/workflows/ci.yml': 'on: pull_request\njobs: {}\n' },
+  });
   const ask = (words: string) => ({ event: s.events.comment(`/agent ${words}`, { on: s.pull }) });
   const last = (format: string): string => s.repository.git('log', '-1', `--format=${format}`, ISSUE_BRANCH).trim();
 

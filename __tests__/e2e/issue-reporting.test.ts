@@ -17,9 +17,10 @@ import {
 } from '../support/index.js';
 
 const AWAITS_APPROVAL = /approv/i;
+const files = { '.github/workflows/ci.yml': 'on: pull_request\njobs: {}\n' };
 
 test('a fix is reported in the pull request, one comment, the outputs, the summary and the transcript', async () => {
-  const s = await scenario();
+  const s = await scenario({ files });
   const reads = Array.from({ length: 20 }, (_, index) => readFile(SOURCE_PATH, { limit: index + 1 }));
 
   const run = await s.run([search('pageCount'), ...reads, bash('npm publish'), FIX, FINISH]);
@@ -59,7 +60,7 @@ test('a fix is reported in the pull request, one comment, the outputs, the summa
 });
 
 test('with a person’s token CI starts by itself, so nobody is told to approve it; and checks can be off', async () => {
-  const s = await scenario();
+  const s = await scenario({ files });
   const github_token = 'stand-in-personal-token-77d1b0c4';
   s.forge.grants.set(github_token, { login: 'maintainer', write: true });
 

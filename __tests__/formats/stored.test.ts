@@ -33,7 +33,14 @@ describe('version 1', () => {
     expect([damaged, events.reduce(withEvent, EMPTY_SUMMARY)]).toMatchObject([0, stored.notes]);
   });
 
-  test.each(['comment.txt', 'pull-request.txt', 'review.txt', 'finding.txt'])('the marker in %s', (name) => {
+  test.each([
+    'comment.txt',
+    'pull-request.txt',
+    'pull-request-with-ci.txt',
+    'review.txt',
+    'finding.txt',
+    'diagnosis.txt',
+  ])('the marker in %s', (name) => {
     const written = Buffer.from(textOf(name).split(' ')[2] ?? '', 'base64url').toString();
     expect(readMarker(textOf(name))).toMatchObject(JSON.parse(written) as Record<string, unknown>);
   });

@@ -31,12 +31,16 @@ const stateOf = ({ pull }: Scenario) => ({ draft: pull.draft, tick: pull.body?.i
 describe('red CI', () => {
   test('takes the tick and the ready state, which come back when it passes', async () => {
     const s = await withPull();
-    s.pull.body += '\n\nA note of mine.';
+    s.pull.body = `${s.pull.body?.replace(/^✅.*/mu, '$& I checked too.')}\n\nA note of mine.`;
 
     const red = await hear(s);
     expect(stateOf(s)).toEqual({ draft: true, tick: false });
     expect(s.pull.body).toMatch(/CI failed.*actions\/runs\/\d+.*disagree/);
     expect(red.model.prompt).toContain('does not show here');
+
+    s.workflowRuns.add(s.pull, { status: 'in_progress' });
+    await hear(s, { name: 'Lint', ...GREEN });
+    expect(stateOf(s)).toEqual({ draft: true, tick: false });
 
     const green = await hear(s, GREEN);
     expect(stateOf(s)).toEqual({ draft: false, tick: true });
@@ -46,6 +50,7 @@ describe('red CI', () => {
 
     await s.run([writeFile('more.txt', 'More.\n'), FINISH]);
     expect(s.pull.body).not.toContain('CI passed');
+    expect(s.pull.body).toContain('I checked too.');
   });
 
   test("leaves a person's draft a draft", async () => {
@@ -54,6 +59,13 @@ describe('red CI', () => {
     await hear(s);
     await hear(s, GREEN);
     expect(stateOf(s)).toEqual({ draft: true, tick: true });
+  });
+
+  test('and its repair leave work that stopped at a limit a draft', async () => {
+    const s = await withPull({}, { max_turns: '1' });
+    const run = await s.run([writeFile('more.txt', 'More.\n'), FINISH], { event: s.events.workflowRun(s.pull) });
+    await hear(s, GREEN);
+    expect([run.outputs.result, s.pull.draft]).toEqual(['updated', true]);
   });
 
   test('is not undone by checking the same commit again', async () => {
@@ -146,6 +158,8 @@ test('CI outside Actions is heard too, and a held run is said to wait', async ()
 test.each([
   ['pull_request', /CI waits/],
   ['push', /do not start/],
+  ['[push, merge_group]', /do not start/],
+  ['{pull_request: {paths: [docs/**]}}', /^(?![^]*GITHUB_TOKEN)/],
   ['workflow_dispatch', /^(?![^]*GITHUB_TOKEN)/],
 ])('with CI on %s, a new pull request says %s', async (event, words) => {
   const s = await withPull({ '.github/workflows/ci.yml': `on: ${event}\njobs: {}\n` });

@@ -69,6 +69,8 @@ test('a failure that only CI shows gets one issue, until the branch is green', a
   ]);
 
   addNotes(s, 'repaired');
+  await s.run([], { event: s.events.workflowRun('main', { name: 'Lint', ...GREEN }) });
+  expect(s.forge.issues[1]?.state).toBe('open');
   await s.run([], { event: s.events.workflowRun('main', GREEN) });
   expect(s.forge.issues[1]?.state).toBe('closed');
 });

@@ -16,6 +16,12 @@ test.each<[string, string[], string[], boolean]>([
   ['a finding that has moved', step(['a.c:3: error: unused']), step(['a.c:9: error: unused']), true],
   ['that finding twice', step(['a.c:3: error: unused']), step(['a.c:3: error: unused', 'a.c:9: error: unused']), false],
   ['another step', step(['Error: no'], 'npm ci'), step(['Error: no']), false],
+  [
+    'other findings above the same error',
+    step(['a.py F401', 'make: *** [lint] Error 1']),
+    step(['b.py E501', 'make: *** [lint] Error 1']),
+    false,
+  ],
   ['words of no known kind, alike', step(['it is off']), step(['it is off']), true],
   ['words of no known kind, unlike', step(['it is off']), step(['it is gone']), false],
 ])('%s is a failure of the base: %s', async (_, base, head, expected) => {

@@ -75,7 +75,10 @@ describeWith(ACT, 'examples/ci-repair.yml under act', () => {
   });
 
   test.each<Case>([
-    ['a run that passed', (s) => s.events.workflowRun(ownPull(s), { conclusion: 'success' })],
+    [
+      "a run that passed on a person's branch",
+      (s) => s.events.workflowRun(s.openPull(NOTES), { conclusion: 'success' }),
+    ],
     ["a fork's run", (s) => s.events.workflowRun(s.openPull(NOTES, { fork: 'stranger', labels: ['agent'] }))],
   ])('%s starts no job', async (_, eventIn) => {
     const s = await scenario();

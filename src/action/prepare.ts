@@ -1,4 +1,6 @@
 // From an accepted request to a task and its destination, saved for the post step.
+import fs from 'node:fs';
+import path from 'node:path';
 import { listComments, type Comment } from '../github/comments.js';
 import { reportsAmong } from '../github/markers.js';
 import type { PublishTarget } from '../publish/publish.js';
@@ -38,7 +40,18 @@ export async function prepareTask(
   const request = { ...typed, command: commandAsMeant(typed.command, settings) };
   const comments = request.issue ? await listComments(github, request.issue.number) : [];
   const reports = await reportsAmong(github, comments);
-  const asked = { github, settings, pinned, request, reports, inputs: action.inputs, ownJob: ownJobFrom(action.env) };
+  const { mode, proposal_path: file } = inputs;
+  const hasProposal = mode === 'publish' && file !== '' && fs.existsSync(path.resolve(action.workspace, file));
+  const asked = {
+    github,
+    settings,
+    pinned,
+    request,
+    reports,
+    inputs: action.inputs,
+    ownJob: ownJobFrom(action.env),
+    hasProposal,
+  };
   const context = { ...asked, ci: await hearCi(connections, asked) };
   // Publishing again is harmless, and may deliver a file that was withheld the first time.
   if (inputs.mode !== 'publish' && isHandled(context)) return done('skipped', ALREADY_HANDLED);

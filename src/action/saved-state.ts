@@ -40,7 +40,9 @@ export class SavedState {
       todos: [],
       approvals: [],
     };
-    const state = { issue: mayWrite(action) ? request.issue?.number : undefined, record, triggerPhrase };
+    // That CI has passed asks for nothing, so not even an error is worth a comment.
+    const isSilent = !mayWrite(action) || (request.source.kind === 'ci' && !request.source.hasFailed);
+    const state = { issue: isSilent ? undefined : request.issue?.number, record, triggerPhrase };
     writeJson(folder.state, state);
     return new SavedState(connections, state);
   }

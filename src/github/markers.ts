@@ -47,6 +47,8 @@ const standingSchema = z.object({
   hasFailed: z.boolean(),
   isReady: z.boolean(),
   isCancelled: z.boolean(),
+  /** For a reason that neither CI nor a repair can end. */
+  staysDraft: z.boolean(),
   /** Set if it is a draft only because the checks could not judge it: the jobs that CI must be seen to pass. */
   awaits: z.array(z.string()).optional(),
 });
@@ -58,6 +60,8 @@ const ciRecordSchema = z.object({
   result: z.enum(['passed', 'red', 'red on the base', 'held', 'unfinished']),
   links: z.array(z.object({ name: z.string(), url: z.string().optional() })),
   base: z.string(),
+  /** The workflows' files, and the names of other services' checks, that are red. */
+  failed: z.array(z.string()).optional(),
   /** Of those that the draft awaits, the jobs that were not seen to pass. */
   missing: z.array(z.string()).optional(),
   /** It is a draft by the harness's doing, not by a person's. */
@@ -101,7 +105,7 @@ const markerSchema = z.discriminatedUnion('kind', [
   reviewRecordSchema,
   raisedSchema.extend({ kind: z.literal('finding') }),
   z.object({ kind: z.literal('reply'), proposal: z.string() }),
-  z.object({ kind: z.literal('diagnosis'), branch: z.string(), request: z.string() }),
+  z.object({ kind: z.literal('diagnosis'), branch: z.string(), request: z.string(), workflow: z.string().optional() }),
 ]);
 export type Marker = z.infer<typeof markerSchema>;
 

@@ -1,5 +1,6 @@
 // Writes CI's result into the agent's own pull request. GitHub cannot make a write depend on what was read, so this
 // looks again after each, until nothing is left to change.
+import type { GitHub } from '../github/client.js';
 import { isHarness, type CiRecord, type PullRecord } from '../github/markers.js';
 import { drafterOf, getPull, setDraft, updatePullBody, type Pull } from '../github/pulls.js';
 import { isJudgedByCi } from '../report/ci-result.js';
@@ -12,10 +13,17 @@ import { tryStep } from './optional-step.js';
 const MAX_ROUNDS = 4;
 
 /** A draft is the harness's to undo only if it made it, and no person has made it one since. */
-async function isOurDraft({ github }: CiReader, pull: Pull, { ci, standing }: PullRecord): Promise<boolean> {
+async function isOurDraft(github: GitHub, pull: Pull, { ci, standing }: PullRecord): Promise<boolean> {
   if (!pull.draft || !(ci?.isOurDraft ?? standing?.isReady === false)) return false;
   const drafter = await drafterOf(github, pull.number);
   return drafter === undefined || isHarness(github, drafter);
+}
+
+/** Whether a repair, which nobody asked for, must leave it a draft. */
+export async function mustStayDraft(github: GitHub, pull: Pull): Promise<boolean> {
+  const { record } = splitBody(pull.body);
+  if (!pull.draft || !record?.standing) return false;
+  return record.standing.staysDraft || !(await isOurDraft(github, pull, record).catch(() => false));
 }
 
 /** Returns whether it wrote anything. `madeDraft` counts where another run has since written over the record of that. */
@@ -29,7 +37,7 @@ async function bringUpToDate(
   const { github } = reader;
   const { record, text } = splitBody(pull.body);
   if (!record) return false;
-  const isOurs = madeDraft || (await isOurDraft(reader, pull, record));
+  const isOurs = madeDraft || (await isOurDraft(github, pull, record));
   const mayBeReady = (record.standing?.isReady ?? true) || isJudgedByCi(result, record.standing);
   const draft = result.result === 'red' || (Boolean(pull.draft) && !(isOurs && mayBeReady));
   const body = bodyWithCi(text, record, { ...result, isOurDraft: draft && (isOurs || !pull.draft) });
@@ -60,7 +68,7 @@ export async function publishCiResult(
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const before = await read();
     if (!before) return undefined;
-    verdict = await judgeCi(reader, before, source, splitBody(before.body).record?.standing);
+    verdict = await judgeCi(reader, before, source, splitBody(before.body).record);
     // Reading logs takes time, in which a person may edit the description or a repair may push.
     const pull = await read();
     if (!pull) return undefined;

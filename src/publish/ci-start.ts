@@ -5,16 +5,27 @@ import type { Store } from '../git/store.js';
 import { triggerOf } from '../project/ci/triggers.js';
 import { filesAt } from '../project/files.js';
 import { CI_DOES_NOT_START, CI_WAITS } from '../report/run-status.js';
-import { valueAt } from '../text/manifests.js';
+import { entriesOf, valueAt } from '../text/manifests.js';
 
 const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
 
 /** `base` is the branch that the pull request is aimed at. */
-export async function whyCiHasNotStarted(store: Store, tree: string, base: string): Promise<string | undefined> {
+export async function whyCiHasNotStarted(
+  store: Store,
+  tree: string,
+  base: string,
+  changed: readonly { path: string }[],
+): Promise<string | undefined> {
   const files = await filesAt(store, tree);
   const eventOf = async (file: string): Promise<string | undefined> => {
     const workflow: unknown = parse((await files.read(file)) ?? '', { logLevel: 'error' });
-    const event = triggerOf(workflow, base)?.event;
+    const on = valueAt(workflow, 'on');
+    // A merge queue's run comes later.
+    const events =
+      typeof on === 'object' && !Array.isArray(on) ? entriesOf(on) : [on].flat().map((name) => [name, null]);
+    const { event, runsFor } =
+      triggerOf({ on: Object.fromEntries(events.filter(([name]) => name !== 'merge_group')) as unknown }, base) ?? {};
+    if (runsFor?.(changed.map(({ path }) => path)) === false) return undefined;
     // One that runs only for pushes to certain branches would not have run for this one with any token.
     return event === 'push' && valueAt(workflow, 'on.push.branches') && !triggerOf(workflow, 'any/branch')
       ? undefined

@@ -7,16 +7,16 @@ import { branchTip } from '../github/repository.js';
 import type { Proposal } from '../proposal/proposal.js';
 import * as text from '../report/red-branch.js';
 import type { CiSource } from '../task/ci-events.js';
-import { readCiState, type CiReader } from '../task/ci-state.js';
+import { hasPassedWhole, readCiState, type CiReader } from '../task/ci-state.js';
 
 /** Returns where it is, in words. */
 export async function keepDiagnosis(
   github: GitHub,
-  { branch, url }: { branch: string; url?: string },
+  { branch, url, workflow }: { branch: string; url?: string; workflow?: string },
   proposal: Proposal,
   runUrl: string,
 ): Promise<string> {
-  const marker = writeMarker({ kind: 'diagnosis', branch, request: proposal.request });
+  const marker = writeMarker({ kind: 'diagnosis', branch, request: proposal.request, workflow });
   const body = `${marker}\n\n${text.diagnosisText(branch, url, proposal, runUrl)}`;
   const find = (): ReturnType<typeof diagnosisOf> => diagnosisOf(github, branch);
   const known = await find();
@@ -30,7 +30,11 @@ export async function closeDiagnosis(reader: CiReader, branch: string, source: C
   const { github } = reader;
   const issue = await diagnosisOf(github, branch);
   if (!issue || (await branchTip(github, branch)) !== source.sha) return;
-  const states = (await readCiState(reader, source.sha, source)).results.map(({ state }) => state);
+  const ci = await readCiState(reader, source.sha, source);
+  const states = ci.results.map(({ state }) => state);
+  // A nightly workflow does not run for the next push.
+  const workflow = issue.marker.kind === 'diagnosis' && issue.marker.workflow;
+  if (workflow && !hasPassedWhole(ci, workflow)) return;
   if (!states.includes('passed') || states.some((state) => state !== 'passed' && state !== 'skipped')) return;
   await updateIssue(github, issue.number, { state: 'closed' });
   await createComment(github, issue.number, text.greenAgain(branch, source.sha, source.url));

@@ -18,6 +18,7 @@ import { SETTINGS_FILE, type Settings } from '../settings/schema.js';
 import type { Destination } from '../task/assignment.js';
 import { changeFingerprint, writeAgentBranch, type BranchContext } from './agent-branch.js';
 import { BranchWriter, commitByPush, type WrittenCommit } from './branch-writer.js';
+import { mustStayDraft } from './ci-result.js';
 import { whyCiHasNotStarted } from './ci-start.js';
 import { keepDiagnosis } from './diagnosis.js';
 import { tryStep } from './optional-step.js';
@@ -51,6 +52,7 @@ export interface PublishTarget {
 interface PublishContext extends BranchContext {
   settings: Settings;
   runUrl: string;
+  isRepair?: boolean;
   /** In place of the route's. */
   purpose?: string;
   /** Each step adds what the user should know. */
@@ -63,7 +65,7 @@ type Published = Omit<PublishResult, 'explanations'>;
 export async function publish(
   { github, store, remote, runUrl }: { github: GitHub; store: Store; remote: Remote; runUrl: string },
   change: Inspected,
-  { settings, destination, defaultBranch, threads }: PublishTarget,
+  { settings, destination, defaultBranch, threads, isRepair }: PublishTarget,
 ): Promise<PublishResult> {
   const sign = commitByApi(github, store, remote);
   const writeCommit = settings.sign_commits ? sign : pushOrSign(commitByPush(store, remote), sign);
@@ -73,7 +75,7 @@ export async function publish(
   const red = destination.kind === 'agent' &&
     destination.repairs && { ...destination.repairs, branch: destination.base };
   const purpose = red ? redBranchText(red.branch, red.url, change.proposal) : undefined;
-  const context = { github, store, remote, writer, rules, change, settings, runUrl, purpose, explanations };
+  const context = { github, store, remote, writer, rules, change, settings, runUrl, isRepair, purpose, explanations };
   const published = { ...(await publishChange(context, destination)), explanations };
   if (red && change.files.length === 0 && change.proposal.stop.reason === 'finished')
     await tryStep('issue', explanations, async () =>
@@ -141,14 +143,16 @@ function pushedTo({ explanations }: PublishContext, branch: string, written: Wri
   return { branch, wasRebased, commit: isOurs ? commit : undefined };
 }
 
-function updatePull(context: PublishContext, pull: Pull, facts: BodyFacts, wanted: WantedState): Promise<Pull> {
+async function updatePull(context: PublishContext, pull: Pull, own: BodyFacts, wanted: WantedState): Promise<Pull> {
+  const isHeld = Boolean(context.isRepair) && (await mustStayDraft(context.github, pull));
+  const facts = isHeld ? { ...own, mustStayDraft: true } : own;
   const factsAt = async (head: string): Promise<BodyFacts> => ({
     ...facts,
     mergeBase: undefined,
     ...(await filesSince(context, pull.base.ref, head)),
     sharedHead: head,
   });
-  return refreshPull(context, pull, facts, { ...wanted, factsAt });
+  return refreshPull(context, pull, facts, { ...wanted, isDraft: wanted.isDraft || isHeld, factsAt });
 }
 
 async function toPullBranch(context: PublishContext, route: PullBranchRoute): Promise<Published> {
@@ -238,7 +242,7 @@ async function bodyFacts(
     fingerprint: await changeFingerprint(context),
     ciNote:
       (await github.login()) === ACTIONS_BOT
-        ? await whyCiHasNotStarted(store, change.tree, base ?? context.rules.baseBranches[1] ?? '')
+        ? await whyCiHasNotStarted(store, change.tree, base ?? context.rules.baseBranches[1] ?? '', whole.files)
         : undefined,
     runUrl,
     triggerPhrase: settings.trigger_phrase,

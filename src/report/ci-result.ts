@@ -9,9 +9,9 @@ import { isTesting } from '../verify/verdict/runs.js';
 import { verdictOf } from '../verify/verdict/verdict.js';
 
 const CI_LINE = /^(?:❌|ℹ️) \*\*CI .*\n*|^ℹ️ This was pushed with `GITHUB_TOKEN`.*\n*/gmu;
-const TICK = '✅ The checks';
-const WITHOUT_TICK = "⚠️ In Patchbay's sandbox the checks";
-const FOR_A_DRAFT = /^(?:\*\*Not ready to merge\.\*\*|To have Patchbay find commands).*\n*/gm;
+const WITHOUT_TICK = "⚠️ In Patchbay's sandbox: ";
+const FOR_A_DRAFT =
+  /^(?:\*\*Not ready to merge\.\*\* To carry on|To have Patchbay find commands[^`\n]*), comment `[^`\n]*`\.\s*/gm;
 /** Another service chooses its own address. */
 const PLAIN_URL = /^https?:\/\/[\w.:/?=&%#~+-]{1,500}$/;
 
@@ -51,18 +51,22 @@ export function ciLine(ci: CiRecord, ofAnyCommit?: Standing): string | undefined
   }
 }
 
+/** The line as it is under the other result. */
+export const otherForm = (line: string): string =>
+  line.startsWith(WITHOUT_TICK) ? line.replace(WITHOUT_TICK, '✅ ') : line.replace(/^✅ /u, WITHOUT_TICK);
+
 /** The text of a description's status, which may hold an earlier result. */
 export function statusWithCi(status: string, ci: CiRecord, standing: Standing | undefined): string {
-  const own = status.replace(CI_LINE, '').replace(WITHOUT_TICK, TICK).trim();
-  const shown = isRed(ci) ? own.replace(TICK, WITHOUT_TICK) : own;
+  const own = status.replace(CI_LINE, '').replace(WITHOUT_TICK, '✅ ').trim();
+  const shown = isRed(ci) ? own.replace(/^✅ /mu, WITHOUT_TICK) : own;
   return paragraphs(ciLine(ci, standing), isJudgedByCi(ci, standing) ? shown.replace(FOR_A_DRAFT, '').trim() : shown);
 }
 
 /** The jobs that CI must be seen to pass, if only they stand between finished work and a review. */
 function jobsAwaited(proposal: Proposal): string[] | undefined {
-  const { stop, withheld, evidence, setup } = proposal;
+  const { evidence, setup } = proposal;
   const { verification, obstacles } = verdictOf(proposal);
-  if (setup || stop.reason !== 'finished' || withheld.length > 0 || verification !== 'inconclusive') return undefined;
+  if (setup || verification !== 'inconclusive') return undefined;
   const unjudged = (evidence.steps ?? []).filter(({ mayCheck }) => mayCheck);
   const hindered = obstacles.flatMap((obstacle) =>
     'check' in obstacle ? obstacle.check : evidence.checks.filter(isTesting),
@@ -77,12 +81,14 @@ function jobsAwaited(proposal: Proposal): string[] | undefined {
 /** `mustStayDraft` is for a reason that has nothing to do with the checks. */
 export function standingOf(proposal: Proposal, commit: string, isReady: boolean, mustStayDraft: boolean): Standing {
   const { verification } = verdictOf(proposal);
+  const staysDraft = mustStayDraft || proposal.stop.reason !== 'finished' || (!isReady && proposal.withheld.length > 0);
   return {
     commit,
     hasPassed: verification === 'passed' || verification === 'fail_then_pass',
     hasFailed: verification === 'failed',
     isReady: isReady && !mustStayDraft,
     isCancelled: proposal.stop.reason === 'cancelled',
-    awaits: mustStayDraft ? undefined : jobsAwaited(proposal),
+    staysDraft,
+    awaits: staysDraft ? undefined : jobsAwaited(proposal),
   };
 }

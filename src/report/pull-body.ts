@@ -11,7 +11,7 @@ import { filledTemplate, summaryOf } from './agent-words.js';
 import { block, blockPattern, digestsOf, isAmong, withEmptyBlocks, withoutDelimiters } from './body-blocks.js';
 import { upgradeBody } from './body-version-1.js';
 import { fileList, reviewWarnings, runWarnings } from './changed-files.js';
-import { isRed, standingOf, statusWithCi } from './ci-result.js';
+import { ciLine, isRed, otherForm, standingOf, statusWithCi } from './ci-result.js';
 import { checksTable } from './checks-table.js';
 import { uncheckedTogether } from './routing.js';
 import { checklist, footer, LONGEST_BODY, totalFooter, whyStopped } from './run-status.js';
@@ -191,8 +191,13 @@ export function bodyWithCi(text: string, record: PullRecord, ci: CiRecord): stri
   // Someone may have deleted a delimiter, and the tick must go all the same.
   const status = blockPattern('status').exec(text)?.[1];
   const top = statusWithCi(status ?? text, ci, record.standing);
-  const ours = top.split('\n').filter((line) => line && !(status ?? text).includes(line));
-  const written = record.written === undefined ? undefined : record.written + digestsOf(...ours);
+  // A line that a person has added to is theirs, with its tick or without.
+  const wasOurs = isAmong(record.written ?? '');
+  const ours = top
+    .split('\n')
+    .filter((line) => line === ciLine(ci, record.standing) || (!wasOurs(line) && wasOurs(otherForm(line))));
+  const written =
+    record.written === undefined ? undefined : record.written + digestsOf(...ours.filter((line) => !wasOurs(line)));
   const body = status === undefined ? top : text.replace(blockPattern('status'), () => block('status', top));
   return paragraphs(writeMarker({ ...record, written, ci }), body);
 }

@@ -25,6 +25,8 @@ export interface RequestContext {
   /** The action's inputs. A workflow may run one task side by side, in many directories or on many bases. */
   inputs?: RawInputs;
   ownJob?: OwnJob;
+  /** With `mode: publish`, the first job has left one. */
+  hasProposal?: boolean;
   /** For an event of CI's on the agent's own pull request, which has been read already. */
   ci?: CiVerdict;
 }
@@ -39,7 +41,7 @@ export type Destination =
       pull?: number;
       issue?: number;
       task?: string;
-      repairs?: { url?: string };
+      repairs?: { url?: string; workflow?: string };
     }
   | { kind: 'person'; branch: string; base: string; pull: number; task?: string }
   | { kind: 'fork'; pull: number; base?: string };

@@ -20,22 +20,24 @@ const comparable = (line: string): string =>
     .replace(/\s+/g, ' ');
 
 /**
- * What the failing steps of a log say has failed: their failing tests and errors, or all their lines where none is known
- * for one. Nothing if that is too much to compare.
+ * What the failing steps of a log say has failed: their failing tests and errors, or all their lines where no
+ * failure is named. Nothing if that is too much to compare.
  */
 export async function failureLines(log: AsyncIterable<string> | Iterable<string>): Promise<string[] | undefined> {
   const found: string[] = [];
-  let step = { telling: [] as string[], all: [] as string[], hasFailed: false };
+  let step = { telling: [] as string[], all: [] as string[], hasFailed: false, hasNames: false };
   const endStep = (): void => {
-    if (step.hasFailed) found.push(...(step.telling.length > 0 ? [step.all[0] ?? '', ...step.telling] : step.all));
-    step = { telling: [], all: [], hasFailed: false };
+    if (step.hasFailed) found.push(...(step.hasNames ? [step.all[0] ?? '', ...step.telling] : step.all));
+    step = { telling: [], all: [], hasFailed: false, hasNames: false };
   };
   for await (const raw of log) {
     const line = lineOfLog(raw);
     if (line.startsWith('##[group]Run ') || line === 'Post job cleanup.') endStep();
     step.hasFailed ||= line.startsWith('##[error]');
     if (ENDED.test(line) || line === '##[endgroup]') continue;
-    const isTelling = /^(failure|error)$/.test(kindOf(line));
+    const kind = kindOf(line);
+    const isTelling = kind === 'failure' || kind === 'error';
+    step.hasNames ||= kind === 'failure';
     if (isTelling && step.telling.length <= MAX_LINES) step.telling.push(comparable(line));
     if (step.all.length <= MAX_LINES) step.all.push(comparable(line));
   }

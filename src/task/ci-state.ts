@@ -49,6 +49,14 @@ const SHOWS_NOTHING = ['skipped', 'cancelled'];
 export const isInActions = ({ app }: CheckJob): boolean => (app?.slug ?? 'github-actions') === 'github-actions';
 export const failuresOf = ({ results }: CiState): CiResult[] => results.filter(({ state }) => state === 'failed');
 
+/** Names a result's workflow, or else its check, and stays the same when that is run again. */
+export const originOf = ({ run, name }: CiResult): string => run?.path ?? name;
+
+export function hasPassedWhole({ results }: CiState, origin: string): boolean {
+  const states = results.filter((result) => originOf(result) === origin).map(({ state }) => state);
+  return states.includes('passed') && states.every((state) => state === 'passed' || state === 'skipped');
+}
+
 function stateOf({ status, conclusion }: Pick<CiRun, 'status' | 'conclusion'>): CiResult['state'] {
   if (isFailure(conclusion) || conclusion === 'startup_failure') return 'failed';
   if ([status, conclusion].includes('action_required') || status === 'waiting') return 'held';

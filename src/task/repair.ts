@@ -27,7 +27,7 @@ const HOW =
 export const REPAIR_PULL = `CI failed on this pull request. ${HOW}`;
 
 /** A job that publishes has a repair that was paid for, whatever CI has done since. */
-const isPaidFor = ({ inputs }: RequestContext): boolean => inputs?.mode?.trim() === 'publish';
+const isPaidFor = ({ hasProposal }: RequestContext): boolean => Boolean(hasProposal);
 
 /** Counts back from the head. Any other commit, or any other request, ends the row. */
 function repairsInARow(reports: Report[], head: string): number {
@@ -143,7 +143,12 @@ export async function assignBranchRepair(
   }
   return {
     kind: 'work',
-    destination: { kind: 'agent', branch: name, base: branch, repairs: { url: source.url } },
+    destination: {
+      kind: 'agent',
+      branch: name,
+      base: branch,
+      repairs: { url: source.url, workflow: source.run?.path },
+    },
     task: {
       kind: 'fix',
       request: request.key,

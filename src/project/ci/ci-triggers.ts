@@ -61,8 +61,8 @@ export function withCiTriggers(example: string, { workflows, isElsewhereToo, bra
   return text
     .replace(/^ {4}if: >-\n/m, (line) => line + conditions.map((condition) => `      ${condition} ||\n`).join(''))
     .replace(
-      'workflow_run.head_sha }}',
-      'workflow_run.head_sha ||\n        github.event.check_suite.head_sha || github.event.sha }}',
+      'workflow_run.head_branch }}',
+      'workflow_run.head_branch ||\n        github.event.check_suite.head_branch || github.event.sha }}',
     )
     .replace('workflow_run.conclusion ||', '$& github.event.check_suite.conclusion || github.event.state ||');
 }
