@@ -165,3 +165,21 @@ test.each([
   const s = await withPull({ '.github/workflows/ci.yml': `on: ${event}\njobs: {}\n` });
   expect(s.pull.body).toMatch(words);
 });
+
+test('with two jobs, the second writes the result, and needs no proposal where nothing is repaired', async () => {
+  const s = await withPull();
+  const log = ['not ok 1 - feeds the walrus'];
+  s.workflowRuns.add('main', { log });
+  const event = s.events.workflowRun(s.pull, { log });
+
+  const first = await s.run([], { event, inputs: { mode: 'propose' } });
+  const second = await s.run([], { event, inputs: { mode: 'publish', proposal_path: 'none.json' } });
+
+  expect([first.outputs.result, first.writes, second.outputs.result, second.comments]).toEqual([
+    'skipped',
+    [],
+    'skipped',
+    [],
+  ]);
+  expect(stateOf(s)).toEqual({ draft: false, tick: false });
+});
