@@ -79,7 +79,9 @@ export async function requiredChecks(github: GitHub, branch: string): Promise<st
 
 /** CI outside Actions often reports by commit status, which holds a line of text and no log. */
 export async function commitStatuses({ api, repo }: GitHub, commit: string): Promise<CommitStatus[]> {
-  return (await api.repos.getCombinedStatusForRef({ ...repo, ref: commit, per_page: 100 })).data.statuses;
+  const { data } = await api.repos.getCombinedStatusForRef({ ...repo, ref: commit, per_page: 100 });
+  // Gitea gives null for none.
+  return (data.statuses as CommitStatus[] | null) ?? [];
 }
 
 /** The log itself is at a signed address, which must not be sent the token. */

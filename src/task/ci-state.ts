@@ -11,7 +11,6 @@ import {
 } from '../github/checks.js';
 import { statusOf, type GitHub } from '../github/client.js';
 import { readTextFile } from '../github/repository.js';
-import type { Pinned } from './assignment.js';
 import { isFailure, type CiSource } from './ci-events.js';
 import { isOwnJob, type OwnJob } from './own-jobs.js';
 
@@ -39,7 +38,7 @@ export interface CiState {
 
 export interface CiReader {
   github: GitHub;
-  pinned: Pinned;
+  pinned: { commit: string };
   ownJob?: OwnJob;
 }
 
