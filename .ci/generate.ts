@@ -12,7 +12,9 @@ import {
   sharedSettings,
 } from '../src/settings/schema.js';
 import { code, fenced, table } from '../src/text/markdown.js';
+import { dependenciesTool } from '../src/tools/builtin/dependencies.js';
 import { BUILTIN_TOOLS } from '../src/tools/builtin/index.js';
+import { reportFlakyTest } from '../src/tools/builtin/report-flaky-test.js';
 import { Registry } from '../src/tools/registry.js';
 import { priceTable } from './price-table.js';
 
@@ -52,7 +54,11 @@ function settingsTable(shape: Shape): string {
 
 function toolsTable(): string {
   const registry = new Registry();
-  for (const tool of BUILTIN_TOOLS) registry.add({ tool, source: 'Patchbay' });
+  const unused = (): never => {
+    throw new Error('Only its definition is read.');
+  };
+  for (const tool of [...BUILTIN_TOOLS, dependenciesTool(unused), reportFlakyTest(unused)])
+    registry.add({ tool, source: 'Patchbay' });
   const rows = registry.inForce('.').map(({ tool: { name, effect, description, definition } }) => {
     const { properties, required } = definition.input_schema;
     const inputs = Object.keys(properties ?? {}).map((key) => code(required?.includes(key) ? key : `${key}?`));

@@ -47,7 +47,12 @@ describe('each workflow', () => {
     ],
     ['dependency-bump.yml', 'bump', { ...reads, contents: 'write', 'pull-requests': 'write' }, /dependency-bump/],
     ['review.yml', 'review', { ...reads, contents: 'write', issues: 'read', 'pull-requests': 'write' }, /number/],
-    ['maintenance.yml', 'task', { ...reads, contents: 'write', 'pull-requests': 'write' }, /matrix\.task/],
+    [
+      'maintenance.yml',
+      'task',
+      { ...reads, contents: 'write', issues: 'write', 'pull-requests': 'write' },
+      /matrix\.task/,
+    ],
   ])('%s has least permissions, and a group for each request', (name, job, permissions, group) => {
     const workflow = parse(textOf(name));
 

@@ -1,5 +1,5 @@
 # Each week, moves one dependency to its newest version and fixes what that breaks. Copy the task `dependency-bump`
-# from .github/agent.yml beside this file to your own, with your registry's host for `registry.example.com`.
+# from .github/agent.yml beside this file to your own.
 # Save as .github/workflows/dependency-bump.yml, unless you use maintenance.yml, which runs every task. Add the
 # ANTHROPIC_API_KEY secret, and turn on
 # Settings > Actions > General > "Allow GitHub Actions to create and approve pull requests".

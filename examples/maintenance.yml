@@ -1,6 +1,6 @@
-# Runs every task in .github/agent.yml each week, side by side, to one pull request a task. The .github folder beside
-# this file has a settings file to start from. Save as .github/workflows/maintenance.yml, add the ANTHROPIC_API_KEY
-# secret, and turn on Settings > Actions > General > "Allow GitHub Actions to create and approve pull requests".
+# Save as .github/workflows/maintenance.yml, add the ANTHROPIC_API_KEY secret, and turn on
+# Settings > Actions > General > "Allow GitHub Actions to create and approve pull requests".
+# Runs every task in .github/agent.yml each week, side by side. Each has one pull request, or files issues.
 name: Maintenance
 
 on:
@@ -42,6 +42,7 @@ jobs:
       actions: read # read the logs of failing checks on the task's open pull request
       checks: read # find those checks
       contents: write # push the branch
+      issues: write # file what a hunt has proved
       pull-requests: write # open the pull request
     concurrency:
       group: agent-task-${{ matrix.task }}
@@ -50,6 +51,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+      # Add your CI's setup actions here, such as actions/setup-node. Patchbay installs the dependencies itself.
       - uses: OWNER/patchbay@v1
         with:
           anthropic_api_key: ${{ secrets.ANTHROPIC_API_KEY }}

@@ -37,6 +37,35 @@ describe('patchbay init', () => {
     expect(out).toMatch(/ANTHROPIC_API_KEY[^]*create and approve pull requests/);
   });
 
+  test('--maintenance adds the tasks that fit, and keeps what the settings had', async () => {
+    const files = {
+      'go.mod': 'module a\n\nrequire b.c/d v1.0.0\n',
+      'README.md': '\n',
+      [SETTINGS]: '# Mine.\ntasks:\n  stale-docs: { prompt: Ours. }\n',
+    };
+    const local = new Local({
+      ...files,
+      '.github/workflows/ci.yml': CI.replace('absent-lint --strict', 'go vet ./...'),
+    });
+
+    const { code } = await local.patchbay(['init', '--maintenance']);
+
+    const { tasks } = loadSettings(local.read(SETTINGS));
+    const { jobs } = parse(local.read('.github/workflows/maintenance.yml'));
+    expect([code, local.read(SETTINGS)]).toEqual([0, expect.stringMatching(/^# Mine\./)]);
+    expect(tasks).toMatchObject({
+      'stale-docs': { prompt: 'Ours.' },
+      'dependency-bump': { prompt: expect.stringContaining('Go') },
+      'lint-debt': { unless: expect.stringContaining('nolint') },
+      'bug-hunt': { output: 'issues' },
+    });
+    expect([jobs.list.services, Object.keys(jobs.task.services), jobs.task.steps[1].uses]).toEqual([
+      undefined,
+      ['cache'],
+      'actions/setup-node@v6',
+    ]);
+  });
+
   test('works before the first commit', async () => {
     const local = new Local();
     local.git('update-ref', '-d', 'HEAD');

@@ -1,4 +1,4 @@
-# Three tasks for maintenance.yml, written for an npm project. Save as .github/agent.yml.
+# Four tasks for maintenance.yml, written for an npm project. Save as .github/agent.yml.
 tasks:
   lint-debt:
     prompt: >-
@@ -11,12 +11,13 @@ tasks:
 
   dependency-bump:
     prompt: >-
-      Run `npm outdated`, choose one dependency, and move it to its newest version with
-      `npm install --ignore-scripts NAME@latest`. Fix whatever that breaks, and name both versions.
-    # Replace this with your registry's host, which `npm config get registry` prints. Commands can reach no other.
-    allowed_domains: [registry.example.com]
-    unless: npm outdated
-    allowed_commands: [npm outdated *, npm install --ignore-scripts *, npm ls *]
+      With the dependencies tool, see which packages are outdated. Update one, or a few that belong together, and fix
+      whatever that breaks. Leave alone what a maintainer has turned down.
+    max_cost_usd: 3
+
+  bug-hunt:
+    prompt: Look for bugs in the code that has changed most in the last month, by `git log`.
+    output: issues
     max_cost_usd: 3
 
   stale-docs:

@@ -1,6 +1,9 @@
 // CI tests a pull request's merge with its base, so a repair begins with that. And nobody watches a task's pull request,
-// so its next run is what notices that it can no longer be merged.
+// so its next run is what notices that the base has moved.
 import type { Task } from '../engine/task.js';
+import type { GitHub } from '../github/client.js';
+import { getPull } from '../github/pulls.js';
+import { hasOnlyOwnCommits } from '../publish/needless.js';
 import { DEFAULT_TITLES } from '../report/requests.js';
 import type { Work } from '../task/assignment.js';
 import { UserError } from '../text/errors.js';
@@ -24,7 +27,7 @@ export async function withBaseMerged(repo: Repo, work: Work): Promise<Task | und
   if (common === tip) return undefined;
   const isClean = (await repo.store.merge(task.start, tip)).conflicts.length === 0;
   if (task.isRepair) return isClean ? { ...task, merge: tip } : undefined;
-  if (isClean) return undefined;
+  if (isClean) return destination.kind === 'agent' ? { ...task, merge: tip } : undefined;
   return {
     ...task,
     kind: 'merge',
@@ -34,4 +37,15 @@ export async function withBaseMerged(repo: Repo, work: Work): Promise<Task | und
     title: DEFAULT_TITLES.merge(destination.base, destination.branch),
     instruction: `This pull request conflicts with its base. Resolve the conflicts. It was made for this task:\n${task.instruction}`,
   };
+}
+
+/** Only for a pull request that would be closed. On any other the task goes on as usual. */
+export async function needlessIf(github: GitHub, repo: Repo, work: Work): Promise<Task['needlessIf']> {
+  const {
+    task: { unless: command },
+    destination,
+  } = work;
+  if (!command || destination.kind !== 'agent' || !destination.pull) return undefined;
+  const [commit, pull] = await Promise.all([baseTipToMerge(repo, work), getPull(github, destination.pull)]);
+  return commit && (await hasOnlyOwnCommits(repo.remote, pull)) ? { command, commit } : undefined;
 }

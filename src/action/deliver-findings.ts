@@ -1,13 +1,15 @@
-// Delivers a review or a reproduction. Nothing here can push, whatever files the proposal holds.
+// Delivers a review, a hunt or a reproduction. Nothing here can push, whatever files the proposal holds.
 import { applyChange } from '../proposal/change.js';
 import { inspect, type Inspector } from '../proposal/inspect.js';
 import { placeFindings } from '../proposal/place-findings.js';
 import { saveProposal, type Proposal } from '../proposal/proposal.js';
 import { NO_FINDINGS } from '../proposal/review.js';
 import { onlyTests, patchOfTests } from '../proposal/scratch-tests.js';
+import { fileFindings } from '../publish/hunt.js';
 import type { PublishTarget } from '../publish/publish.js';
 import { publishReview, type PostedReview } from '../publish/review.js';
 import { briefReport } from '../report/comment.js';
+import { huntHeadline } from '../report/hunt.js';
 import { reproductionHeadline, testAndOutput, type ShownTest } from '../report/reproduction.js';
 import { listedFindings, reviewHeadline, reviewNotPosted } from '../report/review.js';
 import { protectedPaths } from '../settings/protected-paths.js';
@@ -26,6 +28,8 @@ interface Delivered {
   /** Before and after the model's account. */
   intro?: string;
   rest?: string;
+  /** What was proved could not be filed. */
+  isLost?: boolean;
 }
 
 /** Never from the proposal, whose word for it could put a comment on any line. */
@@ -64,6 +68,23 @@ async function deliverReview(
   };
 }
 
+async function deliverHunt(
+  { action, github }: Connections,
+  inspector: Inspector,
+  proposal: Proposal,
+  { settings }: PublishTarget,
+): Promise<Delivered> {
+  if (proposal.stop.reason === 'error' && !proposal.review?.findings.length) return { result: 'failed' };
+  const options = { settings, runUrl: action.runUrl, mayFile: mayWrite(action) };
+  const { filed, others, known, hasFailed, explanations } = await fileFindings(github, inspector, proposal, options);
+  return {
+    result: 'reviewed',
+    intro: paragraphs(huntHeadline(proposal, filed, others.length, known), ...explanations),
+    rest: listedFindings(others, ROOM_FOR_FINDINGS).text,
+    isLost: hasFailed,
+  };
+}
+
 async function testOf(inspector: Inspector, { base, files }: Proposal): Promise<ShownTest> {
   const { store } = inspector;
   const tree = await onlyTests(store, base, await applyChange(store, base, files));
@@ -97,19 +118,29 @@ export async function deliverFindings(
   const { redactor } = journal;
   const { stop, notes } = proposal;
   const inspector = { store: repo.store, redactor, isProtected: protectedPaths(target.settings) };
-  const isReview = target.kind === 'review';
+  const { kind } = target;
   // The file is uploaded as an artifact, so it holds no more than a push could.
-  const screened = isReview ? { ...proposal, files: [], withheld: [] } : (await inspect(proposal, inspector)).proposal;
+  const screened =
+    kind !== 'reproduce' ? { ...proposal, files: [], withheld: [] } : (await inspect(proposal, inspector)).proposal;
   saveProposal(folder.proposal, screened);
   state.updateRecord({ todos: notes.todos, approvals: notes.approvals });
 
-  const { result, intro, rest } = isReview
-    ? await deliverReview(connections, repo, inspector, screened, target)
-    : await deliverReproduction(state, inspector, proposal);
+  const deliver = (): Promise<Delivered> => {
+    if (kind === 'review') return deliverReview(connections, repo, inspector, screened, target);
+    return kind === 'hunt'
+      ? deliverHunt(connections, inspector, screened, target)
+      : deliverReproduction(state, inspector, proposal);
+  };
+  const { result, intro, rest, isLost } = await deliver();
   const { issue, triggerPhrase } = state.current;
   const context = { triggerPhrase, hasIssue: issue !== undefined, runUrl: action.runUrl };
   return redactor.redactData<Outcome>({
-    outputs: { result, stop_reason: stop.reason, cost_usd: notes.costUsd.toFixed(4), proposal_path: folder.proposal },
+    outputs: {
+      result,
+      stop_reason: isLost ? 'error' : stop.reason,
+      cost_usd: notes.costUsd.toFixed(4),
+      proposal_path: folder.proposal,
+    },
     message: `${stop.detail}\nResult: ${result}.`.trim(),
     report: briefReport(screened, { intro, rest }, context),
   });

@@ -1,22 +1,24 @@
 import type { Store } from '../git/store.js';
-import { withoutMerge } from '../proposal/without-merge.js';
-import { checkedOnMerge, REPAIR_NEEDS_MERGE } from '../report/routing.js';
-import { NO_EVIDENCE } from '../verify/evidence.js';
 import { inspect, inspectSetup, type Inspected } from '../proposal/inspect.js';
 import { patchToShow, writePatch } from '../proposal/patch.js';
 import { saveProposal, type Proposal } from '../proposal/proposal.js';
+import { withoutMerge } from '../proposal/without-merge.js';
+import { closeAsNeedless } from '../publish/needless.js';
 import { publish, type PublishTarget } from '../publish/publish.js';
 import { WITHHELD_AFTER_CHECKS } from '../report/changed-files.js';
 import { finalReport } from '../report/comment.js';
 import { markerlessNotice } from '../report/markerless.js';
 import { patchBlock, type ReportedPatch } from '../report/patch.js';
 import type { PublishResult } from '../report/publish-result.js';
+import { NOTHING_TO_CLOSE, nothingToDo } from '../report/requests.js';
+import { checkedOnMerge, REPAIR_NEEDS_MERGE } from '../report/routing.js';
 import { protectedPaths } from '../settings/protected-paths.js';
+import { NO_EVIDENCE } from '../verify/evidence.js';
 import { verdictOf } from '../verify/verdict/verdict.js';
 import type { Connections, Repo } from './connections.js';
 import { mayWrite } from './context.js';
 import { LiveComment } from './live-comment.js';
-import type { Outcome, Proposed } from './outcome.js';
+import { done, type Outcome, type Proposed } from './outcome.js';
 import type { RunState, SavedState } from './saved-state.js';
 
 function outcomeOf(
@@ -72,19 +74,37 @@ function notingWhatWasChecked(change: Inspected, received: Proposal): Inspected 
   return withNotice(change, WITHHELD_AFTER_CHECKS);
 }
 
-/** A merge that a repair began with is pushed only with a change, and only to the agent's own branch. */
+/** A merge that a repair or a task began with is pushed only with a change, and only to the agent's own branch. */
 async function asPublished(
   store: Store,
   proposal: Proposal,
-  { isRepair, destination }: PublishTarget,
+  { kind, isRepair, destination }: PublishTarget,
 ): Promise<Omit<Proposed, 'kind'>> {
   const { merge, files, notes } = proposal;
-  if (!merge || !isRepair || (destination.kind === 'agent' && files.length > 0)) return { proposal };
+  if (!merge || (destination.kind === 'agent' && files.length > 0)) return { proposal };
+  // To resolve a task's conflicts is work, even with no edit.
+  const isUnasked = isRepair || (kind === 'fix' && (await store.merge(proposal.base, merge)).conflicts.length === 0);
+  if (!isUnasked) return { proposal };
   const plain = await withoutMerge(store, proposal);
   if (!plain) return { proposal, whyNotPushed: REPAIR_NEEDS_MERGE };
   // Checks of a merge that is not pushed say nothing of the branch as it is.
   if (files.length === 0) return { proposal: { ...plain, evidence: NO_EVIDENCE } };
   return { proposal: { ...plain, notes: { ...notes, notices: [checkedOnMerge(merge), ...notes.notices] } } };
+}
+
+async function deliverNeedless(
+  { action, github, folder }: Connections,
+  { remote }: Repo,
+  proposal: Proposal,
+  { unless, destination }: PublishTarget,
+): Promise<Outcome> {
+  if (!unless || destination.kind !== 'agent' || !destination.pull)
+    return done('skipped', NOTHING_TO_CLOSE, NOTHING_TO_CLOSE).outcome;
+  saveProposal(folder.proposal, { ...proposal, files: [], withheld: [] });
+  const report = mayWrite(action)
+    ? await closeAsNeedless(github, remote, destination.pull, unless)
+    : nothingToDo(unless);
+  return { outputs: { result: 'skipped', proposal_path: folder.proposal }, message: report, report };
 }
 
 /** Inspects, publishes and reports a proposal: the same way for one job, for two, and for the post step. */
@@ -96,7 +116,8 @@ export async function deliver(
   target: PublishTarget,
   refusal?: string,
 ): Promise<Outcome> {
-  if (target.kind === 'review' || target.kind === 'reproduce') {
+  if (received.isNeedless) return deliverNeedless(connections, repo, received, target);
+  if (target.kind === 'review' || target.kind === 'reproduce' || target.kind === 'hunt') {
     const { deliverFindings } = await import('./deliver-findings.js');
     return deliverFindings(connections, state, repo, received, target);
   }

@@ -64,12 +64,13 @@ export async function prepareTask(
   const { task, destination } = work;
   const instruction = keepStart(work.record?.instruction ?? task.instruction, LONGEST_SAVED_INSTRUCTION);
   const { kind, start, threads = [], review } = task;
-  const job = kind === 'review' || kind === 'reproduce' || kind === 'setup' ? kind : undefined;
+  const job = kind === 'review' || kind === 'reproduce' || kind === 'setup' || kind === 'hunt' ? kind : undefined;
   state.updateRecord({ start, isPlan: kind === 'plan' || undefined, job, ...work.record, instruction });
   const target = {
     kind,
     isFocused: review?.isFocused,
     isRepair: task.isRepair,
+    unless: task.unless,
     settings,
     destination,
     defaultBranch: pinned.branch,

@@ -9,12 +9,12 @@ import { ALREADY_MERGED, BRANCH_IS_GREEN, nothingToDo } from '../report/requests
 import { inputWins } from '../report/setup.js';
 import type { RequestContext, Work } from '../task/assignment.js';
 import { UserError } from '../text/errors.js';
+import { needlessIf, withBaseMerged } from './base-merge.js';
 import type { Connections, Repo } from './connections.js';
 import { ensureDeliverable } from './deliverable.js';
 import { done, type ProposalResult } from './outcome.js';
 import type { Prepared } from './prepare.js';
 import { untilStopped } from './stop-watch.js';
-import { withBaseMerged } from './base-merge.js';
 
 /** Fetches what the engine reads, and returns the tip of the base branch. */
 async function fetchCommits(remote: Remote, { settings, pinned }: RequestContext, start: string): Promise<string> {
@@ -39,7 +39,7 @@ async function targetOf(remote: Remote, { destination }: Work, usual: Branch): P
 /** Where a reviewed branch, or the agent's own, left its base. For a merge that is about to be the base's tip. */
 async function mergeBaseOf(remote: Remote, { task, destination }: Work): Promise<string | undefined> {
   const isOwn = destination.kind === 'agent' && task.kind !== 'plan' && (destination.pull ?? task.hasEarlierWork);
-  if (!isOwn && !task.review) return undefined;
+  if (!isOwn && task.kind !== 'review') return undefined;
   if (task.merge) return task.merge;
   const tip = destination.base && (await remote.tipOf(destination.base));
   const mergeBase = tip && (await remote.mergeBase(task.start, tip));
@@ -88,7 +88,11 @@ export async function propose(
   }
 
   const wanted = (await withBaseMerged(repo, work)) ?? (await withReachableReview(remote, work.task));
-  const task = { ...wanted, mergeBase: await mergeBaseOf(remote, { ...work, task: wanted }) };
+  const task = {
+    ...wanted,
+    mergeBase: await mergeBaseOf(remote, { ...work, task: wanted }),
+    needlessIf: await needlessIf(context.github, repo, work),
+  };
   // The commits between the two are what is searched.
   if (task.redBranch?.lastGreen) await remote.mergeBase(start, task.redBranch.lastGreen).catch(() => undefined);
   const baseBranch = settings.base_branch ?? pinned.branch;

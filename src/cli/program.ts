@@ -3,6 +3,7 @@ import type { RawInputs } from '../settings/load.js';
 import { runInputs, sharedSettings } from '../settings/schema.js';
 import { messageOf } from '../text/errors.js';
 import type { EvalOptions } from './eval/eval.js';
+import type { InitOptions } from './init.js';
 import type { RunOptions } from './run.js';
 import { printJson, type Terminal } from './terminal.js';
 
@@ -90,9 +91,10 @@ function define(program: Command, terminal: Terminal, finish: (exitCode: number)
 
   command('init', 'write the workflow and a settings file')
     .option('--action <owner/repository@ref>', 'where the workflow finds Patchbay')
-    .action(async ({ action }: { action?: string }) => {
+    .option('--maintenance', 'write the scheduled workflow, and tasks that fit this project')
+    .action(async (options: InitOptions) => {
       const { init } = await import('./init.js');
-      finish(await init(terminal, action));
+      finish(await init(terminal, options));
     });
 
   const examining = command('doctor', 'try the settings, the sandbox, setup and the checks, with no model call')

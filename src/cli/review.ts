@@ -1,10 +1,11 @@
 // Reviews the commits that the current branch has and its base lacks. It writes nothing to the repository.
-import { NO_CONTEXT, quotation } from '../engine/prompt-context.js';
+import { NO_CONTEXT, quotation, type Section } from '../engine/prompt-context.js';
 import { inspectorOf } from '../engine/proofs.js';
 import { solve } from '../engine/solve.js';
+import type { Job } from '../engine/task.js';
 import { gitIn } from '../git/checkout.js';
+import type { Connect } from '../model/protocol.js';
 import { placeFindings, type PlacedFinding } from '../proposal/place-findings.js';
-import type { Proposal } from '../proposal/proposal.js';
 import { findingText, reviewHeadline, runAccount } from '../report/review.js';
 import type { RawInputs } from '../settings/load.js';
 import { keepStart } from '../text/clip.js';
@@ -12,9 +13,8 @@ import { UserError } from '../text/errors.js';
 import { paragraphs, shortSha } from '../text/format.js';
 import { modelAccess } from './model-access.js';
 import { localJob, openProject, type LocalProject } from './project.js';
-import { costLine, EXIT_CANCELLED } from './run.js';
 import { fetchCommit, withScratchCopy } from './scratch-copy.js';
-import { askingAt, printJson, progress, type Terminal } from './terminal.js';
+import { askingAt, costLine, EXIT_CANCELLED, printJson, printSkipped, progress, type Terminal } from './terminal.js';
 
 const MOST_MESSAGES = 20;
 
@@ -55,7 +55,7 @@ export async function review(
   inputs: RawInputs,
 ): Promise<number> {
   const project = await openProject(terminal, inputs);
-  const { settings, rootGuidance, git } = project;
+  const { settings, git } = project;
   const start = project.checkout.head;
   const mergeBase = await mergeBaseWith(project, base);
   const connect = await modelAccess(terminal, inputs, settings);
@@ -66,17 +66,29 @@ export async function review(
     `Reviewing ${shortSha(mergeBase)}..${shortSha(start)}. Uncommitted changes are neither seen nor touched.`,
   );
 
+  return printFindings(terminal, project, job, { connect, sections, json });
+}
+
+/** Runs a review or a hunt. */
+export function printFindings(
+  terminal: Terminal,
+  project: LocalProject,
+  job: Job,
+  { connect, sections = [], json }: { connect: Connect; sections?: Section[]; json: boolean },
+): Promise<number> {
+  const { rootGuidance } = project;
+  const { start, mergeBase } = job.task;
   const copy = { commit: start, listener: progress((line) => terminal.err(line)), keep: true };
   return withScratchCopy(terminal, project, copy, async (runtime) => {
     const { folder, worktree } = runtime;
-    await fetchCommit(gitIn(worktree.root, terminal.env), project, mergeBase);
+    if (mergeBase) await fetchCommit(gitIn(worktree.root, terminal.env), project, mergeBase);
     const input = {
       promptContext: { ...NO_CONTEXT, sections },
       rootGuidance,
       approve: askingAt(terminal, runtime.cancelled),
     };
-    // Only a task's `unless` can leave no proposal.
-    const proposal = (await solve(runtime, job, input, connect)) as Proposal;
+    const proposal = await solve(runtime, job, input, connect);
+    if (!proposal) return printSkipped(terminal, job, json);
     const { stop, summary, notes } = proposal;
     const inspector = inspectorOf({ runtime, job });
     const placed = await placeFindings(inspector, { commit: start, mergeBase }, proposal.review?.findings ?? [], []);

@@ -1,37 +1,31 @@
 import { NO_CONTEXT } from '../engine/prompt-context.js';
 import { inspectorOf } from '../engine/proofs.js';
-import type { RunSummary } from '../journal/summary.js';
+import type { RunFolder } from '../engine/run-folder.js';
+import { solve } from '../engine/solve.js';
+import type { Job } from '../engine/task.js';
 import { inspect, type Inspected } from '../proposal/inspect.js';
 import { saveProposal } from '../proposal/proposal.js';
 import { reviewWarnings } from '../report/changed-files.js';
 import { DEFAULT_TITLES } from '../report/requests.js';
 import { offerOfSetup } from '../report/setup-offer.js';
 import { isReady, verdictText } from '../report/verdict-text.js';
-import type { RunFolder } from '../engine/run-folder.js';
-import { solve } from '../engine/solve.js';
 import type { RawInputs } from '../settings/load.js';
 import { configuredTask } from '../task/named-task.js';
-import type { Job } from '../engine/task.js';
 import { oneLine } from '../text/clip.js';
-import { count, dollars, paragraphs, shortSha } from '../text/format.js';
 import { UserError } from '../text/errors.js';
+import { count, paragraphs, shortSha } from '../text/format.js';
 import { verdictOf } from '../verify/verdict/verdict.js';
 import { leaveOnBranch, type Branch } from './branch.js';
 import { modelAccess } from './model-access.js';
 import { localJob, openProject, type LocalProject } from './project.js';
+import { printFindings } from './review.js';
 import { withScratchCopy } from './scratch-copy.js';
-import { askingAt, printJson, progress, type Terminal } from './terminal.js';
+import { askingAt, costLine, EXIT_CANCELLED, printJson, printSkipped, progress, type Terminal } from './terminal.js';
 
 export interface RunOptions {
   prompt?: string;
   task?: string;
   json: boolean;
-}
-
-export const EXIT_CANCELLED = 130;
-
-export function costLine({ costUsd, turns }: RunSummary, folder: RunFolder): string {
-  return `Cost: ${dollars(costUsd)} in ${count(turns, 'turn')}. To read the run: patchbay show ${folder.transcript}`;
 }
 
 export function describe({ proposal, files }: Inspected, branch: Branch | undefined, folder: RunFolder): string {
@@ -78,7 +72,13 @@ function jobFrom({ prompt, task: name }: RunOptions, project: LocalProject): Job
     throw new UserError('Say what to do, as in: patchbay run "fix the failing test". Or name a task with --task.');
   }
   const task = configuredTask(name, project.settings);
-  return localJob(project, { start, title: DEFAULT_TITLES.task(name), instruction: task.prompt, unless: task.unless });
+  return localJob(project, {
+    kind: task.filesIssues ? 'hunt' : 'fix',
+    start,
+    title: DEFAULT_TITLES.task(name),
+    instruction: task.prompt,
+    unless: task.unless,
+  });
 }
 
 export async function run(terminal: Terminal, options: RunOptions, inputs: RawInputs): Promise<number> {
@@ -89,16 +89,13 @@ export async function run(terminal: Terminal, options: RunOptions, inputs: RawIn
   const connect = await modelAccess(terminal, inputs, settings);
   terminal.err(`Working on a copy of ${shortSha(task.start)}. Uncommitted changes are neither seen nor touched.`);
 
+  if (task.kind === 'hunt') return printFindings(terminal, project, job, { connect, json: options.json });
   const copy = { commit: task.start, listener: progress((line) => terminal.err(line)), keep: true };
   return withScratchCopy(terminal, project, copy, async (runtime) => {
     const { folder, worktree } = runtime;
     const approve = askingAt(terminal, runtime.cancelled);
     const proposal = await solve(runtime, job, { promptContext: NO_CONTEXT, rootGuidance, approve }, connect);
-    if (!proposal) {
-      if (options.json) printJson(terminal, { result: 'skipped' });
-      else terminal.out(`There is nothing to do: \`${task.unless}\` passes.`);
-      return 0;
-    }
+    if (!proposal) return printSkipped(terminal, job, options.json);
     const change = await inspect(proposal, inspectorOf({ runtime, job }));
     saveProposal(folder.proposal, change.proposal);
     const title = options.task ? `task ${options.task}` : proposal.title;

@@ -10,9 +10,9 @@ import { paragraphs, shortSha } from '../text/format.js';
 import { leaveOnBranch } from './branch.js';
 import { modelAccess } from './model-access.js';
 import { defaultBranch, localJob, openProject, type LocalProject } from './project.js';
-import { describe, EXIT_CANCELLED, factsOf } from './run.js';
+import { describe, factsOf } from './run.js';
 import { withScratchCopy } from './scratch-copy.js';
-import { askingAt, printJson, progress, type Terminal } from './terminal.js';
+import { askingAt, EXIT_CANCELLED, printJson, progress, type Terminal } from './terminal.js';
 
 /** The user's own copy of the branch, or else origin's. */
 async function tipOf({ git, checkout }: LocalProject, branch: string | undefined): Promise<string> {

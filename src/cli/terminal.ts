@@ -1,11 +1,14 @@
 import readline from 'node:readline';
 import type { Readable } from 'node:stream';
+import type { RunFolder } from '../engine/run-folder.js';
+import type { Job } from '../engine/task.js';
 import type { Environment } from '../git/git.js';
 import type { Listener } from '../journal/journal.js';
+import type { RunSummary } from '../journal/summary.js';
 import { entryMaker, type Entry } from '../report/log-entries.js';
 import { plainText } from '../sandbox/capture.js';
-import { dollars } from '../text/format.js';
 import { UserError } from '../text/errors.js';
+import { count, dollars } from '../text/format.js';
 import { Queue } from '../text/promises.js';
 import type { Approver } from '../tools/approvals.js';
 
@@ -59,4 +62,16 @@ export function askingAt(terminal: Terminal, cancelled: AbortSignal): Approver {
       throw new UserError('The user did not allow this call. Go on without it.');
   };
   return (tool, input) => questions.run(() => ask(tool, input));
+}
+
+export function printSkipped(terminal: Terminal, { task }: Job, json: boolean): number {
+  if (json) printJson(terminal, { result: 'skipped' });
+  else terminal.out(`There is nothing to do: \`${task.unless}\` passes.`);
+  return 0;
+}
+
+export const EXIT_CANCELLED = 130;
+
+export function costLine({ costUsd, turns }: RunSummary, folder: RunFolder): string {
+  return `Cost: ${dollars(costUsd)} in ${count(turns, 'turn')}. To read the run: patchbay show ${folder.transcript}`;
 }

@@ -14,6 +14,7 @@ import { failingChecks } from './failing-checks.js';
 import { imagesIn, type Post } from './images.js';
 import { reviewsAtRequest, reviewSection } from './pull-request.js';
 import { related } from './related.js';
+import { taskHistory } from './task-history.js';
 
 const RECENT_COMMENTS = 5;
 
@@ -76,10 +77,11 @@ export async function gather(
 ): Promise<PromptContext> {
   const { github, request, reports } = context;
   const { issue } = request;
-  const [atRequest, onPull, nearby] = await Promise.all([
+  const [atRequest, onPull, nearby, history] = await Promise.all([
     visibleComments(context, comments),
     pullSections(context, work, journal),
     related(context, work, journal),
+    taskHistory(context, work, journal),
   ]);
   const reviews = work.reviews && reviewsAtRequest(work.reviews, request);
   const posts = postsOf(request, reviews, atRequest.comments);
@@ -93,6 +95,7 @@ export async function gather(
     sections: [
       ...(issue ? [issueSection(issue)] : []),
       ...(reviews ? [reviewSection(reviews, work.task)] : []),
+      ...history,
       ...onPull,
       ...nearby.sections,
       conversationSection(atRequest, reports),

@@ -29,7 +29,7 @@ const note = (text: string): Section => ({ weight: 1, render: () => text });
 const isGuess = (link: Link): boolean => link.kind === 'commit' && link.isGuess === true;
 
 /** The parts share the budget evenly, and what one does not use goes to the next. */
-function listSection(weight: number, heading: string, parts: Section[]): Section[] {
+export function listSection(weight: number, heading: string, parts: Section[]): Section[] {
   const render: Section['render'] = (characters, mayShow) => {
     let left = characters - heading.length - 50;
     const texts = parts.map((part, index) => {

@@ -1,17 +1,22 @@
 // Starts the trial beside the model's first turns, and gives the checks what it has learnt and kept.
+import { dependencyFiles } from '../project/dependencies.js';
 import { filesAt } from '../project/files.js';
+import { wholeText } from '../project/packages/changes.js';
+import { projectsOf } from '../project/packages/projects.js';
 import { hasConfiguredInstall, type Project } from '../project/project.js';
 import { plainStep } from '../project/steps.js';
 import { registryVariables } from '../sandbox/environment.js';
 import type { Layers } from '../sandbox/linux/layout.js';
 import { readable } from '../sandbox/raw-paths.js';
 import { NO_FILES } from '../shell/expand.js';
+import { UserError } from '../text/errors.js';
 import { Checker } from '../verify/run/checker.js';
 import { JobRuns, type TreeFacts } from '../verify/run/job-runs.js';
 import { Trial, type TriedSetUp } from '../verify/run/trial.js';
 import type { WithCleanState } from '../workspace/clean-state.js';
 import { checkCommands } from './commands.js';
 import { Dependencies, pullRequestInstall } from './dependencies.js';
+import { Resolver } from './packages/resolver.js';
 import type { Runtime } from './runtime.js';
 import { describeFailure } from './setup.js';
 import type { Job } from './task.js';
@@ -35,6 +40,7 @@ export class Checks {
   readonly runs: JobRuns;
   readonly checker: Checker;
   readonly dependencies: Dependencies;
+  readonly resolver: Resolver | undefined;
   /** Of the set-up, in words. */
   readonly failures: string[] = [];
   /** Where a pull request's own dependencies were installed. */
@@ -61,9 +67,10 @@ export class Checks {
     const isUnplanned = !installs && !isBaseOnly && settings.setup === undefined;
     const again = isUnplanned ? project.installs.map(({ command }) => command) : setup;
     const mayInstall = hasAllowedDomains && !isBaseOnly && (installs || again.length > 0);
-    this.dependencies = new Dependencies(runtime, [installed], mayInstall, { checks: checkCommands(plan), directory });
-
-    const withCleanState = this.dependencies.installingIn(options.withCleanState, again);
+    const hasCaches = Boolean(onBase) && !job.task.isFromFork;
+    const onlineInstalls = mayInstall ? again : undefined;
+    this.dependencies = new Dependencies(runtime, { plan, setup, directory, installed, onlineInstalls, hasCaches });
+    const withCleanState = this.dependencies.installingIn(options.withCleanState);
     const common = {
       journal,
       directory,
@@ -79,11 +86,11 @@ export class Checks {
       root: worktree.root,
       trial: onBase && new Trial({ ...common, ...onBase, baseCommit, prefetches, stepLimitMs, logins, keepsCopies }),
       registries: registryVariables(env, journal.redactor, { withPathTokens: false }),
-      hasAllowedDomains,
       factsOf: (of) => this.#factsOf(of),
-      onFailedInstall: (of, run) => this.dependencies.noteFailure(of, run),
+      onFailedInstall: (of, run) => this.dependencies.noteFailure(of, describeFailure(run), run.output),
     });
     this.checker = new Checker(this.runs);
+    this.resolver = hasCaches && this.trial ? new Resolver(runtime, this.trial, tree) : undefined;
   }
 
   static async open(runtime: Runtime, job: Job, options: ChecksOptions): Promise<Checks> {
@@ -128,6 +135,7 @@ export class Checks {
       return { ...step, about: { ...step.about, onlyInstalls: true } };
     });
     const tree = again && (await runtime.worktree.asLaidOut(again.tree));
+    if (!again) await this.#fetchForPull();
     const ofPull = tree ? await trial.install(more, tree, setUp.asWritten) : undefined;
 
     const failed = [...steps, ...more].filter(
@@ -148,17 +156,39 @@ export class Checks {
     return [ofPull.whole, setUp.whole];
   }
 
+  /** Some managers have no install without scripts. What they download is installed later, without the network. */
+  async #fetchForPull(): Promise<void> {
+    const { resolver, dependencies, runtime, options } = this;
+    const [{ store }, { tree }] = [runtime.worktree, options];
+    const differing = resolver ? await dependencies.differing(tree) : [];
+    if (!resolver || differing.length === 0) return;
+    try {
+      for (const project of await projectsOf(await filesAt(store, tree), differing)) {
+        const { files } = await resolver.resolve(tree, project, (at) => project.manager.fetch(at));
+        const versions = await Promise.all(
+          [...files].map(async ([path, newText]) => ({ path, newText, oldText: await wholeText(store, tree, path) })),
+        );
+        // With a lock file that is out of date, an install may bring the old packages and succeed.
+        if (dependencyFiles(versions, { checks: [], directory: project.root }).length === 0)
+          dependencies.noteFetched(tree, project);
+      }
+    } catch (error) {
+      // The verdict says that they were not installed.
+      if (!(error instanceof UserError)) throw error;
+      runtime.journal.emit({ type: 'detail', text: error.message });
+    }
+  }
+
   async #factsOf(tree: string): Promise<TreeFacts> {
     await this.setUp();
     const { dependencies, trial } = this;
     const tried = trial?.options.tree ?? tree;
     const differences = tried === tree ? [] : await this.runtime.worktree.store.differences(tried, tree);
-    const matches = async (installed: string[]): Promise<boolean> =>
-      (await dependencies.differing(tree, installed)).length === 0;
-    const isInstallable = dependencies.mayInstall && !(await matches(dependencies.installed));
-    const isSame = await matches([tried]);
+    const isSame = (await dependencies.differing(tree, [tried])).length === 0;
+    const source = await dependencies.sourceFor(tree);
     return {
-      dependencies: isSame ? 'same' : isInstallable ? 'installable' : 'other',
+      dependencies: isSame ? 'same' : source === 'caches' || source === 'registry' ? 'installable' : 'other',
+      mayFetch: !isSame && source === 'registry',
       layers: isSame ? undefined : this.#ofPull?.installed,
       added: differences.flatMap(({ path, before }) => (before ? [] : path)),
       outdatesObjects: differences.some(({ path, after }) => !after || BUILD_SETTINGS.test(path)),

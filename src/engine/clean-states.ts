@@ -131,7 +131,7 @@ export function cleanStates(
       try {
         const opened = await openSandbox(runtime, { ...job, setupEnv: [] }, (close) => closers.push(close), {
           copy,
-          beneath: stacked([beneath, setUp, isTrial && !job.modelHasNetwork ? loginsOf(worktree) : undefined]),
+          beneath: stacked([beneath?.(), setUp, isTrial && !job.modelHasNetwork ? loginsOf(worktree) : undefined]),
           mode: sandbox.mode,
           commit: await commitOf(tree, job, worktree, isTrial),
           isCovered: access.hidesTrackedFiles ? access.isHidden : undefined,

@@ -1,18 +1,25 @@
 // Which dependencies each tree names, and whether its checks get them. Only the base branch's code ever runs with the
 // network unasked, and of a pull request only names and versions are fetched.
+import { posix } from 'node:path';
 import { changedFiles } from '../git/changed-files.js';
 import type { Difference, Store } from '../git/store.js';
 import { namesNewAddress } from '../project/addresses.js';
 import { dependencyFiles, isManifest, type CheckPlace, type FileVersions } from '../project/dependencies.js';
 import { installsWithoutScripts, isPlainManifest } from '../project/installers.js';
+import { lockNames, toolchainOfLock } from '../project/packages/locked.js';
+import type { PackageProject } from '../project/packages/projects.js';
 import type { Install } from '../project/project.js';
 import { decoded } from '../text/manifests.js';
 import type { WithCleanState } from '../workspace/clean-state.js';
+import type { CommandRunner } from '../workspace/command-runner.js';
+import { checkCommands } from './commands.js';
+import { installOffline, offlineInstalls, type InstallSources } from './packages/offline-install.js';
 import type { Runtime } from './runtime.js';
 import { describeFailure, runSetupCommand, type SetupRun } from './setup.js';
 import type { Job } from './task.js';
+import { installFailureForModel } from './verdict-prompt.js';
 
-async function versionsOf(store: Store, from: string, manifests: Difference[]): Promise<FileVersions[]> {
+export async function versionsOf(store: Store, from: string, manifests: Difference[]): Promise<FileVersions[]> {
   const files = await changedFiles(store, from, await store.treeWith(from, manifests));
   return files.map(({ path, oldText, newText }) => ({ path, oldText: decoded(oldText), newText: decoded(newText) }));
 }
@@ -42,56 +49,111 @@ export async function pullRequestInstall(
   return { tree: await store.treeWith(baseCommit, manifests), commands };
 }
 
+interface DependenciesOptions extends Omit<InstallSources, 'store' | 'installed'> {
+  /** The commit or tree whose dependencies the set-up installs. */
+  installed: string;
+  /** Commands reach a registry through `allowed_domains`, and these installs can use that beside the plan's. */
+  onlineInstalls?: readonly string[];
+  /** The checks have the trial's caches. */
+  hasCaches: boolean;
+}
+
 export class Dependencies {
-  readonly #failures = new Map<string, SetupRun>();
+  /** The commits or trees whose dependencies have been installed, the latest first. */
+  readonly installed: string[];
+  /** The trees in which one project's packages have been locked and downloaded. */
+  readonly #fetched: { tree: string; covers: (file: string) => boolean }[] = [];
+  readonly #failures = new Map<string, string>();
+  readonly #place: CheckPlace;
+  /** The tree whose dependencies the model's commands have, once they differ from the set-up's. */
+  #inWorkspace: string | undefined;
 
   constructor(
-    private readonly runtime: Pick<Runtime, 'journal' | 'worktree'>,
-    /** The commits or trees whose dependencies have been installed, the latest first. */
-    readonly installed: string[],
-    /** Whether commands can reach a registry, and there is an install to run. */
-    readonly mayInstall: boolean,
-    private readonly place: CheckPlace,
-  ) {}
+    private readonly runtime: Pick<Runtime, 'journal' | 'worktree' | 'env'>,
+    private readonly options: DependenciesOptions,
+  ) {
+    this.installed = [options.installed];
+    this.#place = { checks: checkCommands(options.plan), directory: options.directory };
+  }
 
-  /** Each clean state is thrown away, so each for a tree with other dependencies begins with `setup`. */
-  installingIn(withCleanState: WithCleanState, setup: readonly string[]): WithCleanState {
+  get hasRegistry(): boolean {
+    return this.options.onlineInstalls !== undefined;
+  }
+
+  /** How the checks of `tree` get its dependencies. */
+  async sourceFor(tree: string): Promise<'set-up' | 'caches' | 'registry' | undefined> {
+    if ((await this.differing(tree)).length === 0) return 'set-up';
+    const unfetched = await this.unfetched(tree);
+    if (unfetched.length > 0 && this.hasRegistry) return 'registry';
+    // A lock file that changed alone was made without the network, so the caches may well hold what it names.
+    return this.options.hasCaches && unfetched.every(toolchainOfLock) ? 'caches' : undefined;
+  }
+
+  /** Each clean state is thrown away, so each for a tree with other dependencies begins with an install. */
+  installingIn(withCleanState: WithCleanState): WithCleanState {
     return (tree, use, options) =>
       withCleanState(
         tree,
         async (state) => {
-          const isNeeded =
-            this.mayInstall && setup.length > 0 && !options?.isTrial && (await this.differing(tree)).length > 0;
-          for (const command of isNeeded ? setup : []) {
-            const run = await runSetupCommand(this.runtime.journal, state.commands, command);
-            if (run.exitCode === 0) continue;
-            this.noteFailure(tree, run);
-            break;
-          }
+          const failed = options?.isTrial ? undefined : await this.install(tree, state.commands, 'job');
+          if (failed) this.noteFailure(tree, describeFailure(failed), failed.output);
           return use(state);
         },
         options,
       );
   }
 
-  noteFailure(tree: string, run: SetupRun): void {
-    this.#failures.set(tree, run);
-    const text = `The changed dependencies could not be installed: ${describeFailure(run)}.`;
-    this.runtime.journal.emit({ type: 'notice', text });
+  /** Returns the run that failed, if one did. */
+  async install(tree: string, commands: CommandRunner, where: 'job' | 'workspace'): Promise<SetupRun | undefined> {
+    const { runtime, options } = this;
+    const source = await this.sourceFor(tree);
+    for (const command of source === 'registry' && where === 'job' ? (options.onlineInstalls ?? []) : []) {
+      const run = await runSetupCommand(runtime.journal, commands, command);
+      if (run.exitCode !== 0) return run;
+    }
+    // The workspace may be going back to what the set-up installed.
+    const from = where === 'workspace' ? (this.#inWorkspace ?? this.installed[0]) : this.installed[0];
+    if (!from || (source !== 'caches' && (source !== 'set-up' || where === 'job'))) return undefined;
+    const changed = await this.differing(tree, [from]);
+    if (where === 'workspace') this.#inWorkspace = tree;
+    const sources = { ...options, store: runtime.worktree.store, installed: from };
+    return installOffline(runtime, commands, await offlineInstalls(sources, tree, changed, where));
   }
 
-  failureFor(tree: string): SetupRun | undefined {
+  noteFetched(tree: string, { root, manifests, manager }: PackageProject): void {
+    const locks = lockNames(manager.toolchain).map((name) => posix.join(root, name));
+    this.#fetched.push({ tree, covers: (file) => manifests.includes(file) || locks.includes(file) });
+  }
+
+  noteFailure(tree: string, why: string, output: string): void {
+    this.#failures.set(tree, installFailureForModel(why, output));
+    this.runtime.journal.emit({ type: 'notice', text: `The changed dependencies could not be installed: ${why}.` });
+  }
+
+  /** In words for the model. */
+  failureFor(tree: string): string | undefined {
     return this.#failures.get(tree);
   }
 
   /** The files of `tree` that name dependencies which its checks do not get, as far as is known so far. */
   async notInstalled(tree: string): Promise<string[]> {
-    return this.mayInstall && !this.#failures.has(tree) ? [] : this.differing(tree);
+    return !this.#failures.has(tree) && (await this.sourceFor(tree)) ? [] : this.differing(tree);
+  }
+
+  /** Of the files that differ from what is installed, those that name what nothing has downloaded. */
+  async unfetched(tree: string): Promise<string[]> {
+    let files = await this.differing(tree);
+    for (const { tree: known, covers } of this.#fetched) {
+      const others = (await this.differing(tree, [known])).filter(covers);
+      // A project's files count only together.
+      if (others.every(toolchainOfLock)) files = files.filter((file) => !covers(file) || others.includes(file));
+    }
+    return files;
   }
 
   async differing(tree: string, installed = this.installed): Promise<string[]> {
     const { store } = this.runtime.worktree;
-    const lists = await Promise.all(installed.map((from) => otherDependencies(store, from, tree, this.place)));
+    const lists = await Promise.all(installed.map((from) => otherDependencies(store, from, tree, this.#place)));
     return lists.find(({ length }) => length === 0) ?? lists[0] ?? [];
   }
 }

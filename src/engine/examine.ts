@@ -11,12 +11,12 @@ import type { Workspace } from './workspace.js';
  * On the agent's own pull request a change is compared with the merge base, so that one round's regression is not the
  * next round's old failure.
  */
-const baseOf = (worktree: Worktree, task: Task): Promise<string> =>
+export const baseOf = (worktree: Worktree, task: Task): Promise<string> =>
   task.mergeBase ? worktree.asLaidOut(task.mergeBase) : startOf(worktree, task);
 
-/** A repair may begin with the base merged in, which is then no part of its change. */
-const startOf = async (worktree: Worktree, { isRepair, start }: Task): Promise<string> =>
-  isRepair ? worktree.baseline : worktree.asLaidOut(start);
+/** A repair or a task may begin with the base merged in, which is then no part of its change. */
+const startOf = async (worktree: Worktree, { isRepair, kind, merge, start }: Task): Promise<string> =>
+  isRepair || (kind === 'fix' && merge) ? worktree.baseline : worktree.asLaidOut(start);
 
 /** Whether there is anything to run, or to say of what cannot be. */
 export const hasChecks = ({ project: { plan } }: Workspace): boolean =>

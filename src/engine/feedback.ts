@@ -6,9 +6,11 @@ import { NO_EVIDENCE } from '../verify/evidence.js';
 import { verdictOf } from '../verify/verdict/verdict.js';
 import { withAnswer } from './answer.js';
 import { examine, hasChecks } from './examine.js';
+import type { FlakyTests } from './flaky-tests.js';
 import type { Session } from './kinds/kind.js';
+import { Packages } from './packages/packages.js';
 import { inspectorOf } from './proofs.js';
-import { failuresForModel, installFailureForModel, remarksForModel } from './verdict-prompt.js';
+import { failuresForModel, remarksForModel } from './verdict-prompt.js';
 
 /** Looks at the files as the model left them, and returns what it must be told. Nothing accepts the work. */
 export type Review = (answer?: string) => Promise<string | undefined>;
@@ -68,9 +70,10 @@ export async function workUntilChecksPass(
 
 /** Judges the tree that will be published. New failures go back each time, and anything else is said once. */
 export function reviewByChecks(
-  { runtime, job, workspace, checkpoint }: Session,
-  { prove, evenIfUnchanged }: { prove: boolean; evenIfUnchanged?: boolean },
+  session: Session,
+  { prove, evenIfUnchanged, flakyTests }: { prove: boolean; evenIfUnchanged?: boolean; flakyTests?: FlakyTests },
 ): Review {
+  const { runtime, job, workspace, checkpoint } = session;
   const { journal, worktree } = runtime;
   const { store } = worktree;
   const told = new Set<string>();
@@ -78,6 +81,7 @@ export function reviewByChecks(
     const ignored = await workspace.files.discardIgnored();
     const notice = ignored.length > 0 && `Removed before the checks, because git ignores them: ${ignored.join(', ')}.`;
     if (notice) journal.emit({ type: 'notice', text: notice });
+    await workspace.untimed(async () => Packages.of(session)?.lockEdits());
     const saved = await checkpoint.save();
     if (!hasChecks(workspace) || (saved.tree === worktree.baseline && !evenIfUnchanged)) return undefined;
 
@@ -85,14 +89,17 @@ export function reviewByChecks(
     const { withheld } = proposal;
     const tree = withheld.length > 0 ? await store.treeWith(worktree.baseline, files) : saved.tree;
     journal.emit({ type: 'phase', text: 'Running the checks.' });
-    const evidence = await examine(worktree, workspace, job.task, tree, prove);
+    const checked = await examine(worktree, workspace, job.task, tree, prove);
+    const isWorthRepeating = verdictOf({ evidence: checked, withheld }).verification !== 'failed';
+    const evidence = { ...checked, flaky: isWorthRepeating ? await flakyTests?.measure(session, tree) : undefined };
     checkpoint.update({ evidence });
 
     const verdict = verdictOf({ evidence, withheld });
-    const remarks = [...remarksForModel(verdict, evidence, withheld)].filter(([topic]) => !told.has(topic));
+    const remarks = [...remarksForModel(verdict, evidence, withheld), ...(flakyTests?.remarks(evidence) ?? [])].filter(
+      ([topic]) => !told.has(topic),
+    );
     for (const [topic] of remarks) told.add(topic);
-    const install = workspace.checks.dependencies.failureFor(tree);
-    const failures = install ? installFailureForModel(install) : failuresForModel(verdict, evidence);
+    const failures = workspace.checks.dependencies.failureFor(tree) ?? failuresForModel(verdict, evidence);
     const text = paragraphs(failures, ...remarks.map(([, remark]) => remark));
     return text
       ? paragraphs(text, notice, 'Then give your whole answer again. If there is nothing for you to fix, say why.')

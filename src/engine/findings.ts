@@ -1,12 +1,17 @@
 // Takes a finding from the model, or says why not.
 import { hunksOf, type LineRange } from '../git/hunks.js';
+import type { Proposal } from '../proposal/proposal.js';
 import { overlap, placesOf, textAt, wasRaised, withSuggestion } from '../proposal/quote.js';
 import { LONGEST, MOST_FINDINGS, NO_FINDINGS, toPost, type ReviewFinding } from '../proposal/review.js';
+import { keepStart, oneLine } from '../text/clip.js';
 import { UserError } from '../text/errors.js';
 import { paragraphs } from '../text/format.js';
-import type { FindingInput } from '../tools/builtin/report-finding.js';
-import type { OpenRun } from './kinds/kind.js';
+import { REPORT_FINDING, reportFinding, type FindingInput } from '../tools/builtin/report-finding.js';
+import type { Tool } from '../tools/tool.js';
+import { FINISHED, type OpenRun, type Session } from './kinds/kind.js';
+import { quotation, type Section } from './prompt-context.js';
 import { inspectorOf, prove, type Proven } from './proofs.js';
+import type { EarlierFinding } from './task.js';
 
 const ON_BASE = {
   passes: 'It passes on the base, so this is a regression.',
@@ -39,7 +44,7 @@ async function locate(
     throw new UserError(`The quote is at lines ${lines}. Include more of the text around it.`);
   }
   if (await wasRaised(store, job.task.start, { path, text, place }, job.task.review?.earlier ?? []))
-    throw new UserError('An earlier review raised this code, so it is not raised again.');
+    throw new UserError(`An earlier ${job.task.kind} raised this code, so it is not raised again.`);
   return { text, place };
 }
 
@@ -63,7 +68,7 @@ async function whyNotOffered(run: OpenRun, finding: ReviewFinding, proven?: Prov
 }
 
 /** Returns what the model is told. */
-export async function recordFinding(run: OpenRun, input: FindingInput): Promise<string> {
+async function recordFinding(run: OpenRun, input: FindingInput): Promise<string> {
   const { checkpoint, workspace } = run;
   const finding = tidied(input);
   const { text, place } = await locate(run, finding);
@@ -87,11 +92,48 @@ export async function recordFinding(run: OpenRun, input: FindingInput): Promise<
   const findings = [...review.findings.filter((other) => !replaced.includes(other)), recorded];
   checkpoint.update({ review: { ...review, findings } });
   await checkpoint.save();
+  const isHunt = run.job.task.kind === 'hunt';
   return paragraphs(
-    proven ? `Recorded as reproduced. ${ON_BASE[proven.proof.onBase]}` : 'Recorded as not reproduced.',
+    proven
+      ? `Recorded as reproduced.${proven.proof.onBase ? ` ${ON_BASE[proven.proof.onBase]}` : ''}`
+      : 'Recorded as not reproduced.',
     replaced.length > 0 && 'It replaces your earlier finding on this code.',
-    !toPost(findings).includes(recorded) && 'It will not be posted: the review has its limit of such findings.',
+    isHunt && !proven && 'Without a proof it is not filed.',
+    !isHunt &&
+      !toPost(findings).includes(recorded) &&
+      'It will not be posted: the review has its limit of such findings.',
     refusal ?? (proven && finding.suggestion !== undefined && 'The proof passes with the suggestion.'),
     proven?.proof.output,
   );
+}
+
+export function findingTools(run: OpenRun): Tool[] {
+  // Without it nothing would ever be found.
+  if (!run.workspace.permissions.isOffered(REPORT_FINDING))
+    throw new UserError(
+      `permissions: a rule denies ${REPORT_FINDING}, which a ${run.job.task.kind} needs. Add a rule that allows it.`,
+    );
+  return [reportFinding((finding) => recordFinding(run, finding))];
+}
+
+/** Nothing that the model wrote is kept but its findings. */
+export async function lookForDefects({ agent, runtime, checkpoint }: Session): Promise<Proposal['stop']> {
+  const result = await agent.run();
+  await runtime.worktree.switchTo(runtime.worktree.baseline);
+  if (result.reason !== 'finished') return result;
+  checkpoint.update({ summary: result.answer });
+  return FINISHED;
+}
+
+export function earlierSection(earlier: readonly EarlierFinding[]): Section {
+  return {
+    weight: 1,
+    render(characters, mayShow) {
+      const lines = earlier
+        .filter(({ path }) => mayShow(path))
+        .map(({ path, quote, title }) => `${path}: ${oneLine(quote, 160)}${title ? ` (${oneLine(title, 120)})` : ''}`);
+      const list = quotation('review', {}, keepStart(lines.join('\n'), characters));
+      return lines.length > 0 ? `Earlier runs raised this code. Do not raise it again:\n${list}` : '';
+    },
+  };
 }

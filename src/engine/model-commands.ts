@@ -105,18 +105,18 @@ export class ModelCommands {
   }
 
   /** Waits for the dependencies. The first job's caches are taken too, once it has been tried. */
-  catchUp(checks: Checks): Promise<void> {
+  catchUp(checks: Checks, hasNewDownloads = false): Promise<void> {
     return this.#queue.run(async () => {
       const { trial } = checks;
       const setUp = await checks.setUp();
       if (!trial) return;
       const tried = this.#isWarm ? undefined : trial.firstTried;
       const installed = this.#hasDependencies ? [] : setUp;
-      if (this.#hasDependencies && !tried) return;
+      if (this.#hasDependencies && !tried && !hasNewDownloads) return;
       const hints = this.#hasDependencies
         ? []
         : checks.failures.map((failure) => `Set-up: ${failure}, so packages may be missing.`);
-      [this.#hasDependencies, this.#isWarm] = [true, Boolean(tried)];
+      [this.#hasDependencies, this.#isWarm] = [true, this.#isWarm || Boolean(tried)];
       for (const layers of installed.toReversed()) await this.#bringIntoWorkspace(layers, trial, true);
       if (tried) await this.#warmUp(tried, trial);
       await this.#reopen(trial, installed, tried, hints);
@@ -164,7 +164,7 @@ export class ModelCommands {
       (this.#latest ?? first).sandbox?.layers,
       trial.caches,
       ...this.#installed,
-      tried?.installed,
+      this.#isWarm ? trial.firstTried?.installed : undefined,
       this.#configured,
     ]);
     const hasMore = [trial.caches, ...installed, tried?.installed].some((layers) => layers?.folders.size);

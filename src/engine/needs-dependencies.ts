@@ -1,5 +1,6 @@
 import { simpleCommandsOf } from '../shell/grammar.js';
 import { bash } from '../tools/builtin/bash.js';
+import { REPORT_FLAKY_TEST } from '../tools/builtin/report-flaky-test.js';
 import type { Tool } from '../tools/tool.js';
 import { isReadOnlyCommand } from '../workspace/read-only-commands.js';
 
@@ -10,7 +11,8 @@ export function needsDependencies({ name, effect }: Tool, input: unknown): boole
   const values = Object.entries(input ?? {}).filter(([key]) => /^(path|command)$/.test(key));
   const texts = values.map(([, value]) => String(value));
   if (texts.some((text) => PACKAGES.test(text))) return true;
-  if (effect !== 'runs') return false;
+  // Its command is judged by the programs that are installed.
+  if (effect !== 'runs') return name === REPORT_FLAKY_TEST;
   const commands = name === bash.name ? simpleCommandsOf(texts[0] ?? '') : undefined;
   return !commands?.every((command) => isReadOnlyCommand(command) || command.startsWith('cd '));
 }

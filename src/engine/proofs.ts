@@ -33,7 +33,7 @@ export function inspectorOf({ runtime, job }: Pick<OpenRun, 'runtime' | 'job'>):
 }
 
 /** What to run for a proof. Throws unless the rules allow it, and its exit code is that of a program under test. */
-function scriptFor({ workspace, job }: OpenRun, command: string): string {
+export function scriptFor({ workspace, job }: OpenRun, command: string): string {
   const { checkCommands: checks, shell, permissions, directory } = workspace;
   if (checks.includes(command)) return command;
   // The rules for a tool that has taken the name of `bash` say nothing of a real shell.
@@ -50,7 +50,7 @@ function scriptFor({ workspace, job }: OpenRun, command: string): string {
   return pipelines.flatMap((pipeline) => pipeline.commands.map(commandSource)).join(' && ');
 }
 
-function runOn({ workspace }: OpenRun, tree: string, script: string, purpose: string): Promise<CheckRun> {
+export function runOn({ workspace }: OpenRun, tree: string, script: string, purpose: string): Promise<CheckRun> {
   return workspace.checks.runs.inCleanState(tree, (run) => run(script, purpose));
 }
 
@@ -83,12 +83,18 @@ export async function prove(run: OpenRun, command: string): Promise<Proven> {
     const added = (await store.differences(baseline, tree)).filter(({ before }) => !before);
     return runOn(run, await store.treeWith(withTests, added), script, 'Proof on the base');
   };
-  const result = judgeProof(head, again, again === head ? head : await onBase());
+  const result = judgeProof(head, again, again === head || job.task.kind === 'hunt' ? head : await onBase());
   const output = cutOutput(head.output.trim(), LONGEST_OUTPUT);
   if (result.kind !== 'failed') throw new UserError(`${WHY_NOT[result.kind]} ${CLEAN_STATE}\n${output}`);
 
   return {
-    proof: { command, patch, tests: result.tests, output, onBase: result.onBase },
+    proof: {
+      command,
+      patch,
+      tests: result.tests,
+      output,
+      onBase: job.task.kind === 'hunt' ? undefined : result.onBase,
+    },
     async failureWith(finding) {
       const suggested = await withSuggestion(inspector, tree, finding);
       const fixed = await runOn(run, suggested.tree, script, 'Proof with the suggestion');
@@ -97,15 +103,19 @@ export async function prove(run: OpenRun, command: string): Promise<Proven> {
   };
 }
 
-/** Whether a proof from an earlier run passes on `tree`, which holds its test. Today's rules decide whether it runs. */
-export async function storedProofPasses(run: OpenRun, tree: string, { command, tests }: StoredTest): Promise<boolean> {
-  let script: string;
+/** For a command that an earlier run stored. Today's rules decide whether it runs. */
+export function allowedScript(run: OpenRun, command: string): string | undefined {
   try {
-    script = scriptFor(run, command);
+    return scriptFor(run, command);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    run.runtime.journal.emit({ type: 'notice', text: `An earlier finding's proof is no longer allowed: ${command}` });
-    return false;
+    run.runtime.journal.emit({ type: 'notice', text: `An earlier run's command is no longer allowed: ${command}` });
+    return undefined;
   }
-  return passesIn(await runOn(run, tree, script, "An earlier finding's proof"), tests);
+}
+
+/** Whether a proof from an earlier run passes on `tree`, which holds its test. */
+export async function storedProofPasses(run: OpenRun, tree: string, { command, tests }: StoredTest): Promise<boolean> {
+  const script = allowedScript(run, command);
+  return script !== undefined && passesIn(await runOn(run, tree, script, "An earlier finding's proof"), tests);
 }

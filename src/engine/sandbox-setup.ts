@@ -298,6 +298,6 @@ export async function openSandbox(
       ? `Commands reach ${['the public network', ...reachable].join(', ')}.`
       : reachable.length > 0
         ? `Commands reach no network but ${reachable.join(', ')}.`
-        : 'Commands have no network, so nothing can be installed.',
+        : 'Commands have no network, so they can install nothing.',
   };
 }

@@ -12,12 +12,13 @@ import { Checkpoint, emptyDraft } from './checkpoint.js';
 import { withCleanup, type Defer } from './cleanup.js';
 import { startTrial } from './examine.js';
 import { KINDS } from './kinds/index.js';
+import { FINISHED } from './kinds/kind.js';
 import { profilesOf, withLimits } from './models.js';
 import { Relay } from './relay.js';
 import type { Runtime } from './runtime.js';
 import type { Job } from './task.js';
 import { loadRegistry } from './toolset.js';
-import { failureOfUnless } from './unless.js';
+import { failureOfUnless, isNeedless } from './unless.js';
 import { openWorkspace } from './workspace.js';
 
 /**
@@ -66,6 +67,10 @@ async function work(
     openWorkspace(runtime, job, kind.startingPoint, defer, budget),
     clientFor(first),
   ]);
+  if (await isNeedless(task, runtime, workspace)) {
+    checkpoint.update({ isNeedless: true });
+    return FINISHED;
+  }
   const failure = task.unless ? await failureOfUnless(task.unless, runtime, workspace) : undefined;
   if (task.unless && !failure) return 'nothing to do';
   await job.afterUnless?.();

@@ -3,11 +3,13 @@ import type { Raised, StoredTest } from '../proposal/review.js';
 import type { Settings } from '../settings/schema.js';
 
 /** Each has a file in kinds/. */
-export type KindName = 'fix' | 'plan' | 'merge' | 'review' | 'reproduce' | 'setup';
+export type KindName = 'fix' | 'plan' | 'merge' | 'review' | 'reproduce' | 'setup' | 'hunt';
 
 export interface EarlierFinding extends Raised {
   /** Nobody has resolved it, and no later review saw its proof pass. */
   isOpen: boolean;
+  /** Of the issue that a hunt filed. */
+  title?: string;
 }
 
 export interface StartingTest extends StoredTest {
@@ -32,6 +34,7 @@ export interface Task {
   review?: {
     /** The last commit that was reviewed whole. */
     since?: string;
+    /** In a hunt, those that have been filed. */
     earlier: EarlierFinding[];
     /** The request says what to look at, so the rest does not count as reviewed. */
     isFocused?: boolean;
@@ -49,6 +52,10 @@ export interface Task {
   approval?: Approval;
   /** If this command passes there is nothing to do. */
   unless?: string;
+  /** If this one passes on that commit, the task's open pull request is needless. */
+  needlessIf?: { command: string; commit: string };
+  /** Earlier runs on this pull request were to repeat these. */
+  flakyCommands?: string[];
 }
 
 export interface Branch {

@@ -3,6 +3,7 @@ import { cutOutput } from '../text/cut-output.js';
 import { describeExit } from '../workspace/command-runner.js';
 import { quotation, type Section } from './prompt-context.js';
 import type { Runtime } from './runtime.js';
+import type { Task } from './task.js';
 import type { Workspace } from './workspace.js';
 
 const LONGEST_OUTPUT = 12_000;
@@ -22,4 +23,12 @@ export async function failureOfUnless(
     render: (characters) =>
       `The task is run because this command fails:\n${quotation('log', attributes, cutOutput(output, Math.min(characters, LONGEST_OUTPUT)))}`,
   };
+}
+
+export async function isNeedless({ needlessIf }: Task, { worktree }: Runtime, { checks }: Workspace): Promise<boolean> {
+  if (!needlessIf) return false;
+  const tree = await worktree.asLaidOut(needlessIf.commit);
+  const result = await checks.runs.inCleanState(tree, (run) => run(needlessIf.command, 'Unless, on the base'));
+  // With the pull request's packages in place of its own, the base would seem to need nothing.
+  return result.exitCode === 0 && (await checks.dependencies.notInstalled(tree)).length === 0;
 }

@@ -3,11 +3,10 @@ import type { Withheld } from '../proposal/proposal.js';
 import { keepStart, oneLine } from '../text/clip.js';
 import { cutOutput } from '../text/cut-output.js';
 import { count, paragraphs } from '../text/format.js';
+import type { Evidence, TestList } from '../verify/evidence.js';
 import { hasPassed } from '../verify/verdict/runs.js';
 import { newLintFindings, type Finding, type Verdict } from '../verify/verdict/verdict.js';
-import type { Evidence, TestList } from '../verify/evidence.js';
 import { describeExit } from '../workspace/command-runner.js';
-import { describeFailure, type SetupRun } from './setup.js';
 
 const LONGEST_FAILURE = 3000;
 const LONGEST_IN_ALL = 9000;
@@ -79,8 +78,8 @@ export function failuresForModel({ newFailures }: Verdict, { comparison }: Evide
   );
 }
 
-export function installFailureForModel(run: SetupRun): string {
-  return `The dependencies that you named could not be installed: ${describeFailure(run)}.\n${cutOutput(run.output, LONGEST_FAILURE)}`;
+export function installFailureForModel(why: string, output: string): string {
+  return `The dependencies that you named could not be installed: ${why}.\n${cutOutput(output, LONGEST_FAILURE)}`;
 }
 
 /** What the model may be able to do something about, by topic. Each is worth saying only once. */

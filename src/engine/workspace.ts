@@ -29,7 +29,7 @@ import { needsDependencies } from './needs-dependencies.js';
 import { needsPinnedCopy, writePinnedCopy } from './pinned-copy.js';
 import type { Runtime } from './runtime.js';
 import { hiddenGlobsOf, hidesRepositoryPaths, settingsForFork, type Access } from './sandbox-setup.js';
-import { runSetup } from './setup.js';
+import { runSetup, type SetupRun } from './setup.js';
 import type { Job } from './task.js';
 
 /** The files that a job begins with. */
@@ -58,6 +58,8 @@ export interface Workspace {
   checks: Checks;
   /** Waits until the workspace has the dependencies. */
   installed(): Promise<void>;
+  /** Gives the model's commands the packages that `tree` names. Returns the install that failed, if one did. */
+  installPackages(tree: string): Promise<SetupRun | undefined>;
   /** Waits for no more than this call needs. */
   ready: (tool: Tool, input: unknown) => Promise<void>;
   /** Stops the run's clock, if it has one, as it stops for the checks. */
@@ -112,7 +114,19 @@ export async function openWorkspace(
   });
 
   const untimed: Workspace['untimed'] = (work) => budget?.untimed(work) ?? work();
-  const installed = (): Promise<void> => untimed(() => isReady.then(() => model.catchUp(checks)));
+  const installPackages: Workspace['installPackages'] = async (wanted) => {
+    await model.catchUp(checks, true);
+    return worktree.withByproducts(() => checks.dependencies.install(wanted, commands, 'workspace'));
+  };
+  let ofPull: Promise<unknown> | undefined;
+  const installed = (): Promise<void> =>
+    untimed(async () => {
+      await isReady;
+      await model.catchUp(checks);
+      await (ofPull ??= checks.dependencies
+        .sourceFor(treeForSetup)
+        .then(async (source) => source === 'caches' && installPackages(treeForSetup)));
+    });
   const named = checkCommands(project.plan);
   const { permissions, fact } = allowedCommands({
     settings,
@@ -142,6 +156,7 @@ export async function openWorkspace(
     commands,
     checks,
     installed,
+    installPackages,
     async ready(tool, input) {
       if (needsDependencies(tool, input)) await installed();
       else if (tool.effect === 'writes') await isReady;

@@ -28,7 +28,7 @@ const runRecordSchema = z.object({
   commit: z.string().optional(),
   pull: z.number().optional(),
   isPlan: z.boolean().optional(),
-  job: z.enum(['review', 'reproduce', 'setup']).optional(),
+  job: z.enum(['review', 'reproduce', 'setup', 'hunt']).optional(),
   /** The test that reproduced the issue. */
   test: storedTestSchema.optional(),
   todos: z.array(todoSchema).default([]),
@@ -83,6 +83,10 @@ const pullRecordSchema = z.object({
   written: z.string().optional(),
   standing: standingSchema.optional(),
   ci: ciRecordSchema.optional(),
+  /** The harness closed it, which is no rejection. */
+  isNeedless: z.boolean().optional(),
+  /** Each later run repeats these, as the first did. */
+  flakyCommands: z.array(z.string()).optional(),
 });
 export type PullRecord = z.infer<typeof pullRecordSchema>;
 
@@ -103,7 +107,8 @@ const markerSchema = z.discriminatedUnion('kind', [
   runRecordSchema,
   pullRecordSchema,
   reviewRecordSchema,
-  raisedSchema.extend({ kind: z.literal('finding') }),
+  // In an issue, it also names the proposal of the hunt that filed it.
+  raisedSchema.extend({ kind: z.literal('finding'), proposal: z.string().optional() }),
   z.object({ kind: z.literal('reply'), proposal: z.string() }),
   z.object({ kind: z.literal('diagnosis'), branch: z.string(), request: z.string(), workflow: z.string().optional() }),
 ]);

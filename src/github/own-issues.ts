@@ -5,6 +5,7 @@ import { isHarness, readMarker, type Marker } from './markers.js';
 export interface OwnIssue {
   number: number;
   url: string;
+  title: string;
   marker: Marker;
 }
 
@@ -12,12 +13,12 @@ export interface OwnIssue {
 export async function ownIssues(github: GitHub, state: 'open' | 'all'): Promise<OwnIssue[]> {
   const query = { ...github.repo, state, creator: await github.login(), per_page: 100 };
   const own: OwnIssue[] = [];
-  for (const { number, html_url, body, user, pull_request } of await github.api.paginate(
+  for (const { number, html_url, title, body, user, pull_request } of await github.api.paginate(
     github.api.issues.listForRepo,
     query,
   )) {
     const marker = pull_request ? undefined : readMarker(body);
-    if (marker && (await isHarness(github, user))) own.push({ number, url: html_url, marker });
+    if (marker && (await isHarness(github, user))) own.push({ number, url: html_url, title, marker });
   }
   return own;
 }
@@ -25,7 +26,7 @@ export async function ownIssues(github: GitHub, state: 'open' | 'all'): Promise<
 /** Sent once: wrap it in `GitHub.createOnce`. */
 export async function createIssue(github: GitHub, title: string, body: string): Promise<Omit<OwnIssue, 'marker'>> {
   const { data } = await github.api.issues.create({ ...github.repo, title, body, ...NOT_REPEATED });
-  return { number: data.number, url: data.html_url };
+  return { number: data.number, url: data.html_url, title };
 }
 
 export async function updateIssue(
@@ -41,4 +42,12 @@ export async function diagnosisOf(github: GitHub, branch: string): Promise<OwnIs
   return (await ownIssues(github, 'open')).findLast(
     ({ marker }) => marker.kind === 'diagnosis' && marker.branch === branch,
   );
+}
+
+export type FiledFinding = Omit<OwnIssue, 'marker'> & Extract<Marker, { kind: 'finding' }>;
+
+/** What hunts have filed, closed or not. */
+export async function filedFindings(github: GitHub): Promise<FiledFinding[]> {
+  const issues = await ownIssues(github, 'all');
+  return issues.flatMap(({ marker, ...issue }) => (marker.kind === 'finding' ? { ...issue, ...marker } : []));
 }

@@ -104,6 +104,10 @@ export async function updatePullBody(github: GitHub, number: number, body: strin
   await github.api.pulls.update({ ...github.repo, pull_number: number, body });
 }
 
+export async function closePull(github: GitHub, number: number, body: string): Promise<void> {
+  await github.api.pulls.update({ ...github.repo, pull_number: number, body, state: 'closed' });
+}
+
 export async function updatePullTitle(github: GitHub, number: number, title: string): Promise<void> {
   await github.api.pulls.update({ ...github.repo, pull_number: number, title });
 }

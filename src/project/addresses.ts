@@ -2,7 +2,7 @@
 // address in it may be the model's, and fetching that would be a way out of the sandbox.
 import path from 'node:path';
 import { parse as parseYaml } from 'yaml';
-import { entriesOf, parseJson, parseToml, valueAt } from '../text/manifests.js';
+import { differIn, entriesOf, parseJson, parseToml, pick, valueAt } from '../text/manifests.js';
 import type { FileVersions } from './dependencies.js';
 
 /** No installer fetches what these hold. Deeper down, in a table of packages, they could be a package's name. */
@@ -42,6 +42,14 @@ function settingsIn(file: string, text: string): string {
   return JSON.stringify(
     entriesOf(own).filter(([key]) => !/^(overrides|catalogs?|packages|[\w-]+-dependencies)$/.test(key)),
   );
+}
+
+/** They choose the manager's own version or plugins, or where it looks for packages. */
+const MANAGER_SETTINGS =
+  'packageManager devEngines volta installConfig tool.poetry.source tool.poetry.requires-plugins';
+
+export function changesManager({ path: file, oldText, newText }: FileVersions): boolean {
+  return differIn((text) => pick(parsed(file, text), MANAGER_SETTINGS), oldText, newText);
 }
 
 /** A lock file may name a package's file on a registry from which the base's takes some too. */

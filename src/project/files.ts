@@ -1,11 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Store } from '../git/store.js';
+import type { Entry, Store } from '../git/store.js';
 import type { ScriptFiles } from '../shell/expand.js';
 import type { RepositoryFiles } from './project.js';
 
 const MAX_MANIFEST_BYTES = 4 * 1024 * 1024;
 
 export interface CommitFiles extends RepositoryFiles {
+  entryOf(file: string): Entry | undefined;
   isLink: (file: string) => boolean;
   readLink(file: string): Promise<string | undefined>;
 }
@@ -46,6 +47,7 @@ async function listFiles(store: Store, commit: string): Promise<CommitFiles> {
   return {
     paths: [...entries.keys()],
     isExecutable: (file) => entries.get(file)?.mode === '100755',
+    entryOf: (file) => entries.get(file),
     isLink,
     read: (file) => (isLink(file) ? Promise.resolve(undefined) : contentOf(file)),
     readLink: contentOf,

@@ -40,6 +40,7 @@ export async function placeFindings(
   { commit, mergeBase }: { commit: string; mergeBase?: string },
   findings: readonly ReviewFinding[],
   earlier: readonly Raised[],
+  limited = toPost<PlacedFinding>,
 ): Promise<PlacedReview> {
   const { store } = inspector;
   const placed: PlacedFinding[] = [];
@@ -59,6 +60,6 @@ export async function placeFindings(
       placed.push({ path, quote, body, proof, lines, anchor, replacement });
     }
   }
-  const posted = toPost(placed);
+  const posted = limited(placed);
   return { findings: posted, leftOut: placed.length - posted.length };
 }

@@ -62,6 +62,8 @@ const proposalSchema = z.object({
   evidence: evidenceSchema,
   review: reviewSchema.optional(),
   culprit: culpritSchema.optional(),
+  /** The task's `unless` passes on the base, so its open pull request is to be closed. */
+  isNeedless: z.boolean().optional(),
   /** Only from `setup`, whose proposal has no files: the publisher writes the settings file from this. */
   setup: setupSchema.optional(),
   notes: runSummarySchema,

@@ -5,6 +5,7 @@ import { sha256 } from '../text/digest.js';
 /** With these, a finding and the hidden copy of its test fit in one comment. */
 export const LONGEST = { quote: 1500, body: 4000, suggestion: 6000, command: 1000, patchBytes: 12_000 };
 export const MOST_FINDINGS = 50;
+export const MAX_FILED = 3;
 export const MOST_POSTED = { reproduced: 12, others: 3 };
 
 /** A test that was seen to fail, in a form that a later run can repeat. */
@@ -28,7 +29,10 @@ const findingSchema = z.object({
   body: z.string(),
   /** Replaces the quote. If there is a proof, it passed with this. */
   suggestion: z.string().optional(),
-  proof: storedTestSchema.extend({ output: z.string(), onBase: z.enum(['passes', 'fails', 'unknown']) }).optional(),
+  /** A hunt has no base. */
+  proof: storedTestSchema
+    .extend({ output: z.string(), onBase: z.enum(['passes', 'fails', 'unknown']).optional() })
+    .optional(),
 });
 export type ReviewFinding = z.infer<typeof findingSchema>;
 
@@ -53,4 +57,13 @@ export function toPost<Found extends Pick<ReviewFinding, 'proof'>>(findings: rea
     ...findings.filter(({ proof }) => proof).slice(0, MOST_POSTED.reproduced),
     ...findings.filter(({ proof }) => !proof).slice(0, MOST_POSTED.others),
   ];
+}
+
+/** A bug may be quoted at another place each time that it is found. The test that shows it then tells. */
+export function isSameTest(one: StoredTest | undefined, other: StoredTest | undefined): boolean {
+  if (!one || !other) return false;
+  if (one.tests.length + other.tests.length === 0) return one.command === other.command && one.patch === other.patch;
+  // The same name alone may be chance, as with a scratch test that is always called `test_bug`.
+  const added = ({ patch }: StoredTest): string => (patch.match(/^\+(?!\+\+).*/gm) ?? []).join('').replace(/\s+/g, '');
+  return added(one) === added(other) && one.tests.some(({ name }) => other.tests.some((test) => test.name === name));
 }

@@ -33,6 +33,7 @@ async function findRejection(context: BranchContext, { closed }: BranchState): P
   const fingerprint = await changeFingerprint(context);
   for (const [age, pull] of closed.filter(({ merged_at }) => !merged_at).entries()) {
     const marker = readMarker(pull.body);
+    if (marker?.kind === 'pull' && marker.isNeedless) continue;
     if (marker?.kind === 'pull' && marker.changes.includes(fingerprint)) return pull;
     // The marker knows each run's change. A pull request may also be the sum of several, or have lost its marker.
     const diff = age < COMPARED_DIFFS ? await diffOf(context.github, pull.number) : undefined;

@@ -7,6 +7,7 @@ import type { GitHub } from '../github/client.js';
 import { ACTIONS_BOT, isHarness } from '../github/markers.js';
 import { getPull, type Pull } from '../github/pulls.js';
 import type { OpenThread } from '../journal/events.js';
+import { packageChanges } from '../project/packages/changes.js';
 import type { Inspected } from '../proposal/inspect.js';
 import { pullNotOpened, pushFailed } from '../report/publish-errors.js';
 import type { PublishResult } from '../report/publish-result.js';
@@ -43,6 +44,7 @@ export interface PublishTarget {
   /** Of a review: see `Task`. */
   isFocused?: boolean;
   isRepair?: boolean;
+  unless?: string;
   settings: Settings;
   destination: Destination;
   defaultBranch: string;
@@ -210,15 +212,27 @@ async function filesSince(
   { store, remote, change }: PublishContext,
   base: string,
   commit: string,
-): Promise<Pick<BodyFacts, 'files' | 'mergeBase'>> {
+): Promise<Pick<BodyFacts, 'files' | 'packages' | 'mergeBase'>> {
   try {
     const tip = await remote.tipOf(base);
     const mergeBase = tip && (await remote.mergeBase(commit, tip));
-    if (mergeBase) return { mergeBase, files: await changedFiles(store, mergeBase, commit) };
+    if (mergeBase)
+      return {
+        mergeBase,
+        files: await changedFiles(store, mergeBase, commit),
+        packages: await packageChanges(store, mergeBase, commit),
+      };
   } catch {
     // The commit is pushed, so its verdict must still be written. The body says whose files it lists.
   }
-  return { files: change.files };
+  return filesOfRun(store, change);
+}
+
+async function filesOfRun(
+  store: Store,
+  { files, origin, tree }: Inspected,
+): Promise<Pick<BodyFacts, 'files' | 'packages'>> {
+  return { files, packages: await packageChanges(store, origin, tree) };
 }
 
 /** `base` is the pull request's base branch, if the body must cover more than this run's commit. */
@@ -230,7 +244,7 @@ async function bodyFacts(
   const { github, store, change, settings, runUrl } = context;
   const whole = base
     ? await filesSince(context, base, written.commit)
-    : { files: change.files, mergeBase: change.proposal.base };
+    : { ...(await filesOfRun(store, change)), mergeBase: change.proposal.base };
   // Nothing is left of an earlier search's commands.
   const replacesAll =
     change.proposal.setup && whole.mergeBase && whole.files.every(({ path }) => path === SETTINGS_FILE);

@@ -4,7 +4,7 @@ import type { Remote } from '../git/remote.js';
 import type { GitHub } from '../github/client.js';
 import { getPull, setDraft, updatePullBody, type Pull } from '../github/pulls.js';
 import { proposalOf } from '../report/commit-message.js';
-import { describedCommit, isReadyToMerge, splitBody, updatedPullBody, type BodyFacts } from '../report/pull-body.js';
+import { describedCommits, isReadyToMerge, splitBody, updatedPullBody, type BodyFacts } from '../report/pull-body.js';
 import { uncheckedTogether } from '../report/routing.js';
 import { shortSha } from '../text/format.js';
 import { tryStep } from './optional-step.js';
@@ -70,7 +70,7 @@ export async function refreshPull(
 ): Promise<Pull> {
   const read = (fallback: Pull): Promise<Pull> => getPull(context.github, known.number).catch(() => fallback);
   const isCurrent = (pull: Pull, { current }: Later): boolean =>
-    current.includes(describedCommit(pull.body ?? '') ?? '');
+    current.includes(describedCommits(pull.body ?? '').at(-1) ?? '');
 
   let pull = known;
   if (!isNew) {

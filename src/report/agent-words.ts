@@ -11,7 +11,8 @@ const LONGEST_SHORT_REPLY = 500;
 const LONGEST_TEMPLATE = 60_000;
 const PASSED_MARK = /(?:✅|:white_check_mark:)\uFE0F?/gu;
 const LEADING_PASSED_MARK = new RegExp(`^([\\s>#*_+-]{0,20}?)(?:${PASSED_MARK.source} *)+`, 'gmu');
-const HARNESS_HEADING = /^[# *_]+(?:Checks|Files changed(?: by the latest run)?|Worth a second look)(?=[# *_]*$)/gim;
+const HARNESS_HEADING =
+  /^[# *_]+(?:Checks|Packages|Files changed(?: by the latest run)?|Worth a second look)(?=[# *_]*$)/gim;
 
 /** One short line follows a label. More could hold a line that passes for the harness's, so it is quoted. */
 export function agentReply(text: string, limit: number): string {

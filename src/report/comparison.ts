@@ -28,6 +28,8 @@ export function caveatText(caveat: Caveat, { comparison = {}, change, checks }: 
       return `${count(comparison.removed?.count ?? 0, 'test that passed on the base no longer runs', 'tests that passed on the base no longer run')}`;
     case 'unseen':
       return `${count(comparison.unseen?.count ?? 0, 'new test was', 'new tests were')} not seen to run`;
+    case 'flaky':
+      return 'the flaky test was not shown to be fixed';
     case 'no_tests':
       return 'none of them is known to run tests (name the tests in the `verify` setting)';
     case 'none_passed':

@@ -58,6 +58,8 @@ const OPTIONAL_STEPS = {
   draft: 'turn it into a draft',
   ready: 'mark it ready for review',
   issue: 'keep the diagnosis in an issue, which takes `issues: write`',
+  closing: 'say on it why it was closed',
+  finding: 'file a finding as an issue, which takes `issues: write`',
   replies: 'answer the review threads',
   reply: 'answer a review thread',
   resolve: 'resolve a review thread, which takes `contents: write`',

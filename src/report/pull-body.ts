@@ -1,6 +1,7 @@
 // A pull request's body: one current account of all of it, however many runs have added to it.
 import type { ChangedFile } from '../git/changed-files.js';
 import { readMarker, writeMarker, type CiRecord, type PullRecord, type PullRun } from '../github/markers.js';
+import type { PackageChange } from '../project/packages/changes.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { takeWithin } from '../text/clip.js';
 import { quoted } from '../text/defuse.js';
@@ -11,8 +12,9 @@ import { filledTemplate, summaryOf } from './agent-words.js';
 import { block, blockPattern, digestsOf, isAmong, withEmptyBlocks, withoutDelimiters } from './body-blocks.js';
 import { upgradeBody } from './body-version-1.js';
 import { fileList, reviewWarnings, runWarnings } from './changed-files.js';
-import { ciLine, isRed, otherForm, standingOf, statusWithCi } from './ci-result.js';
 import { checksTable } from './checks-table.js';
+import { ciLine, isRed, otherForm, standingOf, statusWithCi } from './ci-result.js';
+import { packageList } from './packages.js';
 import { uncheckedTogether } from './routing.js';
 import { checklist, footer, LONGEST_BODY, totalFooter, whyStopped } from './run-status.js';
 import { offerOfSetup } from './setup-offer.js';
@@ -22,6 +24,8 @@ export interface BodyFacts {
   proposal: Proposal;
   /** Of the whole pull request if `mergeBase` is known, and otherwise of this run. */
   files: readonly ChangedFile[];
+  /** Of those same files. */
+  packages?: readonly PackageChange[];
   /** Where the branch left its base, as the publisher found it. */
   mergeBase?: string;
   commit: string;
@@ -102,6 +106,7 @@ function filesAndChecks(facts: BodyFacts): string {
   const { proposal, files, mergeBase, commit } = facts;
   const results = showsChecks(facts) ? checksTable(proposal.evidence) : '';
   return paragraphs(
+    section('Packages', packageList(facts.packages ?? [])),
     section(mergeBase ? 'Files changed' : 'Files changed by the latest run', fileList(files)),
     section('Checks', results && `Run by the harness, for ${shortSha(commit)}.\n\n${results}`),
   );
@@ -141,6 +146,7 @@ function recordAfter({ record }: Earlier, facts: BodyFacts): Earlier['record'] {
     ),
     // Checking the same commit again does not make CI any less red.
     ci: record.ci?.commit === commit && isRed(record.ci) ? record.ci : undefined,
+    flakyCommands: proposal.evidence.flaky?.map(({ command }) => command) ?? record.flakyCommands,
     warnings: takeWithin(all, LONGEST_REMEMBERED_WARNINGS, (warning) => warning.length),
   };
 }
@@ -211,9 +217,9 @@ function readBody(body: string): Earlier {
   return { text: upgraded, record: { ...known, ...history } };
 }
 
-/** The short name of the commit whose verdict a body gives. */
-export function describedCommit(body: string): string | undefined {
-  return readBody(body).record.runs.at(-1)?.commit;
+/** The short names of the commits that a body has given a verdict on. The last is the current one. */
+export function describedCommits(body: string): string[] {
+  return readBody(body).record.runs.map(({ commit = '' }) => commit);
 }
 
 /** Nothing if the proposal is being published again after a later one, whose account is still the current one. */

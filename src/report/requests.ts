@@ -10,6 +10,8 @@ export const STOPPED_WORK_STAYS = 'A person stopped this work, so no repair take
 export const REPAIR_TAKEN = 'Another repair has been given these failures.';
 export const BRANCH_IS_GREEN = 'The branch has moved on, and its checks pass.';
 export const repairIsOpen = (pull: number): string => `#${pull} is open to repair this branch.`;
+export const NOTHING_TO_CLOSE = 'There is nothing to do, and the task has no open pull request to close.';
+export const HUNT_STARTS_AFRESH = 'A hunt has nothing to carry on with. Run its task again.';
 export const HELP_SHOWN = 'Showed the commands.';
 export const TASK_RUNS_ELSEWHERE = "The comment's own event runs this task.";
 export const MERGE_NEEDS_PULL = 'There is nothing to merge here. Use this command on a pull request.';

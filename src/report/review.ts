@@ -24,14 +24,14 @@ const ON_BASE = {
 /** `inline` is a comment on the code. `brief` is for where there is no room, and `terminal` cannot fold. */
 type Form = 'inline' | 'listed' | 'brief' | 'terminal';
 
-function whereIs({ path, lines }: PlacedFinding): string {
+export function whereIs({ path, lines }: PlacedFinding): string {
   if (!lines) return code(path);
   return code(`${path}:${lines.first}${lines.last > lines.first ? `-${lines.last}` : ''}`);
 }
 
 function status({ proof }: PlacedFinding): string {
   if (!proof) return '**Not reproduced.** This is the agent’s reading, and no test backs it.';
-  return `**Reproduced.** ${code(proof.command)}${proof.patch && ', with the test below,'} fails on this commit, ${ON_BASE[proof.onBase]}`;
+  return `**Reproduced.** ${code(proof.command)}${proof.patch && ', with the test below,'} fails on this commit${proof.onBase ? `, ${ON_BASE[proof.onBase]}` : '.'}`;
 }
 
 /** A suggestion block replaces exactly the lines that the comment is on. */
@@ -66,7 +66,7 @@ export function findingText(finding: PlacedFinding, form: Form): string {
   );
 }
 
-function raised({ path, quote, proof }: PlacedFinding, withTest: boolean): Raised {
+export function raised({ path, quote, proof }: PlacedFinding, withTest: boolean): Raised {
   const test = withTest && proof ? { command: proof.command, patch: proof.patch, tests: proof.tests } : undefined;
   return { path, quote, test };
 }

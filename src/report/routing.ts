@@ -62,3 +62,12 @@ export function sideBranchPurpose(pull: number, reason: SideBranchReason): strin
 }
 
 export const titleChanged = (pull: number, title: string): string => `The title of #${pull} is now ${code(title)}.`;
+
+export const whyNeedless = (unless: string, base: string): string =>
+  `Closed, because it is no longer needed: ${code(unless)} passes on ${code(base)}. The task runs again when that fails.`;
+
+export const closedAsNeedless = (pull: number, unless: string, base: string): string =>
+  `Closed #${pull}, because ${code(unless)} passes on ${code(base)}. No model was called.`;
+
+export const needlessButKept = (pull: number, unless: string, base: string): string =>
+  `${code(unless)} passes on ${code(base)}. #${pull} is left as it is, because someone has closed it or pushed to it.`;

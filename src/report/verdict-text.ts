@@ -15,6 +15,7 @@ import {
   oldFailures,
   proofs,
 } from './findings.js';
+import { repeatedRuns } from './flaky.js';
 import { whyNoProof } from './no-proof.js';
 import { setupHeadline, setupText } from './setup.js';
 import { checksNotRun } from './steps.js';
@@ -92,7 +93,7 @@ function remedy(obstacle: Obstacle): string {
     case 'dependencies':
       return (
         `Install the dependencies named in ${codeList(obstacle.files, 5)} and run the checks, in CI or by hand. ` +
-        'The checks here ran without installing what changed there. With the registry in `allowed_domains`, Patchbay installs it.'
+        'The checks here ran without installing what changed there. Patchbay installs only names and versions, for the managers that its tool `dependencies` knows.'
       );
   }
 }
@@ -117,6 +118,7 @@ export function verdictText(proposal: Judged, wasRebased = false): string {
   return withoutClosingKeywords(
     paragraphs(
       verdictHeadline(proposal, wasRebased),
+      repeatedRuns(evidence),
       ...comparisonLists(evidence),
       verification === 'inconclusive' && listed('To get a verdict:', verdict.obstacles.map(remedy)),
       verdict.fixesNothing &&

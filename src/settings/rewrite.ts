@@ -57,6 +57,16 @@ function replace(document: Document, key: string, values: string[]): void {
   document.set(key, node);
 }
 
+export function editableSettings(text: string): Document {
+  const document: Document = parseDocument(text.replace(/\r\n?/g, '\n'), YAML_OPTIONS);
+  // A file of `---` alone holds a null, in which no key can be set.
+  if (document.contents && !isCollection(document.contents)) {
+    const { commentBefore, comment } = document.contents;
+    document.contents = Object.assign(document.createNode({}), { commentBefore, comment });
+  }
+  return document;
+}
+
 /** `text` is the file as it is, or empty if there is none. */
 export function withSettings(text: string, settings: WrittenSettings): string {
   const source = text.replace(/\r\n?/g, '\n');
@@ -67,12 +77,7 @@ export function withSettings(text: string, settings: WrittenSettings): string {
   const changed = KEYS.filter((key) => !isSame(key));
   if (changed.length === 0) return text;
 
-  const document: Document = parseDocument(source, YAML_OPTIONS);
-  // A file of `---` alone holds a null, in which no key can be set.
-  if (document.contents && !isCollection(document.contents)) {
-    const { commentBefore, comment } = document.contents;
-    document.contents = Object.assign(document.createNode({}), { commentBefore, comment });
-  }
+  const document = editableSettings(source);
   for (const key of changed) replace(document, key, settings[key]);
   const written = document.toString({ lineWidth: 0, flowCollectionPadding: false });
   const wanted = { ...before, ...Object.fromEntries(changed.map((key) => [key, settings[key]])) };

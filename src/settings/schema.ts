@@ -177,6 +177,10 @@ export const taskSettings = {
 const taskSchema = z.strictObject({
   prompt: value.text.describe('What to do.'),
   unless: value.text.optional().describe('If this command passes, there is nothing to do.'),
+  output: value
+    .oneOf(['pull_request', 'issues'])
+    .default('pull_request')
+    .describe('`issues` makes it a hunt for bugs, which pushes nothing.'),
   ...taskSettings,
 });
 
@@ -186,7 +190,7 @@ export const fileSettings = {
   tasks: z
     .record(z.string().regex(/^\w+([.-]\w+)*$/, 'must be a name of letters, digits and single hyphens'), taskSchema)
     .default({})
-    .describe('Named tasks for schedules and `/agent run`: see [Commands and events](commands.md#scheduled-tasks).'),
+    .describe('Named tasks for schedules and `/agent run`: see [Maintenance](maintenance.md#tasks).'),
 };
 
 /** Inputs that the file cannot set: credentials, and what differs from one job to the next. */

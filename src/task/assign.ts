@@ -12,15 +12,16 @@ import {
 import { baseOf, openBranchNamed } from './branches.js';
 import { approved, continued } from './follow-up.js';
 import { namedTask, slug, type NamedTask } from './named-task.js';
-import { assignOnPull, destinationOf } from './pull-assignment.js';
-import type { Issue } from './request.js';
+import { assignOnPull, destinationOf, flakyCommandsOf } from './pull-assignment.js';
 import { assignBranchRepair } from './repair.js';
-import { asReproduction, asReview, withEarlierTests } from './review-assignment.js';
+import type { Issue } from './request.js';
+import { asReproduction, asReview, assignHunt, withEarlierTests } from './review-assignment.js';
 import { asSetup } from './setup-assignment.js';
 
 interface StartingPoint {
   start: string;
   destination: Destination;
+  flakyCommands?: string[];
 }
 
 /** Carries on with the open pull request of this name, or else starts afresh from the base. */
@@ -34,7 +35,11 @@ async function agentBranch(
   if (current?.open) {
     // A person may have opened it, and then the branch is theirs.
     const destination = await destinationOf(context, current.open);
-    return { start: current.tip ?? current.open.head.sha, destination: { ...destination, ...purpose } };
+    return {
+      start: current.tip ?? current.open.head.sha,
+      destination: { ...destination, ...purpose },
+      flakyCommands: flakyCommandsOf(current.open, destination),
+    };
   }
   const { branch: base, commit: start } = await baseOf(context);
   return { start, destination: { kind: 'agent', branch: usual, base, ...purpose } };
@@ -56,20 +61,20 @@ async function assignTask(context: RequestContext, { name, prompt, unless }: Nam
     ...(inputs.working_directory && directory !== '.' ? [`in-${slug(directory)}`] : []),
     ...(inputs.base_branch && base !== pinned.branch ? [`on-${slug(base)}`] : []),
   ].join('--');
-  const { start, destination } = await agentBranch(context, branch, { task: name });
+  const { destination, ...begin } = await agentBranch(context, branch, { task: name });
   const title = answers.DEFAULT_TITLES.task(name);
   return {
     kind: 'work',
     destination,
-    task: { kind: 'fix', request: request.key, title, instruction: prompt, start, unless },
+    task: { kind: 'fix', request: request.key, title, instruction: prompt, ...begin, unless },
   };
 }
 
 async function assignOnIssue(context: RequestContext, { number, title }: Issue): Promise<Work> {
   const { key, text, command } = context.request;
-  const { start, destination } = await agentBranch(context, `issue-${number}`, { issue: number });
+  const { destination, ...begin } = await agentBranch(context, `issue-${number}`, { issue: number });
   const instruction = visibleText(text) || 'Resolve this issue.';
-  return { kind: 'work', destination, command, task: { kind: 'fix', request: key, title, instruction, start } };
+  return { kind: 'work', destination, command, task: { kind: 'fix', request: key, title, instruction, ...begin } };
 }
 
 async function withVerb(context: RequestContext, work: Work): Promise<Assignment> {
@@ -98,7 +103,7 @@ export async function assign(context: RequestContext): Promise<Assignment> {
     return declineWithComment('answered', answer);
   }
   const task = namedTask(request, settings);
-  if (task) return assignTask(context, task);
+  if (task) return task.filesIssues ? assignHunt(context, task) : assignTask(context, task);
   const { issue, source } = request;
   if (source.kind === 'ci' && source.watchedBranch) return assignBranchRepair(context, source, source.watchedBranch);
   if (!issue) return decline('skipped', answers.NOTHING_ASKED);

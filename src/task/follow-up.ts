@@ -4,7 +4,7 @@ import { readMarker, reportsAmong, type Report, type RunRecord } from '../github
 import { getPull } from '../github/pulls.js';
 import { branchTip } from '../github/repository.js';
 import type { Approval } from '../journal/events.js';
-import { APPROVED_EARLIER, UNKNOWN_APPROVAL } from '../report/requests.js';
+import { APPROVED_EARLIER, HUNT_STARTS_AFRESH, UNKNOWN_APPROVAL } from '../report/requests.js';
 import { paragraphs } from '../text/format.js';
 import { mayAsk } from './access.js';
 import { declineWithComment, type Assignment, type RequestContext, type Work } from './assignment.js';
@@ -30,6 +30,7 @@ export function outdatedReport({ request, reports }: RequestContext): Report | u
 
 /** A job that pushes nothing must not turn into one that does by being taken up again. */
 async function asEarlierJob(context: RequestContext, work: Work, earlier: RunRecord): Promise<Assignment> {
+  if (earlier.job === 'hunt') return declineWithComment('answered', HUNT_STARTS_AFRESH);
   if (earlier.job === 'review') return asReview(context, work, earlier.instruction);
   if (earlier.job === 'setup') return { ...asSetup(context, work.task), record: work.record };
   return earlier.job === 'reproduce' ? asReproduction(context, work) : work;

@@ -10,6 +10,7 @@ export interface NamedTask {
   name: string;
   prompt: string;
   unless?: string;
+  filesIssues?: boolean;
 }
 
 /** `/agent run tests` is an ordinary request, unless a task has that name or one that it could be a slip for. */
@@ -37,7 +38,7 @@ export function namedTask(request: Request, settings: Settings): NamedTask | und
 
 export function configuredTask(name: string, { tasks }: Settings): NamedTask {
   const task = Object.hasOwn(tasks, name) ? tasks[name] : undefined;
-  if (task) return { name, prompt: task.prompt, unless: task.unless };
+  if (task) return { name, prompt: task.prompt, unless: task.unless, filesIssues: task.output === 'issues' };
   const names = Object.keys(tasks).join(', ');
   const remedy = names ? `The tasks are: ${names}.` : 'Define it under `tasks` in .github/agent.yml, or pass `prompt`.';
   throw new UserError(`There is no task named "${name}". ${remedy}`);

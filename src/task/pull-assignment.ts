@@ -5,15 +5,16 @@ import { isHarness, readMarker } from '../github/markers.js';
 import { getPull, isBot, isFork, openPullFrom, type Pull } from '../github/pulls.js';
 import { branchTip } from '../github/repository.js';
 import { listReviews, threadId, type ReviewComment, type ReviewThread } from '../github/review-threads.js';
+import { splitBody } from '../report/pull-body.js';
 import * as answers from '../report/requests.js';
 import type { TriggerSettings } from '../settings/load.js';
 import { UserError } from '../text/errors.js';
 import { paragraphs } from '../text/format.js';
 import { visibleText } from '../text/visible.js';
 import { decline, type Assignment, type Destination, type RequestContext } from './assignment.js';
-import { REPAIR_PULL, repairOfPull } from './repair.js';
 import { findCommand } from './command.js';
 import { commandAsMeant } from './named-task.js';
+import { REPAIR_PULL, repairOfPull } from './repair.js';
 import { hasLabel, isOnAgentBranch, issueOf, type Request, type Source } from './request.js';
 
 const ADDRESS_REVIEW = 'Address this review.';
@@ -44,6 +45,9 @@ export async function withIssue(
   }
   return undefined;
 }
+
+export const flakyCommandsOf = (pull: Pull, { kind }: Destination): string[] | undefined =>
+  kind === 'agent' ? splitBody(pull.body).record?.flakyCommands : undefined;
 
 export function belongsToRequest({ source }: Request, comment: ReviewThread['comments'][number]): boolean {
   if (source.kind === 'review') return comment.review === source.id;
@@ -117,6 +121,7 @@ export async function assignOnPull(context: RequestContext, number: number): Pro
     start: pull.head.sha,
     isRepair: source.kind === 'ci',
     isFromFork: destination.kind === 'fork',
+    flakyCommands: flakyCommandsOf(pull, destination),
     threads: open.map((thread) => ({
       id: threadId(thread),
       comments: thread.comments.map(({ id }) => id),

@@ -1,12 +1,16 @@
-// `review` and `reproduce`, and how a later `fix` takes up what they found.
+// `review`, `reproduce` and hunts, and how a later `fix` takes up what they found.
 import type { StartingTest } from '../engine/task.js';
+import { isHarness, readMarker } from '../github/markers.js';
+import { filedFindings } from '../github/own-issues.js';
 import { threadId } from '../github/review-threads.js';
 import { ownReviews } from '../github/reviews.js';
+import type { StoredTest } from '../proposal/review.js';
 import * as answers from '../report/requests.js';
 import { listedLines } from '../text/format.js';
 import { decline, declineWithComment, type Assignment, type RequestContext, type Work } from './assignment.js';
 import { baseOf } from './branches.js';
 import { postedFindings } from './findings.js';
+import type { NamedTask } from './named-task.js';
 
 /** Other words may ask for something else, which failing tests would only hinder. */
 const FIX_THE_FINDINGS =
@@ -44,9 +48,35 @@ export async function asReproduction(context: RequestContext, work: Work): Promi
   return { ...work, destination, task: { ...work.task, kind: 'reproduce', start } };
 }
 
+export async function assignHunt(context: RequestContext, { name, prompt, unless }: NamedTask): Promise<Work> {
+  const [{ branch: base, commit: start }, filed] = await Promise.all([baseOf(context), filedFindings(context.github)]);
+  const earlier = filed.map(({ path, quote, test, title }) => ({ path, quote, test, title, isOpen: false }));
+  const title = answers.DEFAULT_TITLES.task(name);
+  return {
+    kind: 'work',
+    destination: { kind: 'agent', branch: '', base },
+    task: {
+      kind: 'hunt',
+      request: context.request.key,
+      title,
+      instruction: prompt,
+      start,
+      unless,
+      review: { earlier },
+    },
+  };
+}
+
+async function testOfHunt({ github, request: { issue } }: RequestContext): Promise<StoredTest | undefined> {
+  const marker = readMarker(issue?.body);
+  const isFiled = marker?.kind === 'finding' && (await isHarness(github, { login: issue?.author ?? '' }));
+  return isFiled ? marker.test : undefined;
+}
+
 /** Unless a run has pushed since, and so has had it already. */
-function withReproduction({ reports }: RequestContext, work: Work): Work {
-  const { test } = reports.findLast(({ record }) => record.job === 'reproduce' || record.commit)?.record ?? {};
+async function withReproduction(context: RequestContext, work: Work): Promise<Work> {
+  const last = context.reports.findLast(({ record }) => record.job === 'reproduce' || record.commit);
+  const test = last ? last.record.test : await testOfHunt(context);
   return test ? { ...work, task: { ...work.task, startingTests: [test] } } : work;
 }
 

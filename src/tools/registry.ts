@@ -51,7 +51,7 @@ export class Registry {
 
   /**
    * Made once for a conversation: its definitions never change, so they stay in the prompt cache.
-   * `own` are the tools of one kind of job, which win over their namesakes.
+   * `own` are the tools of one kind of job, which win over their namesakes unless they give way.
    */
   materialise(
     directory: string,
@@ -60,6 +60,7 @@ export class Registry {
     own: readonly Tool[] = [],
   ): Toolbox {
     const tools = this.inForce(directory).flatMap(({ tool }) => (effects.includes(tool.effect) ? tool : []));
-    return withRepeatGuard(new Dispatcher([...tools, ...own], options));
+    const isKept = ({ name, givesWay }: Tool): boolean => !givesWay || !tools.some((tool) => tool.name === name);
+    return withRepeatGuard(new Dispatcher([...tools, ...own.filter(isKept)], options));
   }
 }

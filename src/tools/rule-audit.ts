@@ -1,18 +1,22 @@
 // A rule that can never match would silently allow what it was meant to deny.
 import { UserError } from '../text/errors.js';
 import { matchesWildcard } from '../text/wildcard.js';
+import { DEPENDENCIES } from './builtin/dependencies.js';
 import { PROPOSE_SETUP } from './builtin/propose-setup.js';
 import { REPORT_FINDING } from './builtin/report-finding.js';
+import { REPORT_FLAKY_TEST } from './builtin/report-flaky-test.js';
 import type { Rule } from './permissions.js';
 import type { Tool } from './tool.js';
+
+/** They are not in the registry. */
+const OF_SOME_JOBS = [REPORT_FINDING, PROPOSE_SETUP, DEPENDENCIES, REPORT_FLAKY_TEST];
 
 /** Throws for a mistake in the settings. Returns warnings for what may only be a server's change of its tools. */
 export function auditRules(rules: readonly Rule[], tools: readonly Tool[], servers: readonly string[]): string[] {
   const names = [...new Set(tools.map(({ name }) => name))];
   return rules.flatMap(({ tool, match = '*' }) => {
     const covered = tools.filter(({ name }) => matchesWildcard(tool, name));
-    // Only a review has it, so it is not among the tools.
-    if (tool === REPORT_FINDING || tool === PROPOSE_SETUP) return [];
+    if (OF_SOME_JOBS.includes(tool)) return [];
     const server = /^mcp__([^*]+?)__/.exec(tool)?.[1];
     if (server && !servers.includes(server))
       throw new UserError(

@@ -41,6 +41,8 @@ interface ToolSpec<Input, Output> {
   name: string;
   description: string;
   effect: Effect;
+  /** It is newer than the first release, so a repository's own tool of this name wins. */
+  givesWay?: boolean;
   /** Whether it is of any use in this run. */
   isAvailable?(context: Omit<ToolContext, 'mayShow'>): boolean;
   input: z.ZodType<Input>;

@@ -106,6 +106,21 @@ const comparisonSchema = z.object({
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
 
+const repeatedSchema = z.object({ runs: amount, failures: amount });
+
+/** Many runs of one command, each from a clean state. */
+const flakyEvidenceSchema = z.object({
+  command: z.string(),
+  before: repeatedSchema,
+  /** They end at the first failure, or when the time is up. */
+  after: repeatedSchema,
+  /** Tests that failed before, and that a run with the change did not run. */
+  unrun: z.array(z.string()),
+  /** The files in which the change adds what may be a retry or a sleep. */
+  workarounds: paths,
+});
+export type FlakyEvidence = z.infer<typeof flakyEvidenceSchema>;
+
 export const evidenceSchema = z.object({
   /** Empty if no check ran. */
   checks: z.array(checkEvidenceSchema).max(5000),
@@ -113,6 +128,7 @@ export const evidenceSchema = z.object({
   mergeBase: z.string().optional(),
   change: changeFactsSchema,
   comparison: comparisonSchema.optional(),
+  flaky: z.array(flakyEvidenceSchema).optional(),
   /** Every step of CI, and of the manifests if theirs were run. */
   steps: z.array(stepAccountSchema).optional(),
   /** What proposals had before `steps`: the checks of CI that were not run. */

@@ -29,7 +29,7 @@ export interface TrialState {
 
 export interface CleanStateOptions {
   /** What earlier states left, to lie over the tree, the home folder and the toolchains. */
-  beneath?: Layers;
+  beneath?: () => Layers | undefined;
   /** Gives commands the public network, so it is only for the base branch's code. */
   isTrial?: boolean;
 }

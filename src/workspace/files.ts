@@ -106,6 +106,17 @@ export class Files {
     return edited;
   }
 
+  /** With what a package manager made of them. None is written unless all may be. */
+  async replace(texts: ReadonlyMap<string, string>): Promise<void> {
+    const linked = [...texts.keys()].find((file) => this.#writable(file) !== file);
+    if (linked) throw new UserError(`${linked} is a symbolic link, and is not written through.`);
+    for (const [file, text] of texts) {
+      fs.writeFileSync(this.#absolute(file), text);
+      this.#seen.delete(file);
+      await this.worktree.adopt(file);
+    }
+  }
+
   delete(requested: string): void {
     const file = this.#removable(requested);
     const stats = fs.lstatSync(this.#absolute(file));

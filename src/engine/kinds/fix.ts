@@ -2,7 +2,10 @@
 import type { Store } from '../../git/store.js';
 import { ALL_EFFECTS } from '../../tools/tool.js';
 import { asksForTitle, titledAnswer } from '../answer.js';
+import { hasChecks } from '../examine.js';
 import { reviewByChecks, workUntilChecksPass, type Review } from '../feedback.js';
+import { FlakyTests } from '../flaky-tests.js';
+import { packageTools } from '../packages/packages.js';
 import { StartingTests } from '../starting-tests.js';
 import type { Job } from '../task.js';
 import { FINISHED, type JobKind, type Session } from './kind.js';
@@ -26,16 +29,22 @@ function questioningEmptyChange({ runtime, checkpoint }: Session, review: Review
 
 export async function fix({ task, settings }: Job, store: Store): Promise<JobKind> {
   const mayRetitle = task.mergeBase !== undefined && asksForTitle(task.instruction);
+  const flakyTests = new FlakyTests();
   return {
     effects: ALL_EFFECTS,
     prompt: mayRetitle ? NEW_TITLE : undefined,
     startingPoint: { tree: task.merge ? (await store.merge(task.start, task.merge)).tree : task.start },
     runsChecks: true,
+    tools: (run) => [...packageTools(run), ...(hasChecks(run.workspace) ? [flakyTests.tool(run)] : [])],
     async work(session) {
       const { checkpoint, runtime } = session;
       const untitled = checkpoint.draft.title;
       // Continuing may add nothing and still finish the earlier work, which the checks must then judge.
-      const review = reviewByChecks(session, { prove: settings.prove, evenIfUnchanged: task.hasEarlierWork });
+      const review = reviewByChecks(session, {
+        prove: settings.prove,
+        evenIfUnchanged: task.hasEarlierWork,
+        flakyTests,
+      });
       const needsNoChange = mayRetitle || task.hasEarlierWork;
       const tests = await StartingTests.layOut(session);
       const fullReview = tests.withProofs(needsNoChange ? review : questioningEmptyChange(session, review));

@@ -1,6 +1,7 @@
 import type { Store } from '../../git/store.js';
 import type { Job, KindName } from '../task.js';
 import { fix } from './fix.js';
+import { hunt } from './hunt.js';
 import type { JobKind } from './kind.js';
 import { merge } from './merge.js';
 import { plan } from './plan.js';
@@ -15,4 +16,5 @@ export const KINDS: Record<KindName, (job: Job, store: Store) => JobKind | Promi
   review,
   reproduce,
   setup,
+  hunt,
 };

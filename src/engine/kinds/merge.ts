@@ -7,6 +7,8 @@ import { UserError } from '../../text/errors.js';
 import { ALL_EFFECTS } from '../../tools/tool.js';
 import type { Files } from '../../workspace/files.js';
 import { reviewByChecks, workUntilChecksPass } from '../feedback.js';
+import { FlakyTests } from '../flaky-tests.js';
+import { packageTools } from '../packages/packages.js';
 import type { Job } from '../task.js';
 import { FINISHED, type JobKind } from './kind.js';
 
@@ -50,16 +52,18 @@ export async function merge({ task, settings }: Job, store: Store): Promise<JobK
   for (const path of paths) conflicts.set(path, (await store.fileAt(tree, path))?.toString('latin1') ?? '');
   const ours = (await store.differences(tree, start)).filter(({ path }) => conflicts.has(path));
 
+  const flakyTests = new FlakyTests();
   return {
     effects: ALL_EFFECTS,
     prompt: promptFor(paths, await markerlessConflicts(store, merged, { branch: start, base, tree }), start, base),
     // `setup` could not read a manifest with markers in it, so it gets the branch's own side of each conflict.
     startingPoint: { tree, treeForSetup: await store.treeWith(tree, ours) },
     runsChecks: true,
+    tools: (run) => [...packageTools(run), ...(task.flakyCommands ? [flakyTests.tool(run)] : [])],
     async work(session) {
       // Only the agent's own pull request has a fix to prove.
       const prove = settings.prove && task.mergeBase !== undefined;
-      const check = reviewByChecks(session, { prove, evenIfUnchanged: true });
+      const check = reviewByChecks(session, { prove, evenIfUnchanged: true, flakyTests });
       const review = async (): Promise<string | undefined> => {
         const marked = unresolved(conflicts, session.workspace.files);
         if (marked.length > 0) return `Conflict markers remain in ${marked.join(', ')}. Resolve them.`;

@@ -2,14 +2,11 @@
 import type { Store } from '../../git/store.js';
 import { findingId, MOST_POSTED, NO_FINDINGS } from '../../proposal/review.js';
 import { withStoredTest } from '../../proposal/scratch-tests.js';
-import { keepStart, oneLine } from '../../text/clip.js';
-import { UserError } from '../../text/errors.js';
 import { paragraphs } from '../../text/format.js';
-import { REPORT_FINDING, reportFinding } from '../../tools/builtin/report-finding.js';
+import { REPORT_FINDING } from '../../tools/builtin/report-finding.js';
 import { ALL_EFFECTS } from '../../tools/tool.js';
 import { diffSection } from '../diff-section.js';
-import { recordFinding } from '../findings.js';
-import { quotation, type Section } from '../prompt-context.js';
+import { earlierSection, findingTools, lookForDefects } from '../findings.js';
 import { WHAT_TO_TRUST } from '../prompt.js';
 import { inspectorOf, storedProofPasses } from '../proofs.js';
 import type { EarlierFinding, Job } from '../task.js';
@@ -33,19 +30,6 @@ ${WHAT_TO_TRUST}
 
 How to finish
 Answer in text, with no tool call: in a few sentences, what you examined and what you could not. It is posted below the harness's count of findings. Do not repeat them, and do not approve.`;
-
-function earlierSection(earlier: readonly EarlierFinding[]): Section {
-  return {
-    weight: 1,
-    render(characters, mayShow) {
-      const lines = earlier
-        .filter(({ path }) => mayShow(path))
-        .map(({ path, quote }) => `${path}: ${oneLine(quote, 160)}`);
-      const list = quotation('review', {}, keepStart(lines.join('\n'), characters));
-      return lines.length > 0 ? `Earlier reviews raised this code. Do not raise it again:\n${list}` : '';
-    },
-  };
-}
 
 /** Before the model starts, so that a limit cannot cost this. */
 async function recheckEarlier(run: OpenRun, earlier: readonly EarlierFinding[]): Promise<void> {
@@ -84,14 +68,7 @@ export async function review({ task }: Job, store: Store): Promise<JobKind> {
       since &&
         `It was last reviewed at ${since}. The diff shows what has changed since, and only that is to be reviewed.`,
     ),
-    tools(run) {
-      // Without it every review would find nothing.
-      if (!run.workspace.permissions.isOffered(REPORT_FINDING))
-        throw new UserError(
-          `permissions: a rule denies ${REPORT_FINDING}, which a review needs. Add a rule that allows it.`,
-        );
-      return [reportFinding((finding) => recordFinding(run, finding))];
-    },
+    tools: findingTools,
     startingPoint: { tree: start },
     async work(session) {
       const { checkpoint, runtime } = session;
@@ -99,11 +76,7 @@ export async function review({ task }: Job, store: Store): Promise<JobKind> {
       await recheckEarlier(session, earlier);
       if (files.length === 0) return FINISHED;
       runtime.journal.emit({ type: 'phase', text: 'Reviewing.' });
-      const result = await session.agent.run();
-      await runtime.worktree.switchTo(runtime.worktree.baseline);
-      if (result.reason !== 'finished') return result;
-      checkpoint.update({ summary: result.answer });
-      return FINISHED;
+      return lookForDefects(session);
     },
   };
 }

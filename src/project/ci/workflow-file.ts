@@ -89,5 +89,5 @@ export function workflowText(example: string, copied: Copied): string {
     .replaceAll('\r\n', '\n')
     .replace(/^# Save as .*\n# .*\n/, '')
     .replace(/^ +# Add your CI's setup actions.*\n/m, (advice) => steps || advice)
-    .replace(/^ {4}steps:\n/m, (line) => services + line);
+    .replace(/^ {4}steps:\n(?![^]*^ {4}steps:)/m, (line) => services + line);
 }

@@ -3,13 +3,14 @@ import { patternsFor, type Ecosystem } from './ecosystem.js';
 import { isFixtureOrExample, type Folder } from './folder.js';
 
 const MOST_MODULES = 12;
+// go.mod can name another toolchain, which Go would fetch and run.
+// With `direct`, Go would ask the host that a module's name begins with.
+export const GO_FROM_PROXY =
+  'GOTOOLCHAIN=local GONOPROXY=none GOPROXY="$(GOTOOLCHAIN=local go env GOPROXY | sed s/direct/off/)"';
 
 async function download(folder: Folder): Promise<Install[]> {
   if (!/^(require|toolchain)\b/m.test(await folder.read('go.mod')) || folder.has('vendor/modules.txt')) return [];
-  // go.mod can name another toolchain, which Go would fetch and run.
-  // With `direct`, Go would ask the host that a module's name begins with.
-  const fromProxy = 'GOTOOLCHAIN=local GONOPROXY=none GOPROXY="$(go env GOPROXY | sed s/direct/off/)" go mod download';
-  return [folder.install('go mod download', 'go.mod', [], fromProxy)];
+  return [folder.install('go mod download', 'go.mod', [], `${GO_FROM_PROXY} go mod download`)];
 }
 
 export const go: Ecosystem = {

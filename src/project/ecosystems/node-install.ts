@@ -5,7 +5,7 @@ import { entriesOf, parseJson, valueAt } from '../../text/manifests.js';
 import type { Install } from '../project.js';
 import type { Folder } from './folder.js';
 
-export type Manager = 'npm' | 'pnpm' | 'yarn' | 'berry' | 'bun';
+export type NodeManager = 'npm' | 'pnpm' | 'yarn' | 'berry' | 'bun';
 
 interface Recipe {
   locks: string[];
@@ -15,11 +15,11 @@ interface Recipe {
 }
 
 // Before `allow-git`, npm ran the `prepare` of a git or folder dependency in spite of `--ignore-scripts`.
-const RECENT_NPM =
+export const RECENT_NPM =
   '{ npm config get allow-git | grep -qv undefined || { npm install --global --prefix ~/.local/npm-11 npm@^11.10 && PATH=~/.local/npm-11/bin:$PATH; }; }';
 
 // Yarn has no install without scripts: it builds a git dependency whatever it is told.
-const RECIPES: Record<Manager, Recipe> = {
+const RECIPES: Record<NodeManager, Recipe> = {
   pnpm: {
     locks: ['pnpm-lock.yaml'],
     locked: 'pnpm install --frozen-lockfile',
@@ -43,13 +43,13 @@ const RECIPES: Record<Manager, Recipe> = {
     withoutScripts: 'bun install --frozen-lockfile --ignore-scripts --config=/dev/null',
   },
 };
-const MANAGERS = Object.keys(RECIPES) as Manager[];
+const MANAGERS = Object.keys(RECIPES) as NodeManager[];
 const LOCKS = MANAGERS.flatMap((manager) => RECIPES[manager].locks);
 const LEAVES = ['node_modules', '.pnp.cjs'];
 const PNPM_FOR_LOCK: Record<string, string> = { 5: '7', 6: '8', 9: '10' };
 const NEEDS = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies', 'workspaces'];
 
-export const programOf = (manager: Manager): string => (manager === 'berry' ? 'yarn' : manager);
+export const programOf = (manager: NodeManager): string => (manager === 'berry' ? 'yarn' : manager);
 
 export const manifestOf = (folder: Folder): Promise<unknown> => folder.parse('package.json', parseJson);
 
@@ -67,7 +67,7 @@ export async function membersOf(folder: Folder): Promise<string[]> {
 }
 
 /** The folder in which a package is installed: its workspace's root, or its own. */
-async function installRootOf(folder: Folder): Promise<Folder> {
+export async function installRootOf(folder: Folder): Promise<Folder> {
   if (folder.has(...LOCKS)) return folder;
   const parents = folder.lineage.slice(1);
   const members = await Promise.all(parents.map(membersOf));
@@ -75,12 +75,12 @@ async function installRootOf(folder: Folder): Promise<Folder> {
 }
 
 interface Choice {
-  manager: Manager;
+  manager: NodeManager;
   version?: string;
 }
 
 /** The nearest declaration or lock file decides, unless CI has named the program. */
-async function managerOf(folder: Folder, named?: string): Promise<Choice> {
+export async function managerOf(folder: Folder, named?: string): Promise<Choice> {
   const { lineage } = folder;
   const manifests = await Promise.all(lineage.map(manifestOf));
   const candidates = MANAGERS.filter((manager) => !named || manager === named);

@@ -11,7 +11,7 @@ import {
   nodeSetup,
   programOf,
   scriptRunnerOf,
-  type Manager,
+  type NodeManager,
 } from './node-install.js';
 
 type Scripts = Record<string, string>;
@@ -31,7 +31,7 @@ const SCRIPT_NAMES: [Role, string[]][] = [
   ['format', ['format:check', 'fmt:check', 'check:format', 'check-format', 'format-check', 'prettier:check', 'format']],
 ];
 
-const IN_EACH_PACKAGE: Record<Manager, (script: string) => string> = {
+const IN_EACH_PACKAGE: Record<NodeManager, (script: string) => string> = {
   npm: (script) => `npm run ${script} --workspaces --if-present`,
   pnpm: (script) => `pnpm -r run ${script}`,
   yarn: (script) => `npm run ${script} --workspaces --if-present`,
@@ -90,7 +90,7 @@ async function needsBuild(folder: Folder, manifest: unknown, scripts: Scripts): 
 
 async function testsOf(
   folder: Folder,
-  manager: Manager,
+  manager: NodeManager,
   manifest: unknown,
   scripts: Scripts,
   members: unknown[],

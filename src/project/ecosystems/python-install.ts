@@ -58,7 +58,7 @@ function inEnvironment(folder: Folder, file: string, commandFor: (python: string
 }
 
 /** The folder whose `.venv` uv fills: the workspace's root, or the project's own. */
-async function uvRootOf(folder: Folder): Promise<Folder> {
+export async function uvRootOf(folder: Folder): Promise<Folder> {
   const { lineage } = folder;
   const manifests = await Promise.all(lineage.map(pyprojectOf));
   return (
@@ -122,23 +122,35 @@ async function withPip(folder: Folder, pyproject: unknown, needsPytest: boolean)
   return inEnvironment(folder, source, (python) => `${python} -m pip install ${words.map(quote).join(' ')}`);
 }
 
-export async function pythonSetup(folder: Folder, needsPytest: boolean): Promise<Install[]> {
+/** Nothing for pip. */
+export async function pythonManagerOf(folder: Folder): Promise<'uv' | 'poetry' | 'pdm' | undefined> {
   const [pyproject, uvRoot] = await Promise.all([pyprojectOf(folder), uvRootOf(folder)]);
+  if (folder.has('pyproject.toml') && (uvRoot.has('uv.lock') || valueAt(pyproject, 'tool.uv'))) return 'uv';
+  if (folder.has('poetry.lock') || valueAt(pyproject, 'tool.poetry')) return 'poetry';
+  return folder.has('pdm.lock') ? 'pdm' : undefined;
+}
+
+export async function pythonSetup(folder: Folder, needsPytest: boolean): Promise<Install[]> {
+  const [pyproject, uvRoot, manager] = await Promise.all([
+    pyprojectOf(folder),
+    uvRootOf(folder),
+    pythonManagerOf(folder),
+  ]);
   const extras = namesAt(pyproject, 'project.optional-dependencies');
   const groups = namesAt(pyproject, 'dependency-groups').filter((name) => name !== 'dev');
-  if (folder.has('pyproject.toml') && (uvRoot.has('uv.lock') || valueAt(pyproject, 'tool.uv'))) {
+  if (manager === 'uv') {
     const all = valueAt(pyproject, 'tool.uv.workspace') || uvRoot !== folder ? ' --all-packages' : '';
     const frozen = uvRoot.has('uv.lock') ? ' --frozen' : '';
     return managed('uv', folder, `uv sync${frozen}${all}${flags('--group', groups)}${flags('--extra', extras)}`);
   }
-  if (folder.has('poetry.lock') || valueAt(pyproject, 'tool.poetry')) {
+  if (manager === 'poetry') {
     const optional = namesAt(pyproject, 'tool.poetry.group').filter((name) =>
       valueAt(pyproject, `tool.poetry.group.${name}.optional`),
     );
     const allExtras = [...extras, ...namesAt(pyproject, 'tool.poetry.extras')];
     return managed('poetry', folder, `poetry install${flags('--with', optional)}${flags('--extras', allExtras)}`);
   }
-  if (folder.has('pdm.lock')) return managed('pdm', folder, 'pdm sync');
+  if (manager === 'pdm') return managed('pdm', folder, 'pdm sync');
   return withPip(folder, pyproject, needsPytest);
 }
 

@@ -69,7 +69,9 @@ export function adviceOn(whole: readonly Word[], context: AllowlistContext): str
   const reason = [
     isPublishCommand(words) && 'Nothing may be published or deployed. ',
     isMissing && `${name} is not installed. `,
-    isInstall && !context.canInstall && 'Nothing can be installed without the network. ',
+    isInstall &&
+      !context.canInstall &&
+      'Commands have no network. To change packages, use the dependencies tool if you have it. ',
   ].find(Boolean);
   const scripts = packageTask(words) ? packageScripts(context.files, context.directory) : new Map<string, string>();
   const names = [...scripts.keys()]

@@ -16,8 +16,10 @@ import type { Trial } from './trial.js';
 
 /** How a tree differs from the one that was tried. */
 export interface TreeFacts {
-  /** It names other dependencies. Those that are `installable` come through `allowed_domains`. */
+  /** It names other dependencies. Those that are `installable` have been downloaded, or else `mayFetch`. */
   dependencies: 'same' | 'other' | 'installable';
+  /** Installs reach a registry, through `allowed_domains`. */
+  mayFetch?: boolean;
   /** Where a pull request's own dependencies were installed. */
   layers?: Layers;
   added: readonly string[];
@@ -34,7 +36,6 @@ export interface JobRunsOptions extends RunContext {
   trial?: Trial;
   /** Where packages come from. A cache is filed under those addresses. */
   registries: Variables;
-  hasAllowedDomains: boolean;
   factsOf(tree: string): Promise<TreeFacts>;
   onFailedInstall(tree: string, run: CheckRun): void;
 }
@@ -129,7 +130,7 @@ export class JobRuns {
     // `mkdir build` fails where the folder is there already.
     const mayReuse = !facts.outdatesObjects && !job.steps.some(({ command }) => /\bmkdir (?!-p)/.test(command));
     const own = [tried?.installed, mayReuse ? tried?.objects : undefined, whole ?? setUp?.installed];
-    const beneath = trial && stacked([facts.layers, ...results, ...own, trial.caches]);
+    const beneath = (): Layers | undefined => trial && stacked([facts.layers, ...results, ...own, trial.caches]);
 
     return withCleanState(
       tree,
@@ -186,8 +187,8 @@ export class JobRuns {
     return layers;
   }
 
-  #variablesFor(step: Step, { dependencies }: TreeFacts, env: Variables): Variables {
-    const { trial, registries, hasAllowedDomains } = this.options;
+  #variablesFor(step: Step, { mayFetch }: TreeFacts, env: Variables): Variables {
+    const { trial, registries } = this.options;
     if (!trial || step.origin === 'settings') return {};
     const { onlyInstalls, installs, installsAsItRuns, asksRegistry } = step.about;
     const fetches =
@@ -195,7 +196,7 @@ export class JobRuns {
       onlyInstalls ||
       installs.length + installsAsItRuns.length > 0;
     const isOnlyQuestion = asksRegistry && installs.length === 0;
-    const isCacheOnly = fetches && !isOnlyQuestion && !(hasAllowedDomains && dependencies === 'installable');
+    const isCacheOnly = fetches && !isOnlyQuestion && !mayFetch;
     return {
       ...(fetches && registries),
       ...packageManagerVariables(step, env),

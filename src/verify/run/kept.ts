@@ -29,7 +29,7 @@ export interface Kept {
 }
 
 const CACHE =
-  /\/(\.cache|\.npm|\.m2\/(repository|wrapper)|\.gradle\/(caches|wrapper|jdks|native)|pkg\/(mod|sumdb)|\.?cargo\/(registry|git)|pnpm\/store|\.yarn\/berry|\.bun\/install\/cache|\.nuget\/packages|\.composer\/cache|\.ivy2\/cache|\.sbt\/boot|\.hex|\.ccache|share\/uv\/python)$/;
+  /\/(\.cache|\.npm|\.m2\/(repository|wrapper)|\.gradle\/(caches|wrapper|jdks|native)|pkg\/(mod|sumdb)|\.?cargo\/(registry|git)|pnpm\/store|\.yarn\/berry|\.yarn-cache-\d+|\.bun\/install\/cache|\.nuget\/packages|\.composer\/cache|\.ivy2\/cache|\.sbt\/boot|\.hex|\.ccache|share\/uv\/python)$/;
 const CACHE_VARIABLE = /^(GO(MOD)?CACHE|npm_config_cache|NUGET_PACKAGES|DENO_DIR|\w+_CACHE_(DIR|FOLDER))$/i;
 const PACKAGES = /\/(node_modules|site-packages|\.tox|\.nox|vendor\/bundle|\.pnpm-store|\.yarn\/(cache|unplugged))$/;
 const LAUNCHERS = /^(.*)\/lib(?:64)?\/(?:node_modules|[^/]+\/site-packages)$/;

@@ -104,6 +104,13 @@ export class Trial {
     });
   }
 
+  /** Lends a state of the base with its set-up. Of all that commands write there, only downloads are kept. */
+  async download<Result>(use: (state: CleanState) => Promise<Result>): Promise<Result> {
+    return this.#inState(this.options.tree, (await this.setUp()).asWritten, (state) =>
+      use(state.clean).finally(() => state.finish([])),
+    );
+  }
+
   tryJob(job: CheckJob): Promise<TriedJob> {
     if (!this.#jobs.has(job)) this.#jobs.set(job, this.#tryJob(job));
     return this.#jobs.get(job) as Promise<TriedJob>;
@@ -152,7 +159,8 @@ export class Trial {
     beneath: Layers | undefined,
     use: (state: ObservedState) => Promise<Result>,
   ): Promise<Result> {
-    const options = { isTrial: true, beneath: stacked([this.caches, beneath]) };
+    // Read when the state opens, since one that is open now may add to the caches.
+    const options = { isTrial: true, beneath: () => stacked([this.caches, beneath]) };
     return this.options.withCleanState(
       tree,
       (state) => use(this.#observing(state, state.trial as TrialState)),
@@ -217,11 +225,12 @@ export class Trial {
         whole: stacked([links, asWritten]),
       };
     };
-    return { run, observe, finish };
+    return { clean: state, run, observe, finish };
   }
 }
 
 interface ObservedState {
+  clean: CleanState;
   run: JobRun;
   observe(step: Step, options: Omit<Parameters<JobRun['run']>[1], 'env'>): Promise<StepRun['run'] | undefined>;
   /** Ends the state, and sorts what these steps have left. */

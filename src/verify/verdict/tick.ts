@@ -1,5 +1,6 @@
 // A ✅ is earned by what was seen to pass. These are the things that checks which pass can still lack.
 import type { Evidence } from '../evidence.js';
+import { doubtAbout } from './flaky.js';
 import { isTesting } from './runs.js';
 
 export type Caveat =
@@ -12,7 +13,9 @@ export type Caveat =
   | 'none_passed'
   | 'exit_code'
   /** A check is red, though that is not held against the change. */
-  | 'red_check';
+  | 'red_check'
+  /** Repeated runs do not show that a flaky test is fixed. */
+  | 'flaky';
 
 function whyUntested({ checks, change }: Evidence, hasProof: boolean): Caveat | undefined {
   if (checks.some(({ head, retry }) => head.counts?.passed || retry?.counts?.passed)) return undefined;
@@ -28,6 +31,7 @@ export function caveatsOf(evidence: Evidence, hasProof: boolean, hasRedCheck: bo
   const isRed = hasRedCheck || steps?.some(({ passedOnBase }) => passedOnBase);
   return [
     ...(['changed', 'removed', 'unseen'] as const).filter((kind) => comparison?.[kind]),
+    evidence.flaky?.some(doubtAbout) ? ('flaky' as const) : [],
     whyUntested(evidence, hasProof) ?? [],
     isRed ? ('red_check' as const) : [],
   ].flat();
