@@ -30,6 +30,7 @@ interface Case {
   /** Makes the lock file, which is then committed. */
   lock?: [script: string, file: string];
   steps: string[];
+  env?: Record<string, string>;
   /** Where the packages are declared. */
   directory?: string;
   /** A package with its old and a newer version, one to add, and one that the tests need. */
@@ -168,6 +169,7 @@ const CASES: Record<string, Case> = {
     },
     lock: ['go mod tidy', 'go.sum'],
     steps: ['go test ./...'],
+    env: { GOPATH: '/tmp/another-gopath' },
     update: ['github.com/google/uuid', 'v1.3.0', 'v1.6.0'],
     add: ['github.com/google/go-cmp', 'v0.6.0'],
     newTest: [
@@ -187,7 +189,7 @@ for (const [title, one] of Object.entries(CASES)) {
     use('dependencies', { action, packages, directory });
 
   async function project(): Promise<Scenario> {
-    const files = { ...one.files, ...ci({ test: one.steps }) };
+    const files = { ...one.files, ...ci({ test: one.steps.map((run) => ({ run, env: one.env })) }) };
     if (one.lock) {
       const [workspace, home] = [temporaryFolder(), temporaryFolder()];
       for (const [file, text] of Object.entries(files)) {
@@ -292,3 +294,15 @@ describeWith(
     });
   },
 );
+
+describeWith([SANDBOX, program('cargo')], 'a project with no lock file', () => {
+  test('has its outdated packages found, and is given none', async () => {
+    const s = await scenario({ files: { 'package.json': null, ...CASES.Cargo?.files } });
+    const calls = ['outdated', 'update'].map((action) => use('dependencies', { action, packages: ['itoa'] }));
+
+    const run = await s.run([...calls, FINISH, FINISH], { env: TOOLCHAINS, inputs: { verify: 'none' } });
+
+    expect(run.model.results[0]?.text).toMatch(/^itoa: 0\.3, newest 1\./);
+    expect(s.repository.changedPaths(ISSUE_BRANCH)).toEqual(['a/Cargo.toml']);
+  });
+});

@@ -2,14 +2,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { SUBMODULE_MODE } from '../git/store.js';
-import { isTest } from '../project/project.js';
-import { pickVariables } from '../sandbox/environment.js';
 import { stacked, type Layers } from '../sandbox/linux/layout.js';
 import { statOf } from '../sandbox/paths.js';
 import { childrenOf, PathSet, raw, statBelow } from '../sandbox/raw-paths.js';
 import { Queue } from '../text/promises.js';
+import { surroundingsOf } from '../verify/run/surroundings.js';
 import type { Trial, TriedJob } from '../verify/run/trial.js';
-import type { CommandOptions, CommandRunner } from '../workspace/command-runner.js';
+import type { CommandRunner } from '../workspace/command-runner.js';
 import { copyFiles } from '../workspace/copy-files.js';
 import { CopyOnWrite } from '../workspace/copy-on-write.js';
 import { userProgramFolders } from '../workspace/search-path.js';
@@ -27,19 +26,6 @@ async function submodulesOf({ root, git }: Worktree): Promise<string[]> {
   if (!fs.existsSync(path.join(root, '.gitmodules'))) return [];
   const entries = (await git.bytes(['ls-files', '-z', '--stage'])).toString('latin1').split('\0');
   return entries.filter((entry) => entry.startsWith(SUBMODULE_MODE)).map((entry) => entry.replace(/^[^\t]*\t/, ''));
-}
-
-/** The variables and folders that the first job's tests have, so that the model's commands behave as those do. */
-function surroundingsOf(trial: Trial, root: string): Pick<CommandOptions, 'env' | 'path'> {
-  const { plan, baseCommit } = trial.options;
-  const passed = plan.setUp.flatMap((step) => trial.observations.get(step)?.passedOn ?? []);
-  const env = Object.fromEntries(passed.flatMap((each) => Object.entries(each.env)));
-  const script = plan.jobs[0]?.steps.find(isTest)?.resolve({ root, baseCommit, env, resultOf: () => undefined });
-  const all = { ...env, ...(script && 'env' in script && script.env) };
-  return {
-    env: pickVariables(all, (name) => !/^(GITHUB_|RUNNER_|PATH$)/.test(name)),
-    path: passed.flatMap((each) => each.path).toReversed(),
-  };
 }
 
 export class ModelCommands {

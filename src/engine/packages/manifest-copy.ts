@@ -12,6 +12,7 @@ import { quote } from '../../shell/grammar.js';
 import { cutOutput } from '../../text/cut-output.js';
 import { UserError } from '../../text/errors.js';
 import { readPlainFile } from '../../verify/plain-file.js';
+import { surroundingsOf } from '../../verify/run/surroundings.js';
 import type { Trial } from '../../verify/run/trial.js';
 import type { CleanState } from '../../workspace/clean-state.js';
 import { describeExit } from '../../workspace/command-runner.js';
@@ -72,10 +73,13 @@ export class ManifestCopy implements Resolution {
   async run(script: string, folder = this.root, mayFail?: (output: string) => boolean): Promise<string> {
     const { journal } = this.runtime;
     const { name, preamble } = this.#manager;
+    // CI's variables may name another folder for the downloads.
+    const { env, path: folders } = surroundingsOf(this.trial, this.state.commands.root);
     const commands = this.state.commands.with({
+      path: folders,
       directory: path.join(this.#inside, this.root),
       // A package from git is built as it is fetched. Those of the base are in the cache.
-      env: { GIT_ALLOW_PROTOCOL: 'none', NO_COLOR: '1' },
+      env: { ...env, GIT_ALLOW_PROTOCOL: 'none', NO_COLOR: '1' },
       explain: () => undefined,
     });
     const ended = await commands.runScript(`${preamble}\ncd ${quote(path.join(this.#inside, folder))}\n${script}`);

@@ -9,6 +9,7 @@ import {
   type PackageChange,
 } from '../../project/packages/changes.js';
 import { isSamePackage, toolchainOfManifest } from '../../project/packages/declared.js';
+import { lockNames } from '../../project/packages/locked.js';
 import type { Resolution, Wanted } from '../../project/packages/manager.js';
 import { projectsOf, unsupported, type PackageProject } from '../../project/packages/projects.js';
 import { isWithin } from '../../project/steps.js';
@@ -30,6 +31,16 @@ const describeChange = ({ name, manifest, before, after }: PackageChange): strin
 function checkNames({ manager }: PackageProject, packages: readonly Wanted[]): void {
   const wrong = packages.find(({ name }) => !manager.packageName.test(name));
   if (wrong) throw new UserError(`${wrong.name} is not the name of a package for ${manager.name}.`);
+}
+
+/** Managers compare with their lock file, so a project that keeps none gets one for the moment. */
+async function newestVersions(
+  { manager, root }: PackageProject,
+  at: Resolution,
+  names: string[],
+): Promise<Map<string, string>> {
+  if (!lockNames(manager.toolchain).some((lock) => at.read(posix.join(root, lock)))) await manager.fetch(at);
+  return manager.newest(at, names);
 }
 
 /** Python's managers print a name in its normal form. */
@@ -68,7 +79,16 @@ export class Packages {
       const failure = await workspace.installPackages(after);
       const result = paragraphs(
         files.length > 0 ? `Changed ${files.join(', ')}.` : 'Nothing changed.',
-        (await packageChanges(store, before, after)).map(describeChange).join('\n'),
+        (
+          await packageChanges(
+            store,
+            before,
+            after,
+            request.packages.map(({ name }) => name),
+          )
+        )
+          .map(describeChange)
+          .join('\n'),
         ...hints,
       );
       if (failure)
@@ -154,7 +174,7 @@ export class Packages {
         project.manager.packageName.test(name),
       );
       if (names.length === 0) continue;
-      const { result } = await this.resolver.resolve(tree, project, (at) => project.manager.newest(at, names));
+      const { result } = await this.resolver.resolve(tree, project, (at) => newestVersions(project, at, names));
       for (const one of direct) {
         const newest = newestOf(result, one) ?? one.version;
         if (newest !== one.version) lines.push(`${one.name}: ${one.version}, newest ${newest} (${one.manifest})`);
@@ -208,7 +228,7 @@ export class Packages {
           return;
         }
         const open = own.filter((one) => !wantedAs(one)?.version).map(({ name }) => name);
-        const newest = open.length > 0 ? await manager.newest(at, open) : new Map<string, string>();
+        const newest = open.length > 0 ? await newestVersions(project, at, open) : new Map<string, string>();
         const versionOf = (one: DirectPackage): string =>
           wantedAs(one)?.version ?? `${/^[~^]/.exec(one.range)?.[0] ?? ''}${newestOf(newest, one)}`;
         const due = own.filter(

@@ -58,7 +58,13 @@ export async function directPackages(
   return (await Promise.all(manifests.map(ofManifest))).flat();
 }
 
-export async function packageChanges(store: Store, from: string, to: string): Promise<PackageChange[]> {
+/** Those of `also` count even where Go takes them for indirect, as it does until a file imports them. */
+export async function packageChanges(
+  store: Store,
+  from: string,
+  to: string,
+  also: readonly string[] = [],
+): Promise<PackageChange[]> {
   const changed = (await store.differences(from, to)).map(({ path }) => path);
   const locks = changed.filter(toolchainOfLock);
   const isLocked = (file: string): boolean =>
@@ -70,7 +76,7 @@ export async function packageChanges(store: Store, from: string, to: string): Pr
     directPackages(store, from, manifests),
     directPackages(store, to, manifests),
   ]);
-  const direct = [...before, ...after].filter(({ isIndirect }) => !isIndirect);
+  const direct = [...before, ...after].filter(({ name, isIndirect }) => !isIndirect || also.includes(name));
   const keyOf = ({ manifest, name }: DirectPackage): string => `${manifest}\0${name}`;
   const [old, current] = [before, after].map((all) => new Map(all.toReversed().map((one) => [keyOf(one), one])));
   return [...new Map(direct.map((one) => [keyOf(one), one]))].flatMap(([key, { name, manifest }]) => {

@@ -48,7 +48,8 @@ export const goManager: Manager = {
       `go list -mod=mod -m -u -f '{{with .Update}}{{.Path}} {{.Version}}{{end}}' ${quotedWords(names)}`,
       /^(\S+) (v\S+)$/gm,
     ),
-  add: (at, _, packages) => at.run(`go get ${withV(packages)}`),
+  // With what all of its packages need, since the model has yet to import any.
+  add: (at, _, packages) => at.run(`go get ${withV(packages.map((one) => ({ ...one, name: `${one.name}/...` })))}`),
   update: (at, packages, versionOf) =>
     at.run(`go get ${withV(packages.map((one) => ({ ...one, version: versionOf(one) })))}`),
   refresh: (at, packages) => at.run(packages.length > 0 ? `go get ${withV(packages)}` : 'go get -u -t ./...'),
