@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import { namesNewAddress } from '../../src/project/addresses.js';
 import { declaredIn } from '../../src/project/packages/declared.js';
 import { importsOnly } from '../../src/project/packages/managers/go.js';
 import { withoutRequirement, withRequirement, withVersion } from '../../src/project/packages/rewrite.js';
@@ -102,4 +103,10 @@ test("of a Go file, only its imports' paths are kept", () => {
     '// import "a"\npackage x\n\nimport "C"\nimport (\n\tq "b.c/d" // "e"\n\t"./f"\n)\n\nvar s = `\nimport "g"\n`\n';
 
   expect(importsOnly(source)).toBe('package p\nimport _ "C"\nimport _ "b.c/d"\n');
+});
+
+test("another tool's table does not hide uv's settings", () => {
+  expect(
+    namesNewAddress({ path: 'pyproject.toml', oldText: '', newText: '[pnpm]\n[tool.uv]\nhttps-proxy = "host:1"\n' }),
+  ).toBe(true);
 });

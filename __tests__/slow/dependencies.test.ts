@@ -97,16 +97,26 @@ describeWith([SANDBOX], 'the tool dependencies', () => {
   });
 
   test.each([{}, { match: 'adder' }])('a rule that denies it stops an edit by hand too: %j', async (more) => {
-    const { s, npm } = await project({ permissions: [{ tool: 'dependencies', effect: 'deny', ...more }] });
+    const { s } = await project({ permissions: [{ tool: 'dependencies', effect: 'deny', ...more }] });
 
-    const run = await s.run([call('update', 'adder'), BY_HAND, FINISH], DETECTED);
+    const run = await s.run([call('update'), BY_HAND, call('add', 'slugs'), FINISH], DETECTED);
 
-    expect([run.model.results[0]?.isError, run.outputs.verification, s.pull.draft]).toEqual([
+    expect([run.model.results[0]?.isError, run.model.results[2]?.isError, run.outputs.verification]).toEqual([
+      true,
       true,
       'inconclusive',
-      true,
     ]);
-    expect(npm.hits.filter((path) => path.includes('2.0.0'))).toEqual([]);
+  });
+
+  test('locks again when the manifest is edited back', async () => {
+    const { s } = await project();
+
+    await s.run(
+      [call('update', 'adder'), editFile('package.json', '^2.0.0', '^1.0.0'), needs('adder', '1.1.0'), FINISH],
+      DETECTED,
+    );
+
+    expect(s.pull.body).toMatch(/✅[^]*`adder`: `1.0.0` → `1.1.0`/);
   });
 
   test('changes no protected file', async () => {

@@ -131,6 +131,12 @@ describeWith([SANDBOX], 'a flaky test', () => {
     expect(s.pull.body).not.toContain('✅');
   });
 
+  test('has its rate reported even if nothing is changed', async () => {
+    const run = await (await flaky(4)).run([REPORT, DONE]);
+
+    expect(run.comment).toContain('5 of 20 runs failed');
+  });
+
   test('gets no tick if it fails once afterwards', async () => {
     const s = await flaky(4);
 

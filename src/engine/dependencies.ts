@@ -64,6 +64,8 @@ export class Dependencies {
   /** The trees in which one project's packages have been locked and downloaded. */
   readonly #fetched: { tree: string; covers: (file: string) => boolean }[] = [];
   readonly #failures = new Map<string, string>();
+  /** Every clean state asks. */
+  readonly #differences = new Map<string, Promise<string[]>>();
   readonly #place: CheckPlace;
   /** The tree whose dependencies the model's commands have, once they differ from the set-up's. */
   #inWorkspace: string | undefined;
@@ -144,16 +146,22 @@ export class Dependencies {
   async unfetched(tree: string): Promise<string[]> {
     let files = await this.differing(tree);
     for (const { tree: known, covers } of this.#fetched) {
-      const others = (await this.differing(tree, [known])).filter(covers);
       // A project's files count only together.
-      if (others.every(toolchainOfLock)) files = files.filter((file) => !covers(file) || others.includes(file));
+      if (!(await this.differing(tree, [known])).some(covers)) files = files.filter((file) => !covers(file));
     }
     return files;
   }
 
   async differing(tree: string, installed = this.installed): Promise<string[]> {
     const { store } = this.runtime.worktree;
-    const lists = await Promise.all(installed.map((from) => otherDependencies(store, from, tree, this.#place)));
+    const lists = await Promise.all(
+      installed.map((from) => {
+        const key = `${from} ${tree}`;
+        const list = this.#differences.get(key) ?? otherDependencies(store, from, tree, this.#place);
+        this.#differences.set(key, list);
+        return list;
+      }),
+    );
     return lists.find(({ length }) => length === 0) ?? lists[0] ?? [];
   }
 }

@@ -83,7 +83,10 @@ export function reviewByChecks(
     if (notice) journal.emit({ type: 'notice', text: notice });
     await workspace.untimed(async () => Packages.of(session)?.lockEdits());
     const saved = await checkpoint.save();
-    if (!hasChecks(workspace) || (saved.tree === worktree.baseline && !evenIfUnchanged)) return undefined;
+    if (!hasChecks(workspace) || (saved.tree === worktree.baseline && !evenIfUnchanged)) {
+      await flakyTests?.measureUnchanged(session);
+      return undefined;
+    }
 
     const { files, proposal } = await inspect(saved.proposal, inspectorOf({ runtime, job }));
     const { withheld } = proposal;

@@ -2,7 +2,7 @@
 import { hunksOf, type LineRange } from '../git/hunks.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { overlap, placesOf, textAt, wasRaised, withSuggestion } from '../proposal/quote.js';
-import { LONGEST, MOST_FINDINGS, NO_FINDINGS, toPost, type ReviewFinding } from '../proposal/review.js';
+import { isSameTest, LONGEST, MOST_FINDINGS, NO_FINDINGS, toPost, type ReviewFinding } from '../proposal/review.js';
 import { keepStart, oneLine } from '../text/clip.js';
 import { UserError } from '../text/errors.js';
 import { paragraphs } from '../text/format.js';
@@ -88,11 +88,13 @@ async function recordFinding(run: OpenRun, input: FindingInput): Promise<string>
     const result = command ? await prove(run, command) : undefined;
     return { proven: result, refusal: await whyNotOffered(run, finding, result) };
   });
+  const isHunt = run.job.task.kind === 'hunt';
+  if (isHunt && review.findings.some((other) => !replaced.includes(other) && isSameTest(other.proof, proven?.proof)))
+    throw new UserError('Another finding has this proof. Give each a test in a file of its own.');
   const recorded = { ...finding, proof: proven?.proof, ...(refusal && { suggestion: undefined }) };
   const findings = [...review.findings.filter((other) => !replaced.includes(other)), recorded];
   checkpoint.update({ review: { ...review, findings } });
   await checkpoint.save();
-  const isHunt = run.job.task.kind === 'hunt';
   return paragraphs(
     proven
       ? `Recorded as reproduced.${proven.proof.onBase ? ` ${ON_BASE[proven.proof.onBase]}` : ''}`

@@ -48,17 +48,8 @@ export class FlakyTests {
     const base = await baseOf(worktree, run.job.task);
     const workarounds = filesWithWorkarounds(await changedFiles(worktree.store, base, tree));
     const all: FlakyEvidence[] = [];
-    for (const [command, known] of this.#commands) {
-      const failed = new Map<string, string>();
-      const before = known ?? {
-        failed,
-        counts: await this.#repeat(run, base, command, (one, { runs, failures }) => {
-          for (const { id, name, status, isWholeFile } of namedFailures(one))
-            if (status === 'failed' && !isWholeFile) failed.set(id, name);
-          return runs < (failures > 0 ? MIN_RUNS : MAX_RUNS_BEFORE);
-        }),
-      };
-      this.#commands.set(command, before);
+    for (const command of this.#commands.keys()) {
+      const before = await this.#onBase(run, command);
       let unrun: string[] = [];
       const after = await this.#repeat(run, tree, command, (one, { runs, failures }) => {
         const results = byId(one);
@@ -70,6 +61,16 @@ export class FlakyTests {
       all.push({ command, before: before.counts, after, unrun, workarounds });
     }
     return all;
+  }
+
+  /** With no change there is no verdict, but the rate is worth knowing. */
+  async measureUnchanged(run: OpenRun): Promise<void> {
+    for (const command of this.#commands.keys()) {
+      if (run.job.task.flakyCommands?.includes(command)) continue;
+      const { runs, failures } = (await this.#onBase(run, command)).counts;
+      const seen = failures > 0 ? `${failures} of ${runs} runs failed` : `it never failed here, in ${runs} runs`;
+      run.runtime.journal.emit({ type: 'notice', text: `${command} was repeated with no change: ${seen}.` });
+    }
   }
 
   /** What the model may be able to put right, by topic. */
@@ -92,6 +93,24 @@ export class FlakyTests {
           ]
         : [];
     });
+  }
+
+  async #onBase(run: OpenRun, command: string): Promise<Repeated> {
+    const known = this.#commands.get(command);
+    if (known) return known;
+    const failed = new Map<string, string>();
+    const counts = await this.#repeat(
+      run,
+      await baseOf(run.runtime.worktree, run.job.task),
+      command,
+      (one, { runs, failures }) => {
+        for (const { id, name, status, isWholeFile } of namedFailures(one))
+          if (status === 'failed' && !isWholeFile) failed.set(id, name);
+        return runs < (failures > 0 ? MIN_RUNS : MAX_RUNS_BEFORE);
+      },
+    );
+    this.#commands.set(command, { counts, failed });
+    return { counts, failed };
   }
 
   async #repeat(

@@ -38,7 +38,7 @@ function textsIn(data: unknown, keys = ''): [keys: string, text: string][] {
 /** An installer's own settings can name a proxy, or another folder to write to. */
 function settingsIn(file: string, text: string): string {
   const data = text ? parsed(file, text) : {};
-  const own = file.endsWith('pnpm-workspace.yaml') ? data : (valueAt(data, 'pnpm') ?? valueAt(data, 'tool.uv'));
+  const own = file.endsWith('pnpm-workspace.yaml') ? data : valueAt(data, file.endsWith('.toml') ? 'tool.uv' : 'pnpm');
   return JSON.stringify(
     entriesOf(own).filter(([key]) => !/^(overrides|catalogs?|packages|[\w-]+-dependencies)$/.test(key)),
   );

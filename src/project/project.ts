@@ -1,5 +1,5 @@
 // What a repository says of how it is installed and checked.
-import type { Description, Role, Toolchain } from '../programs/describe.js';
+import type { Role, Toolchain, Description } from '../programs/describe.js';
 
 export type { Role, Toolchain };
 
@@ -139,3 +139,6 @@ export const isTest = ({ about }: Step): boolean => about.role === 'test';
 
 /** It prepares for other steps, and says nothing of a change. */
 export const isPreparation = ({ about }: Step): boolean => about.onlyInstalls || about.isHousekeeping;
+
+/** It installs nothing, and its build fails for want of a package. */
+export const buildsFromCache = (toolchain: Toolchain): boolean => toolchain === 'go' || toolchain === 'rust';

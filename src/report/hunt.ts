@@ -51,6 +51,6 @@ export function huntHeadline(
   ];
   return paragraphs(
     `**Looked for bugs at ${shortSha(base)}:** ${parts.filter(Boolean).join(' ')}`,
-    bullets(filed.map(({ number, url, title }) => `[#${number}](${url}) ${defuseInline(title)}`)),
+    bullets(filed.map(({ number, url, title }) => `[#${number}](${url}) ${defuseInline(title.replaceAll('`', ''))}`)),
   );
 }

@@ -5,7 +5,7 @@ import { filesAt } from '../../project/files.js';
 import { packageChanges, wholeText } from '../../project/packages/changes.js';
 import type { BothVersions } from '../../project/packages/manager.js';
 import { projectsOf } from '../../project/packages/projects.js';
-import type { Plan, Step } from '../../project/project.js';
+import { buildsFromCache, type Plan, type Step } from '../../project/project.js';
 import { plainStep } from '../../project/steps.js';
 import { registryVariables } from '../../sandbox/environment.js';
 import { NO_FILES } from '../../shell/expand.js';
@@ -49,7 +49,7 @@ export async function offlineInstalls(
     const own = [...setup.map((command) => stepOf(command, directory, 'settings')), ...plan.setUp].filter(({ about }) =>
       about.installs.includes(toolchain),
     );
-    if (where === 'job' && own.some(({ origin }) => origin !== 'settings')) continue;
+    if (where === 'job' && (buildsFromCache(toolchain) || own.some(({ origin }) => origin !== 'settings'))) continue;
     const { installs } = await fromManifests(files, { directory: root, hasProgram: () => true });
     const detected = installs.filter((one) => one.toolchain === toolchain).map(({ command }) => stepOf(command, root));
     // Only the project's own commands know which of Python's environments its tests use.

@@ -95,6 +95,13 @@ export class Resolver {
     return files;
   }
 
+  /** Whether the model has left this lock file as the base, the pull request or the manager had it. */
+  async isTrusted(tree: string, lock: string): Promise<boolean> {
+    await (this.#isStarted ??= this.#trustFirstLocks());
+    const entry = (await filesAt(this.runtime.worktree.store, tree)).entryOf(lock);
+    return this.#locks.get(lock)?.some(({ oid }) => oid === entry?.oid) ?? false;
+  }
+
   #trust(lock: string, entry: Entry): void {
     this.#locks.set(lock, [...(this.#locks.get(lock) ?? []), entry]);
   }

@@ -1,7 +1,7 @@
 // Runs a job on any tree without the network, over what the trial kept for it.
 import fs from 'node:fs';
 import path from 'node:path';
-import { hasConfiguredInstall, type CheckJob, type Plan, type Step } from '../../project/project.js';
+import { buildsFromCache, hasConfiguredInstall, type CheckJob, type Plan, type Step } from '../../project/project.js';
 import { plainStep } from '../../project/steps.js';
 import type { Variables } from '../../sandbox/environment.js';
 import { stacked, type Layers } from '../../sandbox/linux/layout.js';
@@ -160,11 +160,12 @@ export class JobRuns {
   }
 
   /** Whether the step is passed over, and what it left in the trial is used. */
-  #isKept(step: Step, { dependencies }: TreeFacts, mustRepeat: boolean): boolean {
+  #isKept(step: Step, { dependencies, mayFetch }: TreeFacts, mustRepeat: boolean): boolean {
     const { result, run, fetched } = this.options.trial?.observations.get(step) ?? {};
     if (!result || run?.exitCode !== 0) return false;
     const { onlyInstalls, readsSource, downloads, installs } = step.about;
-    if (dependencies === 'installable' && installs.length > 0) return false;
+    if (dependencies === 'installable' && installs.length > 0)
+      return !mayFetch && step.origin === 'manifest' && installs.every(buildsFromCache);
     // `curl … | sh` passes without the network, and does nothing.
     if (this.#worksOffline.get(step) === false || (onlyInstalls && downloads && fetched && !readsSource)) return true;
     if (dependencies === 'other' && installs.length > 0) return true;

@@ -4,7 +4,6 @@ import { quote } from '../../../shell/grammar.js';
 import { UserError } from '../../../text/errors.js';
 import { entriesOf, linesOf, parseToml, pick } from '../../../text/manifests.js';
 import { WHEELHOUSE } from '../../ecosystems/python-install.js';
-import { REQUIREMENT } from '../declared.js';
 import { lockedPackages } from '../locked.js';
 import {
   quotedWords,
@@ -130,12 +129,17 @@ async function pipOptions(at: Resolution): Promise<string> {
   return `--only-binary :all: ${quotedWords(lines.filter((line) => INDEX_OPTION.test(line)).flatMap((line) => line.split(/\s+/)))}`;
 }
 
+/** pip reads options and more lines where this pattern would see none, so only names, ranges and markers pass. */
+const PLAIN_REQUIREMENT =
+  /^[a-z\d][\w.-]* *(\[[\w, -]*\])?[ (]*([<>=!~]=*[ ]*[\w.*+!]+[ ,]*)*[ )]*(;(?!.*\s-)[\w .<>=!~'"(),-]*)?$/i;
+
 function requirementsIn(file: string, text: string): string[] {
-  if (file.endsWith('.txt')) return linesOf(text).filter((line) => REQUIREMENT.test(line));
   const strings = (data: unknown): string[] =>
     typeof data === 'string' ? [data] : entriesOf(data).flatMap(([, value]) => strings(value));
-  const lists = pick(parseToml(text), 'project.dependencies project.optional-dependencies dependency-groups');
-  return strings(lists).filter((item) => REQUIREMENT.test(item));
+  const all = file.endsWith('.txt')
+    ? linesOf(text)
+    : strings(pick(parseToml(text), 'project.dependencies project.optional-dependencies dependency-groups'));
+  return all.filter((item) => item.length < 300 && PLAIN_REQUIREMENT.test(item) && !/\.(whl|zip|gz|tar)\b/i.test(item));
 }
 
 async function pipNewest(at: Resolution, names: readonly string[]): Promise<Map<string, string>> {
