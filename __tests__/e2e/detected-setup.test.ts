@@ -49,7 +49,7 @@ describeWith([SANDBOX], 'a detected set-up', () => {
     expect(run.outputs.verification).toBe('inconclusive');
   });
 
-  test('installs what the model named only in a later run, and never from an address', async () => {
+  test('installs what the model named for the checks and in a later run, and never from an address', async () => {
     const s = await scenario({ files: FILES });
 
     const first = await s.run([FIX, editFile('package.json', 'vendor/one', 'vendor/two'), FINISH]);
@@ -60,7 +60,7 @@ describeWith([SANDBOX], 'a detected set-up', () => {
       ({ job }) => /\d\.0\.0/.exec(readInWorkspace(job, INSTALLED) ?? '')?.[0],
     );
     expect(versions).toEqual(['1.0.0', '2.0.0', '1.0.0']);
-    expect([first, third].map(({ outputs }) => outputs.verification)).toEqual(['inconclusive', 'inconclusive']);
+    expect([first, third].map(({ outputs }) => outputs.verification)).toEqual(['fail_then_pass', 'inconclusive']);
   });
 
   test('gets no setup_env, and its failure is a remark', async () => {

@@ -144,7 +144,7 @@ describe('what the model is told', () => {
     ['sed -i 1d a', 'or edit_file'],
     ['npm run tests', 'Nearest allowed: `npm run test`, `npm run docs`'],
     ['npm publish', 'Nothing may be published'],
-    ['pip install a', 'without the network. Nearest allowed: `pip list`'],
+    ['pip install a', 'dependencies tool if you have it. Nearest allowed: `pip list`'],
     ['npx cowsay', 'cowsay is not installed.'],
   ])('after %s: %s', (line, advice) => expect(adviceOn(wordsOf(line), PLACE)).toContain(advice));
 });
