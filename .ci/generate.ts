@@ -15,6 +15,7 @@ import { code, fenced, table } from '../src/text/markdown.js';
 import { dependenciesTool } from '../src/tools/builtin/dependencies.js';
 import { BUILTIN_TOOLS } from '../src/tools/builtin/index.js';
 import { reportFlakyTest } from '../src/tools/builtin/report-flaky-test.js';
+import { updatePullRequest } from '../src/tools/builtin/update-pull-request.js';
 import { Registry } from '../src/tools/registry.js';
 import { priceTable } from './price-table.js';
 
@@ -57,7 +58,7 @@ function toolsTable(): string {
   const unused = (): never => {
     throw new Error('Only its definition is read.');
   };
-  for (const tool of [...BUILTIN_TOOLS, dependenciesTool(unused), reportFlakyTest(unused)])
+  for (const tool of [...BUILTIN_TOOLS, dependenciesTool(unused), reportFlakyTest(unused), updatePullRequest(unused)])
     registry.add({ tool, source: 'Patchbay' });
   const rows = registry.inForce('.').map(({ tool: { name, effect, description, definition } }) => {
     const { properties, required } = definition.input_schema;

@@ -40,10 +40,11 @@ async function mergeBaseOf({ remote }: Repo, commit: string, base: string | unde
 
 async function deliverReview(
   { action, github }: Connections,
+  state: SavedState,
   repo: Repo,
   inspector: Inspector,
   proposal: Proposal,
-  { destination: { pull = 0, base }, isFocused }: PublishTarget,
+  { destination: { pull = 0, base }, isFocused, isOnPush }: PublishTarget,
 ): Promise<Delivered> {
   const { stop, base: commit, review: { findings, fixed } = NO_FINDINGS } = proposal;
   if ((stop.reason === 'error' || stop.reason === 'cancelled') && findings.length + fixed.length === 0)
@@ -56,10 +57,11 @@ async function deliverReview(
   });
   const mergeBase = await mergeBaseOf(repo, commit, base).catch(() => undefined);
   const { placed, isPosted, url, explanations } = mayWrite(action)
-    ? await publishReview(github, inspector, proposal, { pull, mergeBase, isFocused }).catch((error: unknown) =>
-        unposted(reviewNotPosted(messageOf(error))),
+    ? await publishReview(github, inspector, proposal, { pull, mergeBase, isFocused, isOnPush }).catch(
+        (error: unknown) => unposted(reviewNotPosted(messageOf(error))),
       )
     : await unposted();
+  if (isPosted && stop.reason === 'finished' && !isFocused) state.updateRecord({ reviewed: commit });
   const link = url && placed.findings.length > 0 ? ` [See the review](${url}).` : '';
   return {
     result: isPosted || !mayWrite(action) ? 'reviewed' : 'answered',
@@ -126,7 +128,7 @@ export async function deliverFindings(
   state.updateRecord({ todos: notes.todos, approvals: notes.approvals });
 
   const deliver = (): Promise<Delivered> => {
-    if (kind === 'review') return deliverReview(connections, repo, inspector, screened, target);
+    if (kind === 'review') return deliverReview(connections, state, repo, inspector, screened, target);
     return kind === 'hunt'
       ? deliverHunt(connections, inspector, screened, target)
       : deliverReproduction(state, inspector, proposal);

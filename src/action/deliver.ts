@@ -6,7 +6,7 @@ import { withoutMerge } from '../proposal/without-merge.js';
 import { closeAsNeedless } from '../publish/needless.js';
 import { publish, type PublishTarget } from '../publish/publish.js';
 import { WITHHELD_AFTER_CHECKS } from '../report/changed-files.js';
-import { finalReport } from '../report/comment.js';
+import { finalReport, roundReport } from '../report/comment.js';
 import { markerlessNotice } from '../report/markerless.js';
 import { patchBlock, type ReportedPatch } from '../report/patch.js';
 import type { PublishResult } from '../report/publish-result.js';
@@ -54,7 +54,12 @@ function outcomeOf(
     },
     message: message.filter(Boolean).join('\n').trim(),
   });
-  return { ...facts, report: isIntact ? report : reportWith('file only') };
+  const brief = published.isAnsweredInThreads ? '' : roundReport(published, change, context);
+  return {
+    ...facts,
+    report: isIntact ? report : reportWith('file only'),
+    comment: brief && journal.redactor.redact(brief),
+  };
 }
 
 /** Without write access the change stays a proposal, for another job to publish. */

@@ -39,7 +39,8 @@ export async function finish(
 
   const writeComment = async (): Promise<void> => {
     const { record, isReported } = state.current;
-    if (outcome.report && !isReported) await comment?.finish(record, outcome.report);
+    const text = outcome.comment ?? outcome.report;
+    if (text && !isReported) await comment?.finish(record, text);
     state.update({ isReported: true });
   };
   const logFailureTo = (what: string) => (error: unknown) =>

@@ -66,7 +66,8 @@ async function handleEvent(connections: Connections): Promise<Outcome> {
     } else {
       const outdated = outdatedReport(prepared.context);
       if (outdated) comment?.takeOver(outdated.comment.id);
-      if (comment && prepared.inputs.mode !== 'publish') showProgress(connections, state, comment, accepted.request);
+      if (comment && prepared.inputs.mode !== 'publish')
+        showProgress(connections, state, comment, accepted.request, prepared.work.threadComment);
       repo = await openRepo(connections);
       const result = await getProposal(repo, prepared);
       outcome =

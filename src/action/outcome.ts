@@ -10,6 +10,8 @@ export interface Outcome {
   message: string;
   /** Markdown for the comment and the job summary. */
   report?: string;
+  /** In place of that for the comment, where the rest is said elsewhere. Empty if all of it is. */
+  comment?: string;
 }
 
 /** What a step returns when the job has nothing more to do. */

@@ -10,6 +10,7 @@ import type { RunInputs } from '../settings/schema.js';
 import { assign, isHandled } from '../task/assign.js';
 import type { RequestContext, Work } from '../task/assignment.js';
 import { commandAsMeant, configuredTaskName } from '../task/named-task.js';
+import { optionsOf, settingsWith } from '../task/options.js';
 import { ownJobFrom } from '../task/own-jobs.js';
 import { keepStart } from '../text/clip.js';
 import type { Accepted } from './accept.js';
@@ -52,15 +53,20 @@ export async function prepareTask(
     ownJob: ownJobFrom(action.env),
     hasProposal,
   };
-  const context = { ...asked, ci: await hearCi(connections, asked) };
+  const heard = { ...asked, ci: await hearCi(connections, asked) };
   // Publishing again is harmless, and may deliver a file that was withheld the first time.
-  if (inputs.mode !== 'publish' && isHandled(context)) return done('skipped', ALREADY_HANDLED);
+  if (inputs.mode !== 'publish' && isHandled(heard)) return done('skipped', ALREADY_HANDLED);
 
-  const work = await assign(context);
+  const work = await assign(heard);
   if (work.kind === 'decline') {
     state.updateRecord(work.record ?? {});
     return done(work.result, work.message, work.comment);
   }
+  const options = optionsOf(heard, work.command ?? request.command);
+  const chosen = await settingsWith(settings, options);
+  if ('kind' in chosen) return done(chosen.result, chosen.message, chosen.comment);
+  const context = { ...heard, settings: chosen };
+
   const { task, destination } = work;
   const instruction = keepStart(work.record?.instruction ?? task.instruction, LONGEST_SAVED_INSTRUCTION);
   const { kind, start, threads = [], review } = task;
@@ -71,7 +77,10 @@ export async function prepareTask(
     isFocused: review?.isFocused,
     isRepair: task.isRepair,
     unless: task.unless,
-    settings,
+    isDraft: options.draft,
+    isInThreads: work.threadComment !== undefined,
+    isOnPush: request.source.kind === 'pull',
+    settings: chosen,
     destination,
     defaultBranch: pinned.branch,
     threads,

@@ -11,7 +11,11 @@ export function showProgress(
   state: SavedState,
   comment: LiveComment,
   { source }: Request,
+  threadComment: number | undefined,
 ): void {
+  // A question in a thread is answered there, with no comment beside it.
+  if (threadComment)
+    return void addEyesReaction(github, { kind: 'review_comment', id: threadComment }).catch(() => undefined);
   let phase = STARTING;
   const render = (): string => progressReport(phase, journal.summary, action.runUrl);
   comment.begin(state.current.record, render());

@@ -49,13 +49,11 @@ async function mergeBaseOf(remote: Remote, { task, destination }: Work): Promise
 }
 
 /** After a force-push the commit that was last reviewed may be gone, and then the whole change is reviewed. */
-async function withReachableReview(remote: Remote, task: Task): Promise<Task> {
-  const { review } = task;
-  if (!review?.since) return task;
-  return remote.ensureCommit(review.since).then(
-    () => task,
-    () => ({ ...task, review: { ...review, since: undefined } }),
-  );
+async function withLastReview(remote: Remote, task: Task): Promise<Task> {
+  const { review, mergeBase } = task;
+  if (!review?.since || !mergeBase) return task;
+  const sinceBase = await remote.mergeBase(review.since, mergeBase).catch(() => undefined);
+  return { ...task, review: { ...review, since: sinceBase && review.since, sinceBase } };
 }
 
 export async function propose(
@@ -87,17 +85,18 @@ export async function propose(
     if (common === merge) return done('answered', ALREADY_MERGED, ALREADY_MERGED);
   }
 
-  const wanted = (await withBaseMerged(repo, work)) ?? (await withReachableReview(remote, work.task));
+  const wanted = (await withBaseMerged(repo, work)) ?? work.task;
   const task = {
     ...wanted,
     mergeBase: await mergeBaseOf(remote, { ...work, task: wanted }),
     needlessIf: await needlessIf(context.github, repo, work),
+    ownsPull: work.destination.kind === 'agent',
   };
   // The commits between the two are what is searched.
   if (task.redBranch?.lastGreen) await remote.mergeBase(start, task.redBranch.lastGreen).catch(() => undefined);
   const baseBranch = settings.base_branch ?? pinned.branch;
   const job: Job = {
-    task,
+    task: await withLastReview(remote, task),
     settings,
     pinnedCommit: pinned.commit,
     baseBranch,

@@ -1,12 +1,13 @@
 import { diffSection } from '../engine/diff-section.js';
 import type { PromptContext, Section } from '../engine/prompt-context.js';
 import { minimizedComments, type Comment } from '../github/comments.js';
-import { changedPaths, diffOf } from '../github/pulls.js';
+import { changedPaths, diffOf, getPull } from '../github/pulls.js';
 import type { Reviews } from '../github/review-threads.js';
 import type { Journal } from '../journal/journal.js';
 import { imageSkipped } from '../report/missing-context.js';
 import type { RequestContext, Work } from '../task/assignment.js';
-import type { Request } from '../task/request.js';
+import { issueOf, type Request } from '../task/request.js';
+import { oneLine } from '../text/clip.js';
 import { ParseAllowance } from '../text/markdown-cost.js';
 import { visibleText } from '../text/visible.js';
 import { commentsAtRequest, conversationSection, issueSection, type CommentsAtRequest } from './conversation.js';
@@ -39,9 +40,25 @@ async function pullSections(
   if (!number) return [];
   // A review makes its own diff, of the very commit that it reads.
   if (task.kind === 'review') return [await failingChecks(context, task.start, journal)];
-  const [diff, checks] = await Promise.all([diffOf(github, number), failingChecks(context, task.start, journal)]);
+  // Where the request is on the pull request, the event has its description.
+  const lacksDescription = destination.kind === 'agent' && context.request.issue?.number !== number;
+  const [diff, checks, own] = await Promise.all([
+    diffOf(github, number),
+    failingChecks(context, task.start, journal),
+    lacksDescription ? getPull(github, number).catch(() => undefined) : undefined,
+  ]);
   const paths = diff === undefined ? await changedPaths(github, number).catch(() => []) : [];
-  return [checks, diffSection(diff, paths)];
+  return [...(own ? [issueSection(issueOf(own, true))] : []), checks, diffSection(diff, paths)];
+}
+
+function branchSection({ request, settings }: RequestContext, { destination, command }: Work): Section {
+  const name = (branch = ''): string => JSON.stringify(oneLine(branch, 200));
+  const { pull, base } = destination;
+  const which = pull
+    ? `The files are those of pull request #${pull}, which is aimed at the branch ${name(base)}.`
+    : `The files are those of the branch ${name(base)}.`;
+  const other = `If another branch is meant, change nothing, and say that \`${settings.trigger_phrase} ${command?.verb === 'plan' ? 'plan' : 'fix'} --base NAME\` on an issue asks for it.`;
+  return { weight: 0.1, render: () => (request.actor ? `${which} ${other}` : which) };
 }
 
 function ownPost({ source, text, issue }: Request): Post[] {
@@ -93,6 +110,7 @@ export async function gather(
   const allowance = new ParseAllowance();
   return {
     sections: [
+      branchSection(context, work),
       ...(issue ? [issueSection(issue)] : []),
       ...(reviews ? [reviewSection(reviews, work.task)] : []),
       ...history,

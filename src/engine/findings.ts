@@ -1,5 +1,6 @@
 // Takes a finding from the model, or says why not.
 import { hunksOf, type LineRange } from '../git/hunks.js';
+import type { Store } from '../git/store.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { overlap, placesOf, textAt, wasRaised, withSuggestion } from '../proposal/quote.js';
 import { isSameTest, LONGEST, MOST_FINDINGS, NO_FINDINGS, toPost, type ReviewFinding } from '../proposal/review.js';
@@ -11,7 +12,7 @@ import type { Tool } from '../tools/tool.js';
 import { FINISHED, type OpenRun, type Session } from './kinds/kind.js';
 import { quotation, type Section } from './prompt-context.js';
 import { inspectorOf, prove, type Proven } from './proofs.js';
-import type { EarlierFinding } from './task.js';
+import type { EarlierFinding, Task } from './task.js';
 
 const ON_BASE = {
   passes: 'It passes on the base, so this is a regression.',
@@ -48,11 +49,28 @@ async function locate(
   return { text, place };
 }
 
+/**
+ * What was last reviewed, as it would be on today's base, so that the base's own lines are not taken for the author's.
+ * Where the two conflict, all of the author's change to that file is new.
+ */
+export async function lastReviewed(
+  store: Store,
+  { review: { since, sinceBase } = { earlier: [] }, mergeBase }: Task,
+): Promise<string | undefined> {
+  if (!since || !sinceBase || !mergeBase || sinceBase === mergeBase) return since;
+  const { tree, conflicts } = await store.replayWithConflicts(sinceBase, since, mergeBase);
+  return store.treeWith(
+    tree,
+    (await store.differences(tree, mergeBase)).filter(({ path }) => conflicts.includes(path)),
+  );
+}
+
 /** Otherwise each push would bring new opinions on code that has been reviewed. */
 async function refuseOpinionOnOldCode({ runtime, job }: OpenRun, path: string, place: LineRange): Promise<void> {
-  const { review, start } = job.task;
-  if (!review?.since) return;
-  const hunks = await hunksOf(runtime.worktree.store, review.since, start, path);
+  const { store } = runtime.worktree;
+  const reviewed = await lastReviewed(store, job.task);
+  if (!reviewed) return;
+  const hunks = await hunksOf(store, reviewed, job.task.start, path);
   if (!hunks.some((hunk) => overlap(hunk, place)))
     throw new UserError('This code has not changed since the last review, so only a finding with a proof is taken.');
 }

@@ -34,6 +34,8 @@ export interface Task {
   review?: {
     /** The last commit that was reviewed whole. */
     since?: string;
+    /** Where that commit left the base. */
+    sinceBase?: string;
     /** In a hunt, those that have been filed. */
     earlier: EarlierFinding[];
     /** The request says what to look at, so the rest does not count as reviewed. */
@@ -45,6 +47,8 @@ export interface Task {
   /** In the repair of a branch: the commit whose run failed, and the last whose run passed. */
   redBranch?: { failed: string; lastGreen?: string };
   isFromFork?: boolean;
+  /** The work has a pull request of the agent's own, or will open one. */
+  ownsPull?: boolean;
   threads?: OpenThread[];
   todos?: Todo[];
   /** `start` holds unfinished work of the agent's. */

@@ -277,10 +277,14 @@ export class Store {
 
   /** Carries the change from `base` to `changed` over to `onto`. Returns nothing on a conflict. */
   async replay(base: string, changed: string, onto: string): Promise<string | undefined> {
+    const { tree, conflicts } = await this.replayWithConflicts(base, changed, onto);
+    return conflicts.length === 0 ? tree : undefined;
+  }
+
+  async replayWithConflicts(base: string, changed: string, onto: string): Promise<Merge> {
     // Stand-in commits give git the merge base, which a shallow history may lack.
     const root = await this.commit(`${base}^{tree}`, [], 'base');
     const side = (revision: string): Promise<string> => this.commit(`${revision}^{tree}`, [root], 'side');
-    const { tree, conflicts } = await this.merge(await side(onto), await side(changed));
-    return conflicts.length === 0 ? tree : undefined;
+    return this.merge(await side(onto), await side(changed));
   }
 }

@@ -28,6 +28,11 @@ const runRecordSchema = z.object({
   commit: z.string().optional(),
   pull: z.number().optional(),
   isPlan: z.boolean().optional(),
+  /** The last commit that was reviewed whole. A push in which nothing was found has no review to say so. */
+  reviewed: z
+    .string()
+    .regex(/^[\da-f]{40}$/)
+    .optional(),
   job: z.enum(['review', 'reproduce', 'setup', 'hunt']).optional(),
   /** The test that reproduced the issue. */
   test: storedTestSchema.optional(),
@@ -83,6 +88,14 @@ const pullRecordSchema = z.object({
   written: z.string().optional(),
   standing: standingSchema.optional(),
   ci: ciRecordSchema.optional(),
+  /** Digests of the lines of the agent's summaries. */
+  summaries: z.string().optional(),
+  /** The proposals that have changed the title or the summaries, which is not done twice. */
+  updatedBy: z.array(z.string()).optional(),
+  /** While no run has finished: the title that the first one gave it. */
+  provisionalTitle: z.string().optional(),
+  /** A request had `--draft`, and nobody has marked it ready since. */
+  isDraftAsked: z.boolean().optional(),
   /** The harness closed it, which is no rejection. */
   isNeedless: z.boolean().optional(),
   /** Each later run repeats these, as the first did. */
@@ -109,7 +122,7 @@ const markerSchema = z.discriminatedUnion('kind', [
   reviewRecordSchema,
   // In an issue, it also names the proposal of the hunt that filed it.
   raisedSchema.extend({ kind: z.literal('finding'), proposal: z.string().optional() }),
-  z.object({ kind: z.literal('reply'), proposal: z.string() }),
+  z.object({ kind: z.literal('reply'), proposal: z.string(), request: z.string().optional() }),
   z.object({ kind: z.literal('diagnosis'), branch: z.string(), request: z.string(), workflow: z.string().optional() }),
 ]);
 export type Marker = z.infer<typeof markerSchema>;

@@ -100,16 +100,12 @@ export async function createPull(
   return pullSchema.parse((await github.api.pulls.create({ ...github.repo, ...fields, ...NOT_REPEATED })).data);
 }
 
-export async function updatePullBody(github: GitHub, number: number, body: string): Promise<void> {
-  await github.api.pulls.update({ ...github.repo, pull_number: number, body });
-}
-
-export async function closePull(github: GitHub, number: number, body: string): Promise<void> {
-  await github.api.pulls.update({ ...github.repo, pull_number: number, body, state: 'closed' });
-}
-
-export async function updatePullTitle(github: GitHub, number: number, title: string): Promise<void> {
-  await github.api.pulls.update({ ...github.repo, pull_number: number, title });
+export async function editPull(
+  github: GitHub,
+  number: number,
+  fields: { title?: string; body?: string; state?: 'closed' },
+): Promise<void> {
+  await github.api.pulls.update({ ...github.repo, pull_number: number, ...fields });
 }
 
 export async function addLabels(github: GitHub, number: number, labels: string[]): Promise<void> {

@@ -90,6 +90,8 @@ function fromPriceTable(id: string): Omit<ModelProfile, 'id'> | undefined {
   };
 }
 
+export const isPriced = (id: string): boolean => CATALOG.has(familyOf(id)) || fromPriceTable(id) !== undefined;
+
 /** `setting` is where the name came from. Its price is the setting of that name with `_price`. */
 export function profileOf(id: string, price?: PriceList, setting = 'model'): ModelProfile {
   const known = CATALOG.get(familyOf(id)) ?? fromPriceTable(id);

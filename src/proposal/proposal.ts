@@ -4,9 +4,10 @@ import { stopReasonSchema } from '../journal/events.js';
 import { runSummarySchema } from '../journal/summary.js';
 import { keepStart } from '../text/clip.js';
 import { checksumOf } from '../text/digest.js';
+import { UserError } from '../text/errors.js';
 import { withBytesOf } from '../text/file-bytes.js';
 import { writeJson } from '../text/json-file.js';
-import { UserError } from '../text/errors.js';
+import { pullUpdateSchema } from '../tools/builtin/update-pull-request.js';
 import { culpritSchema, evidenceSchema } from '../verify/evidence.js';
 import { isGitFolder } from '../workspace/paths.js';
 import { reviewSchema } from './review.js';
@@ -55,6 +56,9 @@ const proposalSchema = z.object({
   title: z.string(),
   /** The request asked for a new title, so this one replaces that of the agent's pull request. */
   replacesTitle: z.boolean().optional(),
+  /** The model gave the title, which is otherwise a stand-in. */
+  isTitled: z.boolean().optional(),
+  pullUpdate: pullUpdateSchema.optional(),
   summary: z.string(),
   /** The summary is the repository's pull request template, filled in. */
   followsTemplate: z.boolean().optional(),

@@ -2,7 +2,7 @@
 // looks again after each, until nothing is left to change.
 import type { GitHub } from '../github/client.js';
 import { isHarness, type CiRecord, type PullRecord } from '../github/markers.js';
-import { drafterOf, getPull, setDraft, updatePullBody, type Pull } from '../github/pulls.js';
+import { drafterOf, editPull, getPull, setDraft, type Pull } from '../github/pulls.js';
 import { isJudgedByCi } from '../report/ci-result.js';
 import { bodyWithCi, splitBody } from '../report/pull-body.js';
 import type { CiSource } from '../task/ci-events.js';
@@ -45,10 +45,10 @@ async function bringUpToDate(
   if (result.result === 'unfinished' && !record.ci) return false;
   if (body === pull.body && draft === Boolean(pull.draft)) return false;
   // The record says whose draft it is, so a run that is cut off between the two writes can be made good.
-  if (draft) await updatePullBody(github, pull.number, body);
+  if (draft) await editPull(github, pull.number, { body });
   if (draft !== Boolean(pull.draft))
     await tryStep(draft ? 'draft' : 'ready', explanations, () => setDraft(github, pull, draft));
-  if (!draft) await updatePullBody(github, pull.number, body);
+  if (!draft) await editPull(github, pull.number, { body });
   return explanations.length === 0;
 }
 

@@ -3,7 +3,7 @@ import type { Remote } from '../git/remote.js';
 import type { GitHub } from '../github/client.js';
 import { createComment } from '../github/comments.js';
 import { writeMarker } from '../github/markers.js';
-import { closePull, getPull, type Pull } from '../github/pulls.js';
+import { editPull, getPull, type Pull } from '../github/pulls.js';
 import { proposalOf } from '../report/commit-message.js';
 import { describedCommits, splitBody } from '../report/pull-body.js';
 import { closedAsNeedless, needlessButKept, whyNeedless } from '../report/routing.js';
@@ -25,7 +25,10 @@ export async function closeAsNeedless(github: GitHub, remote: Remote, number: nu
   // A person may have pushed while the command ran.
   if (pull.state !== 'open' || !record || !(await hasOnlyOwnCommits(remote, pull)))
     return needlessButKept(number, unless, pull.base.ref);
-  await closePull(github, number, paragraphs(writeMarker({ ...record, isNeedless: true }), text));
+  await editPull(github, number, {
+    state: 'closed',
+    body: paragraphs(writeMarker({ ...record, isNeedless: true }), text),
+  });
   const explanations = [closedAsNeedless(number, unless, pull.base.ref)];
   await tryStep('closing', explanations, () => createComment(github, number, whyNeedless(unless, pull.base.ref)));
   return paragraphs(...explanations);

@@ -11,20 +11,22 @@ import { packageChanges } from '../project/packages/changes.js';
 import type { Inspected } from '../proposal/inspect.js';
 import { pullNotOpened, pushFailed } from '../report/publish-errors.js';
 import type { PublishResult } from '../report/publish-result.js';
-import { isReadyToMerge, type BodyFacts } from '../report/pull-body.js';
+import { describedVerdict, isReadyToMerge, splitBody, type BodyFacts } from '../report/pull-body.js';
 import { redBranchText } from '../report/red-branch.js';
-import { alreadyOnBranch, alreadyRejected, mergeByHand } from '../report/routing.js';
+import { alreadyOnBranch, alreadyRejected, mergeByHand, NO_PULL_TO_UPDATE } from '../report/routing.js';
 import { protectedPaths } from '../settings/protected-paths.js';
 import { SETTINGS_FILE, type Settings } from '../settings/schema.js';
 import type { Destination } from '../task/assignment.js';
+import { issueOfBranch } from '../task/branches.js';
 import { changeFingerprint, writeAgentBranch, type BranchContext } from './agent-branch.js';
 import { BranchWriter, commitByPush, type WrittenCommit } from './branch-writer.js';
 import { mustStayDraft } from './ci-result.js';
 import { whyCiHasNotStarted } from './ci-start.js';
 import { keepDiagnosis } from './diagnosis.js';
 import { tryStep } from './optional-step.js';
-import { openPull, retitlePull, wasOpenedFor, wasTold } from './pull-request.js';
+import { openPull, wasOpenedFor, wasTold } from './pull-request.js';
 import { refreshPull, type WantedState } from './pull-status.js';
+import { updateOwnPull } from './pull-update.js';
 import { answerThreads } from './replies.js';
 import {
   branchRules,
@@ -45,6 +47,12 @@ export interface PublishTarget {
   isFocused?: boolean;
   isRepair?: boolean;
   unless?: string;
+  /** A push started the review, and nobody asked. */
+  isOnPush?: boolean;
+  /** The request had `--draft`. */
+  isDraft?: boolean;
+  /** The request is only what was written in review threads. */
+  isInThreads?: boolean;
   settings: Settings;
   destination: Destination;
   defaultBranch: string;
@@ -55,19 +63,20 @@ interface PublishContext extends BranchContext {
   settings: Settings;
   runUrl: string;
   isRepair?: boolean;
+  isDraftAsked?: boolean;
   /** In place of the route's. */
   purpose?: string;
   /** Each step adds what the user should know. */
   explanations: string[];
 }
 
-type Published = Omit<PublishResult, 'explanations'>;
+type Published = Omit<PublishResult, 'explanations'> & { wasProvisional?: boolean };
 
 /** Never throws: if the work cannot be pushed, the result is a patch and the reason. */
 export async function publish(
   { github, store, remote, runUrl }: { github: GitHub; store: Store; remote: Remote; runUrl: string },
   change: Inspected,
-  { settings, destination, defaultBranch, threads, isRepair }: PublishTarget,
+  { settings, destination, defaultBranch, threads, isRepair, isDraft, isInThreads }: PublishTarget,
 ): Promise<PublishResult> {
   const sign = commitByApi(github, store, remote);
   const writeCommit = settings.sign_commits ? sign : pushOrSign(commitByPush(store, remote), sign);
@@ -77,19 +86,65 @@ export async function publish(
   const red = destination.kind === 'agent' &&
     destination.repairs && { ...destination.repairs, branch: destination.base };
   const purpose = red ? redBranchText(red.branch, red.url, change.proposal) : undefined;
-  const context = { github, store, remote, writer, rules, change, settings, runUrl, isRepair, purpose, explanations };
+  const context = {
+    github,
+    store,
+    remote,
+    writer,
+    rules,
+    change,
+    settings,
+    runUrl,
+    isRepair,
+    isDraftAsked: isDraft,
+    purpose,
+    explanations,
+  };
   const published = { ...(await publishChange(context, destination)), explanations };
   if (red && change.files.length === 0 && change.proposal.stop.reason === 'finished')
     await tryStep('issue', explanations, async () =>
       explanations.push(await keepDiagnosis(github, red, change.proposal, runUrl)),
     );
+  const updated = await updateItself(context, destination, published);
   const { pull } = destination;
-  // A title must not describe a change that went elsewhere.
-  const isOnPull = published.result === 'answered' || published.pull?.number === pull;
-  if (pull && destination.kind === 'agent' && change.proposal.replacesTitle && isOnPull)
-    await retitlePull(github, pull, change.proposal, explanations);
-  if (pull) await tryStep('replies', explanations, () => answerThreads(github, pull, threads, change, published));
-  return published;
+  let isAnsweredInThreads = false;
+  if (pull)
+    await tryStep('replies', explanations, async () => {
+      isAnsweredInThreads = await answerThreads(github, pull, { threads, isOnlyPlace: isInThreads }, change, {
+        ...published,
+        updated,
+      });
+    });
+  return { ...published, updated, isAnsweredInThreads };
+}
+
+async function updateItself(
+  context: PublishContext,
+  destination: Destination,
+  published: Published,
+): Promise<string[]> {
+  const {
+    github,
+    change: { proposal },
+    explanations,
+    settings,
+  } = context;
+  const isAsked = Boolean(proposal.pullUpdate ?? proposal.replacesTitle);
+  // Its words must not describe a change that went elsewhere.
+  const number = published.result === 'answered' ? destination.pull : published.pull?.number;
+  if (destination.kind !== 'agent' || !number || number !== (destination.pull ?? number)) {
+    if (proposal.pullUpdate?.title ?? proposal.pullUpdate?.description) explanations.push(NO_PULL_TO_UPDATE);
+    return [];
+  }
+  let updated: string[] = [];
+  const options = { issue: issueOfBranch(destination.branch, settings), hasWorkedOnIt: Boolean(published.pull) };
+  if (isAsked || published.wasProvisional)
+    await tryStep(
+      'update',
+      explanations,
+      async () => (updated = await updateOwnPull(github, number, proposal, options)),
+    );
+  return updated;
 }
 
 async function publishChange(context: PublishContext, destination: Destination): Promise<Published> {
@@ -100,8 +155,11 @@ async function publishChange(context: PublishContext, destination: Destination):
   }
 }
 
-async function findRoute({ github, change, rules }: PublishContext, destination: Destination): Promise<Route> {
-  const facts = changeFacts(change);
+async function findRoute(
+  { github, change, rules, isDraftAsked }: PublishContext,
+  destination: Destination,
+): Promise<Route> {
+  const facts = { ...changeFacts(change), isDraftAsked };
   const number = pullToRead(destination, facts);
   if (!number) return chooseRoute(destination, facts, undefined, rules);
   const pull = await getPull(github, number).catch((error: unknown) => {
@@ -123,7 +181,7 @@ async function followRoute(context: PublishContext, route: Route): Promise<Publi
     case 'pull-status': {
       const checked = { commit: change.proposal.base, wasRebased: false, isOurs: false, joinsAnotherRun: false };
       const facts = await bodyFacts(context, checked, route.pull.base.ref);
-      return { result: 'answered', pull: linkTo(await updatePull(context, route.pull, facts, route)) };
+      return { result: 'answered', ...laterRound(route.pull, await updatePull(context, route.pull, facts, route)) };
     }
     case 'pull-branch':
       return toPullBranch(context, route);
@@ -146,8 +204,9 @@ function pushedTo({ explanations }: PublishContext, branch: string, written: Wri
 }
 
 async function updatePull(context: PublishContext, pull: Pull, own: BodyFacts, wanted: WantedState): Promise<Pull> {
-  const isHeld = Boolean(context.isRepair) && (await mustStayDraft(context.github, pull));
-  const facts = isHeld ? { ...own, mustStayDraft: true } : own;
+  const isDraftAsked = Boolean(context.isDraftAsked ?? (pull.draft && splitBody(pull.body).record?.isDraftAsked));
+  const isHeld = isDraftAsked || (Boolean(context.isRepair) && (await mustStayDraft(context.github, pull)));
+  const facts = isHeld ? { ...own, mustStayDraft: true, isDraftAsked } : own;
   const factsAt = async (head: string): Promise<BodyFacts> => ({
     ...facts,
     mergeBase: undefined,
@@ -168,7 +227,7 @@ async function toPullBranch(context: PublishContext, route: PullBranchRoute): Pr
   return {
     result: written.isOurs ? 'updated' : 'answered',
     ...pushed,
-    pull: linkTo(pull),
+    ...(route.isOwn ? laterRound(route.pull, pull) : { pull: linkTo(pull) }),
     ciNote: isNews ? facts.ciNote : undefined,
   };
 }
@@ -189,7 +248,8 @@ async function toAgentBranch(context: PublishContext, route: AgentBranchRoute): 
   const facts = {
     ...(await bodyFacts(context, written, base)),
     purpose: context.purpose ?? route.purpose,
-    mustStayDraft: route.isBeside,
+    mustStayDraft: route.isBeside ?? context.isDraftAsked,
+    isDraftAsked: context.isDraftAsked,
   };
   const pushed = pushedTo(context, branch, written);
   let pull: Pull;
@@ -260,6 +320,14 @@ async function bodyFacts(
         : undefined,
     runUrl,
     triggerPhrase: settings.trigger_phrase,
+  };
+}
+
+function laterRound(before: Pull, after: Pull): Pick<Published, 'pull' | 'verdict' | 'wasProvisional'> {
+  return {
+    pull: linkTo(after),
+    verdict: { before: describedVerdict(before.body), now: describedVerdict(after.body) },
+    wasProvisional: splitBody(after.body).record?.provisionalTitle !== undefined,
   };
 }
 

@@ -1,20 +1,11 @@
 import { statusOf, type GitHub } from '../github/client.js';
 import { listComments } from '../github/comments.js';
 import { readMarker, reportsAmong } from '../github/markers.js';
-import {
-  addLabels,
-  createPull,
-  getPull,
-  openPullFrom,
-  requestReviewer,
-  updatePullTitle,
-  type Pull,
-} from '../github/pulls.js';
+import { addLabels, createPull, openPullFrom, requestReviewer, type Pull } from '../github/pulls.js';
 import type { Proposal } from '../proposal/proposal.js';
-import { titleOf } from '../report/commit-message.js';
+import { pullTitleOf } from '../report/commit-message.js';
 import { reviewerNotRequested } from '../report/publish-errors.js';
 import { newPullBody, type BodyFacts } from '../report/pull-body.js';
-import { titleChanged } from '../report/routing.js';
 import type { Settings } from '../settings/schema.js';
 import { messageOf } from '../text/errors.js';
 import { tryStep } from './optional-step.js';
@@ -26,7 +17,7 @@ interface NewPull {
 }
 
 async function create(github: GitHub, { branch, base, draft }: NewPull, facts: BodyFacts): Promise<Pull> {
-  const fields = { head: branch, base, draft, title: titleOf(facts.proposal), body: newPullBody(facts) };
+  const fields = { head: branch, base, draft, title: pullTitleOf(facts.proposal), body: newPullBody(facts) };
   const find = (): Promise<Pull | undefined> => openPullFrom(github, branch);
   try {
     return await github.createOnce(() => createPull(github, fields), find);
@@ -61,20 +52,6 @@ export async function openPull(
 export function wasOpenedFor(pull: Pull, proposal: Proposal): boolean {
   const marker = readMarker(pull.body);
   return marker?.kind === 'pull' && marker.proposal === proposal.id;
-}
-
-export async function retitlePull(
-  github: GitHub,
-  number: number,
-  proposal: Proposal,
-  explanations: string[],
-): Promise<void> {
-  await tryStep('title', explanations, async () => {
-    const [pull, title] = [await getPull(github, number), titleOf(proposal)];
-    if (pull.state !== 'open' || pull.title === title) return;
-    await updatePullTitle(github, number, title);
-    explanations.push(titleChanged(number, title));
-  });
 }
 
 /** A person's description is never edited, so there the note is in a comment. In doubt, it is given again. */

@@ -2,7 +2,7 @@
 // so a run looks at the branch after it has written, and takes back what another run's push has made untrue.
 import type { Remote } from '../git/remote.js';
 import type { GitHub } from '../github/client.js';
-import { getPull, setDraft, updatePullBody, type Pull } from '../github/pulls.js';
+import { editPull, getPull, setDraft, type Pull } from '../github/pulls.js';
 import { proposalOf } from '../report/commit-message.js';
 import { describedCommits, isReadyToMerge, splitBody, updatedPullBody, type BodyFacts } from '../report/pull-body.js';
 import { uncheckedTogether } from '../report/routing.js';
@@ -53,7 +53,7 @@ async function write(context: StatusContext, pull: Pull, facts: BodyFacts, isDra
   const body = updatedPullBody(pull.body ?? '', facts);
   if (body === undefined) return pull;
   if (facts.sharedHead) explanations.push(uncheckedTogether(facts.sharedHead));
-  if (body !== pull.body) await tryStep('description', explanations, () => updatePullBody(github, pull.number, body));
+  if (body !== pull.body) await tryStep('description', explanations, () => editPull(github, pull.number, { body }));
   return withDraft(
     context,
     { ...pull, body },

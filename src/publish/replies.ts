@@ -23,21 +23,34 @@ async function isAnswered(github: GitHub, thread: ReviewThread | undefined, prop
   return false;
 }
 
-/** `open` comes from the event, so a proposal cannot speak in any other thread. */
+/**
+ * `threads` come from the event, so a proposal cannot speak in any other. Returns whether the replies are all that the
+ * run has to say, as when a question was asked in threads and nowhere else.
+ */
 export async function answerThreads(
   github: GitHub,
   number: number,
-  open: readonly OpenThread[],
+  { threads: open, isOnlyPlace }: { threads: readonly OpenThread[]; isOnlyPlace?: boolean },
   change: Inspected,
   published: PublishResult,
-): Promise<void> {
+): Promise<boolean> {
   const { proposal } = change;
+  const { stop, notes, summary } = proposal;
+  const owed = open.filter(({ isOwed }) => isOwed);
+  const isAnswer = isOnlyPlace && stop.reason === 'finished' && published.result === 'answered' && !published.pull;
+  // A model often answers a question in its last words, without the tool.
+  const lastWords =
+    isAnswer && owed.length === 1 && owed.map(({ id }) => ({ commentId: id, body: summary, resolved: false }));
   const replyTo = (id: number): ThreadReply | undefined =>
-    proposal.notes.replies.find(({ commentId }) => commentId === id);
+    [...notes.replies, ...(lastWords || [])].find(({ commentId }) => commentId === id);
+  const isWhole =
+    Boolean(isAnswer) &&
+    owed.every(({ id }) => replyTo(id)?.body) &&
+    notes.approvals.length + published.explanations.length === 0;
   // A run that failed outright has nothing to say about any one thread.
   const hasNothing = proposal.stop.reason !== 'finished' && !published.commit;
   const due = open.filter(({ id, isOwed }) => replyTo(id) ?? (isOwed && !hasNothing));
-  if (due.length === 0) return;
+  if (due.length === 0) return false;
   const current = async (id: number): Promise<ReviewThread | undefined> =>
     (await listReviews(github, number)).threads.find((thread) => threadId(thread) === id);
   const { threads } = await listReviews(github, number);
@@ -47,7 +60,7 @@ export async function answerThreads(
     const id = threadId(thread);
     const reply = replyTo(id);
     const isWithheld = proposal.withheld.some(({ path }) => path === thread.path);
-    const body = threadReply({ answer: reply?.body, pull: number, isWithheld }, change, published);
+    const body = threadReply({ answer: reply?.body, pull: number, isWithheld, isWhole }, change, published);
     const send = (): Promise<unknown> => replyToThread(github, number, thread, body);
     const find = async (): Promise<true | undefined> =>
       (await isAnswered(github, await current(id), proposal.id)) || undefined;
@@ -58,4 +71,6 @@ export async function answerThreads(
       await tryStep('resolve', published.explanations, () => resolveThread(github, thread));
     }
   }
+  const isThere = owed.every(({ id }) => threads.some((thread) => threadId(thread) === id));
+  return isWhole && isThere && published.explanations.length === 0;
 }

@@ -17,10 +17,12 @@ interface ReviewTarget {
   /** Where the reviewed commit left the pull request's base. */
   mergeBase?: string;
   isFocused?: boolean;
+  isOnPush?: boolean;
 }
 
 export interface PostedReview {
   placed: PlacedReview;
+  /** Or there was nothing to post. */
   isPosted: boolean;
   url?: string;
   explanations: string[];
@@ -47,7 +49,7 @@ export async function publishReview(
   github: GitHub,
   inspector: Inspector,
   proposal: Proposal,
-  { pull, mergeBase, isFocused }: ReviewTarget,
+  { pull, mergeBase, isFocused, isOnPush }: ReviewTarget,
 ): Promise<PostedReview> {
   const { id, base: commit, review = NO_FINDINGS, stop } = proposal;
   // Read anew, since another review may have been posted while this one was made.
@@ -61,6 +63,8 @@ export async function publishReview(
   );
   const news = fixed.length > 0 ? [nowFixed(fixed.map(({ path }) => path))] : [];
 
+  // The run's comment says so, and the next push writes over that.
+  if (isOnPush && placed.findings.length + fixed.length === 0) return { placed, isPosted: true, explanations: [] };
   const isWhole = stop.reason === 'finished' && !isFocused;
   const record = { kind: 'review', proposal: id, commit, isWhole, fixed: fixed.map(findingId) } as const;
   const redact = (text: string): string => inspector.redactor.redact(text);

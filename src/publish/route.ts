@@ -18,6 +18,8 @@ export interface ChangeFacts {
   isFinished: boolean;
   wasChecked: boolean;
   isReady: boolean;
+  isDraftAsked?: boolean;
+  closesIssue?: boolean;
 }
 
 export interface BranchRules {
@@ -79,6 +81,7 @@ export function changeFacts({ files, proposal, unresolved }: Inspected): ChangeF
     isFinished: proposal.stop.reason === 'finished',
     wasChecked: proposal.evidence.checks.length > 0,
     isReady: isReady(proposal),
+    closesIssue: proposal.pullUpdate?.closes_issue,
   };
 }
 
@@ -106,7 +109,7 @@ export function chooseRoute(
   pull: Pull | undefined,
   rules: BranchRules,
 ): Route {
-  const isDraft = !change.isReady;
+  const isDraft = !change.isReady || Boolean(change.isDraftAsked);
   const refusal = whyMergeIsRefused(change);
   if (refusal) return { kind: change.hasFiles ? 'patch' : 'nothing', explanation: refusal };
   if (isEmpty(change)) {
@@ -118,7 +121,7 @@ export function chooseRoute(
   const { branch, base } = destination;
   if (!pull) {
     const source = destination.kind === 'agent' ? destination : { task: undefined, repairs: undefined };
-    const purpose = text.purposeOf(source);
+    const purpose = text.purposeOf(source, change.closesIssue);
     return {
       kind: 'agent-branch',
       name: branch,
@@ -142,6 +145,6 @@ export function chooseRoute(
   });
   const isOwn = destination.kind === 'agent';
   if (rules.baseBranches.includes(branch)) return sideBranch('base-branch');
-  if (!isOwn && isDraft) return sideBranch('not-ready');
+  if (!isOwn && isDraft) return sideBranch(change.isReady ? 'draft' : 'not-ready');
   return { kind: 'pull-branch', pull, branch, isOwn, isDraft, onConflict: sideBranch('conflict') };
 }

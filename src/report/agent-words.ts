@@ -9,6 +9,7 @@ import { withoutAttestations } from './attestations.js';
 
 const LONGEST_SHORT_REPLY = 500;
 const LONGEST_TEMPLATE = 60_000;
+export const TEMPLATE_LEAD = "In the agent's words, following this repository's template:";
 const PASSED_MARK = /(?:✅|:white_check_mark:)\uFE0F?/gu;
 const LEADING_PASSED_MARK = new RegExp(`^([\\s>#*_+-]{0,20}?)(?:${PASSED_MARK.source} *)+`, 'gmu');
 const HARNESS_HEADING =
@@ -37,5 +38,5 @@ export function filledTemplate(summary: string, limit: number): string | undefin
     .replace(PASSED_MARK, '✓')
     .replace(HARNESS_HEADING, "$& (in the agent's words)");
   const words = unquoted(text);
-  return words && paragraphs("In the agent's words, following this repository's template:", words, '---');
+  return words && paragraphs(TEMPLATE_LEAD, words, '---');
 }

@@ -33,7 +33,7 @@ export function isAmong(digests: string): (piece: string) => boolean {
   return (piece) => known.has(digestOf(piece));
 }
 
-function without(text: string, isOurs: (piece: string) => boolean): string {
+export function withoutPieces(text: string, isOurs: (piece: string) => boolean): string {
   return text
     .replace(PIECE, (piece) => (isOurs(piece) ? '' : piece))
     .replace(/\n{3,}/g, '\n\n')
@@ -46,7 +46,7 @@ export function withEmptyBlocks(body: string, isOurs: (piece: string) => boolean
   for (const name of ['status', 'checks'] as const) {
     if (blockPattern(name).test(text)) {
       text = text.replace(blockPattern(name), (_, content: string) =>
-        paragraphs(block(name, ''), without(content, isOurs)),
+        paragraphs(block(name, ''), withoutPieces(content, isOurs)),
       );
       continue;
     }

@@ -4,7 +4,7 @@ import type { Inspected } from '../proposal/inspect.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { oneLine } from '../text/clip.js';
 import { defuseInline, withoutClosingKeywords } from '../text/defuse.js';
-import { count, paragraphs, shortSha } from '../text/format.js';
+import { count, dollars, paragraphs, shortSha } from '../text/format.js';
 import { bullets, code, details, fenced, section } from '../text/markdown.js';
 import { agentReply, summaryOf } from './agent-words.js';
 import { fileList, reviewWarnings } from './changed-files.js';
@@ -15,8 +15,8 @@ import { patchSection, type ReportedPatch } from './patch.js';
 import type { PublishResult } from './publish-result.js';
 import { runAccount } from './review.js';
 import { checklist, footer, whyStopped } from './run-status.js';
-import { SETTINGS_UNCHANGED } from './setup.js';
 import { offerOfSetup } from './setup-offer.js';
+import { SETTINGS_UNCHANGED } from './setup.js';
 import { isReady, verdictHeadline, verdictText } from './verdict-text.js';
 
 interface ReportContext {
@@ -74,7 +74,10 @@ function approvals({ approvals }: RunSummary, { triggerPhrase, hasIssue }: Repor
   return section('Waiting for approval', paragraphs(...requests));
 }
 
-function headline({ result, pull, branch = '', commit = '' }: PublishResult, { proposal }: Inspected): string {
+function headline(
+  { result, pull, branch = '', commit = '', updated = [] }: PublishResult,
+  { proposal }: Inspected,
+): string {
   const link = pull ? `[#${pull.number}](${pull.url})` : '';
   switch (result) {
     case 'opened':
@@ -87,8 +90,34 @@ function headline({ result, pull, branch = '', commit = '' }: PublishResult, { p
       return '**The change is a patch.** Nothing was pushed.';
     case 'answered':
     case 'skipped':
+      if (updated.length > 0) return `**Updated ${updated.join(' and ')}.** No file was changed.`;
       return `**No change was published.**${pull ? ` ${link} is ${pull.draft ? 'a draft' : 'ready for review'}.` : ''}`;
   }
+}
+
+/** For a later round on the agent's own pull request. Nothing if there is more to say than its description has. */
+export function roundReport(published: PublishResult, change: Inspected, context: ReportContext): string | undefined {
+  const { verdict, explanations, updated = [], commit } = published;
+  const { proposal } = change;
+  const { notes, stop, title } = proposal;
+  // Only a commit's summary goes into the description.
+  const words = commit ? defuseInline(oneLine(title, 80)) : agentReply(summaryOf(proposal), Infinity);
+  if (
+    !verdict?.now ||
+    explanations.length + notes.approvals.length > 0 ||
+    words.length > 160 ||
+    change.markerless?.length
+  )
+    return undefined;
+  return paragraphs(
+    `${headline(published, change)}${commit ? ` ${words}` : ''}`,
+    !commit && words,
+    commit && updated.length > 0 && `Updated ${updated.join(' and ')} too.`,
+    `The verdict ${verdict.now === verdict.before ? 'is the same' : 'has changed'}: ${verdict.now.length > 160 ? `${verdict.now.split(' ')[0]} See the description.` : verdict.now}`,
+    stop.reason !== 'finished' && '**The run stopped early.** The description says why.',
+    !isReady(proposal) && `To carry on, comment \`${context.triggerPhrase} continue\`.`,
+    `<sub>Patchbay · Cost: ${dollars(notes.costUsd)}${context.runUrl ? ` · [job log](${context.runUrl})` : ''}</sub>`,
+  );
 }
 
 /** For a job that publishes no change. */

@@ -16,12 +16,20 @@ const COMMANDS = [
   ['help', 'Show this.'],
 ];
 
+const OPTIONS = [
+  ['`--base BRANCH`', 'Work on this branch, and aim the pull request at it.'],
+  ['`--model NAME`', 'Use this model, under the same caps.'],
+  ['`--draft`', 'Keep the pull request a draft until you mark it ready.'],
+];
+
 export function helpText({ trigger_phrase, trigger_label, tasks }: Settings): string {
   const rows = COMMANDS.map(([command = '', meaning = '']) => [code(`${trigger_phrase} ${command}`), meaning]);
   const names = Object.keys(tasks);
   return paragraphs(
     'Anyone with write access can begin a line of a comment with:',
     table(['Command', 'What it does'], rows),
+    `Options follow the verb, as in ${code(`${trigger_phrase} fix --base release/2.x --draft keep it small`)}:`,
+    table(['Option', 'What it does'], OPTIONS),
     `The label ${code(trigger_label)} starts a run on an issue. On a pull request it lets reviews and failed CI runs start one.`,
     names.length > 0 && `Tasks: ${codeList(names, 50)}.`,
     '<sub>Patchbay · Cost: $0.00</sub>',

@@ -54,7 +54,7 @@ const OPTIONAL_STEPS = {
   labels: 'add the labels',
   head: 'check that no other run has pushed since',
   description: 'update the description',
-  title: 'change the title',
+  update: 'change the title or the summary',
   draft: 'turn it into a draft',
   ready: 'mark it ready for review',
   issue: 'keep the diagnosis in an issue, which takes `issues: write`',

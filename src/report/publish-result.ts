@@ -4,6 +4,12 @@ export interface PublishResult {
   branch?: string;
   commit?: string;
   pull?: { number: number; url: string; draft: boolean };
+  /** It is the agent's own, and its description has this run's account. */
+  verdict?: { before?: string; now?: string };
+  /** What else has changed of the pull request, such as `the title`. */
+  updated?: string[];
+  /** Every thread that asked has the model's answer. */
+  isAnsweredInThreads?: boolean;
   wasRebased?: boolean;
   /** GitHub did not take the push, or the pull request. */
   wasRefused?: boolean;

@@ -4,17 +4,17 @@ import { readMarker, writeMarker, type CiRecord, type PullRecord, type PullRun }
 import type { PackageChange } from '../project/packages/changes.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { takeWithin } from '../text/clip.js';
-import { quoted } from '../text/defuse.js';
 import { paragraphs, shortSha } from '../text/format.js';
 import { code, section } from '../text/markdown.js';
 import { verdictOf } from '../verify/verdict/verdict.js';
-import { filledTemplate, summaryOf } from './agent-words.js';
-import { block, blockPattern, digestsOf, isAmong, withEmptyBlocks, withoutDelimiters } from './body-blocks.js';
+import { block, blockPattern, digestsOf, isAmong, withEmptyBlocks } from './body-blocks.js';
 import { upgradeBody } from './body-version-1.js';
 import { fileList, reviewWarnings, runWarnings } from './changed-files.js';
 import { checksTable } from './checks-table.js';
 import { ciLine, isRed, otherForm, standingOf, statusWithCi } from './ci-result.js';
+import { pullTitleOf } from './commit-message.js';
 import { packageList } from './packages.js';
+import { firstSummary, MAX_SUMMARY, MAX_TEMPLATE, summaryDigests, summarySection } from './pull-summaries.js';
 import { uncheckedTogether } from './routing.js';
 import { checklist, footer, LONGEST_BODY, totalFooter, whyStopped } from './run-status.js';
 import { offerOfSetup } from './setup-offer.js';
@@ -42,6 +42,8 @@ export interface BodyFacts {
   ciNote?: string;
   /** It is a draft for where it is aimed, whatever the checks say. */
   mustStayDraft?: boolean;
+  /** That is because a request had `--draft`. */
+  isDraftAsked?: boolean;
   triggerPhrase: string;
   runUrl?: string;
 }
@@ -53,8 +55,6 @@ interface Earlier {
   record: Omit<PullRecord, 'written'> & Required<Pick<PullRecord, 'runs' | 'warnings'>>;
 }
 
-const LONGEST_SUMMARY = 8000;
-const LONGEST_TEMPLATE = 20_000;
 const LONGEST_LATER_SUMMARY = 1000;
 const REMEMBERED_CHANGES = 20;
 const LONGEST_REMEMBERED_WARNINGS = 3000;
@@ -112,16 +112,6 @@ function filesAndChecks(facts: BodyFacts): string {
   );
 }
 
-function summary({ proposal }: BodyFacts, heading: string, limit: number): string | undefined {
-  const words = withoutDelimiters(quoted(summaryOf(proposal), limit));
-  return section(heading, words && `In the agent's words:\n\n${words}`);
-}
-
-function firstSummary(facts: BodyFacts, limit: number): string | undefined {
-  const template = facts.proposal.followsTemplate && filledTemplate(summaryOf(facts.proposal), limit);
-  return template ? withoutDelimiters(template) : summary(facts, 'What changed and why', limit);
-}
-
 function isThisRun({ proposal, commit }: BodyFacts): (run: PullRun) => boolean {
   return (run) =>
     run.proposal ? run.proposal === proposal.id : run.commit === shortSha(commit) && proposal.files.length > 0;
@@ -147,6 +137,9 @@ function recordAfter({ record }: Earlier, facts: BodyFacts): Earlier['record'] {
     // Checking the same commit again does not make CI any less red.
     ci: record.ci?.commit === commit && isRed(record.ci) ? record.ci : undefined,
     flakyCommands: proposal.evidence.flaky?.map(({ command }) => command) ?? record.flakyCommands,
+    updatedBy: record.updatedBy,
+    provisionalTitle: record.provisionalTitle,
+    isDraftAsked: facts.isDraftAsked || undefined,
     warnings: takeWithin(all, LONGEST_REMEMBERED_WARNINGS, (warning) => warning.length),
   };
 }
@@ -159,7 +152,11 @@ function compose(earlier: Earlier, facts: BodyFacts, summaries: (string | undefi
   const lastLine = costs.length > 1 ? totalFooter(costs, runUrl) : footer(proposal.notes, runUrl);
   const bodyWith = (top: string, words: string | undefined, bottom: string): string =>
     paragraphs(
-      writeMarker({ ...record, written: digestsOf(top, bottom) }),
+      writeMarker({
+        ...record,
+        written: digestsOf(top, bottom),
+        summaries: summaryDigests(earlier.text, earlier.record) + digestsOf(words ?? ''),
+      }),
       earlier.text
         .replace(blockPattern('status'), () => block('status', top))
         .replace(blockPattern('checks'), () => paragraphs(words, block('checks', bottom))),
@@ -176,10 +173,17 @@ function compose(earlier: Earlier, facts: BodyFacts, summaries: (string | undefi
 export function newPullBody(facts: BodyFacts): string {
   const earlier: Earlier = {
     text: paragraphs(facts.purpose, block('status', ''), block('checks', '')),
-    record: { kind: 'pull', proposal: facts.proposal.id, changes: [], runs: [], warnings: [] },
+    record: {
+      kind: 'pull',
+      proposal: facts.proposal.id,
+      changes: [],
+      runs: [],
+      warnings: [],
+      provisionalTitle: facts.proposal.stop.reason === 'finished' ? undefined : pullTitleOf(facts.proposal),
+    },
   };
-  const summaries = [facts.proposal.followsTemplate ? LONGEST_TEMPLATE : LONGEST_SUMMARY, 500].map((limit) =>
-    firstSummary(facts, limit),
+  const summaries = [facts.proposal.followsTemplate ? MAX_TEMPLATE : MAX_SUMMARY, 500].map((limit) =>
+    firstSummary(facts.proposal, limit),
   );
   return compose(earlier, facts, summaries);
 }
@@ -229,6 +233,13 @@ export function updatedPullBody(existing: string, facts: BodyFacts): string | un
   const index = runs.findIndex(isThisRun(facts));
   if (index >= 0 && index < runs.length - 1 && runs.at(-1)?.commit === shortSha(facts.commit)) return undefined;
   const isNews = index < 0 && facts.proposal.files.length > 0 && facts.isOurs !== false;
-  const words = isNews ? summary(facts, `Added in ${shortSha(facts.commit)}`, LONGEST_LATER_SUMMARY) : undefined;
+  const words = isNews
+    ? summarySection(facts.proposal, `Added in ${shortSha(facts.commit)}`, LONGEST_LATER_SUMMARY)
+    : undefined;
   return compose(earlier, facts, [words, undefined]);
+}
+
+/** The line that leads the verdict. Those in bold are about the run, or about CI. */
+export function describedVerdict(body: string | null | undefined): string | undefined {
+  return /^(?:✅|❌|⚠️) (?!\*\*).*/mu.exec(blockPattern('status').exec(splitBody(body).text)?.[1] ?? '')?.[0];
 }

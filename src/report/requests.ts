@@ -1,5 +1,5 @@
 // Answers to requests that start no work, and titles for those that do.
-import { code } from '../text/markdown.js';
+import { code, codeList } from '../text/markdown.js';
 
 export const NO_REQUEST_IN_EVENT = 'This event asks nothing of Patchbay.';
 export const NOTHING_ASKED = 'This asks nothing of Patchbay.';
@@ -77,3 +77,21 @@ export function noSuchTask(name: string, names: readonly string[]): string {
   const tasks = names.map((each) => `\`${each}\``).join(', ');
   return `There is no task named \`${name}\`. The tasks are: ${tasks}. For anything else, ask in a sentence.`;
 }
+
+export function unknownBranch(name: string): string {
+  return name
+    ? `There is no branch named ${code(name)}, so nothing was started. Ask again with another \`--base\`.`
+    : '`--base` needs the name of a branch, as in `--base release/2.x`.';
+}
+
+export function unknownModel(name: string, known: readonly string[]): string {
+  const why = name
+    ? `The price of ${code(name)} is not known, so the cap could not be held, and nothing was started.`
+    : '`--model` needs a name.';
+  return `${why} Known: ${codeList(known, 20)}, and other vendors' models. For any other, set \`model\` and \`model_price\` in the settings.`;
+}
+
+export const baseOfPullStays = (base: string, asked: string): string =>
+  `This pull request is aimed at ${code(base)}, and \`--base\` does not move it. To work on ${code(asked)}, ask on an issue.`;
+
+export const SETUP_HAS_NO_BASE = '`setup` always works on the default branch. Ask again without `--base`.';

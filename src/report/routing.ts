@@ -1,6 +1,7 @@
 // Why the work went where it did.
 import { shortSha } from '../text/format.js';
 import { code, codeList } from '../text/markdown.js';
+import { issueLine } from './pull-summaries.js';
 
 export const FORK_NOT_PUSHED = 'Patchbay does not push to forks, or bring their code into this repository.';
 export const MERGE_STOPPED_EARLY = 'The merge was not pushed, because the run stopped early.';
@@ -41,13 +42,14 @@ export const FILE_WAS_MOVED =
   'A file that the change edits has since been moved. Ask again, or apply the patch yourself.';
 
 /** The first line of a new pull request. */
-export function purposeOf({ issue, task }: { issue?: number; task?: string }): string | undefined {
-  return issue ? `Closes #${issue}` : task && `From the task ${code(task)}.`;
+export function purposeOf({ issue, task }: { issue?: number; task?: string }, closes = true): string | undefined {
+  return issue ? issueLine(issue, closes) : task && `From the task ${code(task)}.`;
 }
 
 const SIDE_BRANCH_REASONS = {
   'base-branch': 'Patchbay never pushes to a base branch',
   'not-ready': 'the work is unfinished, or the checks do not show that it is ready',
+  draft: 'a draft was asked for',
   conflict: 'it moved during the run, and the change conflicts with what was pushed',
 };
 /** Why work for a pull request is not pushed to that pull request's branch. */
@@ -61,7 +63,8 @@ export function sideBranchPurpose(pull: number, reason: SideBranchReason): strin
   return `For #${pull}. It is not on that branch because ${SIDE_BRANCH_REASONS[reason]}.`;
 }
 
-export const titleChanged = (pull: number, title: string): string => `The title of #${pull} is now ${code(title)}.`;
+export const NO_PULL_TO_UPDATE =
+  'The title and the description were not changed, because Patchbay has no open pull request of its own here.';
 
 export const whyNeedless = (unless: string, base: string): string =>
   `Closed, because it is no longer needed: ${code(unless)} passes on ${code(base)}. The task runs again when that fails.`;

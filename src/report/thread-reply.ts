@@ -4,6 +4,7 @@ import { paragraphs } from '../text/format.js';
 import { verdictOf, type Verdict } from '../verify/verdict/verdict.js';
 import { agentReply } from './agent-words.js';
 import type { PublishResult } from './publish-result.js';
+import { footer } from './run-status.js';
 
 const LONGEST_REPLY = 6000;
 
@@ -33,16 +34,25 @@ interface ReplyFacts {
   pull: number;
   /** The thread's file was left out of the change. */
   isWithheld: boolean;
+  /** The run has no comment of its own. */
+  isWhole?: boolean;
 }
 
 export function threadReply(
-  { answer, pull, isWithheld }: ReplyFacts,
+  { answer, pull, isWithheld, isWhole }: ReplyFacts,
   change: Inspected,
   published: PublishResult,
 ): string {
   return paragraphs(
-    writeMarker({ kind: 'reply', proposal: change.proposal.id }),
+    writeMarker({
+      kind: 'reply',
+      proposal: change.proposal.id,
+      request: isWhole ? change.proposal.request : undefined,
+    }),
     agentReply(answer ?? '', LONGEST_REPLY) || 'The agent gave no answer to this thread, so it stays open.',
-    changeStatus(published, pull, change, isWithheld),
+    isWhole && published.updated?.length
+      ? `Updated ${published.updated.join(' and ')}.`
+      : changeStatus(published, pull, change, isWithheld),
+    isWhole && footer(change.proposal.notes, undefined),
   );
 }

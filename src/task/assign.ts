@@ -12,6 +12,7 @@ import {
 import { baseOf, openBranchNamed } from './branches.js';
 import { approved, continued } from './follow-up.js';
 import { namedTask, slug, type NamedTask } from './named-task.js';
+import { askedBase, optionsOf } from './options.js';
 import { assignOnPull, destinationOf, flakyCommandsOf } from './pull-assignment.js';
 import { assignBranchRepair } from './repair.js';
 import type { Issue } from './request.js';
@@ -55,11 +56,12 @@ export function isHandled({ request, reports }: RequestContext): boolean {
 
 async function assignTask(context: RequestContext, { name, prompt, unless }: NamedTask): Promise<Work> {
   const { request, inputs = {}, settings, pinned } = context;
-  const { working_directory: directory, base_branch: base = pinned.branch } = settings;
+  const { working_directory: directory, base_branch: usual = pinned.branch } = settings;
+  const base = context.askedBase?.branch ?? usual;
   const branch = [
     `task-${slug(name)}`,
     ...(inputs.working_directory && directory !== '.' ? [`in-${slug(directory)}`] : []),
-    ...(inputs.base_branch && base !== pinned.branch ? [`on-${slug(base)}`] : []),
+    ...(base !== usual || (inputs.base_branch && base !== pinned.branch) ? [`on-${slug(base)}`] : []),
   ].join('--');
   const { destination, ...begin } = await agentBranch(context, branch, { task: name });
   const title = answers.DEFAULT_TITLES.task(name);
@@ -70,9 +72,22 @@ async function assignTask(context: RequestContext, { name, prompt, unless }: Nam
   };
 }
 
+/** An issue may have a pull request for each base, as with a fix and its backport. */
+async function branchForIssue({ github, settings, askedBase }: RequestContext, number: number): Promise<string> {
+  const usual = `issue-${number}`;
+  if (!askedBase) return usual;
+  const own = `${usual}--on-${slug(askedBase.branch)}`;
+  const [first, other] = await Promise.all(
+    [usual, own].map((name) => openBranchNamed(github, settings.branch_prefix + name)),
+  );
+  return (other ?? (first && first.open?.base.ref !== askedBase.branch)) ? own : usual;
+}
+
 async function assignOnIssue(context: RequestContext, { number, title }: Issue): Promise<Work> {
   const { key, text, command } = context.request;
-  const { destination, ...begin } = await agentBranch(context, `issue-${number}`, { issue: number });
+  const { destination, ...begin } = await agentBranch(context, await branchForIssue(context, number), {
+    issue: number,
+  });
   const instruction = visibleText(text) || 'Resolve this issue.';
   return { kind: 'work', destination, command, task: { kind: 'fix', request: key, title, instruction, ...begin } };
 }
@@ -96,8 +111,14 @@ async function withVerb(context: RequestContext, work: Work): Promise<Assignment
   return verb === 'approve' ? approved(context, work, argument.toLowerCase()) : withEarlierTests(context, work);
 }
 
-export async function assign(context: RequestContext): Promise<Assignment> {
-  const { request, settings } = context;
+export async function assign(asked: RequestContext): Promise<Assignment> {
+  const { request, settings } = asked;
+  const { base } = optionsOf(asked, request.command);
+  if (base !== undefined && request.command?.verb === 'setup')
+    return declineWithComment('answered', answers.SETUP_HAS_NO_BASE);
+  const found = base === undefined ? undefined : await askedBase(asked, base);
+  if (found && 'kind' in found) return found;
+  const context = { ...asked, askedBase: found };
   if (request.command?.verb === 'run' && !Object.hasOwn(settings.tasks, request.command.argument)) {
     const answer = answers.noSuchTask(request.command.argument, Object.keys(settings.tasks));
     return declineWithComment('answered', answer);

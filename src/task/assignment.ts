@@ -29,6 +29,8 @@ export interface RequestContext {
   hasProposal?: boolean;
   /** For an event of CI's on the agent's own pull request, which has been read already. */
   ci?: CiVerdict;
+  /** The branch that `--base` names. Like a pull request's, its code never gets the network. */
+  askedBase?: Pinned;
 }
 
 /** Where the work belongs. It always comes from the event, never from the model or a proposal. */
@@ -53,6 +55,8 @@ export interface Work {
   command?: Command;
   /** The unresolved threads, on a pull request. */
   reviews?: Reviews;
+  /** The comment that asks, if the request is only what was written in review threads. */
+  threadComment?: number;
   /** CI has tested the merge with the base, so the work begins with that. */
   testsMerge?: boolean;
   /** What the run's comment must remember. */

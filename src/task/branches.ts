@@ -39,7 +39,8 @@ export function issueOfBranch(branch: string, settings: { branch_prefix: string 
 }
 
 /** Where new work starts. */
-export async function baseOf({ github, settings, pinned }: RequestContext): Promise<Pinned> {
+export async function baseOf({ github, settings, pinned, askedBase }: RequestContext): Promise<Pinned> {
+  if (askedBase) return askedBase;
   const branch = settings.base_branch ?? pinned.branch;
   const commit = branch === pinned.branch ? pinned.commit : await branchTip(github, branch);
   if (!commit) throw new UserError(`base_branch: there is no branch named "${branch}". Create it, or fix the setting.`);

@@ -8,6 +8,14 @@ export interface Command {
   verb: Verb;
   /** What follows the verb on its line. */
   argument: string;
+  options?: CommandOptions;
+}
+
+/** A value is empty if it was left out. */
+export interface CommandOptions {
+  base?: string;
+  model?: string;
+  draft?: boolean;
 }
 
 const QUOTING_HTML = /<!--[^]*?(?:-->|$)|<(pre|code|blockquote)\b[^]*?(?:<\/\1>|$)/gi;
@@ -38,12 +46,31 @@ const VERBS: [Verb, RegExp][] = [
   ['help', /^help(?:[\s,]+please)?[.!?]*$/i],
 ];
 
-function commandOf(words: string): Command {
+const BEFORE_OPTIONS =
+  /^(?:(?:fix|plan|continue|merge|review|reproduce|setup|run(?:\s+[^\s-]\S*)?|approve\s+\S+)[:,]?\s+)?(?=--)/i;
+const OPTION = /^--(?:draft|(base|model)(?:(?:=|\s+)(?!--)`?([^\s`]*[^\s`,])`?)?),?(?:\s+|$)/;
+
+/** Options follow the verb. From the first word that is none, all is the request, with `--` or without. */
+function splitOptions(line: string): { words: string; options?: CommandOptions } {
+  const verb = BEFORE_OPTIONS.exec(line)?.[0];
+  if (verb === undefined) return { words: line };
+  const options: CommandOptions = {};
+  let rest = line.slice(verb.length);
+  for (let match = OPTION.exec(rest); match; match = OPTION.exec(rest)) {
+    const [whole, name, value = ''] = match;
+    Object.assign(options, name ? { [name]: value } : { draft: true });
+    rest = rest.slice(whole.length);
+  }
+  return { words: (verb + rest).trim(), ...(Object.keys(options).length > 0 && { options }) };
+}
+
+function commandOf(line: string): Command {
+  const { words, ...options } = splitOptions(line);
   for (const [verb, pattern] of VERBS) {
     const match = pattern.exec(words);
-    if (match) return { verb, argument: match[1] ?? '' };
+    if (match) return { verb, argument: match[1] ?? '', ...options };
   }
-  return { verb: 'fix', argument: words };
+  return { verb: 'fix', argument: words, ...options };
 }
 
 /** The first line that begins with the phrase, outside quotes and code. */
@@ -77,4 +104,10 @@ const QUESTION = /[?？؟](?:\s|$)|\b(?:explain|describe|tell me|summari[sz]e)\b
 export function isQuestion(command: Command | undefined, comment: string): boolean {
   const words = command?.argument || comment;
   return command?.verb === 'fix' && QUESTION.test(words) && !ORDER.test(words);
+}
+
+/** The accounts and teams that a comment speaks to, outside quotes and code. */
+export function mentionsIn(body: string): string[] {
+  const lines = linesWithoutCode(body.replace(/\r\n?/g, '\n')).filter((line) => !/^\s*>/.test(line));
+  return lines.join('\n').match(/(?<=(?<![\w/`])@)[a-z\d][\w/-]*/gi) ?? [];
 }

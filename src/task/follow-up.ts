@@ -15,7 +15,7 @@ import { asReproduction, asReview } from './review-assignment.js';
 import { asSetup } from './setup-assignment.js';
 
 /** A review or a reproduction that was finished leaves nothing to carry on with. */
-const lastWork = (reports: Report[]): RunRecord | undefined =>
+export const lastWork = (reports: Report[]): RunRecord | undefined =>
   reports.findLast(
     ({ record: { instruction, state, job } }) => instruction && state !== 'running' && !(job && state === 'delivered'),
   )?.record;

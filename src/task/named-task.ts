@@ -18,7 +18,7 @@ export function commandAsMeant(command: Command | undefined, { tasks }: Settings
   if (command?.verb !== 'run') return command;
   const typed = command.argument.toLowerCase();
   const isNear = (name: string): boolean => distance(typed, name.toLowerCase()) <= (name.length > 4 ? 2 : 1);
-  return Object.keys(tasks).some(isNear) ? command : { verb: 'fix', argument: `run ${command.argument}` };
+  return Object.keys(tasks).some(isNear) ? command : { ...command, verb: 'fix', argument: `run ${command.argument}` };
 }
 
 /** The task whose own settings apply to this request, if any. */

@@ -11,11 +11,12 @@ import type { TriggerSettings } from '../settings/load.js';
 import { UserError } from '../text/errors.js';
 import { paragraphs } from '../text/format.js';
 import { visibleText } from '../text/visible.js';
-import { decline, type Assignment, type Destination, type RequestContext } from './assignment.js';
+import { decline, declineWithComment, type Assignment, type Destination, type RequestContext } from './assignment.js';
 import { findCommand } from './command.js';
 import { commandAsMeant } from './named-task.js';
 import { REPAIR_PULL, repairOfPull } from './repair.js';
 import { hasLabel, isOnAgentBranch, issueOf, type Request, type Source } from './request.js';
+import { threadsThatAsk, wasAnsweredInThreads } from './threads.js';
 
 const ADDRESS_REVIEW = 'Address this review.';
 
@@ -90,7 +91,7 @@ export async function assignOnPull(context: RequestContext, number: number): Pro
   // With a personal token the harness's own replies arrive as a review by someone who may ask.
   const isAsked = (comment: ReviewThread['comments'][number]): boolean =>
     belongsToRequest(request, comment) && !readMarker(comment.body);
-  const owed = reviews.threads.filter(({ comments }) => comments.some(isAsked));
+  const owed = await threadsThatAsk(context, reviews.threads, isAsked);
   const inline = owed.flatMap(({ comments }) => comments.filter(isAsked));
   const withCommand = inline.find(
     (comment) => isUnedited(request, comment) && findCommand(comment.body, settings.trigger_phrase),
@@ -105,6 +106,11 @@ export async function assignOnPull(context: RequestContext, number: number): Pro
   if (pull.state !== 'open') {
     return decline('skipped', answers.PULL_IS_CLOSED, command && answers.REOPEN_PULL);
   }
+  const { base = pull.base.ref } = command?.options ?? {};
+  if (base !== pull.base.ref) return declineWithComment('answered', answers.baseOfPullStays(pull.base.ref, base));
+  // Publishing again is harmless.
+  if (context.inputs?.mode?.trim() !== 'publish' && (await wasAnsweredInThreads(context, owed)))
+    return decline('skipped', answers.ALREADY_HANDLED);
   const repair = source.kind === 'ci' ? await repairOfPull(context, source, pull, destination) : undefined;
   if (repair?.kind === 'decline') return repair;
 
@@ -130,5 +136,17 @@ export async function assignOnPull(context: RequestContext, number: number): Pro
     ...(command?.verb === 'merge' && (await mergeInto(context, pull))),
   };
   const { record, testsMerge } = repair ?? {};
-  return { kind: 'work', task, destination, command, record, testsMerge, reviews: { ...reviews, threads: open } };
+  const hasOwnWords = source.kind === 'review' ? source.requestsChanges || request.text.trim() : summary?.body.trim();
+  const isPlain = !command || command.verb === 'fix';
+  const threadComment = isPlain && !hasOwnWords ? inline.at(-1)?.id : undefined;
+  return {
+    kind: 'work',
+    task,
+    destination,
+    command,
+    record,
+    testsMerge,
+    threadComment,
+    reviews: { ...reviews, threads: open },
+  };
 }

@@ -21,7 +21,12 @@ export async function asReview(context: RequestContext, work: Work, asked: strin
   const { task, destination } = work;
   if (!request.issue?.isPull || !destination.pull) return declineWithComment('answered', answers.REVIEW_NEEDS_PULL);
   const reviews = await ownReviews(github, destination.pull);
-  const last = reviews.findLast(({ record }) => record.isWhole)?.record.commit;
+  const byTime = context.reports.toSorted(
+    (a, b) => Date.parse(a.comment.updated_at) - Date.parse(b.comment.updated_at),
+  );
+  const last =
+    byTime.findLast(({ record }) => record.reviewed)?.record.reviewed ??
+    reviews.findLast(({ record }) => record.isWhole)?.record.commit;
   const { source } = request;
   const isStale = source.kind === 'pull' && (source.sha !== task.start || last === task.start);
   if (isStale && inputs?.mode?.trim() !== 'publish') return decline('skipped', answers.REVIEW_NOT_DUE);
@@ -35,6 +40,8 @@ export async function asReview(context: RequestContext, work: Work, asked: strin
   return {
     ...work,
     task: { ...task, kind: 'review', threads: [], review: { since, earlier, isFocused } },
+    // This run may write over the comment that knows it.
+    record: { ...work.record, reviewed: last },
     reviews: work.reviews && { ...work.reviews, threads: threads ?? [] },
   };
 }

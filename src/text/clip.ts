@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util';
+
 /** A cut can split a surrogate pair, which the model API rejects. */
 const withoutHalves = (text: string): string => text.replace(/\p{Surrogate}/gu, '');
 
@@ -23,7 +25,12 @@ export function clipLines(text: string, limit: number): string {
 }
 
 export function oneLine(text: string, limit: number): string {
-  return keepStart(text.replace(/[\s\p{Cc}]+/gu, ' ').trim(), limit);
+  return keepStart(
+    stripVTControlCharacters(text)
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim(),
+    limit,
+  );
 }
 
 /** The leading items whose sizes add up to at most `budget`. */

@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util';
+
 const UNSEEN = String.raw`[\p{Default_Ignorable_Code_Point}\p{Cf}]`;
 const INVISIBLE = String.raw`${UNSEEN}|(?![\n\t])\p{Cc}`;
 const NUMERIC_ENTITY = /&#(?:x([\da-f]{1,6})|(\d{1,7}));/gi;
@@ -27,10 +29,13 @@ const ANY_INVISIBLE = new RegExp(INVISIBLE, 'u');
 
 /** Takes out what a reader cannot see, except where a word or an emoji is spelled with it. */
 export function withoutInvisibleCharacters(text: string): string {
-  const withoutEntities = text.replace(NUMERIC_ENTITY, (entity, hex?: string, decimal?: string) => {
-    const point = hex ? parseInt(hex, 16) : Number(decimal);
-    return point > 0x10ffff || ANY_INVISIBLE.test(String.fromCodePoint(point)) ? '' : entity;
-  });
+  const withoutEntities = stripVTControlCharacters(text).replace(
+    NUMERIC_ENTITY,
+    (entity, hex?: string, decimal?: string) => {
+      const point = hex ? parseInt(hex, 16) : Number(decimal);
+      return point > 0x10ffff || ANY_INVISIBLE.test(String.fromCodePoint(point)) ? '' : entity;
+    },
+  );
   const plain = withoutEntities.replace(/\r\n?/g, '\n');
   // Most text has none, and is spared the compiling of so many scripts.
   if (!ANY_INVISIBLE.test(plain)) return plain.toWellFormed();

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { oneLine } from './clip.js';
 
 function longestBacktickRun(text: string): number {
@@ -7,7 +8,7 @@ function longestBacktickRun(text: string): number {
 /** A code block that nothing in `text` can close. */
 export function fenced(text: string, language = 'text'): string {
   const fence = '`'.repeat(Math.max(3, longestBacktickRun(text) + 1));
-  return `${fence}${language}\n${text.replace(/\n$/, '')}\n${fence}`;
+  return `${fence}${language}\n${stripVTControlCharacters(text).replace(/\n$/, '')}\n${fence}`;
 }
 
 /** A one-line code span that nothing in `text` can close. */

@@ -5,11 +5,12 @@ import { DEPENDENCIES } from './builtin/dependencies.js';
 import { PROPOSE_SETUP } from './builtin/propose-setup.js';
 import { REPORT_FINDING } from './builtin/report-finding.js';
 import { REPORT_FLAKY_TEST } from './builtin/report-flaky-test.js';
+import { UPDATE_PULL_REQUEST } from './builtin/update-pull-request.js';
 import type { Rule } from './permissions.js';
 import type { Tool } from './tool.js';
 
 /** They are not in the registry. */
-const OF_SOME_JOBS = [REPORT_FINDING, PROPOSE_SETUP, DEPENDENCIES, REPORT_FLAKY_TEST];
+const OF_SOME_JOBS = [REPORT_FINDING, PROPOSE_SETUP, DEPENDENCIES, REPORT_FLAKY_TEST, UPDATE_PULL_REQUEST];
 
 /** Throws for a mistake in the settings. Returns warnings for what may only be a server's change of its tools. */
 export function auditRules(rules: readonly Rule[], tools: readonly Tool[], servers: readonly string[]): string[] {

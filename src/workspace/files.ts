@@ -4,12 +4,14 @@ import { nulSeparated } from '../git/git.js';
 import { REDACTED } from '../redact/redactor.js';
 import { statIfPresent } from '../sandbox/paths.js';
 import type { PathTest } from '../settings/protected-paths.js';
+import { foldersUpFrom } from '../shell/folders.js';
 import { UserError } from '../text/errors.js';
 import { applyEdit, rewritten, type Edit, type Edited } from './edit.js';
 import { confine, isBehindLink } from './paths.js';
 import type { Worktree } from './worktree.js';
 
 const LARGEST_FILE = 32 * 1024 * 1024;
+const MAX_FOLDER_FILES = 5000;
 
 /** A tool's only way to the repository's files. Every method confines the paths that it is given. */
 export class Files {
@@ -80,7 +82,7 @@ export class Files {
   async write(requested: string, content: string): Promise<boolean> {
     const file = this.#writable(requested);
     this.#refuseShadowed(file);
-    this.#removeEmptyFolder(file);
+    this.#giveWayToFile(file);
     const existing = this.kindOf(file) && this.read(file, false);
     if (existing && !this.#seen.has(file)) {
       throw new UserError(`${file} already exists. Read it before you overwrite it, every line, or use edit_file.`);
@@ -92,7 +94,7 @@ export class Files {
     fs.writeFileSync(this.#absolute(file), existing ? rewritten(existing, content) : content, { mode });
     this.#seen.add(file);
     if (!existing) this.#created.add(file);
-    await this.worktree.adopt(file);
+    await this.worktree.adopt([file]);
     return !existing;
   }
 
@@ -102,7 +104,7 @@ export class Files {
     this.#refuseLeftover(file);
     const edited = applyEdit(existing, edit);
     fs.writeFileSync(this.#absolute(file), edited.bytes);
-    await this.worktree.adopt(file);
+    await this.worktree.adopt([file]);
     return edited;
   }
 
@@ -113,31 +115,59 @@ export class Files {
     for (const [file, text] of texts) {
       fs.writeFileSync(this.#absolute(file), text);
       this.#seen.delete(file);
-      await this.worktree.adopt(file);
+      await this.worktree.adopt([file]);
     }
   }
 
-  delete(requested: string): void {
-    const file = this.#removable(requested);
-    const stats = fs.lstatSync(this.#absolute(file));
-    if (stats.isFile() && stats.mode & 0o100) this.#deletedPrograms.add(file);
-    fs.unlinkSync(this.#absolute(file));
-    this.#created.delete(file);
+  /** The file itself, or those in the folder, but for what was installed there. No link is followed. */
+  within(requested: string): string[] {
+    const top = this.resolve(requested, false);
+    const found: string[] = [];
+    const visit = (file: string): void => {
+      if (!statIfPresent(this.#absolute(file))?.isDirectory()) return void found.push(file);
+      // Throws for a submodule.
+      if (statIfPresent(this.#absolute(`${file}/.git`))) this.#writable(`${file}/file`, false);
+      for (const child of fs.readdirSync(this.#absolute(file)).map((name) => `${file}/${name}`))
+        if (!this.worktree.isLeftover(child) && !this.worktree.isLeftover(`${child}/`)) visit(child);
+      if (found.length > MAX_FOLDER_FILES)
+        throw new UserError(`${top} holds more than ${MAX_FOLDER_FILES} files. Name a part of it.`);
+    };
+    if (top === '.') throw new UserError('That is the whole repository. Name a file or a folder in it.');
+    visit(top);
+    return found;
   }
 
-  async move(from: string, to: string): Promise<void> {
-    const source = this.#removable(from);
-    const target = this.#writable(to, false);
-    this.#refuseShadowed(target);
-    this.#removeEmptyFolder(target);
-    if (this.kindOf(target)) throw new UserError(`${target} already exists. Delete it first, or choose another name.`);
-    fs.mkdirSync(path.dirname(this.#absolute(target)), { recursive: true });
-    fs.renameSync(this.#absolute(source), this.#absolute(target));
-    if (this.#seen.has(source)) this.#seen.add(target);
-    const isNew = this.#created.delete(source);
-    if (isNew) this.#created.add(target);
+  /** Returns how many files it deleted. None is deleted unless all may be. */
+  async delete(requested: string): Promise<number> {
+    const files = await this.#removable(requested);
+    for (const file of files) {
+      const stats = fs.lstatSync(this.#absolute(file));
+      if (stats.isFile() && stats.mode & 0o100) this.#deletedPrograms.add(file);
+      fs.unlinkSync(this.#absolute(file));
+      this.#created.delete(file);
+    }
+    this.#removeEmptyFolders(this.resolve(requested, false));
+    return files.length;
+  }
+
+  /** Returns how many files it moved. None is moved unless all may be. */
+  async move(from: string, to: string): Promise<number> {
+    const [source, target] = [this.resolve(from, false), this.resolve(to, false)];
+    const files = await this.#removable(from);
+    if (target.startsWith(`${source}/`)) throw new UserError(`${source} cannot be moved into itself.`);
+    const moves = files.map((file) => [file, this.#free(target + file.slice(source.length))] as const);
     // A tracked file stays tracked, even under a name that is ignored.
-    await this.worktree.adopt(target, !isNew);
+    const tracked = moves.flatMap(([file, moved]) => (this.#created.has(file) ? [] : moved));
+    for (const [file, moved] of moves) {
+      fs.mkdirSync(path.dirname(this.#absolute(moved)), { recursive: true });
+      fs.renameSync(this.#absolute(file), this.#absolute(moved));
+      if (this.#seen.has(file)) this.#seen.add(moved);
+      if (this.#created.delete(file)) this.#created.add(moved);
+    }
+    this.#removeEmptyFolders(source);
+    await this.worktree.adopt(moves.flatMap(([, moved]) => (this.#created.has(moved) ? moved : [])));
+    await this.worktree.adopt(tracked, true);
+    return moves.length;
   }
 
   /** Whether git ignores this file, which is then no part of the change. A tracked file is never ignored. */
@@ -178,26 +208,51 @@ export class Files {
     return file;
   }
 
-  #removable(requested: string): string {
+  /** Of a folder, what a command built there and git ignores is left. */
+  async #removable(requested: string): Promise<string[]> {
+    const top = this.#writable(requested, false);
+    const kind = this.kindOf(top);
+    if (!kind) throw new UserError(`${top} does not exist. list_files shows what is there.`);
+    this.#refuseLeftover(top);
+    if (kind === 'file') return [top];
+    const all = this.within(top);
+    const ignored = new Set(await this.#ignoredAmong(all.filter((file) => !this.#created.has(file))));
+    const files = all.filter((file) => !ignored.has(file)).map((file) => this.#writable(file, false));
+    if (files.length === 0) throw new UserError(`${top} holds no file of the repository's.`);
+    return files;
+  }
+
+  /** A place that a file may be moved to. */
+  #free(requested: string): string {
     const file = this.#writable(requested, false);
-    const kind = this.kindOf(file);
-    if (!kind) throw new UserError(`${file} does not exist. list_files shows what is there.`);
-    if (kind === 'folder') throw new UserError(`${file} is a folder. Name its files one by one.`);
-    this.#refuseLeftover(file);
+    // The rules were asked about the path as it was given.
+    if (file !== requested) throw new UserError(`${requested} is behind a symbolic link. Choose another place.`);
+    this.#refuseShadowed(file);
+    this.#giveWayToFile(file);
+    const taken = [file, ...foldersUpFrom(path.posix.dirname(file)).filter((folder) => this.kindOf(folder) === 'file')];
+    const inTheWay = taken.find((place) => this.kindOf(place));
+    if (inTheWay) throw new UserError(`${inTheWay} already exists. Delete it first, or choose another name.`);
     return file;
   }
 
-  /** git keeps no empty folder, so one whose files are all gone gives way to a file of its name. */
-  #removeEmptyFolder(file: string): void {
-    const folder = this.#absolute(file);
-    if (!statIfPresent(folder)?.isDirectory()) return;
-    const isEmpty = (at: string): boolean =>
+  /** git keeps no empty folder. Returns whether this one is gone. */
+  #removeEmptyFolders(folder: string): boolean {
+    if (!statIfPresent(this.#absolute(folder))?.isDirectory()) return false;
+    const children = fs.readdirSync(this.#absolute(folder));
+    if (!children.map((name) => this.#removeEmptyFolders(`${folder}/${name}`)).every(Boolean)) return false;
+    fs.rmdirSync(this.#absolute(folder));
+    return true;
+  }
+
+  #giveWayToFile(file: string): void {
+    if (!statIfPresent(this.#absolute(file))?.isDirectory()) return;
+    const holdsFiles =
+      file === '.' ||
       fs
-        .readdirSync(at, { withFileTypes: true })
-        .every((entry) => entry.isDirectory() && isEmpty(path.join(at, entry.name)));
-    if (file === '.' || !isEmpty(folder))
-      throw new UserError(`${file} is a folder that holds files. Delete or move them first.`);
-    fs.rmSync(folder, { recursive: true });
+        .readdirSync(this.#absolute(file), { recursive: true, withFileTypes: true })
+        .some((entry) => !entry.isDirectory());
+    if (holdsFiles) throw new UserError(`${file} is a folder that holds files. Delete or move them first.`);
+    this.#removeEmptyFolders(file);
   }
 
   /** The real file is not the one that the model sees, and the checks rely on it. */

@@ -175,14 +175,15 @@ export class Worktree {
     return this.#state.isLeftover(raw(file));
   }
 
-  /** Makes a file part of the change even if it was a leftover, a by-product or ignored. */
-  async adopt(file: string, force = false): Promise<void> {
-    const wasLeftover = this.#state.leftovers.delete(raw(file));
-    const wasByproduct = this.#state.byproducts.release([raw(file)]);
-    if (wasLeftover || wasByproduct) this.#state.save();
-    if (!force && this.isLeftover(file)) this.addedToLeftovers.add(raw(file));
-    else this.addedToLeftovers.delete(raw(file));
-    if (force) await this.#queue.run(() => this.#index.stage([raw(file)], this.baseline));
+  /** Makes files part of the change even if they were leftovers, by-products or, with `force`, ignored. */
+  async adopt(files: readonly string[], force = false): Promise<void> {
+    const names = files.map(raw);
+    const wereLeftovers = names.filter((name) => this.#state.leftovers.delete(name)).length > 0;
+    if (this.#state.byproducts.release(names) || wereLeftovers) this.#state.save();
+    for (const name of names)
+      if (!force && this.#state.isLeftover(name)) this.addedToLeftovers.add(name);
+      else this.addedToLeftovers.delete(name);
+    if (force && names.length > 0) await this.#queue.run(() => this.#index.stage(names, this.baseline));
   }
 
   /** The tree of the files as they are now. */

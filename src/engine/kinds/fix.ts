@@ -1,6 +1,7 @@
 // The model changes the files, and the harness checks them. A question is a fix that needs no change.
 import type { Store } from '../../git/store.js';
-import { ALL_EFFECTS } from '../../tools/tool.js';
+import { updatePullRequest } from '../../tools/builtin/update-pull-request.js';
+import { ALL_EFFECTS, type Tool } from '../../tools/tool.js';
 import { asksForTitle, titledAnswer } from '../answer.js';
 import { hasChecks } from '../examine.js';
 import { reviewByChecks, workUntilChecksPass, type Review } from '../feedback.js';
@@ -8,7 +9,7 @@ import { FlakyTests } from '../flaky-tests.js';
 import { packageTools } from '../packages/packages.js';
 import { StartingTests } from '../starting-tests.js';
 import type { Job } from '../task.js';
-import { FINISHED, type JobKind, type Session } from './kind.js';
+import { FINISHED, type JobKind, type OpenRun, type Session } from './kind.js';
 
 const NEW_TITLE =
   "If the request asks for a new title for the pull request, begin with it as `# Title`, even if no file changes. Otherwise give no title: it would replace the pull request's.";
@@ -20,12 +21,21 @@ function questioningEmptyChange({ runtime, checkpoint }: Session, review: Review
   let wasAsked = false;
   return async (answer = '') => {
     const feedback = await review(answer);
-    if (feedback || wasAsked || !titledAnswer(answer, checkpoint.template) || !runtime.worktree.isAtBaseline)
+    if (
+      feedback ||
+      wasAsked ||
+      checkpoint.draft.pullUpdate ||
+      !titledAnswer(answer, checkpoint.template) ||
+      !runtime.worktree.isAtBaseline
+    )
       return feedback;
     wasAsked = true;
     return NOTHING_CHANGED;
   };
 }
+
+const pullTool = ({ checkpoint }: OpenRun): Tool =>
+  updatePullRequest((update) => checkpoint.update({ pullUpdate: { ...checkpoint.draft.pullUpdate, ...update } }));
 
 export async function fix({ task, settings }: Job, store: Store): Promise<JobKind> {
   const mayRetitle = task.mergeBase !== undefined && asksForTitle(task.instruction);
@@ -35,7 +45,11 @@ export async function fix({ task, settings }: Job, store: Store): Promise<JobKin
     prompt: mayRetitle ? NEW_TITLE : undefined,
     startingPoint: { tree: task.merge ? (await store.merge(task.start, task.merge)).tree : task.start },
     runsChecks: true,
-    tools: (run) => [...packageTools(run), ...(hasChecks(run.workspace) ? [flakyTests.tool(run)] : [])],
+    tools: (run) => [
+      ...packageTools(run),
+      ...(hasChecks(run.workspace) ? [flakyTests.tool(run)] : []),
+      ...(task.ownsPull ? [pullTool(run)] : []),
+    ],
     async work(session) {
       const { checkpoint, runtime } = session;
       const untitled = checkpoint.draft.title;
@@ -52,7 +66,9 @@ export async function fix({ task, settings }: Job, store: Store): Promise<JobKin
       await tests.dropIfAlone();
       await tests.holdOpenFindings();
       if (result.reason !== 'finished') return result;
-      if (mayRetitle && checkpoint.draft.title !== untitled) checkpoint.update({ replacesTitle: true });
+      const isTitled = checkpoint.draft.title !== untitled;
+      if (isTitled) checkpoint.update({ isTitled });
+      if (mayRetitle && isTitled) checkpoint.update({ replacesTitle: true });
       // With no change there is no title to give, and the heading stays in the answer.
       else if (runtime.worktree.isAtBaseline) checkpoint.update({ summary: result.answer });
       return FINISHED;

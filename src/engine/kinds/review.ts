@@ -6,7 +6,7 @@ import { paragraphs } from '../../text/format.js';
 import { REPORT_FINDING } from '../../tools/builtin/report-finding.js';
 import { ALL_EFFECTS } from '../../tools/tool.js';
 import { diffSection } from '../diff-section.js';
-import { earlierSection, findingTools, lookForDefects } from '../findings.js';
+import { earlierSection, findingTools, lastReviewed, lookForDefects } from '../findings.js';
 import { WHAT_TO_TRUST } from '../prompt.js';
 import { inspectorOf, storedProofPasses } from '../proofs.js';
 import type { EarlierFinding, Job } from '../task.js';
@@ -53,9 +53,9 @@ export async function review({ task }: Job, store: Store): Promise<JobKind> {
   const pathsSince = async (commit: string): Promise<string[]> =>
     (await store.differences(commit, start)).map(({ path }) => path);
   const all = await pathsSince(mergeBase);
-  // What a merge or a rebase brought from the base is not the author's.
-  const files = since ? (await pathsSince(since)).filter((path) => all.includes(path)) : all;
-  const diff = (await store.patch(since ?? mergeBase, start)).toString();
+  const reviewed = await lastReviewed(store, task);
+  const files = reviewed ? (await pathsSince(reviewed)).filter((path) => all.includes(path)) : all;
+  const diff = (await store.patch(reviewed ?? mergeBase, start)).toString();
 
   return {
     effects: ALL_EFFECTS,
@@ -66,7 +66,7 @@ export async function review({ task }: Job, store: Store): Promise<JobKind> {
     prompt: paragraphs(
       `The files are at the head of the change. Its base is ${mergeBase}.`,
       since &&
-        `It was last reviewed at ${since}. The diff shows what has changed since, and only that is to be reviewed.`,
+        `It was last reviewed at ${since}. The diff shows what its author has changed since, and only that is to be reviewed.`,
     ),
     tools: findingTools,
     startingPoint: { tree: start },

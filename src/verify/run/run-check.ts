@@ -1,20 +1,21 @@
 // Runs one check and gathers its results test by test.
 import fs from 'node:fs';
 import path from 'node:path';
+import { plainText } from '../../sandbox/capture.js';
 import type { Variables } from '../../sandbox/environment.js';
 import type { ProcessResult } from '../../sandbox/launcher.js';
 import { keepStart, oneLine } from '../../text/clip.js';
 import { cutOutput } from '../../text/cut-output.js';
 import type { CleanState } from '../../workspace/clean-state.js';
-import { missingKeepGoingOption } from './check-commands.js';
-import { callsOf, commandOf, stepsOf, type Step } from './check-steps.js';
 import type { CheckRun } from '../evidence.js';
-import { makeStoppedEarly } from './make.js';
-import { isSignOfProblem, problemOf } from './problems.js';
 import { RUNNERS } from '../runners/index.js';
 import type { Runner, TestReport, Watcher, WatchOptions } from '../runners/runner.js';
-import { runnersOf, scriptMayHideFailure } from './shell-scripts.js';
 import { isFailure, type TestResult } from '../test-results.js';
+import { missingKeepGoingOption } from './check-commands.js';
+import { callsOf, commandOf, stepsOf, type Step } from './check-steps.js';
+import { makeStoppedEarly } from './make.js';
+import { isSignOfProblem, problemOf } from './problems.js';
+import { runnersOf, scriptMayHideFailure } from './shell-scripts.js';
 
 const OUTPUT_CHARACTERS = 12_000;
 const NAME_CHARACTERS = 300;
@@ -107,9 +108,9 @@ function mergedTests(reports: Reports, redact: CheckOptions['redact']): TestResu
       return {
         ...test,
         id: occurrence > 1 ? `${id} (occurrence ${occurrence})` : id,
-        name: oneLine(redact(test.name), NAME_CHARACTERS),
+        name: oneLine(redact(plainText(test.name)), NAME_CHARACTERS),
         ...(test.file && { file: redact(test.file) }),
-        ...(test.message && { message: keepStart(redact(test.message), MESSAGE_CHARACTERS) }),
+        ...(test.message && { message: keepStart(redact(plainText(test.message)), MESSAGE_CHARACTERS) }),
       };
     });
 }
