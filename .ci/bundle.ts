@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { minifySync } from '@swc/core';
+import ts from 'typescript';
 import { NO_UNDICI, STARTERS } from './dist-files.js';
 import { asModule, INJECTED } from './injected-files.cjs';
 
@@ -13,6 +14,27 @@ type Ncc = (entry: string, options: object) => Promise<{ code: string; assets: R
 function minified(code: string): string {
   const settings = { module: true, compress: false, mangle: { keep_classnames: true }, format: { asciiOnly: true } };
   return minifySync(code, settings).code;
+}
+
+/**
+ * V8 skims a function when it meets it, and parses it again when it is called, unless it stands in parentheses. Nearly
+ * every module of a chunk is called at once, so this saves about a seventh of the time to the first request.
+ */
+function withEagerModules(chunk: string): string {
+  const file = ts.createSourceFile('chunk.js', chunk, ts.ScriptTarget.Latest, true);
+  const modules = file.statements
+    .filter(ts.isVariableStatement)
+    .flatMap(({ declarationList }) => [...declarationList.declarations])
+    .flatMap(({ initializer }) =>
+      initializer && ts.isObjectLiteralExpression(initializer) ? [...initializer.properties] : [],
+    )
+    .flatMap((property) => (ts.isPropertyAssignment(property) ? property.initializer : []))
+    .filter((value) => ts.isArrowFunction(value) || ts.isFunctionExpression(value))
+    .filter(({ body }) => ts.isBlock(body));
+  return modules.reduceRight((text, module) => {
+    const parameters = module.parameters.map((parameter) => parameter.getText()).join();
+    return `${text.slice(0, module.getStart())}(function(${parameters})${module.body.getText()})${text.slice(module.end)}`;
+  }, chunk);
 }
 
 /**
@@ -55,6 +77,7 @@ fs.rmSync(output, { recursive: true, force: true });
 fs.mkdirSync(output, { recursive: true });
 const built = Object.entries(assets).map(([name, { source }]) => [name, source.toString()]);
 for (const [name = '', text = ''] of [...built, ['index.js', code], ['no-undici.js', NO_UNDICI]]) {
-  fs.writeFileSync(path.join(output, name), name.endsWith('.js') ? minified(text) : text);
+  const small = name.endsWith('.js') ? minified(text) : text;
+  fs.writeFileSync(path.join(output, name), name.endsWith('.index.js') ? withEagerModules(small) : small);
 }
 for (const [name, text] of STARTERS) fs.writeFileSync(path.join(output, name), text, { mode: 0o755 });

@@ -41,13 +41,15 @@ async function handleEvent(connections: Connections): Promise<Outcome> {
     if (inputs.mode === 'publish') return receiveProposal(connections, repo, prepared);
     const rival = comment && work.task.isRepair ? await claimRepair(connections, state, comment) : undefined;
     if (rival) return rival;
-    // A task that may have nothing to do is asked about later, once it has.
-    if (!work.task.unless) {
-      await ensureDeliverable(connections, repo, prepared).catch((error: unknown) => {
-        state.updateRecord(NEVER_BEGAN);
-        throw error;
-      });
-    }
+    const [{ propose }] = await Promise.all([
+      import('./propose.js'),
+      // A task that may have nothing to do is asked about later, once it has.
+      work.task.unless ??
+        ensureDeliverable(connections, repo, prepared).catch((error: unknown) => {
+          state.updateRecord(NEVER_BEGAN);
+          throw error;
+        }),
+    ]);
     const reserved = await reserveAllowance(connections, repo, context.settings, state.current.record.run);
     if (reserved.kind === 'done') {
       state.updateRecord(NEVER_BEGAN);
@@ -55,7 +57,7 @@ async function handleEvent(connections: Connections): Promise<Outcome> {
     }
     allowance = reserved;
     const refusal = comment && work.task.approval ? await claimApproval(connections, state, comment) : undefined;
-    return refusal ?? (await import('./propose.js')).propose(connections, repo, prepared, allowance.usd);
+    return refusal ?? propose(connections, repo, prepared, allowance.usd);
   }
 
   let outcome: Outcome;

@@ -76,9 +76,10 @@ export async function agentMaker(
   const { journal, worktree } = runtime;
   const { task, pinnedCommit } = job;
   const { kind, workspace, registry, checkpoint } = options;
-  const { files, finder, shell, permissions, facts } = workspace;
+  const { files, finder, shell, permissions } = workspace;
   const mayRead = (path: string): boolean => permissions.mayRead(path);
-  const [present, guidance] = await Promise.all([
+  const [facts, present, guidance] = await Promise.all([
+    workspace.facts(),
     finder.list({ path: '.' }),
     filesAt(worktree.store, pinnedCommit).then((pinned) =>
       Guidance.load(new Sources(pinned, mayRead), journal, {

@@ -16,7 +16,7 @@ import type { Task } from './task.js';
 type Draft = Omit<Proposal, 'files' | 'withheld'>;
 
 /** Long enough that saving happens while the model thinks, rather than between the calls of one turn. */
-const QUIET_MS = 200;
+export const QUIET_MS = 200;
 
 /** What a checkpoint says until the run has ended by itself. */
 const INTERRUPTED = { reason: 'cancelled', detail: 'It was cancelled or killed before it could finish.' } as const;

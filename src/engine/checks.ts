@@ -1,4 +1,4 @@
-// Starts the trial beside the model's first turns, and gives the checks what it has learnt and kept.
+// Runs the trial, and gives the checks what it has learnt and kept.
 import { dependencyFiles } from '../project/dependencies.js';
 import { filesAt } from '../project/files.js';
 import { wholeText } from '../project/packages/changes.js';
@@ -100,10 +100,7 @@ export class Checks {
       worktree.asLaidOut(job.baseCommit),
       filesAt(worktree.store, job.baseCommit),
     ]);
-    const checks = new Checks(runtime, job, options, { tree, tracked: paths });
-    // Whoever needs it meets its failure.
-    checks.setUp().catch(() => undefined);
-    return checks;
+    return new Checks(runtime, job, options, { tree, tracked: paths });
   }
 
   get trial(): Trial | undefined {

@@ -6,9 +6,9 @@ import { registriesIn, registriesOf } from '../project/registries.js';
 import { registrySettings, textOf } from '../sandbox/credentials.js';
 import { stacked, type Layers } from '../sandbox/linux/layout.js';
 import type { Sandbox } from '../sandbox/linux/sandbox.js';
-import { readable } from '../sandbox/raw-paths.js';
 import { statOf } from '../sandbox/paths.js';
-import { Queue } from '../text/promises.js';
+import { readable } from '../sandbox/raw-paths.js';
+import { once, Queue } from '../text/promises.js';
 import type { CleanState, WithCleanState } from '../workspace/clean-state.js';
 import { programFolders } from '../workspace/search-path.js';
 import { Strays } from '../workspace/strays.js';
@@ -22,7 +22,7 @@ import type { Job } from './task.js';
 export interface CleanStates {
   withCleanState: WithCleanState;
   /** Until then the model may change nothing. */
-  isReady: Promise<unknown>;
+  isReady: () => Promise<unknown>;
 }
 
 interface Surroundings {
@@ -95,7 +95,7 @@ function inWorkspace(runtime: Runtime, job: Job, access: Access): CleanStates {
       };
       return withCleanup(async (defer) => use(stateOf(await openSandbox(runtime, job, defer, options), worktree.root)));
     });
-  return { withCleanState, isReady: strays };
+  return { withCleanState, isReady: () => strays };
 }
 
 export function cleanStates(
@@ -111,7 +111,7 @@ export function cleanStates(
   const ended = new AbortController();
   const runtime = { ...outer, cancelled: AbortSignal.any([outer.cancelled, ended.signal]) };
   const [queue, stateOf] = [new Queue(), stateMaker(runtime, job, access)];
-  const copied = queue.run(() => TreeCopy.of(worktree, folder.scratch, Boolean(sandbox.workspaceLayer)));
+  const copied = once(() => TreeCopy.of(worktree, folder.scratch, Boolean(sandbox.workspaceLayer)));
   // Removing what a run wrote can take seconds, and only the end of the job waits for it.
   const closing: Promise<unknown>[] = [];
   const lasting: (() => unknown)[] = [];
@@ -125,7 +125,7 @@ export function cleanStates(
   const withCleanState: WithCleanState = (tree, use, { beneath, isTrial } = {}) =>
     queue.run(async () => {
       runtime.cancelled.throwIfAborted();
-      const copy = await copied;
+      const copy = await copied();
       await copy.layOut(tree);
       const closers = isTrial ? lasting : [];
       try {
@@ -144,5 +144,5 @@ export function cleanStates(
         if (!isTrial) closing.push(closeAll(closers).catch(() => undefined));
       }
     });
-  return { withCleanState, isReady: copied.catch(() => undefined) };
+  return { withCleanState, isReady: once(() => queue.run(copied).catch(() => undefined)) };
 }

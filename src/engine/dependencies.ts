@@ -64,8 +64,6 @@ export class Dependencies {
   /** The trees in which one project's packages have been locked and downloaded. */
   readonly #fetched: { tree: string; covers: (file: string) => boolean }[] = [];
   readonly #failures = new Map<string, string>();
-  /** Every clean state asks. */
-  readonly #differences = new Map<string, Promise<string[]>>();
   readonly #place: CheckPlace;
   /** The tree whose dependencies the model's commands have, once they differ from the set-up's. */
   #inWorkspace: string | undefined;
@@ -154,14 +152,7 @@ export class Dependencies {
 
   async differing(tree: string, installed = this.installed): Promise<string[]> {
     const { store } = this.runtime.worktree;
-    const lists = await Promise.all(
-      installed.map((from) => {
-        const key = `${from} ${tree}`;
-        const list = this.#differences.get(key) ?? otherDependencies(store, from, tree, this.#place);
-        this.#differences.set(key, list);
-        return list;
-      }),
-    );
+    const lists = await Promise.all(installed.map((from) => otherDependencies(store, from, tree, this.#place)));
     return lists.find(({ length }) => length === 0) ?? lists[0] ?? [];
   }
 }

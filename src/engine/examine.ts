@@ -24,7 +24,7 @@ export const hasChecks = ({ project: { plan } }: Workspace): boolean =>
 
 /** Goes on beside the model. Whatever goes wrong with it shows when the checks are needed. */
 export async function startTrial(worktree: Worktree, { checks }: Workspace, task: Task): Promise<void> {
-  checks.tryOnBase(await baseOf(worktree, task)).catch(() => undefined);
+  await checks.tryOnBase(await baseOf(worktree, task));
 }
 
 /** On the files that the work begins with. */

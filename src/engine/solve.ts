@@ -1,4 +1,5 @@
 // task → workspace → agent loop ⇄ checks → proposal. It knows nothing of GitHub, so every front end shares it.
+import type { Journal } from '../journal/journal.js';
 import { Budget, Stopped } from '../model/budget.js';
 import type { ModelProfile } from '../model/catalog.js';
 import { ModelClient } from '../model/client.js';
@@ -8,7 +9,7 @@ import { messageOf } from '../text/errors.js';
 import { allOf } from '../text/promises.js';
 import { agentMaker, type AgentInput } from './agents.js';
 import { examineFailure } from './before-repair.js';
-import { Checkpoint, emptyDraft } from './checkpoint.js';
+import { Checkpoint, emptyDraft, QUIET_MS } from './checkpoint.js';
 import { withCleanup, type Defer } from './cleanup.js';
 import { startTrial } from './examine.js';
 import { KINDS } from './kinds/index.js';
@@ -74,7 +75,10 @@ async function work(
   const failure = task.unless ? await failureOfUnless(task.unless, runtime, workspace) : undefined;
   if (task.unless && !failure) return 'nothing to do';
   await job.afterUnless?.();
-  if (kind.runsChecks) await startTrial(worktree, workspace, task);
+  onceQuiet(journal, defer, () => {
+    workspace.prepare();
+    if (kind.runsChecks) startTrial(worktree, workspace, task).catch(() => undefined);
+  });
   const observed = task.isRepair ? await examineFailure({ runtime, job, workspace, checkpoint }) : [];
   if (!observed) return 'nothing to do';
   const sections = [
@@ -90,6 +94,13 @@ async function work(
   const agents = await agentMaker(runtime, job, told, { kind, workspace, registry, checkpoint });
   const relay = new Relay(runtime, checkpoint, agents, model, fallback && (() => clientFor(fallback)));
   return kind.work({ runtime, job, workspace, checkpoint, agent: relay });
+}
+
+/** The trial runs while the model thinks, so that neither the first request nor a quick call competes with its start. */
+function onceQuiet(journal: Journal, defer: Defer, start: () => void): void {
+  let timer: NodeJS.Timeout | undefined = setTimeout(() => ((timer = undefined), start()), QUIET_MS);
+  journal.subscribe(() => timer?.refresh());
+  defer(() => (clearTimeout(timer), (timer = undefined)));
 }
 
 function stopFor(error: unknown): Proposal['stop'] {

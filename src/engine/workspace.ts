@@ -3,11 +3,13 @@ import path from 'node:path';
 import { History } from '../git/history.js';
 import type { Budget } from '../model/budget.js';
 import type { DetectedProject } from '../project/detect.js';
+import { PathSet, raw } from '../sandbox/raw-paths.js';
 import { matchingGlobs, protectedPaths } from '../settings/protected-paths.js';
 import type { Settings } from '../settings/schema.js';
 import { filesOnDisk } from '../shell/disk-files.js';
 import { packageScripts } from '../shell/tasks/package-scripts.js';
 import { UserError } from '../text/errors.js';
+import { allOf, once } from '../text/promises.js';
 import { Permissions } from '../tools/permissions.js';
 import { policyFor } from '../tools/policy.js';
 import type { Tool } from '../tools/tool.js';
@@ -65,7 +67,9 @@ export interface Workspace {
   /** Stops the run's clock, if it has one, as it stops for the checks. */
   untimed: Budget['untimed'];
   /** What the model should know about all this, a line each. */
-  facts: string[];
+  facts(): Promise<string[]>;
+  /** Begins what a later call would otherwise wait for. Whoever needs it meets its failure. */
+  prepare(): void;
 }
 
 export async function openWorkspace(
@@ -86,9 +90,14 @@ export async function openWorkspace(
   });
   const directory = workingDirectory(runtime, settings);
   const access = accessFor(runtime, job, directory);
-  const historyFetched = access.history && fetchUntilEnd(access.history, runtime, job, defer);
+  const ended = new AbortController();
+  // The end of the run stops the fetch, and does not wait for it.
+  defer(() => ended.abort());
+  const commits = [job.task.start, job.target?.commit ?? job.task.start];
+  const historyFetched = once(async () =>
+    access.history?.fetch(commits, AbortSignal.any([runtime.cancelled, ended.signal])),
+  );
   const isInstalled = await earlierInstalls(runtime, treeForSetup, directory);
-  const project = await projectOf(worktree.store, job, { directory, env: runtime.env, isInstalled });
   if (needsPinnedCopy(settings)) await writePinnedCopy(runtime, job, access.mayRead);
 
   // A configured set-up would run a fork's code with the network. The trial runs only the base branch's.
@@ -97,7 +106,10 @@ export async function openWorkspace(
   if (setup.length > 0) await setAsideGitLogins(worktree);
   for (const token of await setAsideRegistryLogins(worktree)) runtime.journal.redactor.add(token);
   await worktree.moveBaseline(tree);
-  const model = await ModelCommands.open(runtime, job, access, setUp, defer);
+  const [model, project] = await allOf([
+    ModelCommands.open(runtime, job, access, setUp, defer),
+    projectOf(worktree.store, job, { directory, env: runtime.env, isInstalled }),
+  ]);
   const {
     commands,
     first: { sandbox, fact: networkFact },
@@ -121,7 +133,9 @@ export async function openWorkspace(
   let ofPull: Promise<unknown> | undefined;
   const installed = (): Promise<void> =>
     untimed(async () => {
-      await isReady;
+      await isReady();
+      // A script may ask git about the past, and could not wait for it.
+      void historyFetched();
       await model.catchUp(checks);
       await (ofPull ??= checks.dependencies
         .sourceFor(treeForSetup)
@@ -136,7 +150,6 @@ export async function openWorkspace(
     model,
     allowsAny: job.modelHasNetwork,
   });
-  const versions = await versionsFact(isReadOnly ? [] : project.toolchains, commands);
   const scripts =
     access.mayRead(path.posix.join(directory, 'package.json')) && packageScripts(filesOnDisk(worktree.root), directory);
   return {
@@ -159,15 +172,20 @@ export async function openWorkspace(
     installPackages,
     async ready(tool, input) {
       if (needsDependencies(tool, input)) await installed();
-      else if (tool.effect === 'writes') await isReady;
+      else if (tool.effect === 'writes') await isReady();
     },
     untimed,
-    facts: factsFor(settings, directory, named, [
-      fact,
-      networkFact,
-      versions,
-      scriptsFact(Object.fromEntries(scripts || [])),
-    ]),
+    prepare() {
+      for (const work of [historyFetched(), checks.setUp(), hasTrial && isReady()])
+        Promise.resolve(work).catch(() => undefined);
+    },
+    facts: async () =>
+      factsFor(settings, directory, named, [
+        fact,
+        networkFact,
+        await versionsFact(isReadOnly ? [] : project.toolchains, commands),
+        scriptsFact(Object.fromEntries(scripts || [])),
+      ]),
   };
 }
 
@@ -202,7 +220,9 @@ async function earlierInstalls(
   directory: string,
 ): Promise<(file: string) => boolean> {
   const others = await otherDependencies(worktree.store, worktree.checkout.head, tree, { checks: [], directory });
-  return (file) => others.length === 0 && (worktree.isLeftover(file) || worktree.isLeftover(`${file}/`));
+  // As they are now, before `setup` adds to them.
+  const left = new PathSet(others.length === 0 ? worktree.rawLeftovers : []);
+  return (file) => left.covers(raw(file));
 }
 
 async function unreadablePaths(
@@ -217,11 +237,4 @@ async function unreadablePaths(
     isInHistory: access.restrictsReading || first.coversTrackedFiles,
   };
   return UnreadablePaths.of(worktree, access.mayRead, git, () => copyOnWrite?.files() ?? []);
-}
-
-/** The end of the run stops the fetch, and does not wait for it. */
-function fetchUntilEnd(history: History, { cancelled }: Runtime, { task, target }: Job, defer: Defer): Promise<void> {
-  const ended = new AbortController();
-  defer(() => ended.abort());
-  return history.fetch([task.start, target?.commit ?? task.start], AbortSignal.any([cancelled, ended.signal]));
 }

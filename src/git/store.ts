@@ -46,6 +46,7 @@ export function patchCommand(from: string, to: string, ...options: string[]): st
 }
 
 export const SUBMODULE_MODE = '160000';
+const MAX_ANSWERS = 32;
 const NO_OBJECT = '0'.repeat(40);
 export const SCRATCH_IDENTITY: Identity = { name: 'Patchbay', email: 'patchbay@localhost' };
 
@@ -79,6 +80,7 @@ function blobsIn(batch: Buffer, oids: string[]): Buffer[] {
  */
 export class Store {
   readonly git: Git;
+  readonly #answers = new Map<string, Promise<unknown>>();
 
   constructor(
     readonly directory: string,
@@ -115,7 +117,7 @@ export class Store {
   }
 
   treeOf(revision: string): Promise<string> {
-    return this.git.text(['rev-parse', '--verify', `${revision}^{tree}`]);
+    return this.#remembered([revision], () => this.git.text(['rev-parse', '--verify', `${revision}^{tree}`]));
   }
 
   messageOf(commit: string): Promise<string> {
@@ -188,6 +190,23 @@ export class Store {
 
   /** Compares entries, never content, so no attribute or rename can hide a change. */
   async differences(from: string, to: string): Promise<Difference[]> {
+    return from === to ? [] : [...(await this.#remembered([from, to], () => this.#compare(from, to)))];
+  }
+
+  /** What is known of objects by their IDs never changes, and starting git costs more than most of its answers. */
+  #remembered<Answer>(ids: string[], ask: () => Promise<Answer>): Promise<Answer> {
+    if (!ids.every((id) => /^[\da-f]{40}$/.test(id))) return ask();
+    const key = ids.join();
+    const answer = (this.#answers.get(key) as Promise<Answer> | undefined) ?? ask();
+    this.#answers.delete(key);
+    this.#answers.set(key, answer);
+    if (this.#answers.size > MAX_ANSWERS) this.#answers.delete(this.#answers.keys().next().value ?? '');
+    // An object that is missing may yet be fetched.
+    answer.catch(() => this.#answers.delete(key));
+    return answer;
+  }
+
+  async #compare(from: string, to: string): Promise<Difference[]> {
     const fields = await this.git.fields([
       'diff-tree',
       '-r',
@@ -226,6 +245,7 @@ export class Store {
 
   /** The tree of `base` with the given paths set or deleted. */
   treeWith(base: string, differences: readonly Difference[]): Promise<string> {
+    if (differences.length === 0) return this.treeOf(base);
     // Deletions go first, so that a file may take the place of a folder.
     const lines = differences
       .toSorted((a, b) => Number(Boolean(a.after)) - Number(Boolean(b.after)))

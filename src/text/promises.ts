@@ -21,3 +21,9 @@ export class Queue {
     await this.#last;
   }
 }
+
+/** Begins the work when it is first asked for, and only then. */
+export function once<Result>(work: () => Promise<Result>): () => Promise<Result> {
+  let result: Promise<Result> | undefined;
+  return () => (result ??= work());
+}

@@ -22,7 +22,7 @@ interface ShellOptions {
   /** Points the model's git commands at the commit being worked on, where no sandbox does. */
   gitEnv: Variables;
   /** The model's git commands wait for this. */
-  historyFetched?: Promise<void>;
+  historyFetched?: () => Promise<unknown>;
   /** The checks that the project's files imply, whether or not the settings replace them. */
   detectedChecks: readonly string[];
   /** Stops the run's clock, if it has one, while a check runs. */
@@ -73,7 +73,7 @@ export class Shell {
   /** A program with arguments that the model had a say in. No shell is involved. */
   async runArguments(argv: readonly string[], limits: Limits, readOnlyWorkspace: boolean): Promise<ProcessResult> {
     const { runner, unreadable } = this;
-    if (isGit(argv)) await this.options.historyFetched;
+    if (isGit(argv)) await this.options.historyFetched?.();
     await unreadable.refresh();
     unreadable.checkArguments(argv.slice(1), runner.cwd);
     const env = isSystemProgram(argv[0]) ? {} : runner.projectPath();
@@ -117,7 +117,7 @@ export class Shell {
   async #runPipeline({ commands }: Pipeline, cwd: string, limits: Limits): Promise<ProcessResult> {
     const { runner, unreadable } = this;
     const texts = commands.map(commandText);
-    if (commands.some(({ words }) => isGit(words.map(({ text }) => text)))) await this.options.historyFetched;
+    if (commands.some(({ words }) => isGit(words.map(({ text }) => text)))) await this.options.historyFetched?.();
     // Only now is it known which `cd` was reached, and what the commands before this one have written.
     await unreadable.refresh();
     for (const command of commands) unreadable.check(command, cwd);
