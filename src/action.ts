@@ -1,6 +1,6 @@
 import os from 'node:os';
 import * as core from '@actions/core';
-import { FOLDER_STATE, RunFolder } from './engine/run-folder.js';
+import { FOLDER_STATE, RunFolder } from './engine/run/run-folder.js';
 import { identityOf, PROCESS_STATE } from './action/main-process.js';
 import { hasFailed } from './action/outcome.js';
 import { canSkipEvent } from './action/prefilter.js';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { runProgram } from './cli/program.js';
-import { cancellation } from './engine/cancellation.js';
+import { cancellation } from './engine/run/cancellation.js';
 import { plainText } from './sandbox/capture.js';
 
 export function main(distDir: string): Promise<number> {

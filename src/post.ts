@@ -1,5 +1,5 @@
 import * as core from '@actions/core';
-import { FOLDER_STATE, RunFolder } from './engine/run-folder.js';
+import { FOLDER_STATE, RunFolder } from './engine/run/run-folder.js';
 import { messageOf } from './text/errors.js';
 
 /** Its code is loaded only now, because after a skipped event there is nothing to do. */

@@ -1,7 +1,7 @@
 // What the main step and the post step take from GitHub's runner, and give back to it.
 import * as core from '@actions/core';
 import { escapeCommands, jobLog } from './action/job-log.js';
-import { cancellation } from './engine/cancellation.js';
+import { cancellation } from './engine/run/cancellation.js';
 import type { ActionContext } from './action/context.js';
 import { hasFailed, type Outcome } from './action/outcome.js';
 import { currentWorkflowRun } from './github/workflow-run.js';

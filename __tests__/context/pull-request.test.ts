@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { reviewsAtRequest, reviewSection } from '../../src/context/pull-request.js';
-import { diffSection } from '../../src/engine/diff-section.js';
+import { diffSection } from '../../src/engine/prompt/diff-section.js';
 import type { ReviewThread } from '../../src/github/review-threads.js';
 import type { Request } from '../../src/task/request.js';
 import type { Task } from '../../src/engine/task.js';

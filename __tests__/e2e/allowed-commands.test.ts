@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from '@jest/globals';
-import type { Workspace } from '../../src/engine/workspace.js';
+import type { Workspace } from '../../src/engine/workspace/workspace.js';
 import { withWorkspace } from '../support/open-workspace.js';
 import { committed } from '../support/plain-git.js';
 import { scratchFolders } from '../support/scratch.js';

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { profilesOf } from '../../src/engine/models.js';
+import { profilesOf } from '../../src/engine/conversation/models.js';
 import { costOf, effortFor, profileOf } from '../../src/model/catalog.js';
 import { loadSettings } from '../../src/settings/load.js';
 

@@ -241,7 +241,7 @@ test('an install in a folder enters it, and is known by what it leaves there', a
     'web/package.json': manifest({ dependencies: { a: '1' } }),
     'web/package-lock.json': '',
   });
-  expect(installs).toMatchObject([{ command: 'cd web && npm ci', leaves: ['web/node_modules', 'web/.pnp.cjs'] }]);
+  expect(installs).toMatchObject([{ command: 'cd web && npm ci', outputPaths: ['web/node_modules', 'web/.pnp.cjs'] }]);
 });
 
 test('the nearest lock file names the package manager', async () => {

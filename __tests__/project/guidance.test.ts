@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { Guidance, type GuidanceOptions } from '../../src/engine/guidance.js';
+import { Guidance, type GuidanceOptions } from '../../src/engine/prompt/guidance.js';
 import type { Journal } from '../../src/journal/journal.js';
 import { Sources } from '../../src/project/guidance/sources.js';
 

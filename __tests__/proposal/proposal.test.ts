@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
-import { isPublishablePath, loadProposal, MOST_FILES } from '../../src/proposal/proposal.js';
+import { isPublishablePath, loadProposal, MAX_FILES } from '../../src/proposal/proposal.js';
 import { savedProposal, textFile } from '../support/proposals.js';
 
 describe('isPublishablePath', () => {
@@ -38,7 +38,7 @@ describe('loadProposal', () => {
     ['a path outside', { files: [textFile('../a')] }, /not valid/],
     ['a submodule', { files: [{ ...textFile('a'), mode: '160000' }] }, /not valid/],
     ['a file named twice', { files: [textFile('a'), textFile('a')] }, /names a file twice/],
-    ['too many files', { files: Array.from({ length: MOST_FILES + 1 }, (_, n) => textFile(`${n}`)) }, /not valid/],
+    ['too many files', { files: Array.from({ length: MAX_FILES + 1 }, (_, n) => textFile(`${n}`)) }, /not valid/],
     ['an option for a base', { base: '--upload-pack=true' }, /not valid/],
     ['a later format', { version: 4 }, /same release/],
   ])('refuses %s, though the checksum fits', (_, fields, why) => {

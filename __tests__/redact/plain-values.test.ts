@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { redactorFor } from '../../src/engine/secrets.js';
+import { redactorFor } from '../../src/engine/run/secrets.js';
 
 const isRedacted = (line: string): boolean =>
   redactorFor({ setup_env: line }, {}).findKnown(line.slice(line.indexOf('=') + 1)).length > 0;

@@ -17,7 +17,7 @@ import {
   use,
 } from '../support/index.js';
 
-const LONGEST = { outputTokens: 1_000_000 };
+const MAX_FINDING_SIZE = { outputTokens: 1_000_000 };
 const TODOS = use('todo_write', { todos: [{ text: 'Document the rounding', status: 'pending' }] });
 const isExplorer = (request: Parameters<Responder>[0]): boolean => !request.tools.some(({ name }) => name === 'bash');
 const prose = (seed: number, lines: number): string =>
@@ -36,7 +36,8 @@ describe('the cap on cost', () => {
     const main = [FIX];
 
     const run = await s.run(
-      (request) => (isExplorer(request) ? { ...readFile(SOURCE_PATH), ...LONGEST } : (main.shift() ?? explore)),
+      (request) =>
+        isExplorer(request) ? { ...readFile(SOURCE_PATH), ...MAX_FINDING_SIZE } : (main.shift() ?? explore),
       { inputs: { max_cost_usd: '1.5' } },
     );
 
@@ -50,7 +51,7 @@ describe('the cap on cost', () => {
     const s = await scenario();
     const main = [FIX];
 
-    const run = await s.run(() => main.shift() ?? { ...FINISH, ...LONGEST, interruption: 'drop' }, {
+    const run = await s.run(() => main.shift() ?? { ...FINISH, ...MAX_FINDING_SIZE, interruption: 'drop' }, {
       inputs: { max_cost_usd: '1' },
     });
 

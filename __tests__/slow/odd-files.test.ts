@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from '@jest/globals';
-import { RunFolder } from '../../src/engine/run-folder.js';
+import { RunFolder } from '../../src/engine/run/run-folder.js';
 import {
   bash,
   deleteFile,

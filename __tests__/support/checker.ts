@@ -4,12 +4,12 @@ import { plainStep } from '../../src/project/steps.js';
 import { NO_FILES } from '../../src/shell/expand.js';
 import { NO_EVIDENCE, type CheckRun, type Evidence } from '../../src/verify/evidence.js';
 import { Checker, type Examination } from '../../src/verify/run/checker.js';
-import { JobRuns, type JobRunsOptions, type RunStep } from '../../src/verify/run/job-runs.js';
+import { OfflineJobs, type OfflineJobsOptions, type RunStep } from '../../src/verify/run/offline-jobs.js';
 import { NO_EDITS } from './evidence.js';
 
 type Run = (tree: string, command: string) => CheckRun;
 
-class MadeUpRuns extends JobRuns {
+class MadeUpRuns extends OfflineJobs {
   constructor(
     job: CheckJob,
     private readonly run: Run,
@@ -18,7 +18,7 @@ class MadeUpRuns extends JobRuns {
       plan: { setUp: [], jobs: [job], leftOut: [] },
       root: '/nowhere',
       directory: '.',
-    } as unknown as JobRunsOptions);
+    } as unknown as OfflineJobsOptions);
   }
 
   override inJob<Result>(_: CheckJob, tree: string, __: unknown, use: (run: RunStep) => Promise<Result>) {

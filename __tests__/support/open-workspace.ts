@@ -1,10 +1,10 @@
 // A workspace as the engine opens it, without a model or GitHub.
 import { localJob } from '../../src/cli/project.js';
-import { withCleanup } from '../../src/engine/cleanup.js';
-import { RunFolder } from '../../src/engine/run-folder.js';
-import type { Runtime } from '../../src/engine/runtime.js';
-import { redactorFor } from '../../src/engine/secrets.js';
-import { openWorkspace, type Workspace } from '../../src/engine/workspace.js';
+import { withCleanup } from '../../src/engine/run/cleanup.js';
+import { RunFolder } from '../../src/engine/run/run-folder.js';
+import type { Runtime } from '../../src/engine/run/runtime.js';
+import { redactorFor } from '../../src/engine/run/secrets.js';
+import { openWorkspace, type Workspace } from '../../src/engine/workspace/workspace.js';
 import { inspectCheckout } from '../../src/git/checkout.js';
 import { Store } from '../../src/git/store.js';
 import { Journal } from '../../src/journal/journal.js';

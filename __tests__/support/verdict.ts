@@ -1,10 +1,10 @@
 // Shorthand for the tables that test the verdict.
 import type { CheckRun, Evidence } from '../../src/verify/evidence.js';
 import { isFailure, type TestResult } from '../../src/verify/test-results.js';
-import { verdictOf, type Finding } from '../../src/verify/verdict/verdict.js';
+import { verdictOf, type TestFailure } from '../../src/verify/verdict/verdict.js';
 import { exit } from './evidence.js';
 
-const names = (findings: Finding[]): string[] => findings.map(({ test, run }) => test?.name ?? run.command);
+const names = (findings: TestFailure[]): string[] => findings.map(({ test, run }) => test?.name ?? run.command);
 
 /** The verdict, with names in place of the tests and checks that it points to. */
 export function judge(evidence: Evidence, withheld: { path: string }[] = []) {

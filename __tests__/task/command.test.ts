@@ -55,3 +55,18 @@ test.each([
 ])('whether %j is a question', (comment, expected) => {
   expect(isQuestion(findCommand(comment, '/agent'), comment)).toBe(expected);
 });
+
+test.each([
+  ['fix --base release/2.x --model=m --draft keep it', 'fix', { base: 'release/2.x', model: 'm', draft: true }],
+  ['review --model `m`', 'review', { model: 'm' }],
+  ['run tidy --draft', 'run', { draft: true }],
+  ['--draft make it smaller', 'fix', { draft: true }],
+  ['fix --base --draft', 'fix', { base: '', draft: true }],
+  ['fix the --draft flag', 'fix', undefined],
+  ['fix --verbose --draft', 'fix', undefined],
+  ['fix --baseline --drafts', 'fix', undefined],
+])('the options of %j', (words, verb, options) => {
+  const command = findCommand(`/agent ${words}`, '/agent');
+
+  expect([command?.verb, command?.options]).toEqual([verb, options]);
+});

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { RunEvent } from '../../src/journal/events.js';
 import { Stopped } from '../../src/model/budget.js';
 import { approvalByComment } from '../../src/tools/approvals.js';
-import { Dispatcher, LONGEST_RESULT } from '../../src/tools/dispatch.js';
+import { Dispatcher, MAX_RESULT } from '../../src/tools/dispatch.js';
 import { Registry } from '../../src/tools/registry.js';
 import { withRepeatGuard } from '../../src/tools/repeats.js';
 import { defineTool, type Effect, type Tool } from '../../src/tools/tool.js';
@@ -65,7 +65,7 @@ describe('the one path', () => {
     for (const { text } of await settle(new Dispatcher(tools, options), ['long'], ['throws'])) {
       expect(text).not.toContain('qq');
       expect(text).toMatch(/the end$/);
-      expect(text.length).toBeLessThanOrEqual(LONGEST_RESULT);
+      expect(text.length).toBeLessThanOrEqual(MAX_RESULT);
     }
   });
 

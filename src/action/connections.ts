@@ -1,6 +1,6 @@
-import { fetchFor } from '../engine/proxy-fetch.js';
-import type { RunFolder } from '../engine/run-folder.js';
-import { redactorFor } from '../engine/secrets.js';
+import { fetchFor } from '../engine/run/proxy-fetch.js';
+import type { RunFolder } from '../engine/run/run-folder.js';
+import { redactorFor } from '../engine/run/secrets.js';
 import { hasCheckout, inspectCheckout } from '../git/checkout.js';
 import { Remote } from '../git/remote.js';
 import { Store } from '../git/store.js';

@@ -1,5 +1,5 @@
 // The main step: event → request → task → proposal → pull request → comment.
-import type { RunFolder } from '../engine/run-folder.js';
+import type { RunFolder } from '../engine/run/run-folder.js';
 import { outdatedReport } from '../task/follow-up.js';
 import { acceptRequest } from './accept.js';
 import { claimApproval, claimRepair } from './claim.js';

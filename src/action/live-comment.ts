@@ -1,13 +1,13 @@
 import { statusOf, type GitHub } from '../github/client.js';
 import { createComment, deleteComment, listComments, updateComment } from '../github/comments.js';
 import { readMarker, reportsAmong, writeMarker, type RunRecord } from '../github/markers.js';
-import { LONGEST_BODY } from '../report/run-status.js';
+import { MAX_BODY } from '../report/run-status.js';
 import { keepStart } from '../text/clip.js';
 import { Queue } from '../text/promises.js';
 
 /** Edits slow down as a run goes on: GitHub allows 500 writes an hour, shared with every other job. */
 const FIRST_PAUSE_MS = 1000;
-const LONGEST_PAUSE_MS = 45_000;
+const MAX_PAUSE_MS = 45_000;
 
 /** The one comment of a run. Its writes happen in order, off the path of the work itself. */
 export class LiveComment {
@@ -25,7 +25,7 @@ export class LiveComment {
   ) {}
 
   static roomBeside(record: RunRecord): number {
-    return LONGEST_BODY - writeMarker(record).length;
+    return MAX_BODY - writeMarker(record).length;
   }
 
   /** Writes over an earlier comment in place of a new one. */
@@ -49,7 +49,7 @@ export class LiveComment {
       const write = this.#write(record, render()).catch(() => undefined);
       void write.then(() => (this.#timer = undefined));
     }, this.#pauseMs).unref();
-    this.#pauseMs = Math.min(LONGEST_PAUSE_MS, this.#pauseMs * 2);
+    this.#pauseMs = Math.min(MAX_PAUSE_MS, this.#pauseMs * 2);
   }
 
   finish(record: RunRecord, text: string): Promise<void> {

@@ -19,7 +19,7 @@ import { hearCi } from './hear-ci.js';
 import { done, type Done } from './outcome.js';
 import type { SavedState } from './saved-state.js';
 
-const LONGEST_SAVED_INSTRUCTION = 2000;
+const MAX_SAVED_INSTRUCTION = 2000;
 
 export interface Prepared {
   kind: 'prepared';
@@ -68,7 +68,7 @@ export async function prepareTask(
   const context = { ...heard, settings: chosen };
 
   const { task, destination } = work;
-  const instruction = keepStart(work.record?.instruction ?? task.instruction, LONGEST_SAVED_INSTRUCTION);
+  const instruction = keepStart(work.record?.instruction ?? task.instruction, MAX_SAVED_INSTRUCTION);
   const { kind, start, threads = [], review } = task;
   const job = kind === 'review' || kind === 'reproduce' || kind === 'setup' || kind === 'hunt' ? kind : undefined;
   state.updateRecord({ start, isPlan: kind === 'plan' || undefined, job, ...work.record, instruction });

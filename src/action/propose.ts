@@ -1,6 +1,6 @@
 // The half of a job that runs the model. It is a chunk of its own, which a job that only publishes never loads.
 import { gather } from '../context/gather.js';
-import { NO_CONTEXT } from '../engine/prompt-context.js';
+import { NO_CONTEXT } from '../engine/prompt/prompt-context.js';
 import { solve } from '../engine/solve.js';
 import type { Branch, Job, Task } from '../engine/task.js';
 import type { Remote } from '../git/remote.js';

@@ -1,7 +1,7 @@
 // The post step: does whatever the main step left undone.
 import fs from 'node:fs';
-import { recoverProposal } from '../engine/checkpoint.js';
-import type { RunFolder } from '../engine/run-folder.js';
+import { recoverProposal } from '../engine/run/checkpoint.js';
+import type { RunFolder } from '../engine/run/run-folder.js';
 import { EMPTY_SUMMARY, withEvent } from '../journal/summary.js';
 import { readTranscript } from '../journal/transcript.js';
 import { UserError } from '../text/errors.js';

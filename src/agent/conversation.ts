@@ -22,9 +22,9 @@ export interface ConversationConfig {
 const USUAL_REPLY_TOKENS = 32_000;
 const LEAST_ROOM_TOKENS = 4096;
 const SMALLEST_WINDOW_TOKENS = 8000;
-const MOST_DISCARDS = 4;
+const MAX_DISCARDS = 4;
 /** Past this a turn costs more than starting again does, however large the window. */
-const LONGEST_WORTHWHILE_TOKENS = 250_000;
+const MAX_WORTHWHILE_TOKENS = 250_000;
 
 const WRITE_LESS =
   '[harness] Your last reply was cut off at the output limit, so it was discarded and none of its tool calls ran. ' +
@@ -80,7 +80,7 @@ export class Conversation {
   async next(): Promise<Reply> {
     let wantedTokens = USUAL_REPLY_TOKENS;
     let problem: string | undefined;
-    for (let discarded = 0; discarded < MOST_DISCARDS; discarded++) {
+    for (let discarded = 0; discarded < MAX_DISCARDS; discarded++) {
       if (this.#isLong) await this.#restart();
       try {
         const history = this.#history;
@@ -115,7 +115,7 @@ export class Conversation {
     }
     throw new Stopped(
       'error',
-      `${MOST_DISCARDS} requests in a row gave no usable reply. Ask for less at once. ${problem}`,
+      `${MAX_DISCARDS} requests in a row gave no usable reply. Ask for less at once. ${problem}`,
     );
   }
 
@@ -135,7 +135,7 @@ export class Conversation {
 
   /** Restarting helps only once the conversation has grown well past its own first message. */
   get #isLong(): boolean {
-    const limit = Math.min(this.#window * 0.7, LONGEST_WORTHWHILE_TOKENS);
+    const limit = Math.min(this.#window * 0.7, MAX_WORTHWHILE_TOKENS);
     return this.tokenEstimate > Math.max(limit, this.#firstMessageTokens + limit / 4);
   }
 

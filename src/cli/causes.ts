@@ -5,7 +5,7 @@ import { count } from '../text/format.js';
 import type { CheckRun } from '../verify/evidence.js';
 import { isFailure } from '../verify/test-results.js';
 
-const MOST_TESTS = 10;
+const MAX_TESTS = 10;
 
 const NOT_FOUND = [
   /^\S+: (?:line \d+: |\d+: )?(?:exec: )?(\S+): (?:command )?not found$/m,
@@ -52,9 +52,9 @@ function failingTests({ tests = [] }: CheckRun): string | undefined {
   const failing = tests.filter(isFailure);
   if (failing.length === 0) return undefined;
   const lines = failing
-    .slice(0, MOST_TESTS)
+    .slice(0, MAX_TESTS)
     .map(({ name, file }) => `- ${oneLine(name, 200)}${file && !name.includes(file) ? ` (${file})` : ''}`);
-  if (failing.length > MOST_TESTS) lines.push(`- and ${failing.length - MOST_TESTS} more`);
+  if (failing.length > MAX_TESTS) lines.push(`- and ${failing.length - MAX_TESTS} more`);
   return [`${count(failing.length, 'test')} of ${tests.length} failed:`, ...lines].join('\n');
 }
 

@@ -1,12 +1,12 @@
 // Tries everything that a run depends on, short of the model.
-import { withCleanup, type Defer } from '../engine/cleanup.js';
-import { configured, programFinder } from '../engine/commands.js';
-import { profilesOf } from '../engine/models.js';
-import type { Runtime } from '../engine/runtime.js';
-import { SetupFailed } from '../engine/setup.js';
+import { withCleanup, type Defer } from '../engine/run/cleanup.js';
+import { configured, programFinder } from '../engine/checks/commands.js';
+import { profilesOf } from '../engine/conversation/models.js';
+import type { Runtime } from '../engine/run/runtime.js';
+import { SetupFailed } from '../engine/workspace/setup.js';
 import type { Job } from '../engine/task.js';
-import { loadRegistry } from '../engine/toolset.js';
-import { openWorkspace, type Workspace } from '../engine/workspace.js';
+import { loadRegistry } from '../engine/workspace/toolset.js';
+import { openWorkspace, type Workspace } from '../engine/workspace/workspace.js';
 import type { Listener } from '../journal/journal.js';
 import { INSTALLED_EARLIER } from '../project/plan.js';
 import { SandboxUnavailable } from '../sandbox/linux/sandbox.js';

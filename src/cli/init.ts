@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { checkCommands } from '../engine/commands.js';
+import { checkCommands } from '../engine/checks/commands.js';
 import { ciTriggersOf, NO_CI, withCiTriggers, type CiTriggers } from '../project/ci/ci-triggers.js';
 import { copyFromCi, jobsBehind, workflowText, type Copied } from '../project/ci/workflow-file.js';
 import { detectProject } from '../project/detect.js';

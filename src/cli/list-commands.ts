@@ -1,6 +1,6 @@
 // What a run would install and check, read from the last commit. Nothing of the repository's is run.
 import path from 'node:path';
-import { configured, expectedJobs, isCheck, projectOf } from '../engine/commands.js';
+import { configured, expectedJobs, isCheck, projectOf } from '../engine/checks/commands.js';
 import type { Command, Project, Role } from '../project/project.js';
 import { plainText } from '../sandbox/capture.js';
 import type { RawInputs } from '../settings/load.js';

@@ -1,7 +1,7 @@
 // A few narrow tasks that fit a project, for `init --maintenance`.
 import { posix } from 'node:path';
 import { isMap } from 'yaml';
-import { expectedJobs } from '../engine/commands.js';
+import { expectedJobs } from '../engine/checks/commands.js';
 import type { Toolchain } from '../programs/program.js';
 import { isFixtureOrExample } from '../project/dependencies.js';
 import { declaredIn, toolchainOfManifest } from '../project/packages/declared.js';

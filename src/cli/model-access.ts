@@ -1,5 +1,5 @@
-import { profilesOf } from '../engine/models.js';
-import { fetchFor } from '../engine/proxy-fetch.js';
+import { profilesOf } from '../engine/conversation/models.js';
+import { fetchFor } from '../engine/run/proxy-fetch.js';
 import { connect } from '../model/connect.js';
 import type { Connect } from '../model/protocol.js';
 import { Redactor } from '../redact/redactor.js';

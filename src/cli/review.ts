@@ -1,6 +1,6 @@
 // Reviews the commits that the current branch has and its base lacks. It writes nothing to the repository.
-import { NO_CONTEXT, quotation, type Section } from '../engine/prompt-context.js';
-import { inspectorOf } from '../engine/proofs.js';
+import { NO_CONTEXT, quotation, type Section } from '../engine/prompt/prompt-context.js';
+import { inspectorOf } from '../engine/checks/finding-proofs.js';
 import { solve } from '../engine/solve.js';
 import type { Job } from '../engine/task.js';
 import { gitIn } from '../git/checkout.js';
@@ -16,7 +16,7 @@ import { localJob, openProject, type LocalProject } from './project.js';
 import { fetchCommit, withScratchCopy } from './scratch-copy.js';
 import { askingAt, costLine, EXIT_CANCELLED, printJson, printSkipped, progress, type Terminal } from './terminal.js';
 
-const MOST_MESSAGES = 20;
+const MAX_MESSAGES = 20;
 
 async function mergeBaseWith({ git, checkout, settings }: LocalProject, given: string | undefined): Promise<string> {
   const usual = settings.base_branch ? [settings.base_branch] : ['HEAD', 'main', 'master'];
@@ -59,7 +59,7 @@ export async function review(
   const start = project.checkout.head;
   const mergeBase = await mergeBaseWith(project, base);
   const connect = await modelAccess(terminal, inputs, settings);
-  const messages = await git.text(['log', `-${MOST_MESSAGES}`, '--format=%B', `${mergeBase}..${start}`]);
+  const messages = await git.text(['log', `-${MAX_MESSAGES}`, '--format=%B', `${mergeBase}..${start}`]);
   const sections = [{ weight: 1, render: (room: number) => quotation('commit', {}, keepStart(messages.trim(), room)) }];
   const job = localJob(project, { kind: 'review', start, mergeBase, instruction: 'Review this branch.' });
   terminal.err(

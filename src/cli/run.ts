@@ -1,6 +1,6 @@
-import { NO_CONTEXT } from '../engine/prompt-context.js';
-import { inspectorOf } from '../engine/proofs.js';
-import type { RunFolder } from '../engine/run-folder.js';
+import { NO_CONTEXT } from '../engine/prompt/prompt-context.js';
+import { inspectorOf } from '../engine/checks/finding-proofs.js';
+import type { RunFolder } from '../engine/run/run-folder.js';
 import { solve } from '../engine/solve.js';
 import type { Job } from '../engine/task.js';
 import { inspect, type Inspected } from '../proposal/inspect.js';

@@ -1,5 +1,5 @@
-import { NO_CONTEXT } from '../engine/prompt-context.js';
-import { inspectorOf } from '../engine/proofs.js';
+import { NO_CONTEXT } from '../engine/prompt/prompt-context.js';
+import { inspectorOf } from '../engine/checks/finding-proofs.js';
 import { solve } from '../engine/solve.js';
 import { inspectSetup } from '../proposal/inspect.js';
 import { saveProposal } from '../proposal/proposal.js';

@@ -1,6 +1,6 @@
 import readline from 'node:readline';
 import type { Readable } from 'node:stream';
-import type { RunFolder } from '../engine/run-folder.js';
+import type { RunFolder } from '../engine/run/run-folder.js';
 import type { Job } from '../engine/task.js';
 import type { Environment } from '../git/git.js';
 import type { Listener } from '../journal/journal.js';

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { withCleanup } from '../engine/cleanup.js';
-import { needsPinnedCopy } from '../engine/pinned-copy.js';
-import { loadRegistry } from '../engine/toolset.js';
-import { openWorkspace } from '../engine/workspace.js';
+import { withCleanup } from '../engine/run/cleanup.js';
+import { needsPinnedCopy } from '../engine/workspace/pinned-copy.js';
+import { loadRegistry } from '../engine/workspace/toolset.js';
+import { openWorkspace } from '../engine/workspace/workspace.js';
 import type { RawInputs } from '../settings/load.js';
 import { oneLine } from '../text/clip.js';
 import { localJob, openProject, rootOf } from './project.js';

@@ -1,4 +1,4 @@
-import { quotation, type Section } from '../engine/prompt-context.js';
+import { quotation, type Section } from '../engine/prompt/prompt-context.js';
 import type { Comment } from '../github/comments.js';
 import type { Report } from '../github/markers.js';
 import type { Issue, Request } from '../task/request.js';
@@ -8,7 +8,7 @@ import { withoutInvisibleCharacters } from '../text/invisible.js';
 import { ParseAllowance } from '../text/markdown-cost.js';
 import { visibleText } from '../text/visible.js';
 
-const LONGEST_COMMENT = 12_000;
+const MAX_COMMENT = 12_000;
 
 export const isAfter = (time: string, limit: string): boolean => Date.parse(time) > Date.parse(limit);
 
@@ -74,7 +74,7 @@ export function conversationSection({ comments, editedSince }: CommentsAtRequest
   return {
     weight: 3,
     render(characters) {
-      const longest = Math.max(300, Math.min(LONGEST_COMMENT, characters - 200));
+      const longest = Math.max(300, Math.min(MAX_COMMENT, characters - 200));
       const texts = newestFirst(longest, ParseAllowance.forSection(characters));
       const kept = takeWithin(texts, characters, (text) => text.length + 2).reverse();
       return paragraphs(

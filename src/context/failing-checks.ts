@@ -1,4 +1,4 @@
-import { quotation, type Section } from '../engine/prompt-context.js';
+import { quotation, type Section } from '../engine/prompt/prompt-context.js';
 import { workflowJobs } from '../github/checks.js';
 import { statusOf, type GitHub } from '../github/client.js';
 import type { Journal } from '../journal/journal.js';

@@ -1,5 +1,5 @@
-import { diffSection } from '../engine/diff-section.js';
-import type { PromptContext, Section } from '../engine/prompt-context.js';
+import { diffSection } from '../engine/prompt/diff-section.js';
+import type { PromptContext, Section } from '../engine/prompt/prompt-context.js';
 import { minimizedComments, type Comment } from '../github/comments.js';
 import { changedPaths, diffOf, getPull } from '../github/pulls.js';
 import type { Reviews } from '../github/review-threads.js';

@@ -17,12 +17,12 @@ export interface Post {
   apiPath: string;
 }
 
-const MOST_IMAGES = 8;
+const MAX_IMAGES = 8;
 /** As base64 this is just under the 5 MB that every provider takes. */
-const LARGEST_BYTES = 3_700_000;
+const MAX_BYTES = 3_700_000;
 /** Every request carries them all, and a provider may refuse one of 20 MB. */
-const MOST_BASE64 = 15_000_000;
-const LONGEST_SIDE = 8000;
+const MAX_BASE64 = 15_000_000;
+const MAX_SIDE = 8000;
 const DOWNLOAD_LIMIT_MS = 15_000;
 const FORMATS = [
   ['image/png', PNG],
@@ -72,7 +72,7 @@ async function download(github: GitHub, address: string, redirects = 3): Promise
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
-    if ((size += chunk.length) > LARGEST_BYTES) throw new Error('it is larger than 3.7 MB');
+    if ((size += chunk.length) > MAX_BYTES) throw new Error('it is larger than 3.7 MB');
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
@@ -93,7 +93,7 @@ function blockOf(bytes: Buffer): Image {
   const [mediaType, format] = FORMATS.find(([, candidate]) => bytes.length > 24 && candidate.validate(bytes)) ?? [];
   if (!mediaType || !format) throw new Error('it is not a PNG, JPEG, GIF or WebP image');
   const { width, height } = format.calculate(bytes);
-  if (!(Math.min(width, height) > 0 && Math.max(width, height) <= LONGEST_SIDE))
+  if (!(Math.min(width, height) > 0 && Math.max(width, height) <= MAX_SIDE))
     throw new Error(`it measures ${width}×${height} pixels`);
   return { type: 'image', mediaType, base64: bytes.toString('base64') };
 }
@@ -115,8 +115,8 @@ export async function imagesIn(github: GitHub, posts: Post[], onSkipped: (why: s
     posts.flatMap((post) => imageUrlsIn(post.body, allowance).map((address) => [address, post] as const)),
   );
   const wanted = [...found].filter(([address]) => isAttachment(address, github.repository.serverUrl));
-  if (wanted.length > MOST_IMAGES) onSkipped(`only the first ${MOST_IMAGES} are sent`);
-  const images = wanted.slice(0, MOST_IMAGES).map(async ([address, post]) => {
+  if (wanted.length > MAX_IMAGES) onSkipped(`only the first ${MAX_IMAGES} are sent`);
+  const images = wanted.slice(0, MAX_IMAGES).map(async ([address, post]) => {
     try {
       return [await imageAt(github, post, address)];
     } catch (error) {
@@ -125,7 +125,7 @@ export async function imagesIn(github: GitHub, posts: Post[], onSkipped: (why: s
     }
   });
   const fetched = (await Promise.all(images)).flat();
-  const fitting = takeWithin(fetched, MOST_BASE64, ({ base64 }) => base64.length);
+  const fitting = takeWithin(fetched, MAX_BASE64, ({ base64 }) => base64.length);
   if (fitting.length < fetched.length) onSkipped('together they are too large for one request');
   return fitting;
 }

@@ -1,6 +1,6 @@
 // Changes and lines that a link points to. A path that may not be read is not even named.
-import { GENERATED } from '../engine/diff-section.js';
-import { quotation, type Section } from '../engine/prompt-context.js';
+import { GENERATED } from '../engine/prompt/diff-section.js';
+import { quotation, type Section } from '../engine/prompt/prompt-context.js';
 import type { FileDiff } from '../github/commits.js';
 import { clipLines, keepStart, takeWithin } from '../text/clip.js';
 import { count, paragraphs } from '../text/format.js';
@@ -9,7 +9,7 @@ import type { Link } from './links.js';
 
 type Redact = (text: string) => string;
 
-const LONGEST_LINE = 500;
+const MAX_LINE = 500;
 
 export function changesSection(
   attributes: Record<string, string | number>,
@@ -38,7 +38,7 @@ export function changesSection(
 /** `text` is already redacted as a whole, because a range may cut through a secret. */
 export function linesSection({ path, from = 1, to }: Link & { kind: 'file' }, commit: string, text: string): Section {
   const all = withoutInvisibleCharacters(text).replace(/\n$/, '').split('\n');
-  const lines = all.slice(from - 1, to).map((line, index) => `${from + index}| ${clipLines(line, LONGEST_LINE)}`);
+  const lines = all.slice(from - 1, to).map((line, index) => `${from + index}| ${clipLines(line, MAX_LINE)}`);
   return {
     weight: 1,
     render(characters, mayShow) {

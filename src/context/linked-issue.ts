@@ -1,5 +1,5 @@
 // Another issue or pull request, as it stood when someone vouched for it.
-import type { Section } from '../engine/prompt-context.js';
+import type { Section } from '../engine/prompt/prompt-context.js';
 import { listComments, minimizedComments, type Comment } from '../github/comments.js';
 import { getIssue, type IssueRecord, type Titled } from '../github/issues.js';
 import { readMarker, reportsAmong, type Report } from '../github/markers.js';
@@ -17,7 +17,7 @@ export interface FrozenIssue {
   section: Section;
 }
 
-const MOST_ASKERS = 5;
+const MAX_ASKERS = 5;
 const BEGINNING = '2000-01-01T00:00:00Z';
 
 export function titleAt({ title, createdAt, renames }: Titled, at: string): string {
@@ -49,7 +49,7 @@ async function lastRequestOn(
     // These ask for no work, and a stop may be because of what a stranger has just written.
     if (!verb || verb === 'help' || verb === 'stop') continue;
     const wasAccepted = reports.some(({ record }) => record.request === `comment:${id}` && record.instruction);
-    const mayCheck = refused.size < MOST_ASKERS;
+    const mayCheck = refused.size < MAX_ASKERS;
     if (wasAccepted || (mayCheck && (await mayAsk(github, user, settings.allowed_bots).catch(() => false)))) {
       // The cut is just after the request, which is part of what was asked.
       moments.push({ at, source: { kind: 'comment', id: id + 1 } });

@@ -1,4 +1,4 @@
-import { element, quotation, type Section } from '../engine/prompt-context.js';
+import { element, quotation, type Section } from '../engine/prompt/prompt-context.js';
 import type { Task } from '../engine/task.js';
 import { threadId, type ReviewComment, type Reviews, type ReviewThread } from '../github/review-threads.js';
 import { isUnedited } from '../task/pull-assignment.js';
@@ -11,7 +11,7 @@ import { visibleText } from '../text/visible.js';
 import { isAfter } from './conversation.js';
 
 const HUNK_LINES = 6;
-const LONGEST_COMMENT = 6000;
+const MAX_COMMENT = 6000;
 const ANSWER_THEM =
   ' Answer each that is required, and any other that you fix, with reply_to_thread: say what you changed, or why you did not.';
 
@@ -59,7 +59,7 @@ export function reviewSection({ threads, summaries }: Reviews, task: Task): Sect
         quotation(
           tag,
           { author: author ?? 'ghost' },
-          keepEnds(visibleText(body, allowance), Math.min(LONGEST_COMMENT, limit)),
+          keepEnds(visibleText(body, allowance), Math.min(MAX_COMMENT, limit)),
         );
       const share = Math.max(400, characters / Math.max(4, owed.size));
       const render = (thread: ReviewThread): string => {

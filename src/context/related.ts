@@ -1,6 +1,6 @@
 // What lies one step from the thread: the issue that a pull request closes, links, and other work on the same issue.
 // None of it is needed to do the job, so nothing here fails the run.
-import { quotation, type Section } from '../engine/prompt-context.js';
+import { quotation, type Section } from '../engine/prompt/prompt-context.js';
 import { filesOfPull, getCommit, isOwnCommit, readRegularFile } from '../github/commits.js';
 import { pullsClosing } from '../github/issues.js';
 import { getPull, isFork } from '../github/pulls.js';
@@ -20,10 +20,10 @@ import { issuesClosedBy, linksIn, nameOf, type Home, type Link } from './links.j
 /** A link, and the time at which someone vouched for the text that holds it. */
 type Pointer = Link & { at: string };
 
-const MOST_CLOSED = 3;
-const MOST_LINKS = 8;
-const MOST_OTHER_PULLS = 3;
-const LONGEST_LINKED = 12_000;
+const MAX_CLOSED = 3;
+const MAX_LINKS = 8;
+const MAX_OTHER_PULLS = 3;
+const MAX_LINKED = 12_000;
 
 const note = (text: string): Section => ({ weight: 1, render: () => text });
 const isGuess = (link: Link): boolean => link.kind === 'commit' && link.isGuess === true;
@@ -33,7 +33,7 @@ export function listSection(weight: number, heading: string, parts: Section[]): 
   const render: Section['render'] = (characters, mayShow) => {
     let left = characters - heading.length - 50;
     const texts = parts.map((part, index) => {
-      const share = Math.floor(Math.min(LONGEST_LINKED, Math.max(400, left / (parts.length - index))));
+      const share = Math.floor(Math.min(MAX_LINKED, Math.max(400, left / (parts.length - index))));
       const text = part.render(share, mayShow);
       left -= text.length + 2;
       return text;
@@ -81,14 +81,14 @@ async function linkSections(context: RequestContext, work: Work, all: Pointer[],
   }
   const links = [...byName.values()];
   const followed = await Promise.all(
-    links.slice(0, MOST_LINKS).map(async (link) => {
+    links.slice(0, MAX_LINKS).map(async (link) => {
       const parts = await follow(context, work, link, journal).catch(() => []);
       if (parts.length > 0 || isGuess(link)) return parts;
       const name = link.kind === 'file' ? 'a linked file' : nameOf(link);
       return [note(`[Left out: ${name}, which could not be read or is not known to be this repository's.]`)];
     }),
   );
-  const unfollowed = links.slice(MOST_LINKS).filter((link) => !isGuess(link)).length;
+  const unfollowed = links.slice(MAX_LINKS).filter((link) => !isGuess(link)).length;
   const more = unfollowed > 0 ? [note(`[Not followed: ${count(unfollowed, 'more link')}.]`)] : [];
   return listSection(2, 'What the request or the issue points to, as background:', [...followed.flat(), ...more]);
 }
@@ -98,7 +98,7 @@ async function otherPulls({ github, request }: RequestContext, work: Work, journ
   if (!issue || issue.isPull) return [];
   const pulls = (await pullsClosing(github, issue.number, at).catch(() => []))
     .filter(({ number }) => number !== work.destination.pull)
-    .slice(0, MOST_OTHER_PULLS)
+    .slice(0, MAX_OTHER_PULLS)
     .map((pull) => ({ number: pull.number, title: oneLine(withoutInvisibleCharacters(titleAt(pull, at)), 200) }));
   for (const pull of pulls) journal.emit({ type: 'notice', text: otherPullIsOpen(pull) });
   const parts = pulls.map(({ number, title }) => note(quotation('pull_request', { number }, title)));
@@ -120,7 +120,7 @@ export async function related(
   const isVouched = !isOwn && request.source.kind !== 'ci';
   const fromBranch = isOwn ? issueOfBranch(destination.branch, settings) : undefined;
   const closes = issue?.isPull ? [...(fromBranch ? [fromBranch] : []), ...issuesClosedBy(issue.body, home)] : [];
-  const numbers = [...new Set(closes)].filter((number) => number !== issue?.number).slice(0, MOST_CLOSED);
+  const numbers = [...new Set(closes)].filter((number) => number !== issue?.number).slice(0, MAX_CLOSED);
   const closed = await Promise.all(
     numbers.map((number) => frozenIssue(context, number, isVouched ? at : undefined).catch(() => undefined)),
   );

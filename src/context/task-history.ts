@@ -1,5 +1,5 @@
 // What became of a task's earlier pull requests, so that it does not propose again what was turned down.
-import { element, quotation, type Section } from '../engine/prompt-context.js';
+import { element, quotation, type Section } from '../engine/prompt/prompt-context.js';
 import type { GitHub } from '../github/client.js';
 import { listComments, minimizedComments } from '../github/comments.js';
 import { readMarker } from '../github/markers.js';

@@ -7,20 +7,20 @@ import type { Connect } from '../model/protocol.js';
 import type { Proposal } from '../proposal/proposal.js';
 import { messageOf } from '../text/errors.js';
 import { allOf } from '../text/promises.js';
-import { agentMaker, type AgentInput } from './agents.js';
-import { examineFailure } from './before-repair.js';
-import { Checkpoint, emptyDraft, QUIET_MS } from './checkpoint.js';
-import { withCleanup, type Defer } from './cleanup.js';
-import { startTrial } from './examine.js';
+import { agentMaker, type AgentInput } from './conversation/agents.js';
+import { examineFailure } from './checks/before-repair.js';
+import { Checkpoint, emptyDraft, QUIET_MS } from './run/checkpoint.js';
+import { withCleanup, type Defer } from './run/cleanup.js';
+import { startTrial } from './checks/examine.js';
 import { KINDS } from './kinds/index.js';
 import { FINISHED } from './kinds/kind.js';
-import { profilesOf, withLimits } from './models.js';
-import { Relay } from './relay.js';
-import type { Runtime } from './runtime.js';
+import { profilesOf, withLimits } from './conversation/models.js';
+import { FallbackAgent } from './conversation/fallback-agent.js';
+import type { Runtime } from './run/runtime.js';
 import type { Job } from './task.js';
-import { loadRegistry } from './toolset.js';
-import { failureOfUnless, isNeedless } from './unless.js';
-import { openWorkspace } from './workspace.js';
+import { loadRegistry } from './workspace/toolset.js';
+import { failureOfUnless, isNeedless } from './checks/unless.js';
+import { openWorkspace } from './workspace/workspace.js';
 
 /**
  * Whatever goes wrong, the result is a proposal with the work done so far. There is none only if there
@@ -92,8 +92,8 @@ async function work(
 
   const registry = await loadRegistry(runtime, job, workspace, defer);
   const agents = await agentMaker(runtime, job, told, { kind, workspace, registry, checkpoint });
-  const relay = new Relay(runtime, checkpoint, agents, model, fallback && (() => clientFor(fallback)));
-  return kind.work({ runtime, job, workspace, checkpoint, agent: relay });
+  const agent = new FallbackAgent(runtime, checkpoint, agents, model, fallback && (() => clientFor(fallback)));
+  return kind.work({ runtime, job, workspace, checkpoint, agent });
 }
 
 /** The trial runs while the model thinks, so that neither the first request nor a quick call competes with its start. */

@@ -19,7 +19,7 @@ interface Failure {
 }
 
 const REQUEST_LIMIT_MS = 60_000;
-const LONGEST_WAIT_MS = 5 * 60_000;
+const MAX_WAIT_MS = 5 * 60_000;
 
 export function statusOf(error: unknown): number | undefined {
   return (error as Failure | undefined)?.status;
@@ -46,7 +46,7 @@ function withRetries<Result>(attempt: (isRetry: boolean) => Promise<Result>): Pr
     shouldRetry: async ({ error }) => {
       const wait = rateLimitWait(error);
       if (wait === undefined) return (statusOf(error) ?? 0) >= 500;
-      return wait <= LONGEST_WAIT_MS && sleep(wait, true);
+      return wait <= MAX_WAIT_MS && sleep(wait, true);
     },
   });
 }

@@ -24,9 +24,9 @@ export interface MeteredReply extends Reply {
 }
 
 /** How long a stream may be silent before it is asked for again. Near the deadline that is sooner. */
-const LONGEST_SILENCE_MS = 180_000;
+const MAX_SILENCE_MS = 180_000;
 /** Node's fetch waits no longer than this. */
-const LONGEST_SILENCE_WITHOUT_PINGS_MS = 300_000;
+const MAX_SILENCE_WITHOUT_PINGS_MS = 300_000;
 const SHORTEST_SILENCE_MS = 10_000;
 
 /** The one way to a model. Every attempt, a retry too, reserves its worst case first. */
@@ -81,7 +81,7 @@ export class ModelClient {
   }
 
   get #allowedSilenceMs(): number {
-    const longest = this.protocol.lacksPings ? LONGEST_SILENCE_WITHOUT_PINGS_MS : LONGEST_SILENCE_MS;
+    const longest = this.protocol.lacksPings ? MAX_SILENCE_WITHOUT_PINGS_MS : MAX_SILENCE_MS;
     return Math.round(Math.min(longest, Math.max(SHORTEST_SILENCE_MS, this.budget.remainingMs / 3)));
   }
 

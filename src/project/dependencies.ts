@@ -184,14 +184,14 @@ export const isManifest = (file: string): boolean => readerFor(file) !== undefin
 const ASIDE =
   /^(.*?\/)??(_*(test[-_]?)?fixtures?_*|test-?data|node_modules|vendor|examples?|samples?|demos?|docs?|website|templates?|bench(es|marks?)?|(tests?|__tests__|spec)\/[^/]+)(?=\/)/i;
 
-export interface CheckPlace {
+export interface CheckDirectory {
   checks: readonly string[];
   /** The folder that the checks start in, from the repository's root. */
   directory: string;
 }
 
 /** A fixture, an example or the like with a manifest of its own, where the checks do not run. */
-export function isFixtureOrExample(file: string, { checks, directory }: CheckPlace): boolean {
+export function isFixtureOrExample(file: string, { checks, directory }: CheckDirectory): boolean {
   const inner = path.posix.relative(`/${directory}`, `/${file}`).replace(/^(\.\.\/)+/, '');
   // In .NET every suite of tests is a project in a folder of its own.
   if (/(^|\/)tests?\/.*\.\w+proj$/i.test(inner) && !/fixture|testdata|example|sample/i.test(inner)) return false;
@@ -208,7 +208,7 @@ export interface FileVersions {
 }
 
 /** The manifests and lock files among `files` whose two versions name different dependencies. */
-export function dependencyFiles(files: readonly FileVersions[], place: CheckPlace): string[] {
+export function dependencyFiles(files: readonly FileVersions[], place: CheckDirectory): string[] {
   return files.flatMap(({ path: file, oldText, newText }) => {
     const read = readerFor(file);
     return read && !isFixtureOrExample(file, place) && differIn(read, oldText, newText) ? file : [];

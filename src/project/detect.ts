@@ -13,9 +13,9 @@ interface Options extends DetectOptions, Omit<PlanOptions, 'installed'> {
 }
 
 function installedToolchains({ installs }: Manifests, options: Options): PlanOptions['installed'] {
-  const isLeft = ({ leaves }: Manifests['installs'][number]): boolean =>
-    leaves.some((file) => options.isInstalled?.(file));
-  const missing = installs.filter((install) => install.leaves.length > 0 && !isLeft(install));
+  const isLeft = ({ outputPaths }: Manifests['installs'][number]): boolean =>
+    outputPaths.some((file) => options.isInstalled?.(file));
+  const missing = installs.filter((install) => install.outputPaths.length > 0 && !isLeft(install));
   return installs
     .filter(isLeft)
     .flatMap(({ toolchain }) => (missing.some((other) => other.toolchain === toolchain) ? [] : toolchain));

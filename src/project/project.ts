@@ -23,7 +23,7 @@ export interface Install extends Command {
   /** The same after the manifests have changed, running no code of the project's or of a package's. Absent if there is no such way. */
   withoutScripts?: string;
   /** Files and folders, from the root, of which any shows that an earlier step has done this install. */
-  leaves: string[];
+  outputPaths: string[];
 }
 
 export interface Check extends Command {

@@ -2,10 +2,10 @@
 import { isUtf8 } from 'node:buffer';
 import { SUBMODULE_MODE, type BlobSource, type Difference, type Store } from '../git/store.js';
 import { piecesOf } from '../text/json-pieces.js';
-import { isPublishablePath, MOST_FILES, type Proposal, type ProposedFile, type Withheld } from './proposal.js';
+import { isPublishablePath, MAX_FILES, type Proposal, type ProposedFile, type Withheld } from './proposal.js';
 
-const LARGEST_FILE_MB = 25;
-const LARGEST_CHANGE_MB = 40;
+const MAX_FILE_MB = 25;
+const MAX_CHANGE_MB = 40;
 
 export const PART_OF_A_MOVE = 'it is part of a move that involves a withheld file';
 
@@ -74,9 +74,9 @@ export async function describeChange(
   const objection = (difference: Difference): string | undefined => {
     if (!isPublishablePath(difference.path)) return 'its name is not valid UTF-8, or is reserved by git';
     if (difference.after?.mode === SUBMODULE_MODE) return 'it is a submodule';
-    if (sizeOf(difference) > LARGEST_FILE_MB * 2 ** 20) return `it is larger than ${LARGEST_FILE_MB} MB`;
-    const isFull = total + sizeOf(difference) > LARGEST_CHANGE_MB * 2 ** 20 || fitting.length >= MOST_FILES;
-    return isFull ? `the change is past its limit of ${LARGEST_CHANGE_MB} MB or ${MOST_FILES} files` : undefined;
+    if (sizeOf(difference) > MAX_FILE_MB * 2 ** 20) return `it is larger than ${MAX_FILE_MB} MB`;
+    const isFull = total + sizeOf(difference) > MAX_CHANGE_MB * 2 ** 20 || fitting.length >= MAX_FILES;
+    return isFull ? `the change is past its limit of ${MAX_CHANGE_MB} MB or ${MAX_FILES} files` : undefined;
   };
   // Edits to existing files come first, so that a flood of new ones cannot crowd them out.
   for (const difference of differences.toSorted((a, b) => Number(!a.before) - Number(!b.before))) {

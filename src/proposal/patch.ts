@@ -13,7 +13,7 @@ export interface ShownPatch {
 type Change = Pick<Inspected, 'proposal' | 'tree'>;
 
 /** No comment is longer. */
-const MOST_BYTES = 4 * 65_536;
+const MAX_BYTES = 4 * 65_536;
 /** Markdown turns a carriage return into a line end, and a page drops or replaces other control characters. */
 const ALTERED_BY_A_PAGE = /(?![\t\n])\p{Cc}/u;
 
@@ -29,8 +29,8 @@ export async function writePatch(store: Store, change: Change, file: string): Pr
 export async function patchToShow(store: Store, change: Change, redactor: Redactor): Promise<ShownPatch | undefined> {
   // With less context, a secret near the edit may be out of sight. With none, `git apply` would refuse the patch.
   for (const context of ['-U3', '-U1']) {
-    const patch = await store.git.bytes(commandFor(change, context), { maxBytes: MOST_BYTES });
-    if (patch.length > MOST_BYTES) return undefined;
+    const patch = await store.git.bytes(commandFor(change, context), { maxBytes: MAX_BYTES });
+    if (patch.length > MAX_BYTES) return undefined;
     // After its numbers, a hunk's header quotes an earlier line that applying does not need.
     const text = patch.toString().replace(/(?<=\n@@ [-+\d, ]+ @@)[^\n]*/g, '');
     if (redactor.find(text).length > 0) continue;
@@ -45,8 +45,8 @@ export async function patchToShow(store: Store, change: Change, redactor: Redact
 /** The binary form can hold whole files, where redaction would not see a secret that they already had. */
 async function mayHoldSecret(store: Store, change: Change, redactor: Redactor): Promise<boolean> {
   const command = commandFor(change, '--text', '--no-renames', '-U1000000');
-  const whole = await store.git.bytes(command, { maxBytes: 16 * MOST_BYTES });
-  if (whole.length > 16 * MOST_BYTES) return true;
+  const whole = await store.git.bytes(command, { maxBytes: 16 * MAX_BYTES });
+  if (whole.length > 16 * MAX_BYTES) return true;
   return ['', '\n'].some((nul) => redactor.find(whole.toString().replaceAll('\0', nul)).length > 0);
 }
 
@@ -55,8 +55,8 @@ async function encodedPatch(store: Store, change: Change): Promise<ShownPatch | 
     ['diff.default.binary', 'true'],
     ['core.quotePath', 'true'],
   ] as const;
-  const patch = await store.git.bytes(commandFor(change, '--no-renames'), { config, maxBytes: MOST_BYTES });
+  const patch = await store.git.bytes(commandFor(change, '--no-renames'), { config, maxBytes: MAX_BYTES });
   const text = patch.toString();
-  const isIntact = patch.length <= MOST_BYTES && isUtf8(patch) && !ALTERED_BY_A_PAGE.test(text);
+  const isIntact = patch.length <= MAX_BYTES && isUtf8(patch) && !ALTERED_BY_A_PAGE.test(text);
   return isIntact ? { text, isEncoded: true } : undefined;
 }

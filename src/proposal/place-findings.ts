@@ -1,7 +1,7 @@
 // Checks a review against the commit that it is of, and finds each finding's lines. It may be from another job.
 import { hunksOf, type LineRange } from '../git/hunks.js';
 import type { Inspector } from './inspect.js';
-import { overlap, placesOf, textAt, wasRaised, withSuggestion, type Place } from './quote.js';
+import { overlap, placesOf, textAt, wasRaised, withSuggestion, type CodeLocation } from './quote.js';
 import { toPost, type Raised, type ReviewFinding } from './review.js';
 
 export interface PlacedFinding extends Omit<ReviewFinding, 'suggestion'> {
@@ -26,7 +26,7 @@ async function replacementFor(
   inspector: Inspector,
   commit: string,
   finding: ReviewFinding,
-  { before, after }: Place,
+  { before, after }: CodeLocation,
 ): Promise<string | undefined> {
   if (finding.suggestion === undefined || (await withSuggestion(inspector, commit, finding)).objection)
     return undefined;

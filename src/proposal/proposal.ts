@@ -15,8 +15,8 @@ import { setupSchema } from './setup.js';
 import { version1Evidence } from './version-1.js';
 
 export const PROPOSAL_VERSION = 3;
-export const MOST_FILES = 10_000;
-const LARGEST_PROPOSAL_MB = 100;
+export const MAX_FILES = 10_000;
+const MAX_PROPOSAL_MB = 100;
 
 const commit = z.string().regex(/^[\da-f]{40}$/);
 const isSafeComponent = (part: string): boolean => !['', '.', '..'].includes(part) && !isGitFolder(part);
@@ -50,7 +50,7 @@ const proposalSchema = z.object({
   merge: commit.optional(),
   files: z
     .array(fileSchema)
-    .max(MOST_FILES)
+    .max(MAX_FILES)
     .refine((files) => new Set(files.map(({ path }) => path)).size === files.length, 'names a file twice'),
   withheld: z.array(withheldSchema),
   title: z.string(),
@@ -108,8 +108,8 @@ export function loadProposal(file: string): Proposal {
       'there is no such file',
       "If the propose job failed, its log says why. Otherwise download that job's artifact, and name its file in proposal_path.",
     );
-  if (stats.size > LARGEST_PROPOSAL_MB * 2 ** 20)
-    throw refusal(`it is larger than ${LARGEST_PROPOSAL_MB} MB`, 'Ask for a smaller change.');
+  if (stats.size > MAX_PROPOSAL_MB * 2 ** 20)
+    throw refusal(`it is larger than ${MAX_PROPOSAL_MB} MB`, 'Ask for a smaller change.');
 
   const read = readWithChecksum(file);
   if (!read) throw refusal('it is damaged, and is not a JSON object');

@@ -5,13 +5,13 @@ import { applyEdit } from '../workspace/edit.js';
 import { objectionsTo, type Inspector } from './inspect.js';
 import type { Raised, ReviewFinding } from './review.js';
 
-export interface Place extends LineRange {
+export interface CodeLocation extends LineRange {
   /** What the first line has before the quote, and the last line after it. */
   before: string;
   after: string;
 }
 
-const MOST_PLACES = 8;
+const MAX_PLACES = 8;
 
 const linesIn = (text: string): number => text.split('\n').length;
 
@@ -24,9 +24,9 @@ export async function textAt(store: Store, tree: string, path: string): Promise<
 }
 
 /** The first few. */
-export function placesOf(text: string, quote: string): Place[] {
-  const places: Place[] = [];
-  for (let at = text.indexOf(quote); at >= 0 && places.length < MOST_PLACES; at = text.indexOf(quote, at + 1)) {
+export function placesOf(text: string, quote: string): CodeLocation[] {
+  const places: CodeLocation[] = [];
+  for (let at = text.indexOf(quote); at >= 0 && places.length < MAX_PLACES; at = text.indexOf(quote, at + 1)) {
     const [head, tail] = [text.slice(0, at), text.slice(at + quote.length)];
     const first = linesIn(head);
     const before = head.slice(head.lastIndexOf('\n') + 1);

@@ -3,16 +3,16 @@ import * as z from 'zod';
 import { sha256 } from '../text/digest.js';
 
 /** With these, a finding and the hidden copy of its test fit in one comment. */
-export const LONGEST = { quote: 1500, body: 4000, suggestion: 6000, command: 1000, patchBytes: 12_000 };
-export const MOST_FINDINGS = 50;
+export const MAX_FINDING_SIZE = { quote: 1500, body: 4000, suggestion: 6000, command: 1000, patchBytes: 12_000 };
+export const MAX_FINDINGS = 50;
 export const MAX_FILED = 3;
-export const MOST_POSTED = { reproduced: 12, others: 3 };
+export const MAX_POSTED = { reproduced: 12, others: 3 };
 
 /** A test that was seen to fail, in a form that a later run can repeat. */
 export const storedTestSchema = z.object({
   command: z.string(),
   /** Adds the test to the commit. Empty if the command needs nothing new. */
-  patch: z.string().max(LONGEST.patchBytes),
+  patch: z.string().max(MAX_FINDING_SIZE.patchBytes),
   /** Those that failed, where the runner names them. */
   tests: z.array(z.object({ id: z.string(), name: z.string() })),
 });
@@ -39,7 +39,7 @@ export type ReviewFinding = z.infer<typeof findingSchema>;
 export const reviewSchema = z.object({
   /** The last commit that was reviewed, if only what changed since was looked at. */
   since: z.string().optional(),
-  findings: z.array(findingSchema).max(MOST_FINDINGS),
+  findings: z.array(findingSchema).max(MAX_FINDINGS),
   /** The ids of earlier findings whose proofs now pass. */
   fixed: z.array(z.string()),
 });
@@ -54,8 +54,8 @@ export function findingId({ path, quote }: Pick<Raised, 'path' | 'quote'>): stri
 /** The reproduced ones first, each kind in the order in which it was reported. */
 export function toPost<Found extends Pick<ReviewFinding, 'proof'>>(findings: readonly Found[]): Found[] {
   return [
-    ...findings.filter(({ proof }) => proof).slice(0, MOST_POSTED.reproduced),
-    ...findings.filter(({ proof }) => !proof).slice(0, MOST_POSTED.others),
+    ...findings.filter(({ proof }) => proof).slice(0, MAX_POSTED.reproduced),
+    ...findings.filter(({ proof }) => !proof).slice(0, MAX_POSTED.others),
   ];
 }
 

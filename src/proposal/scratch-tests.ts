@@ -7,7 +7,7 @@ import { UserError } from '../text/errors.js';
 import { grouped } from '../text/format.js';
 import { analyseChange } from '../verify/change/change-facts.js';
 import { objectionsTo, type Inspector } from './inspect.js';
-import { LONGEST } from './review.js';
+import { MAX_FINDING_SIZE } from './review.js';
 
 const LOADED_UNNAMED = /(^|\/)(conftest|__init__)\.py$/;
 
@@ -41,8 +41,8 @@ export async function patchOfTests(inspector: Inspector, base: string, tree: str
   const [objection] = (await objectionsTo(base, tree, inspector)).reasons;
   if (objection) throw new UserError(`${objection[0]} cannot be shown, because ${objection[1]}.`);
   const patch = await inspector.store.patch(base, tree, '--binary');
-  if (patch.length > LONGEST.patchBytes || !isUtf8(patch))
-    throw new UserError(`The test must be UTF-8, and its patch at most ${grouped(LONGEST.patchBytes)} bytes.`);
+  if (patch.length > MAX_FINDING_SIZE.patchBytes || !isUtf8(patch))
+    throw new UserError(`The test must be UTF-8, and its patch at most ${grouped(MAX_FINDING_SIZE.patchBytes)} bytes.`);
   return patch.toString();
 }
 

@@ -37,7 +37,7 @@ export const AUTHOR: Identity = {
 /** As git and the Git Data API word it. */
 const WORKFLOWS_REFUSED = /workflows?`? permission|not accessible by integration/i;
 
-const MOST_ATTEMPTS = 6;
+const MAX_ATTEMPTS = 6;
 
 export function commitByPush(store: Store, remote: Remote): WriteCommit {
   return async ({ tree, parents, messageBy }, branch, expected) => {
@@ -72,7 +72,7 @@ export class BranchWriter {
       } catch (error) {
         // Someone else pushed, or our own push took effect although it was reported as failed.
         const now = await this.remote.tipOf(branch).catch(() => tip);
-        if (now === tip || attempt === MOST_ATTEMPTS) throw error;
+        if (now === tip || attempt === MAX_ATTEMPTS) throw error;
         tip = now;
       }
     }

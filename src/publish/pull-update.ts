@@ -1,5 +1,5 @@
 // Changes the agent's own pull request itself: its title, its summaries, and whether it closes its issue.
-import { titledAnswer } from '../engine/answer.js';
+import { titledAnswer } from '../engine/conversation/answer.js';
 import type { GitHub } from '../github/client.js';
 import { isHarness, writeMarker, type PullRecord } from '../github/markers.js';
 import { editPull, getPull, type Pull } from '../github/pulls.js';

@@ -10,12 +10,12 @@ const PLAIN_PIECE = /^([A-Z]?[a-z]{0,15}|[A-Z]{1,15}|\d{1,6}|[a-z]{1,3}\d{1,3}|\
 const PIECE_OF_PLACE = /^[a-z]{1,12}\d{1,2}$/;
 const PLACE_OR_FLAGS = /^([a-z+]+:\/\/|[.~]{0,2}\/|-|[a-z\d.-]+\.[a-z]{2,6}([:/]|$))/;
 /** More words than fit in this could be a passphrase. */
-const LONGEST_PHRASE = 16;
+const MAX_PHRASE = 16;
 
 function isPlain(value: string): boolean {
   const pieces = value.split(/[\s/:.,_=~*+-]/);
   if (!PLACE_OR_FLAGS.test(value))
-    return value.length <= LONGEST_PHRASE && !SECRET_WORD.test(value) && pieces.every((each) => PLAIN_PIECE.test(each));
+    return value.length <= MAX_PHRASE && !SECRET_WORD.test(value) && pieces.every((each) => PLAIN_PIECE.test(each));
   const hasSecretFlag = value.split(/\s/).some((word) => word.startsWith('-') && SECRET_WORD.test(word));
   // A login or a query leaves its `@` or `?` in a piece.
   return !hasSecretFlag && pieces.every((piece) => PLAIN_PIECE.test(piece) || PIECE_OF_PLACE.test(piece));

@@ -1,11 +1,11 @@
-import { findTokenShapes, type Finding } from './token-shapes.js';
+import { findTokenShapes, type SecretMatch } from './token-shapes.js';
 
 export const REDACTED = '[REDACTED]';
 
 /** Shorter values, such as `1` or `yes`, would blank out ordinary text. */
 const SHORTEST_VALUE = 4;
 const SHORTEST_FRAGMENT = 12;
-const LONGEST_TOKEN = 512;
+const MAX_TOKEN = 512;
 /** Shorter keys of an object are the names of our own fields, which a secret such as `path` must not rename. */
 const SHORTEST_SECRET_KEY = 20;
 
@@ -57,7 +57,7 @@ function placesOf(text: string, values: ReadonlySet<string>): Uint8Array {
   const lengthsByStart = new Map<string, Set<number>>();
   const places = new Uint8Array(text.length);
   for (const value of values) {
-    if (value.length > LONGEST_TOKEN) {
+    if (value.length > MAX_TOKEN) {
       // Comparing so long a value at every place that begins like it would be the slower way.
       for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length))
         places.fill(1, at, at + value.length);
@@ -90,14 +90,14 @@ export class Redactor {
     for (const form of encodings(value)) this.#encoded.add(form);
   }
 
-  findKnown(text: string): Finding[] {
+  findKnown(text: string): SecretMatch[] {
     const plain = [...this.#known].filter((value) => text.includes(value));
     const unwrapped = text.replace(/[\r\n]/g, '');
     const encoded = [...this.#encoded].flatMap((form) => (unwrapped.includes(form) ? wrappedCopies(text, form) : []));
     return [...new Set([...plain, ...encoded])].map((value) => ({ value, kind: 'run secret' }));
   }
 
-  find(text: string, filePath?: string): Finding[] {
+  find(text: string, filePath?: string): SecretMatch[] {
     return text.length < SHORTEST_VALUE ? [] : [...this.findKnown(text), ...findTokenShapes(text, filePath)];
   }
 

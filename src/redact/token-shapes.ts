@@ -3,7 +3,7 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { isPlaceholder } from './placeholders.js';
 
-export interface Finding {
+export interface SecretMatch {
   value: string;
   kind: string;
 }
@@ -13,18 +13,18 @@ interface Scanner {
   meta: { id: string; type: string };
   create(
     context: {
-      createTranslator(): (kind: string, values?: Record<string, unknown>) => Finding[];
-      report(problem: { message: Finding[] }): void;
+      createTranslator(): (kind: string, values?: Record<string, unknown>) => SecretMatch[];
+      report(problem: { message: SecretMatch[] }): void;
     },
     options: { enableIDScanRule: boolean },
   ): { file?(source: { content: string; filePath: string; ext: string }): unknown };
 }
 
 /** An account number is no secret. */
-const isHarmless = ({ kind, value }: Finding): boolean =>
+const isHarmless = ({ kind, value }: SecretMatch): boolean =>
   kind === 'AWSAccountID' || value.length < 8 || isPlaceholder(value);
 
-let findings: Finding[] = [];
+let findings: SecretMatch[] = [];
 
 // A rule's message carries the matched text. Its reported range is wrong in some rules, so that is not used.
 // The rule that obeys comments calls itself a scanner too.
@@ -53,7 +53,7 @@ const OVERLAP = 16 * 1024;
 const SHORTEST_TOKEN = 18;
 
 /** Strings in `content` that are shaped like a well-known kind of credential. */
-export function findTokenShapes(content: string, filePath = 'text'): Finding[] {
+export function findTokenShapes(content: string, filePath = 'text'): SecretMatch[] {
   // Most of the strings in a run's events are ids and names, too short to be any token.
   if (content.length < SHORTEST_TOKEN) return [];
   findings = (content.match(ANTHROPIC_TOKEN) ?? []).map((value) => ({ value, kind: 'ANTHROPIC_TOKEN' }));

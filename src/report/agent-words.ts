@@ -7,8 +7,8 @@ import { withoutInvisibleCharacters } from '../text/invisible.js';
 import { rewrite, spansOf } from '../text/markdown-tree.js';
 import { withoutAttestations } from './attestations.js';
 
-const LONGEST_SHORT_REPLY = 500;
-const LONGEST_TEMPLATE = 60_000;
+const MAX_SHORT_REPLY = 500;
+const MAX_TEMPLATE = 60_000;
 export const TEMPLATE_LEAD = "In the agent's words, following this repository's template:";
 const PASSED_MARK = /(?:✅|:white_check_mark:)\uFE0F?/gu;
 const LEADING_PASSED_MARK = new RegExp(`^([\\s>#*_+-]{0,20}?)(?:${PASSED_MARK.source} *)+`, 'gmu');
@@ -18,7 +18,7 @@ const HARNESS_HEADING =
 /** One short line follows a label. More could hold a line that passes for the harness's, so it is quoted. */
 export function agentReply(text: string, limit: number): string {
   const line = text.trim();
-  const isShort = /^.+$/.test(line) && line.length <= Math.min(limit, LONGEST_SHORT_REPLY);
+  const isShort = /^.+$/.test(line) && line.length <= Math.min(limit, MAX_SHORT_REPLY);
   const isPlain = !/^[#>]|[✅❌⚠]|:white_check_mark:/u.test(line);
   return (isShort && isPlain && unquoted(`**Agent:** ${line}`)) || quoted(text, limit);
 }
@@ -26,7 +26,7 @@ export function agentReply(text: string, limit: number): string {
 /** A filled template loses its hints, which are HTML comments, and the ticks that only a person can give. */
 export function summaryOf({ summary, followsTemplate }: Pick<Proposal, 'summary' | 'followsTemplate'>): string {
   if (!followsTemplate) return summary;
-  const text = keepStart(withoutInvisibleCharacters(summary), LONGEST_TEMPLATE).replace(/\r\n?/g, '\n');
+  const text = keepStart(withoutInvisibleCharacters(summary), MAX_TEMPLATE).replace(/\r\n?/g, '\n');
   const withoutHints = rewrite(text, spansOf(text, ['html']), (html) => html.replace(/<!--[^]*?-->/g, ''));
   return withoutAttestations(withoutHints).trim();
 }

@@ -5,13 +5,13 @@ import { count, duration, grouped, paragraphs } from '../text/format.js';
 import { details, table } from '../text/markdown.js';
 import type { CheckEvidence, CheckRun, Evidence } from '../verify/evidence.js';
 import { hasPassed } from '../verify/verdict/runs.js';
-import { commandOf, span, withoutFix } from './findings.js';
+import { commandOf, span, withoutFix } from './test-failures.js';
 import { outputBlock } from './output-block.js';
 import { stepsFold } from './steps.js';
 
 const OUTPUT_BUDGET = 9000;
-const LONGEST_TABLE = 6000;
-const MOST_LOGS = 3;
+const MAX_TABLE = 6000;
+const MAX_LOGS = 3;
 
 interface Column {
   heading: string;
@@ -43,7 +43,7 @@ function logs({ checks }: Evidence, columns: Column[]): string[] {
   const failures = columns.map(({ where, runOf }) =>
     checks.flatMap((check) => runOf(check) ?? []).flatMap((run) => (hasPassed(run) ? [] : { where, run })),
   );
-  const shown = failures.flat().slice(0, MOST_LOGS);
+  const shown = failures.flat().slice(0, MAX_LOGS);
   return shown.map(({ where, run }) =>
     details(
       `Output ${where}`,
@@ -76,7 +76,7 @@ export function checksTable(evidence: Evidence): string {
     withoutClosingKeywords(commandOf(check.head) + jobOf(check)),
     ...columns.map(({ runOf }) => cell(runOf(check), check.head)),
   ]);
-  const shown = takeWithin(rows, LONGEST_TABLE, (row) => row.join().length);
+  const shown = takeWithin(rows, MAX_TABLE, (row) => row.join().length);
   return paragraphs(
     table(['Check', ...columns.map(({ heading }) => heading)], shown),
     shown.length < rows.length && `${count(rows.length - shown.length, 'more check')} ran.`,

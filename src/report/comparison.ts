@@ -3,7 +3,7 @@ import { count } from '../text/format.js';
 import { codeList } from '../text/markdown.js';
 import type { Comparison, Evidence } from '../verify/evidence.js';
 import type { Caveat } from '../verify/verdict/tick.js';
-import { listed, nameOf } from './findings.js';
+import { listed, nameOf } from './test-failures.js';
 
 const HEADINGS: Record<keyof Comparison, string> = {
   vanished: 'These passed on the base and no longer run, though the change neither removes nor skips them',

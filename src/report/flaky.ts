@@ -3,7 +3,7 @@ import { count } from '../text/format.js';
 import { code, codeList } from '../text/markdown.js';
 import type { Evidence, FlakyEvidence } from '../verify/evidence.js';
 import { doubtAbout, runsNeeded } from '../verify/verdict/flaky.js';
-import { listed } from './findings.js';
+import { listed } from './test-failures.js';
 
 function doubtText(flaky: FlakyEvidence): string {
   switch (doubtAbout(flaky)) {

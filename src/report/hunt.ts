@@ -2,7 +2,7 @@
 import { writeMarker } from '../github/markers.js';
 import type { PlacedFinding } from '../proposal/place-findings.js';
 import type { Proposal } from '../proposal/proposal.js';
-import { LONGEST } from '../proposal/review.js';
+import { MAX_FINDING_SIZE } from '../proposal/review.js';
 import { keepStart, oneLine } from '../text/clip.js';
 import { defuseInline, defusePlain, quoted } from '../text/defuse.js';
 import { count, paragraphs, shortSha } from '../text/format.js';
@@ -21,9 +21,9 @@ export function issueBody(finding: PlacedFinding, proposal: Proposal, triggerPhr
   return paragraphs(
     writeMarker({ kind: 'finding', ...raised(finding, true), proposal: proposal.id }),
     "In the agent's words:",
-    quoted(finding.body, LONGEST.body),
+    quoted(finding.body, MAX_FINDING_SIZE.body),
     `In ${whereIs(finding)}:`,
-    fenced(keepStart(finding.quote, LONGEST.quote)),
+    fenced(keepStart(finding.quote, MAX_FINDING_SIZE.quote)),
     proof?.patch && section('The test', fenced(proof.patch, 'diff')),
     proof &&
       section(

@@ -4,7 +4,7 @@ import type { CheckEvidence, Evidence } from '../verify/evidence.js';
 import { isFailure } from '../verify/test-results.js';
 import { hasPassed, namedFailures } from '../verify/verdict/runs.js';
 import { type WhyUnproven } from '../verify/verdict/verdict.js';
-import { commandOf, howItEnded, listed, testOutcome, withoutFix } from './findings.js';
+import { commandOf, howItEnded, listed, testOutcome, withoutFix } from './test-failures.js';
 
 /** What went wrong without the fix, and did not with it. */
 function troubleWithoutFix({ head, withoutFix: [run] }: CheckEvidence): string[] {

@@ -16,7 +16,7 @@ import { pullTitleOf } from './commit-message.js';
 import { packageList } from './packages.js';
 import { firstSummary, MAX_SUMMARY, MAX_TEMPLATE, summaryDigests, summarySection } from './pull-summaries.js';
 import { uncheckedTogether } from './routing.js';
-import { checklist, footer, LONGEST_BODY, totalFooter, whyStopped } from './run-status.js';
+import { checklist, footer, MAX_BODY, totalFooter, whyStopped } from './run-status.js';
 import { offerOfSetup } from './setup-offer.js';
 import { isReady, verdictHeadline, verdictText } from './verdict-text.js';
 
@@ -55,9 +55,9 @@ interface Earlier {
   record: Omit<PullRecord, 'written'> & Required<Pick<PullRecord, 'runs' | 'warnings'>>;
 }
 
-const LONGEST_LATER_SUMMARY = 1000;
+const MAX_LATER_SUMMARY = 1000;
 const REMEMBERED_CHANGES = 20;
-const LONGEST_REMEMBERED_WARNINGS = 3000;
+const MAX_REMEMBERED_WARNINGS = 3000;
 
 function warnings(facts: BodyFacts, remembered: string[]): string {
   const { proposal, files, wasRebased, mergeBase } = facts;
@@ -140,7 +140,7 @@ function recordAfter({ record }: Earlier, facts: BodyFacts): Earlier['record'] {
     updatedBy: record.updatedBy,
     provisionalTitle: record.provisionalTitle,
     isDraftAsked: facts.isDraftAsked || undefined,
-    warnings: takeWithin(all, LONGEST_REMEMBERED_WARNINGS, (warning) => warning.length),
+    warnings: takeWithin(all, MAX_REMEMBERED_WARNINGS, (warning) => warning.length),
   };
 }
 
@@ -167,7 +167,7 @@ function compose(earlier: Earlier, facts: BodyFacts, summaries: (string | undefi
   const shortened = paragraphs("There is no room for more here: see the run's report.", lastLine);
   const bodies = [...summaries.map((words) => bodyWith(top, words, bottom)), bodyWith(top, undefined, shortened)];
   const brief = paragraphs(!isReadyToMerge(facts) && '**Not ready to merge.**', verdict(facts, verdictHeadline));
-  return bodies.find((body) => body.length <= LONGEST_BODY) ?? bodyWith(withCi(brief), undefined, shortened);
+  return bodies.find((body) => body.length <= MAX_BODY) ?? bodyWith(withCi(brief), undefined, shortened);
 }
 
 export function newPullBody(facts: BodyFacts): string {
@@ -234,7 +234,7 @@ export function updatedPullBody(existing: string, facts: BodyFacts): string | un
   if (index >= 0 && index < runs.length - 1 && runs.at(-1)?.commit === shortSha(facts.commit)) return undefined;
   const isNews = index < 0 && facts.proposal.files.length > 0 && facts.isOurs !== false;
   const words = isNews
-    ? summarySection(facts.proposal, `Added in ${shortSha(facts.commit)}`, LONGEST_LATER_SUMMARY)
+    ? summarySection(facts.proposal, `Added in ${shortSha(facts.commit)}`, MAX_LATER_SUMMARY)
     : undefined;
   return compose(earlier, facts, [words, undefined]);
 }

@@ -6,7 +6,7 @@ import { paragraphs } from '../text/format.js';
 import { section } from '../text/markdown.js';
 import { filledTemplate, summaryOf, TEMPLATE_LEAD } from './agent-words.js';
 import { blockPattern, digestsOf, isAmong, withoutDelimiters, withoutPieces } from './body-blocks.js';
-import { LONGEST_BODY } from './run-status.js';
+import { MAX_BODY } from './run-status.js';
 
 export const MAX_SUMMARY = 8000;
 export const MAX_TEMPLATE = 20_000;
@@ -34,7 +34,7 @@ export const summaryDigests = (text: string, { summaries }: Pick<PullRecord, 'su
 /** What a person has written or edited among the summaries stays. */
 export function withOneSummary(text: string, record: PullRecord, summary: string): { text: string; summaries: string } {
   const followsTemplate = text.includes(TEMPLATE_LEAD);
-  const room = LONGEST_BODY - text.length - writeMarker(record).length * 2;
+  const room = MAX_BODY - text.length - writeMarker(record).length * 2;
   const limit = Math.max(500, Math.min(followsTemplate ? MAX_TEMPLATE : MAX_SUMMARY, room / 2));
   const words = firstSummary({ summary, followsTemplate }, limit) ?? '';
   const status = blockPattern('status').exec(text);

@@ -4,10 +4,10 @@ import { paragraphs, shortSha } from '../text/format.js';
 import { code, fenced, section } from '../text/markdown.js';
 import type { Reproduction, WhyNotReproduced } from '../verify/verdict/reproduction.js';
 import { hasPassed, isLint } from '../verify/verdict/runs.js';
-import { commandOf, listed, nameOf } from './findings.js';
+import { commandOf, listed, nameOf } from './test-failures.js';
 import { outputBlock } from './output-block.js';
 
-const LONGEST_OUTPUT = 4000;
+const MAX_OUTPUT = 4000;
 
 const WHY_NOT: Record<WhyNotReproduced, string> = {
   not_checked: 'The test was not run, or not with what it depends on.',
@@ -50,7 +50,6 @@ export function testAndOutput({ evidence }: Proposal, result: Reproduction, { pa
   return paragraphs(
     section('The test', patch ? fenced(patch, 'diff') : problem ? `It is not shown. ${code(problem)}` : ''),
     // The test's own message is not lost among the output of a whole suite.
-    run &&
-      section('Its output', outputBlock(`$ ${run.command}\n${failure?.test?.message ?? run.output}`, LONGEST_OUTPUT)),
+    run && section('Its output', outputBlock(`$ ${run.command}\n${failure?.test?.message ?? run.output}`, MAX_OUTPUT)),
   );
 }

@@ -2,7 +2,7 @@
 import { writeMarker, type ReviewRecord } from '../github/markers.js';
 import type { PlacedFinding, PlacedReview } from '../proposal/place-findings.js';
 import type { Proposal } from '../proposal/proposal.js';
-import { LONGEST, type Raised } from '../proposal/review.js';
+import { MAX_FINDING_SIZE, type Raised } from '../proposal/review.js';
 import { keepStart } from '../text/clip.js';
 import { quoted } from '../text/defuse.js';
 import { count, paragraphs, shortSha } from '../text/format.js';
@@ -10,9 +10,9 @@ import { bullets, code, codeList, details, fenced, section } from '../text/markd
 import { agentReply } from './agent-words.js';
 import { runWarnings } from './changed-files.js';
 import { outputBlock } from './output-block.js';
-import { LONGEST_BODY } from './run-status.js';
+import { MAX_BODY } from './run-status.js';
 
-const LONGEST_OUTPUT = 3000;
+const MAX_OUTPUT = 3000;
 const BRIEF_WORDS = 600;
 
 const ON_BASE = {
@@ -37,7 +37,8 @@ function status({ proof }: PlacedFinding): string {
 /** A suggestion block replaces exactly the lines that the comment is on. */
 function suggestion(finding: PlacedFinding, form: Form): string | undefined {
   const { replacement, lines, anchor, proof } = finding;
-  if (replacement === undefined || form === 'brief' || replacement.length > 2 * LONGEST.suggestion) return undefined;
+  if (replacement === undefined || form === 'brief' || replacement.length > 2 * MAX_FINDING_SIZE.suggestion)
+    return undefined;
   const isOnLines = form === 'inline' && anchor?.first === lines?.first && anchor?.last === lines?.last;
   const lead = proof ? 'The test passes with this' : 'Suggested, and not tested';
   if (!isOnLines) return `${lead}, in place of ${whereIs(finding)}:\n\n${fenced(replacement)}`;
@@ -50,7 +51,7 @@ function evidence({ proof }: PlacedFinding, form: Form): string | undefined {
   const text = paragraphs(
     proof.patch && fenced(proof.patch, 'diff'),
     proof.tests.length > 0 && `Failing: ${codeList(proof.tests.map(({ name }) => name))}`,
-    outputBlock(proof.output, LONGEST_OUTPUT),
+    outputBlock(proof.output, MAX_OUTPUT),
   );
   return form === 'terminal' ? text : details(proof.patch ? 'The test and its failure' : 'The failure', text);
 }
@@ -58,9 +59,9 @@ function evidence({ proof }: PlacedFinding, form: Form): string | undefined {
 export function findingText(finding: PlacedFinding, form: Form): string {
   return paragraphs(
     form !== 'inline' && `#### ${whereIs(finding)}`,
-    form !== 'inline' && form !== 'brief' && fenced(keepStart(finding.quote, LONGEST.quote)),
+    form !== 'inline' && form !== 'brief' && fenced(keepStart(finding.quote, MAX_FINDING_SIZE.quote)),
     status(finding),
-    quoted(finding.body, form === 'brief' ? BRIEF_WORDS : LONGEST.body),
+    quoted(finding.body, form === 'brief' ? BRIEF_WORDS : MAX_FINDING_SIZE.body),
     suggestion(finding, form),
     evidence(finding, form),
   );
@@ -126,7 +127,7 @@ export function reviewBody(
       ...record,
       findings: findings.map((one) => ({ ...raised(one, whole.has(one)), isInline: inline.includes(one) })),
     });
-  const room = LONGEST_BODY - markerWith(new Set()).length - headline.length - 100;
+  const room = MAX_BODY - markerWith(new Set()).length - headline.length - 100;
   const others = findings.filter((finding) => !inline.includes(finding));
   const { text, whole } = listedFindings(
     others,

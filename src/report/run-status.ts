@@ -10,7 +10,7 @@ import { bullets, code } from '../text/markdown.js';
 import { outputBlock } from './output-block.js';
 
 /** GitHub refuses a comment or description of more than 65,536 characters. */
-export const LONGEST_BODY = 65_000;
+export const MAX_BODY = 65_000;
 
 export function whyStopped({ stop, files }: Proposal): string | undefined {
   if (stop.reason === 'finished') return undefined;

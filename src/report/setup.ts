@@ -5,7 +5,7 @@ import { keepStart, oneLine } from '../text/clip.js';
 import { defuseInline, withoutClosingKeywords } from '../text/defuse.js';
 import { count, duration, grouped, paragraphs } from '../text/format.js';
 import { bullets, fenced } from '../text/markdown.js';
-import { listed, nameOf, span } from './findings.js';
+import { listed, nameOf, span } from './test-failures.js';
 
 const MAX_BLOCK_LENGTH = 6000;
 const MAX_ATTEMPTS_SHOWN = 5;

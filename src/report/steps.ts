@@ -4,7 +4,7 @@ import { defuseInline, withoutClosingKeywords } from '../text/defuse.js';
 import { count, paragraphs } from '../text/format.js';
 import { bullets, details } from '../text/markdown.js';
 import type { Evidence, StepAccount } from '../verify/evidence.js';
-import { listed, span } from './findings.js';
+import { listed, span } from './test-failures.js';
 
 const WHOLE_JOB = 'the whole job';
 const MAX_FOLD_LENGTH = 16_000;

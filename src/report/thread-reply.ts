@@ -6,7 +6,7 @@ import { agentReply } from './agent-words.js';
 import type { PublishResult } from './publish-result.js';
 import { footer } from './run-status.js';
 
-const LONGEST_REPLY = 6000;
+const MAX_REPLY = 6000;
 
 function caveat({ isReady, verification, fixesNothing }: Verdict): string {
   if (isReady) return '';
@@ -49,7 +49,7 @@ export function threadReply(
       proposal: change.proposal.id,
       request: isWhole ? change.proposal.request : undefined,
     }),
-    agentReply(answer ?? '', LONGEST_REPLY) || 'The agent gave no answer to this thread, so it stays open.',
+    agentReply(answer ?? '', MAX_REPLY) || 'The agent gave no answer to this thread, so it stays open.',
     isWhole && published.updated?.length
       ? `Updated ${published.updated.join(' and ')}.`
       : changeStatus(published, pull, change, isWithheld),

@@ -14,7 +14,7 @@ import {
   notRun,
   oldFailures,
   proofs,
-} from './findings.js';
+} from './test-failures.js';
 import { repeatedRuns } from './flaky.js';
 import { whyNoProof } from './no-proof.js';
 import { setupHeadline, setupText } from './setup.js';

@@ -26,7 +26,7 @@ const mayHoldSign = (text: string): boolean =>
     text.includes(part),
   ) || /not ok|rror|panic|fatal/.test(text);
 /** After so many lines, the signs of a mere error are too common in this output to be worth the time. */
-const MOST_LINES_READ = 20_000;
+const MAX_LINES_READ = 20_000;
 
 /** A stretch of the stream, by its place in it. */
 interface Piece {
@@ -88,7 +88,7 @@ export class Capture {
     const text = this.#buffer.toString('latin1', base, to + BYTES_BEFORE);
     if (!mayHoldSign(text)) return;
     for (let at = from - base; this.#room.failure > 0;) {
-      const sign = this.#room.error > 0 && this.#linesRead < MOST_LINES_READ ? ANY_SIGN : FAILURE_SIGN;
+      const sign = this.#room.error > 0 && this.#linesRead < MAX_LINES_READ ? ANY_SIGN : FAILURE_SIGN;
       sign.lastIndex = at;
       const found = (sign.exec(text)?.index ?? Infinity) + 1;
       if (base + found > to) return;

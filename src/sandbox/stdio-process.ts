@@ -5,7 +5,7 @@ import { UserError } from '../text/errors.js';
 import { Capture } from './capture.js';
 import type { Launch, Launcher, Limits } from './launcher.js';
 
-const LONGEST_ANSWER_MB = 10;
+const MAX_ANSWER_MB = 10;
 /** How long its output may be held open, once it has ended, by a process that it left behind. */
 const DRAIN_MS = 2000;
 
@@ -51,8 +51,8 @@ export class StdioProcess {
     const chunks: Buffer[] = [];
     let size = 0;
     this.process.stdout?.on('data', (chunk: Buffer) => {
-      if ((size += chunk.length) > LONGEST_ANSWER_MB * 2 ** 20)
-        this.abandon(`Its answer is longer than ${LONGEST_ANSWER_MB} MB.`);
+      if ((size += chunk.length) > MAX_ANSWER_MB * 2 ** 20)
+        this.abandon(`Its answer is longer than ${MAX_ANSWER_MB} MB.`);
       else chunks.push(chunk);
     });
     const timer = setTimeout(() => this.abandon(`It timed out after ${duration(timeoutMs)}.`), timeoutMs);

@@ -20,7 +20,7 @@ import {
 export type RawInputs = Readonly<Record<string, string | undefined>>;
 type Data = Record<string, unknown>;
 
-const LARGEST_FILE = 256 * 1024;
+const MAX_FILE = 256 * 1024;
 
 function given(inputs: RawInputs, shape: object): Record<string, string> {
   const pairs = Object.keys(shape).map((name) => [name, inputs[name]?.trim() ?? ''] as const);
@@ -28,8 +28,7 @@ function given(inputs: RawInputs, shape: object): Record<string, string> {
 }
 
 function parseFile(file: string | undefined): Data {
-  if (file && file.length > LARGEST_FILE)
-    throw new UserError(`${SETTINGS_FILE} is larger than 256 kB. Make it shorter.`);
+  if (file && file.length > MAX_FILE) throw new UserError(`${SETTINGS_FILE} is larger than 256 kB. Make it shorter.`);
   let data: unknown;
   try {
     data = parseYaml(file?.replace(/\r\n?/g, '\n') ?? '', { logLevel: 'error', merge: true }) ?? {};

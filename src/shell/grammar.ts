@@ -21,7 +21,7 @@ export interface Pipeline {
   commands: SimpleCommand[];
 }
 
-const LONGEST_LINE = 20_000;
+const MAX_LINE = 20_000;
 const REDIRECTION = /(?:2>&1|1?>&2|(?:[12&]?>>?|<)[ \t]*\/dev\/null)(?=$|[\s;&|])/y;
 const OPERATOR = /&&|\|\||[;|\n]/y;
 const BLANK = /(?:[ \t\r]|\\\r?\n)+|#[^\n]*/y;
@@ -94,7 +94,7 @@ class Scanner {
 }
 
 export function parseCommandLine(line: string): Pipeline[] {
-  if (line.length > LONGEST_LINE) throw new UserError(`The command is longer than ${LONGEST_LINE} characters.`);
+  if (line.length > MAX_LINE) throw new UserError(`The command is longer than ${MAX_LINE} characters.`);
   if (line.includes('\0')) throw new UserError('A command cannot hold a NUL character.');
   const scanner = new Scanner(line);
   const pipelines: Pipeline[] = [];

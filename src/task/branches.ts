@@ -11,17 +11,17 @@ export interface BranchState {
   closed: Pull[];
 }
 
-const MOST_NAMES = 20;
+const MAX_NAMES = 20;
 
 /** The usual name, then the names used when that one holds someone else's work. */
 export async function* branchesNamed(github: GitHub, usual: string): AsyncGenerator<BranchState> {
-  for (let number = 1; number <= MOST_NAMES; number++) {
+  for (let number = 1; number <= MAX_NAMES; number++) {
     const name = number === 1 ? usual : `${usual}--${number}`;
     const [tip, pulls] = await Promise.all([branchTip(github, name), pullsFrom(github, name)]);
     const open = pulls.find(({ state }) => state === 'open');
     yield { name, tip, open, closed: pulls.filter(({ state }) => state !== 'open') };
   }
-  throw new UserError(`${usual} and ${MOST_NAMES - 1} numbered branches beside it are in use. Delete some of them.`);
+  throw new UserError(`${usual} and ${MAX_NAMES - 1} numbered branches beside it are in use. Delete some of them.`);
 }
 
 /** The branch of this name that has an open pull request, if there is one. */

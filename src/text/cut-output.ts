@@ -6,9 +6,9 @@ import { RANK, rankLines, type RankedLine } from './output-ranks.js';
 /** Output up to this length is left alone. Test output grows past it only for what its failures say. */
 const SHORT = 3000;
 const LEAST_TO_FOLD = 20;
-const LONGEST_LINE = 2000;
-const LONGEST_NAME = 400;
-const LONGEST_UNFOLDED_GAP = 30;
+const MAX_LINE = 2000;
+const MAX_NAME = 400;
+const MAX_UNFOLDED_GAP = 30;
 const EARLIER_NOTE = /^\[… (?:(over |about )?([\d,]{1,15}) (line|byte)s?) left out(?:: ([\w ,]+))? …\]$/;
 
 function isTestOutput(lines: RankedLine[]): boolean {
@@ -35,8 +35,7 @@ function noteOn(gap: RankedLine[]): string {
 }
 
 function inPlaceOf(gap: RankedLine[]): string[] {
-  if (gap.reduce((sum, { text }) => sum + text.length + 1, 0) <= LONGEST_UNFOLDED_GAP)
-    return gap.map(({ text }) => text);
+  if (gap.reduce((sum, { text }) => sum + text.length + 1, 0) <= MAX_UNFOLDED_GAP) return gap.map(({ text }) => text);
   const said = gap.filter(({ kind, text }) => (kind === 'filler' ? EARLIER_NOTE.test(text) : text.trim()));
   return said.length > 1 || said.some(({ kind }) => kind !== 'filler') ? [noteOn(gap)] : said.map(({ text }) => text);
 }
@@ -77,7 +76,7 @@ function mostThatFit(wanted: RankedLine[], limit: number, show: (kept: RankedLin
 function clipLongLines(lines: RankedLine[], limit: number): void {
   const share = Math.max(limit / 4, limit / lines.length - 60, 40);
   for (const line of lines) {
-    const longest = 2 * Math.floor(Math.min(share, line.kind === 'failure' ? LONGEST_NAME : LONGEST_LINE) / 2);
+    const longest = 2 * Math.floor(Math.min(share, line.kind === 'failure' ? MAX_NAME : MAX_LINE) / 2);
     if (line.text.length > longest + 40) line.text = clipLines(line.text, longest);
   }
 }

@@ -11,24 +11,24 @@ type GlobOptions = Pick<picomatch.PicomatchOptions, 'dot' | 'nocase' | 'nonegate
 };
 type Test = (text: string) => boolean;
 
-const LONGEST_GLOB = 4096;
+const MAX_GLOB = 4096;
 /** picomatch itself copies what follows each `!(…)` into it. */
-const MOST_NEGATED_GROUPS = 4;
-const MOST_NATIVE_STEPS = 1_000_000;
+const MAX_NEGATED_GROUPS = 4;
+const MAX_NATIVE_STEPS = 1_000_000;
 
 /** The longest text on which the glob has so few ways to match that the native engine, which is faster, is safe. */
 function longestForNative(glob: string): number {
   if (/[(+]/.test(glob)) return 0;
   const stars = glob.match(/\*+/g)?.length ?? 0;
   const forks = glob.match(/[,|[]|[\]}]\?/g)?.length ?? 0;
-  return (MOST_NATIVE_STEPS / 2 ** forks) ** (1 / Math.max(1, stars));
+  return (MAX_NATIVE_STEPS / 2 ** forks) ** (1 / Math.max(1, stars));
 }
 
 function matcherOf(glob: string, options: GlobOptions): Test {
   const refusal = (why: string): UserError =>
     new UserError(`The glob ${keepStart(glob, 80)} cannot be used: ${why}. Write a simpler one.`);
-  if (glob.length > LONGEST_GLOB) throw refusal(`it is longer than ${LONGEST_GLOB} characters`);
-  if (glob.split('!(').length - 1 > MOST_NEGATED_GROUPS) throw refusal('it has too many !(…) groups');
+  if (glob.length > MAX_GLOB) throw refusal(`it is longer than ${MAX_GLOB} characters`);
+  if (glob.split('!(').length - 1 > MAX_NEGATED_GROUPS) throw refusal('it has too many !(…) groups');
   const pattern = picomatch.makeRe(glob, options);
   const longest = longestForNative(glob);
   let bounded: Test | undefined;

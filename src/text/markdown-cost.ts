@@ -2,7 +2,7 @@
 // The work is estimated from the text alone, so a busy machine reads just what an idle one does.
 // The unit is about a microsecond, and each weight was measured on the slowest text of its kind.
 
-const MOST_FOR_ONE_TEXT = 1_500_000;
+const MAX_FOR_ONE_TEXT = 1_500_000;
 /** A page or so of ordinary text, which no number of tangled ones can crowd out. */
 const ALWAYS_AFFORDABLE = 5000;
 
@@ -43,16 +43,16 @@ export function inlineCost(paragraph: string): number {
 
 /** The parsing that a number of texts may cost together. */
 export class ParseAllowance {
-  constructor(private left = 2 * MOST_FOR_ONE_TEXT) {}
+  constructor(private left = 2 * MAX_FOR_ONE_TEXT) {}
 
   /** For a part of the prompt with room for so many characters. */
   static forSection(characters: number): ParseAllowance {
-    return new ParseAllowance(MOST_FOR_ONE_TEXT + 50 * characters);
+    return new ParseAllowance(MAX_FOR_ONE_TEXT + 50 * characters);
   }
 
   /** No text gets more than half of what is left, so that costly ones leave room for cheaper ones. */
   spend(cost: number): boolean {
-    if (cost > Math.max(ALWAYS_AFFORDABLE, Math.min(MOST_FOR_ONE_TEXT, this.left / 2))) return false;
+    if (cost > Math.max(ALWAYS_AFFORDABLE, Math.min(MAX_FOR_ONE_TEXT, this.left / 2))) return false;
     this.left -= cost;
     return true;
   }

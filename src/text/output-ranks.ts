@@ -11,12 +11,12 @@ export interface RankedLine {
   isOfFailure: boolean;
 }
 
-const MOST_SUMMARY_LINES = 5;
+const MAX_SUMMARY_LINES = 5;
 const LAST_LINES = 5;
-const MOST_GIST_LINES = 10;
-const MOST_FRAMES = 3;
-const LONGEST_FAILURE = 100;
-const LONGEST_ERROR = 6;
+const MAX_GIST_LINES = 10;
+const MAX_FRAMES = 3;
+const MAX_FAILURE = 100;
+const MAX_ERROR = 6;
 const GIST = /^\s{0,40}(?:E {3}|> |[-+] |(?:expected|received|actual|left|right|got|want|error|location)\b|assert)/i;
 
 function classify(texts: string[]): RankedLine[] {
@@ -41,7 +41,7 @@ function rankByPlace(lines: RankedLine[]): void {
   const filled = plain.filter(({ text }) => text.trim());
   for (const line of filled.slice(-LAST_LINES)) raise(line, RANK.message);
   for (const line of [filled[0], filled.at(-1)]) raise(line, RANK.gist);
-  for (const line of plain.filter(({ kind }) => kind === 'summary').slice(-MOST_SUMMARY_LINES))
+  for (const line of plain.filter(({ kind }) => kind === 'summary').slice(-MAX_SUMMARY_LINES))
     raise(line, RANK.summary);
 }
 
@@ -53,10 +53,10 @@ function rankMessage(lines: RankedLine[], told: Set<string>): void {
   message.forEach((line, depth) => {
     if (isRetold) return void Object.assign(line, { kind: 'repeats', rank: RANK.folded });
     told.add(line.text.trim());
-    if (line.kind === 'frame' && ++frames > MOST_FRAMES) return;
+    if (line.kind === 'frame' && ++frames > MAX_FRAMES) return;
     const isGist = depth === 0 || line.kind === 'error' || line.kind === 'frame' || GIST.test(line.text);
-    if (isGist && gists < MOST_GIST_LINES) raise(line, RANK.gist + gists++);
-    else if (depth < LONGEST_FAILURE) raise(line, RANK.message + depth);
+    if (isGist && gists < MAX_GIST_LINES) raise(line, RANK.gist + gists++);
+    else if (depth < MAX_FAILURE) raise(line, RANK.message + depth);
     else return;
     line.isOfFailure = true;
   });
@@ -98,10 +98,7 @@ function rankErrors(lines: RankedLine[]): void {
     if (!shape || seen.has(shape)) return;
     seen.add(shape);
     raise(line, RANK.error);
-    const around = [
-      ...lines.slice(index + 1, index + 1 + LONGEST_ERROR),
-      ...lines.slice(Math.max(0, index - 2), index),
-    ];
+    const around = [...lines.slice(index + 1, index + 1 + MAX_ERROR), ...lines.slice(Math.max(0, index - 2), index)];
     around.forEach((near, depth) => near.rank !== RANK.folded && raise(near, RANK.message + depth));
   });
 }

@@ -9,7 +9,7 @@ const HTML_MARKUP =
 const RENDERED_TAG =
   /^(a|b|blockquote|br|code|del|details|div|em|h[1-6]|hr|i|ins|kbd|li|ol|p|pre|s|span|strong|su[bp]|summary|table|t[dhr]|ul)$/i;
 /** GitHub drops other tags. A few are slips such as `List<String>`, but many could spell out a message. */
-const MOST_OTHER_TAGS = 3;
+const MAX_OTHER_TAGS = 3;
 const FOOTNOTE = /^ {0,3}\[\^([^\s\]]{1,100})\]:.*(?:\n(?! {0,3}\[\^).+|\n+(?: {4}|\t).*)*/gm;
 const TOO_TANGLED = '(Left out: this Markdown is too long or tangled to tell what a reader saw.)';
 const HIDING_NODES = ['html', 'image', 'imageReference', 'link', 'linkReference', 'definition', 'code'] as const;
@@ -31,7 +31,7 @@ function shownHtml(source: string, otherTags: Set<string>): string {
     if (!name) return '';
     if (name.toLowerCase() === 'img') return '[image]';
     const isRendered = RENDERED_TAG.test(name);
-    if (!isRendered && otherTags.size < MOST_OTHER_TAGS && /^[a-z\d]{1,20}$/i.test(name)) otherTags.add(name);
+    if (!isRendered && otherTags.size < MAX_OTHER_TAGS && /^[a-z\d]{1,20}$/i.test(name)) otherTags.add(name);
     return isRendered || otherTags.has(name) ? `<${slash}${name}>` : '';
   });
 }

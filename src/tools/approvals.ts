@@ -8,7 +8,7 @@ import { UserError } from '../text/errors.js';
 export type Approver = (tool: string, input: unknown) => void | Promise<void>;
 
 /** A maintainer must see all of what is approved, and the comment must hold it twice. */
-const LONGEST_REQUESTS = 12_000;
+const MAX_REQUESTS = 12_000;
 
 /** Nobody is there to ask during a job, so the call waits for a later run that is `granted` exactly it, once. */
 export function approvalByComment(journal: Journal, granted: Approval | undefined): Approver {
@@ -26,7 +26,7 @@ export function approvalByComment(journal: Journal, granted: Approval | undefine
       (sum, text) => sum + Buffer.byteLength(JSON.stringify(text)) + 200,
       0,
     );
-    if (size > LONGEST_REQUESTS)
+    if (size > MAX_REQUESTS)
       throw new UserError('This call needs approval, and is too long to put before a maintainer. Make it smaller.');
     journal.emit({ type: 'approval_needed', approval: { id, tool, input } });
     throw new UserError(

@@ -10,7 +10,7 @@ import type { Approver } from './approvals.js';
 import type { Permissions } from './permissions.js';
 import { Refusal, type Effect, type Subject, type Tool, type ToolContext } from './tool.js';
 
-export const LONGEST_RESULT = 40_000;
+export const MAX_RESULT = 40_000;
 
 /** The repository's guidance that waits until the work reaches a path. */
 export interface CallGuidance {
@@ -141,6 +141,6 @@ export class Dispatcher implements Toolbox {
 }
 
 function bounded(text: string, isLog = false): string {
-  const fitted = isLog || text.length > LONGEST_RESULT ? cutOutput(text, LONGEST_RESULT) : text;
+  const fitted = isLog || text.length > MAX_RESULT ? cutOutput(text, MAX_RESULT) : text;
   return fitted.trim() ? fitted.toWellFormed() : '(no output)';
 }

@@ -2,13 +2,13 @@ import { globMatcher } from '../text/glob.js';
 import { matchesWildcard } from '../text/wildcard.js';
 import type { Subject } from './tool.js';
 
-export type Verdict = 'allow' | 'ask' | 'deny';
+export type PermissionDecision = 'allow' | 'ask' | 'deny';
 
 export interface Rule {
   tool: string;
   /** A simple command or a resolved path. Without it, the rule covers every call of the tool. */
   match?: string;
-  effect: Verdict;
+  effect: PermissionDecision;
 }
 
 type Command = NonNullable<Subject['command']>;
@@ -26,7 +26,7 @@ export interface Policy {
   commands?: { allows(command: Command): boolean; advice(command: Command): string };
 }
 
-const STRICTEST_FIRST: Verdict[] = ['deny', 'ask', 'allow'];
+const STRICTEST_FIRST: PermissionDecision[] = ['deny', 'ask', 'allow'];
 const isBlanket = ({ match }: Rule): boolean => match === undefined || match === '*';
 
 /** Whether the shell could expand a glob, of which only the start is `certain`, into words that `match` covers. */
@@ -73,7 +73,7 @@ export class Permissions {
     return rules;
   }
 
-  verdict(tool: string, subject?: string, certain?: string): Verdict {
+  verdict(tool: string, subject?: string, certain?: string): PermissionDecision {
     return (
       this.#rulesFor(tool).findLast(
         (rule) => isBlanket(rule) || (subject !== undefined && matchesSubject(rule, subject, certain)),
@@ -82,7 +82,7 @@ export class Permissions {
   }
 
   /** A call that would reveal a file is held to the rules for reading it, too. */
-  verdictOn(tool: string, subject: Subject | undefined): Verdict {
+  verdictOn(tool: string, subject: Subject | undefined): PermissionDecision {
     const byRules = this.verdict(tool, subject?.text, subject?.certain);
     const verdicts = [
       byRules === 'deny' && subject?.command && this.policy.commands?.allows(subject.command) ? 'allow' : byRules,
@@ -108,7 +108,7 @@ export class Permissions {
     return this.#reading(path) === 'allow';
   }
 
-  #reading(path: string): Verdict {
+  #reading(path: string): PermissionDecision {
     if (this.policy.isHidden(path)) return 'deny';
     return this.restrictsReading ? this.verdict(this.policy.reader, path) : 'allow';
   }

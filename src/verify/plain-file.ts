@@ -4,14 +4,14 @@ import path from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 
 /** Of one file, and of all the reports or logs of one runner together. */
-export const MOST_BYTES = 64 * 1024 * 1024;
+export const MAX_BYTES = 64 * 1024 * 1024;
 
 const FLAGS = fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK;
 
 const encodingOf = (start: Buffer): BufferEncoding => (start[0] === 0xff && start[1] === 0xfe ? 'utf16le' : 'utf8');
 
 /** Nothing unless it is a regular file within the limit. */
-export function readPlainFile(root: string, file: string, maxBytes = MOST_BYTES): string | undefined {
+export function readPlainFile(root: string, file: string, maxBytes = MAX_BYTES): string | undefined {
   let descriptor: number | undefined;
   try {
     descriptor = fs.openSync(path.join(root, file), FLAGS);

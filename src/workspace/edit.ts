@@ -16,7 +16,7 @@ export interface Edited {
   line: number;
 }
 
-const MOST_COUNTED = 100;
+const MAX_COUNTED = 100;
 const BOM = '\xEF\xBB\xBF';
 
 /** The gutter has no tab, so that it cannot be mistaken for the file's own indentation. */
@@ -57,7 +57,7 @@ function matchesOf(source: string, needle: string, all: boolean): [start: number
   const matches: [number, number][] = [];
   for (let at = flat.indexOf(needle); at >= 0; at = flat.indexOf(needle, at + (all ? needle.length : 1))) {
     matches.push([restoreStart(at), restoreEnd(at + needle.length)]);
-    if (!all && matches.length > MOST_COUNTED) break;
+    if (!all && matches.length > MAX_COUNTED) break;
   }
   return matches;
 }
@@ -108,7 +108,7 @@ export function applyEdit(bytes: Buffer, { oldText, newText, all }: Edit): Edite
   if (!first) throw new UserError(`old_string was not found. It must match exactly. ${nearestLines(bytes, oldText)}`);
   if (matches.length > 1 && !all) {
     const lines = matches.slice(0, 8).map(([start]) => lineAt(source, start));
-    const places = matches.length > MOST_COUNTED ? `over ${MOST_COUNTED}` : matches.length;
+    const places = matches.length > MAX_COUNTED ? `over ${MAX_COUNTED}` : matches.length;
     throw new UserError(
       `old_string matches ${places} places (lines ${lines.join(', ')}). Include more of the text around it, or set replace_all.`,
     );

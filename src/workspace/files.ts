@@ -10,7 +10,7 @@ import { applyEdit, rewritten, type Edit, type Edited } from './edit.js';
 import { confine, isBehindLink } from './paths.js';
 import type { Worktree } from './worktree.js';
 
-const LARGEST_FILE = 32 * 1024 * 1024;
+const MAX_FILE = 32 * 1024 * 1024;
 const MAX_FOLDER_FILES = 5000;
 
 /** A tool's only way to the repository's files. Every method confines the paths that it is given. */
@@ -64,7 +64,7 @@ export class Files {
     const stats = fs.statSync(found);
     if (stats.isDirectory()) throw new UserError(`${file} is a folder. Use list_files.`);
     if (!stats.isFile()) throw new UserError(`${file} is not a regular file.`);
-    if (stats.size > LARGEST_FILE) throw new UserError(`${file} is larger than 32 MB. Use search, or head and tail.`);
+    if (stats.size > MAX_FILE) throw new UserError(`${file} is larger than 32 MB. Use search, or head and tail.`);
     if (whole) this.#seen.add(file);
     return fs.readFileSync(found);
   }

@@ -19,7 +19,7 @@ export interface Match {
   text: string;
 }
 
-const MOST_OUTPUT_BYTES = 8 * 1024 * 1024;
+const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 const GREP_OPTIONS = ['-P', '-I', '-n', '-z', '--no-color', '--no-textconv', '--max-count=201'];
 
 /** A glob without a slash matches a name at any depth. One with a slash starts at the root, or at `path`. */
@@ -80,7 +80,7 @@ export class Finder {
       git.bytes(['grep', ...GREP_OPTIONS, ...options, '-e', pattern, '--', ...pathspecs], {
         env: { GIT_LITERAL_PATHSPECS: '0' },
         accept: [1],
-        maxBytes: MOST_OUTPUT_BYTES,
+        maxBytes: MAX_OUTPUT_BYTES,
         signal,
       });
     const suffix = scope.path === '.' && /^(?:\*\*\/)?\*(\.\w+)$/.exec(scope.glob ?? '')?.[1];
@@ -106,6 +106,6 @@ export class Finder {
       // Installed packages that nobody has told git to ignore must not crowd out the project's own files.
       .sort(([a], [b]) => Number(this.worktree.isLeftover(a)) - Number(this.worktree.isLeftover(b)))
       .flatMap(([path, lines]) => [...lines].map(([line, text]) => ({ path, line, text })));
-    return { matches, complete: outputs.every((output) => output.length <= MOST_OUTPUT_BYTES) };
+    return { matches, complete: outputs.every((output) => output.length <= MAX_OUTPUT_BYTES) };
   }
 }

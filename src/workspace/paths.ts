@@ -3,8 +3,8 @@ import path from 'node:path';
 import { statIfPresent } from '../sandbox/paths.js';
 import { UserError } from '../text/errors.js';
 
-const MOST_LINKS = 40;
-const LONGEST_NAME = 255;
+const MAX_LINKS = 40;
+const MAX_NAME = 255;
 
 /** As the kernel would resolve it, but the target need not exist: a write through a dangling link would create it. */
 function realPath(start: string, requested: string, followLast: boolean): string {
@@ -20,7 +20,7 @@ function realPath(start: string, requested: string, followLast: boolean): string
   for (let links = 0, part = pending.shift(); part !== undefined; part = pending.shift()) {
     const next = path.join(current, part);
     if (!statIfPresent(next)?.isSymbolicLink() || (pending.length === 0 && !followLast)) current = next;
-    else if (++links > MOST_LINKS) throw new UserError(`${requested} is a loop of symbolic links.`);
+    else if (++links > MAX_LINKS) throw new UserError(`${requested} is a loop of symbolic links.`);
     else enter(fs.readlinkSync(next));
   }
   return current;
@@ -37,8 +37,8 @@ export function isGitFolder(component: string): boolean {
  */
 export function confine(root: string, requested: string, followLast = true): string {
   if (requested.includes('\0') || requested.length > 4096) throw new UserError('That is not a usable path.');
-  if (requested.split(/[\\/]/).some((name) => Buffer.byteLength(name) > LONGEST_NAME)) {
-    throw new UserError(`A name in that path is longer than ${LONGEST_NAME} bytes. Choose a shorter one.`);
+  if (requested.split(/[\\/]/).some((name) => Buffer.byteLength(name) > MAX_NAME)) {
+    throw new UserError(`A name in that path is longer than ${MAX_NAME} bytes. Choose a shorter one.`);
   }
   const relative = path.relative(root, realPath(root, requested, followLast));
   const parts = relative.split(path.sep);

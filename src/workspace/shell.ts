@@ -29,7 +29,7 @@ interface ShellOptions {
   untimed?: (run: Run) => Promise<ProcessResult>;
 }
 
-const MOST_NAMED = 5;
+const MAX_NAMED = 5;
 
 /** A command that is allowed because it only reads must never be a program of that name from the workspace. */
 const isSystemProgram = (program = ''): boolean => program === 'git' || isReadOnlyCommand(program);
@@ -37,8 +37,8 @@ const isSystemProgram = (program = ''): boolean => program === 'git' || isReadOn
 const isGit = (words: readonly string[]): boolean => unwrapped(words)[0] === 'git';
 
 function named(files: string[]): string {
-  const more = files.length - MOST_NAMED;
-  return files.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+  const more = files.length - MAX_NAMED;
+  return files.slice(0, MAX_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
 function describeDropped({ created, restored }: Dropped): string {

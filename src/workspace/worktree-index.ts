@@ -19,7 +19,7 @@ export function removeFromDisk(root: string, file: string): void {
 
 /** How long a git that outlived its killed parent is given to finish. */
 const ORPHAN_WAIT_MS = 3000;
-const LARGEST_COPY = 16 * 1024 * 1024;
+const MAX_COPY = 16 * 1024 * 1024;
 
 function* withoutCarriageReturns(bytes: Buffer): Generator<Buffer> {
   let from = 0;
@@ -96,7 +96,7 @@ export class WorktreeIndex {
       env: { GIT_LITERAL_PATHSPECS: '0' },
     });
     const sizeOf = (file: string): number => statIfPresent(path.join(this.root, readable(file)))?.size ?? Infinity;
-    return files.filter((file) => sizeOf(file) <= LARGEST_COPY);
+    return files.filter((file) => sizeOf(file) <= MAX_COPY);
   }
 
   async trackedIn(folders: string[]): Promise<string[]> {
@@ -200,7 +200,7 @@ export class WorktreeIndex {
 
   #withContent<Result>(file: string, use: (bytes: Buffer) => Result): Result | undefined {
     const stats = statOf(onDisk(this.root, file));
-    if (!stats?.isFile() || stats.size > LARGEST_COPY || isBehindLink(this.root, readable(file))) return undefined;
+    if (!stats?.isFile() || stats.size > MAX_COPY || isBehindLink(this.root, readable(file))) return undefined;
     try {
       return withBytesOf(onDisk(this.root, file), use);
     } catch {

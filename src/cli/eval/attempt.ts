@@ -1,15 +1,15 @@
 // One past commit as a test of the agent. The commit's own tests are the hidden grader.
-import { NO_CONTEXT } from '../../engine/prompt-context.js';
+import { NO_CONTEXT } from '../../engine/prompt/prompt-context.js';
 import type { Store } from '../../git/store.js';
 import type { StopReason } from '../../journal/events.js';
 import type { Listener } from '../../journal/journal.js';
 import { applyChange } from '../../proposal/change.js';
 import type { Proposal } from '../../proposal/proposal.js';
 import { solve } from '../../engine/solve.js';
-import { withCleanup } from '../../engine/cleanup.js';
-import { examine, hasChecks } from '../../engine/examine.js';
-import { SetupFailed } from '../../engine/setup.js';
-import { openWorkspace } from '../../engine/workspace.js';
+import { withCleanup } from '../../engine/run/cleanup.js';
+import { examine, hasChecks } from '../../engine/checks/examine.js';
+import { SetupFailed } from '../../engine/workspace/setup.js';
+import { openWorkspace } from '../../engine/workspace/workspace.js';
 import { oneLine } from '../../text/clip.js';
 import { UserError } from '../../text/errors.js';
 import { verdictOf, type Verdict } from '../../verify/verdict/verdict.js';

@@ -12,8 +12,8 @@ import { isDocument, testFilesAmong } from '../../verify/change/file-kinds.js';
 import type { CheckRun } from '../../verify/evidence.js';
 import { namedFailures } from '../../verify/verdict/runs.js';
 import { objectionToVerify, testsThatNoticed, type Objection } from '../../verify/verdict/setup-proof.js';
-import { Checks } from '../checks.js';
-import { projectOf } from '../commands.js';
+import { Checks } from '../checks/checks.js';
+import { projectOf } from '../checks/commands.js';
 import type { OpenRun } from '../kinds/kind.js';
 
 export type Judgement = { kind: 'accepted'; accepted: AcceptedSetup } | ({ kind: 'refused' } & Objection);

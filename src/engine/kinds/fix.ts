@@ -2,12 +2,12 @@
 import type { Store } from '../../git/store.js';
 import { updatePullRequest } from '../../tools/builtin/update-pull-request.js';
 import { ALL_EFFECTS, type Tool } from '../../tools/tool.js';
-import { asksForTitle, titledAnswer } from '../answer.js';
-import { hasChecks } from '../examine.js';
-import { reviewByChecks, workUntilChecksPass, type Review } from '../feedback.js';
-import { FlakyTests } from '../flaky-tests.js';
+import { asksForTitle, titledAnswer } from '../conversation/answer.js';
+import { hasChecks } from '../checks/examine.js';
+import { reviewByChecks, workUntilChecksPass, type Feedback } from '../checks/feedback.js';
+import { FlakyTests } from '../checks/flaky-tests.js';
 import { packageTools } from '../packages/packages.js';
-import { StartingTests } from '../starting-tests.js';
+import { StartingTests } from '../checks/starting-tests.js';
 import type { Job } from '../task.js';
 import { FINISHED, type JobKind, type OpenRun, type Session } from './kind.js';
 
@@ -17,7 +17,7 @@ const NOTHING_CHANGED =
   'Your answer has a title, as for a change, but no file has changed. If you meant to change something, do it now with the tools. If nothing needs changing, give your whole answer again, without a title.';
 
 /** A small model may describe a fix that it never made. */
-function questioningEmptyChange({ runtime, checkpoint }: Session, review: Review): Review {
+function questioningEmptyChange({ runtime, checkpoint }: Session, review: Feedback): Feedback {
   let wasAsked = false;
   return async (answer = '') => {
     const feedback = await review(answer);
@@ -62,7 +62,7 @@ export async function fix({ task, settings }: Job, store: Store): Promise<JobKin
       const needsNoChange = mayRetitle || task.hasEarlierWork;
       const tests = await StartingTests.layOut(session);
       const fullReview = tests.withProofs(needsNoChange ? review : questioningEmptyChange(session, review));
-      const result = await workUntilChecksPass(session, fullReview, { opening: await tests.describe() });
+      const result = await workUntilChecksPass(session, fullReview, { firstMessage: await tests.describe() });
       await tests.dropIfAlone();
       await tests.holdOpenFindings();
       if (result.reason !== 'finished') return result;

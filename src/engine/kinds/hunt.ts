@@ -2,8 +2,8 @@
 import { MAX_FILED } from '../../proposal/review.js';
 import { REPORT_FINDING } from '../../tools/builtin/report-finding.js';
 import { ALL_EFFECTS } from '../../tools/tool.js';
-import { earlierSection, findingTools, lookForDefects } from '../findings.js';
-import { WHAT_TO_TRUST } from '../prompt.js';
+import { earlierSection, findingTools, lookForDefects } from '../checks/findings.js';
+import { WHAT_TO_TRUST } from '../prompt/prompt.js';
 import type { Job } from '../task.js';
 import type { JobKind } from './kind.js';
 

@@ -1,11 +1,11 @@
 import type { AgentResult } from '../../agent/loop.js';
 import type { Proposal } from '../../proposal/proposal.js';
 import type { Effect, Tool } from '../../tools/tool.js';
-import type { Checkpoint } from '../checkpoint.js';
-import type { Section } from '../prompt-context.js';
-import type { Runtime } from '../runtime.js';
+import type { Checkpoint } from '../run/checkpoint.js';
+import type { Section } from '../prompt/prompt-context.js';
+import type { Runtime } from '../run/runtime.js';
 import type { Job } from '../task.js';
-import type { StartingPoint, Workspace } from '../workspace.js';
+import type { StartingPoint, Workspace } from '../workspace/workspace.js';
 
 /** A run whose workspace is ready. */
 export interface OpenRun {

@@ -1,5 +1,5 @@
 // The model reads, and answers with a plan. Nothing is changed or run.
-import { withAnswer } from '../answer.js';
+import { withAnswer } from '../conversation/answer.js';
 import type { Job } from '../task.js';
 import { FINISHED, type JobKind } from './kind.js';
 

@@ -6,10 +6,10 @@ import { paragraphs } from '../../text/format.js';
 import { ALL_EFFECTS } from '../../tools/tool.js';
 import { reproductionOf, type WhyNotReproduced } from '../../verify/verdict/reproduction.js';
 import { hasPassed } from '../../verify/verdict/runs.js';
-import { examine, hasChecks } from '../examine.js';
-import { workUntilAccepted } from '../feedback.js';
-import { inspectorOf } from '../proofs.js';
-import { WHAT_TO_TRUST } from '../prompt.js';
+import { examine, hasChecks } from '../checks/examine.js';
+import { workUntilAccepted } from '../checks/feedback.js';
+import { inspectorOf } from '../checks/finding-proofs.js';
+import { WHAT_TO_TRUST } from '../prompt/prompt.js';
 import type { Job } from '../task.js';
 import { FINISHED, type JobKind, type Session } from './kind.js';
 

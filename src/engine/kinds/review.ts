@@ -1,14 +1,14 @@
 // The model looks for defects in a change, and the harness runs its proofs. No file that it writes is published.
 import type { Store } from '../../git/store.js';
-import { findingId, MOST_POSTED, NO_FINDINGS } from '../../proposal/review.js';
+import { findingId, MAX_POSTED, NO_FINDINGS } from '../../proposal/review.js';
 import { withStoredTest } from '../../proposal/scratch-tests.js';
 import { paragraphs } from '../../text/format.js';
 import { REPORT_FINDING } from '../../tools/builtin/report-finding.js';
 import { ALL_EFFECTS } from '../../tools/tool.js';
-import { diffSection } from '../diff-section.js';
-import { earlierSection, findingTools, lastReviewed, lookForDefects } from '../findings.js';
-import { WHAT_TO_TRUST } from '../prompt.js';
-import { inspectorOf, storedProofPasses } from '../proofs.js';
+import { diffSection } from '../prompt/diff-section.js';
+import { earlierSection, findingTools, lastReviewed, lookForDefects } from '../checks/findings.js';
+import { WHAT_TO_TRUST } from '../prompt/prompt.js';
+import { inspectorOf, storedProofPasses } from '../checks/finding-proofs.js';
 import type { EarlierFinding, Job } from '../task.js';
 import { FINISHED, type JobKind, type OpenRun } from './kind.js';
 
@@ -23,7 +23,7 @@ How to work
 - Read each changed function whole, and its callers. Try the inputs that the change's own tests leave out.
 - Prove each finding: write a small scratch test in a file of its own, which asserts the right behaviour, and pass the command that runs it as proof. The harness runs it on the base too. Leave the code under review as it is. Scratch files need no tidying.
 - Quote a changed line where you can: only there can a comment sit on the code.
-- Only ${MOST_POSTED.others} findings without a proof are posted, so report the worst first.
+- Only ${MAX_POSTED.others} findings without a proof are posted, so report the worst first.
 - Put independent calls in one turn. If a call is refused, do not seek a way round it.
 
 ${WHAT_TO_TRUST}

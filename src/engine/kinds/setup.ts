@@ -10,10 +10,10 @@ import { PROPOSE_SETUP, proposeSetup, type SetupInput } from '../../tools/builti
 import { ALL_EFFECTS } from '../../tools/tool.js';
 import type { Objection } from '../../verify/verdict/setup-proof.js';
 import { describeExit } from '../../workspace/command-runner.js';
-import { configured } from '../commands.js';
-import { briefing, lackingHere } from '../find-setup/briefing.js';
+import { configured } from '../checks/commands.js';
+import { firstMessage, lackingHere } from '../find-setup/first-message.js';
 import { replay } from '../find-setup/replay.js';
-import { WHAT_TO_TRUST } from '../prompt.js';
+import { WHAT_TO_TRUST } from '../prompt/prompt.js';
 import type { Job } from '../task.js';
 import { FINISHED, type JobKind, type OpenRun } from './kind.js';
 
@@ -110,7 +110,7 @@ export async function setup(job: Job, store: Store): Promise<JobKind> {
       record(session, () => ({ lacking }));
 
       journal.emit({ type: 'phase', text: 'Looking for the commands.' });
-      const result = await session.agent.run(journal.redactor.redact(briefing(session, lacking)));
+      const result = await session.agent.run(journal.redactor.redact(firstMessage(session, lacking)));
       if (result.reason !== 'finished') return result;
       checkpoint.update({ summary: result.answer });
       return FINISHED;

@@ -16,7 +16,7 @@ import { surroundingsOf } from '../../verify/run/surroundings.js';
 import type { Trial } from '../../verify/run/trial.js';
 import type { CleanState } from '../../workspace/clean-state.js';
 import { describeExit } from '../../workspace/command-runner.js';
-import type { Runtime } from '../runtime.js';
+import type { Runtime } from '../run/runtime.js';
 
 const MAX_OUTPUT = 6000;
 

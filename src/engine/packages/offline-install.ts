@@ -11,8 +11,8 @@ import { registryVariables } from '../../sandbox/environment.js';
 import { NO_FILES } from '../../shell/expand.js';
 import { cacheOnlyVariables, packageManagerVariables } from '../../verify/run/package-variables.js';
 import type { CommandRunner } from '../../workspace/command-runner.js';
-import type { Runtime } from '../runtime.js';
-import { runSetupCommand, type SetupRun } from '../setup.js';
+import type { Runtime } from '../run/runtime.js';
+import { runSetupCommand, type SetupRun } from '../workspace/setup.js';
 
 export interface InstallSources {
   store: Store;

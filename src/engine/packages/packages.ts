@@ -10,8 +10,8 @@ import { paragraphs } from '../../text/format.js';
 import { DEPENDENCIES, dependenciesTool, type PackageRequest } from '../../tools/builtin/dependencies.js';
 import { Refusal, type Tool } from '../../tools/tool.js';
 import type { OpenRun } from '../kinds/kind.js';
-import { describeFailure } from '../setup.js';
-import { installFailureForModel } from '../verdict-prompt.js';
+import { describeFailure } from '../workspace/setup.js';
+import { installFailureForModel } from '../prompt/verdict-prompt.js';
 import { changesFor, isFromRegistry, newestOf, newestVersions, projectsFor } from './request.js';
 import type { Resolver } from './resolver.js';
 

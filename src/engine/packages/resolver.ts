@@ -10,8 +10,8 @@ import type { Manager, Resolution } from '../../project/packages/manager.js';
 import type { PackageProject } from '../../project/packages/projects.js';
 import { UserError } from '../../text/errors.js';
 import type { Trial } from '../../verify/run/trial.js';
-import { versionsOf } from '../dependencies.js';
-import type { Runtime } from '../runtime.js';
+import { versionsOf } from './dependencies.js';
+import type { Runtime } from '../run/runtime.js';
 import { ManifestCopy } from './manifest-copy.js';
 
 const SETTINGS =

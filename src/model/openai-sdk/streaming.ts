@@ -10,7 +10,7 @@ import type { ModelRequest, Protocol, ReplyLimits } from '../protocol.js';
 import { Dialect } from './dialect.js';
 import { factsOf, WrongProtocol, type ProtocolName } from './errors.js';
 
-const LONGEST_REPLY_TOKENS = 64_000;
+const MAX_REPLY_TOKENS = 64_000;
 
 export interface ReplyBuilder<Event> {
   /** Returns how many characters the model wrote in this event. Throws `WrongProtocol` if it is another protocol's. */
@@ -88,7 +88,7 @@ export function streamingProtocol<Event>(wire: Wire<Event>): Protocol {
   return {
     lacksPings: true,
     // Reasoning needs room, and a server says so if this is too much.
-    withLimits: (profile) => Promise.resolve({ ...profile, outputTokens: LONGEST_REPLY_TOKENS }),
+    withLimits: (profile) => Promise.resolve({ ...profile, outputTokens: MAX_REPLY_TOKENS }),
     send(request, limits) {
       const { id } = request.profile;
       const dialect = dialects.get(id) ?? new Dialect(wire.firstEffort(request));

@@ -48,7 +48,7 @@ export type Scope = (moment: Moment) => Pick<CiStep, 'env' | 'directory' | 'shel
   actionPath?: string;
 };
 
-interface Place {
+interface StepLocation {
   scope: Scope;
   /** Begins the ids of its steps. */
   prefix: string;
@@ -118,7 +118,7 @@ function checkoutPath(raw: unknown): string | undefined {
 
 async function compositeAction(
   raw: unknown,
-  { documents, callers, checkout }: Place,
+  { documents, callers, checkout }: StepLocation,
 ): Promise<[string, unknown] | undefined> {
   const folder = localPath(valueAt(raw, 'uses'));
   const folders = folder ? [path.posix.relative(`/${checkout ?? ''}`, `/${folder}`), folder] : [];
@@ -128,7 +128,7 @@ async function compositeAction(
   return file && valueAt(action, 'runs.using') === 'composite' ? [file, action] : undefined;
 }
 
-async function readSteps(list: unknown, place: Place): Promise<{ templates: StepTemplate[]; results: Results }> {
+async function readSteps(list: unknown, place: StepLocation): Promise<{ templates: StepTemplate[]; results: Results }> {
   const { scope, prefix, documents } = place;
   const templates: StepTemplate[] = [];
   const results = new Map<string, { index: number; result: ReturnType<Results> }>();
@@ -185,6 +185,6 @@ async function readSteps(list: unknown, place: Place): Promise<{ templates: Step
   return { templates, results: before(Infinity) };
 }
 
-export async function stepTemplates(list: unknown, place: Omit<Place, 'prefix'>): Promise<StepTemplate[]> {
+export async function stepTemplates(list: unknown, place: Omit<StepLocation, 'prefix'>): Promise<StepTemplate[]> {
   return (await readSteps(list, { ...place, prefix: '' })).templates;
 }

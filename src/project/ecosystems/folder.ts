@@ -91,11 +91,11 @@ export class Folder {
     return { command: this.#entered(command), source: this.fromRoot(file), role };
   }
 
-  install(command: string, file: string, leaves: string[] = [], withoutScripts?: string): Install {
+  install(command: string, file: string, outputPaths: string[] = [], withoutScripts?: string): Install {
     return {
       command: this.#entered(command),
       source: this.fromRoot(file),
-      leaves: leaves.map((name) => this.fromRoot(name)),
+      outputPaths: outputPaths.map((name) => this.fromRoot(name)),
       ...(withoutScripts && { withoutScripts: this.#entered(withoutScripts) }),
     };
   }

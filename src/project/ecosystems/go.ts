@@ -2,7 +2,7 @@ import type { Install } from '../project.js';
 import { patternsFor, type Ecosystem } from './ecosystem.js';
 import { isFixtureOrExample, type Folder } from './folder.js';
 
-const MOST_MODULES = 12;
+const MAX_MODULES = 12;
 // go.mod can name another toolchain, which Go would fetch and run.
 // With `direct`, Go would ask the host that a module's name begins with.
 export const GO_FROM_PROXY =
@@ -27,7 +27,7 @@ export const go: Ecosystem = {
       .filter((file) => !isFixtureOrExample(file))
       .map((file) => folder.child(`${file}/..`))
       .filter((module) => (!work || used.includes(module.directory)) && module.matching(/_test\.go$/).length > 0);
-    const modules = [...(folder.has('go.mod') ? [folder] : []), ...nested].slice(0, MOST_MODULES);
+    const modules = [...(folder.has('go.mod') ? [folder] : []), ...nested].slice(0, MAX_MODULES);
     return {
       toolchain: 'go',
       setup: (await Promise.all(modules.map(download))).flat(),

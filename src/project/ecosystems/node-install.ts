@@ -107,7 +107,7 @@ function provideManager({ manager, version }: Choice, folder: Folder): Install[]
   const install = `npm install --global --prefix ~/.local ${name}${version ? `@${version}` : ''}`;
   const step = (command: string): Install[] => [
     // The version is the base branch's, and it is installed by then.
-    { command, source: folder.fromRoot('package.json'), leaves: [], withoutScripts: 'true' },
+    { command, source: folder.fromRoot('package.json'), outputPaths: [], withoutScripts: 'true' },
   ];
   if (manager === 'npm') return [];
   if (!folder.options.hasProgram(programOf(manager))) return step(install);

@@ -31,7 +31,7 @@ function provideTool(requirement: string, folder: Folder): Install[] {
   if (!name || folder.options.hasProgram(name)) return [];
   const home = `~/.local/share/${name}-venv`;
   const command = `test -x ~/.local/bin/${name} || { python3 -m venv ${home} && ${home}/bin/pip install ${quote(requirement)} && mkdir -p ~/.local/bin && ln -sf ${home}/bin/${name}* ~/.local/bin/; }`;
-  return [{ command, source: folder.fromRoot('pyproject.toml'), leaves: [], withoutScripts: 'true' }];
+  return [{ command, source: folder.fromRoot('pyproject.toml'), outputPaths: [], withoutScripts: 'true' }];
 }
 
 async function provideManager(name: string, folder: Folder): Promise<Install[]> {
@@ -54,7 +54,7 @@ function inEnvironment(folder: Folder, file: string, commandFor: (python: string
   const environment = createEnvironment(folder, file);
   const way = folder.wayTo(folder.workingFolder);
   const install = folder.install(commandFor(quote(`${way && `${way}/`}.venv/bin/python`)), file);
-  return [environment, { ...install, leaves: environment.leaves }];
+  return [environment, { ...install, outputPaths: environment.outputPaths }];
 }
 
 /** The folder whose `.venv` uv fills: the workspace's root, or the project's own. */
@@ -78,7 +78,7 @@ async function managed(name: string, folder: Folder, written: string): Promise<I
   const install = folder.install(command, 'pyproject.toml', [], withoutScripts);
   return [
     ...(await provideManager(name, root)),
-    { ...install, leaves: ENVIRONMENTS.map((left) => root.fromRoot(left)) },
+    { ...install, outputPaths: ENVIRONMENTS.map((left) => root.fromRoot(left)) },
   ];
 }
 

@@ -8,7 +8,7 @@ import { buildPrefetch, pyprojectOf, pythonManagers, pythonSetup, requirementsOf
 
 const MANIFESTS = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'setup.py'];
 const TEST_FILE = /^(tests?\/([^/]+\/)?)?(test_[^/]*|[^/]*_test|conftest)\.py$/;
-const MOST_READ = 40;
+const MAX_READ = 40;
 
 /** A tool is a check when pyproject.toml has this key for it, and the project installs it. */
 const REPORTERS: [role: Role, key: string, command: string][] = [
@@ -22,7 +22,7 @@ const REPORTERS: [role: Role, key: string, command: string][] = [
 /** unittest passes over plain functions in silence, so it is chosen only if no file could hold one. */
 async function unittestFor(folder: Folder, tests: string[]): Promise<string | undefined> {
   const folders = new Set(tests.map((file) => file.replace(/\/?[^/]*$/, '')));
-  if (folders.size !== 1 || tests.length > MOST_READ || !tests.every((file) => /(^|\/)test_[^/]*$/.test(file)))
+  if (folders.size !== 1 || tests.length > MAX_READ || !tests.every((file) => /(^|\/)test_[^/]*$/.test(file)))
     return undefined;
   const texts = await folder.readAll(tests);
   if (!texts.every((text) => text.includes('unittest') && !/pytest|^(async )?def test|^class Test\w*:/m.test(text)))
@@ -55,7 +55,7 @@ async function detect(folder: Folder): Promise<Found | undefined> {
   // Only the environments of the root and of the working directory are on PATH.
   const isOffPath =
     folder.directory !== folder.options.directory &&
-    setup.some(({ leaves }) => leaves.includes(folder.fromRoot('.venv')));
+    setup.some(({ outputPaths }) => outputPaths.includes(folder.fromRoot('.venv')));
   const bin = isOffPath ? '.venv/bin/' : '';
   const python = process.platform === 'win32' ? 'python' : `${bin}python3`;
   const isInstalled = (tool = ''): boolean => new RegExp(`(^|["'])${tool}\\s*([=<>~^"']|$)`, 'm').test(declarations);

@@ -5,8 +5,8 @@ import { GUIDANCE_FILES } from '../../settings/schema.js';
 import { rewrite, spansOf } from '../../text/markdown-tree.js';
 import type { CommitFiles } from '../files.js';
 
-const MOST_HOPS = 4;
-const MOST_LINKS = 8;
+const MAX_HOPS = 4;
+const MAX_LINKS = 8;
 const IMPORT = /(?<!\S)@((?:\\ |\S){1,500})/g;
 
 /** A file's text, under the path that it has once links are followed. */
@@ -71,7 +71,7 @@ export class Sources {
     const found = [...sources];
     const asked = new Set(sources.map((source) => source.path));
     let last = sources;
-    for (let hop = 0; hop < MOST_HOPS && last.length > 0; hop++) {
+    for (let hop = 0; hop < MAX_HOPS && last.length > 0; hop++) {
       const imported = [...new Set(last.flatMap(importsOf))].filter((file) => !asked.has(file));
       for (const file of imported) asked.add(file);
       last = await this.readAll(imported);
@@ -84,7 +84,7 @@ export class Sources {
     const parts = file.split('/');
     const link = parts.map((_, depth) => parts.slice(0, depth + 1).join('/')).find(this.files.isLink);
     if (!link) return file;
-    const target = followed < MOST_LINKS ? await this.files.readLink(link) : undefined;
+    const target = followed < MAX_LINKS ? await this.files.readLink(link) : undefined;
     const next = target && beside(link, target + file.slice(link.length));
     return next && this.#resolve(next, followed + 1);
   }

@@ -4,7 +4,7 @@ import { commandOutput, printsLog, renderCommandOutput } from '../command-output
 import { defineTool, Refusal } from '../tool.js';
 
 const USUAL_SECONDS = 600;
-const MOST_SECONDS = 3600;
+const MAX_SECONDS = 3600;
 
 export const bash = defineTool({
   name: 'bash',
@@ -25,6 +25,6 @@ export const bash = defineTool({
   },
   printsLog: ({ command }) => printsLog(command),
   run: ({ command, timeout_seconds = USUAL_SECONDS }, { shell, signal }) =>
-    shell.runLine(command, { timeoutMs: Math.min(timeout_seconds, MOST_SECONDS) * 1000, signal }),
+    shell.runLine(command, { timeoutMs: Math.min(timeout_seconds, MAX_SECONDS) * 1000, signal }),
   render: renderCommandOutput,
 });

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { outline } from '../../workspace/outline.js';
 import { defineTool } from '../tool.js';
 
-const MOST_FILES = 400;
+const MAX_FILES = 400;
 
 export const listFiles = defineTool({
   name: 'list_files',
@@ -19,7 +19,7 @@ export const listFiles = defineTool({
     return (await finder.list({ path: files.existing(path), glob })).filter(mayShow);
   },
   render(files) {
-    if (files.length <= MOST_FILES)
+    if (files.length <= MAX_FILES)
       return files.join('\n') || 'No files, outside ignored folders and submodules that path does not name.';
     return `${outline(files, 16_000)}\n[${files.length} files. Narrow the path or glob to see more.]`;
   },

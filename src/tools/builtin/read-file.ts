@@ -3,11 +3,11 @@ import { clipLines, takeWithin } from '../../text/clip.js';
 import { count } from '../../text/format.js';
 import { UserError } from '../../text/errors.js';
 import { isBinary, linesOf, numbered } from '../../workspace/edit.js';
-import { LONGEST_RESULT } from '../dispatch.js';
+import { MAX_RESULT } from '../dispatch.js';
 import { defineTool } from '../tool.js';
 
 const USUAL_LIMIT = 2000;
-const LONGEST_LINE = 2000;
+const MAX_LINE = 2000;
 /** More than the lines of any private key, which is recognised only when it is whole. */
 const REDACTION_MARGIN = 200;
 
@@ -31,13 +31,13 @@ export const readFile = defineTool({
 
     // This tool cuts for itself, to give the next offset, so it must redact before it cuts.
     const before = Math.min(start, REDACTION_MARGIN);
-    const wanted = Math.min(limit, LONGEST_RESULT / 4, all.length - start);
+    const wanted = Math.min(limit, MAX_RESULT / 4, all.length - start);
     const redacted = journal.redactor.redact(all.slice(start - before, start + wanted + REDACTION_MARGIN).join('\n'));
-    const lines = clipLines(redacted, LONGEST_LINE)
+    const lines = clipLines(redacted, MAX_LINE)
       .split('\n')
       .slice(before, before + wanted);
-    const shown = takeWithin(lines, LONGEST_RESULT - 200, (line) => line.length + 9);
-    const isClipped = all.slice(start, start + shown.length).some(({ length }) => length > LONGEST_LINE);
+    const shown = takeWithin(lines, MAX_RESULT - 200, (line) => line.length + 9);
+    const isClipped = all.slice(start, start + shown.length).some(({ length }) => length > MAX_LINE);
     if (!isClipped) files.markRead(path, start, shown.length, all.length);
     return { first: start + 1, lines: shown, total: all.length };
   },

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { clipLines } from '../../text/clip.js';
 import { defineTool } from '../tool.js';
 
-const MOST_MATCHES = 200;
-const LONGEST_MATCH = 400;
+const MAX_MATCHES = 200;
+const MAX_MATCH = 400;
 
 export const search = defineTool({
   name: 'search',
@@ -24,10 +24,10 @@ export const search = defineTool({
     const found = await finder.search(pattern, { path: files.existing(path), glob }, signal);
     const shown = found.matches.filter((match) => mayShow(match.path));
     const clip = (text: string): string =>
-      text.length > LONGEST_MATCH ? clipLines(journal.redactor.redact(text), LONGEST_MATCH) : text;
+      text.length > MAX_MATCH ? clipLines(journal.redactor.redact(text), MAX_MATCH) : text;
     return {
-      matches: shown.slice(0, MOST_MATCHES).map((match) => ({ ...match, text: clip(match.text) })),
-      complete: found.complete && shown.length <= MOST_MATCHES,
+      matches: shown.slice(0, MAX_MATCHES).map((match) => ({ ...match, text: clip(match.text) })),
+      complete: found.complete && shown.length <= MAX_MATCHES,
     };
   },
   render({ matches, complete }) {

@@ -27,7 +27,7 @@ const PARAMETER_NAME = /^[\w.-]{1,64}$/;
 const ONE_SCHEMA = ['items', 'additionalProperties', 'not'];
 const SCHEMA_LISTS = ['anyOf', 'oneOf', 'allOf', 'prefixItems'];
 const SCHEMA_MAPS = ['properties', '$defs', 'definitions'];
-const LONGEST_SCHEMA = 20_000;
+const MAX_SCHEMA = 20_000;
 const DEEPEST = 20;
 
 const isObject = (value: unknown): value is JsonSchema =>
@@ -67,7 +67,7 @@ export function forTheModel(schema: unknown): JsonSchema {
   const text = JSON.stringify(tamed).replace(/\\\\|\\ud[89a-f]\w\w/g, (escape) =>
     escape.length > 2 ? '\uFFFD' : escape,
   );
-  return text.length <= LONGEST_SCHEMA ? (JSON.parse(text) as JsonSchema) : { type: 'object' };
+  return text.length <= MAX_SCHEMA ? (JSON.parse(text) as JsonSchema) : { type: 'object' };
 }
 
 function draftOf({ $schema }: JsonSchema): SchemaDraft {

@@ -3,10 +3,10 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { StdioProcess } from '../../sandbox/stdio-process.js';
 
-const LONGEST_MESSAGE_MB = 10;
+const MAX_MESSAGE_MB = 10;
 /** Between one message of ours and the next. Parsing a flood would starve the rest of the run. */
-const MOST_LINES = 10_000;
-const TOO_LONG = `It sent a message of more than ${LONGEST_MESSAGE_MB} MB.`;
+const MAX_LINES = 10_000;
+const TOO_LONG = `It sent a message of more than ${MAX_MESSAGE_MB} MB.`;
 
 /** The SDK would read a remote server's endless response into memory. */
 export function boundedFetch(unbounded: typeof fetch): typeof fetch {
@@ -17,7 +17,7 @@ export function boundedFetch(unbounded: typeof fetch): typeof fetch {
     let size = 0;
     const limit = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, controller) {
-        if ((size += chunk.length) > LONGEST_MESSAGE_MB * 2 ** 20) throw new Error(TOO_LONG);
+        if ((size += chunk.length) > MAX_MESSAGE_MB * 2 ** 20) throw new Error(TOO_LONG);
         controller.enqueue(chunk);
       },
     });
@@ -31,7 +31,7 @@ export class StdioTransport implements Transport {
   onclose?: () => void;
   onerror?: (error: Error) => void;
   onmessage?: (message: JSONRPCMessage) => void;
-  readonly #buffer = new ReadBuffer({ maxBufferSize: LONGEST_MESSAGE_MB * 2 ** 20 });
+  readonly #buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_MB * 2 ** 20 });
   #lines = 0;
 
   constructor(private readonly child: StdioProcess) {}
@@ -58,7 +58,7 @@ export class StdioTransport implements Transport {
     } catch {
       return this.child.abandon(TOO_LONG);
     }
-    for (; this.#lines < MOST_LINES; this.#lines++) {
+    for (; this.#lines < MAX_LINES; this.#lines++) {
       try {
         const message = this.#buffer.readMessage();
         if (!message) return;

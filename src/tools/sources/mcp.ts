@@ -16,9 +16,9 @@ export interface Connection {
 }
 
 const USUAL_START_MS = 20_000;
-const MOST_TOOLS = 200;
-const MOST_PAGES = 200;
-const LONGEST_NAME = 64;
+const MAX_TOOLS = 200;
+const MAX_PAGES = 200;
+const MAX_NAME = 64;
 
 // Looser than the SDK's schemas, by which one awkward tool would cost the whole list.
 const listedToolSchema = z.object({
@@ -56,22 +56,20 @@ function nameFor(server: string, tool: string, listed: readonly string[]): strin
   const plain = (name: string): string => `mcp__${server}__${name.replace(/[^\w-]/g, '_')}`;
   const name = plain(tool);
   const isShared = !/^[\w-]+$/.test(tool) && listed.some((other) => other !== tool && plain(other) === name);
-  return isShared || name.length > LONGEST_NAME
-    ? `${name.slice(0, LONGEST_NAME - 7)}_${sha256(tool).slice(0, 6)}`
-    : name;
+  return isShared || name.length > MAX_NAME ? `${name.slice(0, MAX_NAME - 7)}_${sha256(tool).slice(0, 6)}` : name;
 }
 
 async function listTools(client: Client, options: { timeout: number; signal: AbortSignal }): Promise<ListedTool[]> {
   const tools = new Map<string, ListedTool>();
   const cursors = new Set<string | undefined>();
-  for (let cursor: string | undefined; !cursors.has(cursor) && cursors.size < MOST_PAGES && tools.size < MOST_TOOLS;) {
+  for (let cursor: string | undefined; !cursors.has(cursor) && cursors.size < MAX_PAGES && tools.size < MAX_TOOLS;) {
     cursors.add(cursor);
     const page = await client.request({ method: 'tools/list', params: cursor ? { cursor } : {} }, pageSchema, options);
     for (const tool of page.tools.flatMap((entry) => listedToolSchema.safeParse(entry).data ?? []))
       tools.set(tool.name, tool);
     cursor = page.nextCursor || undefined;
   }
-  return [...tools.values()].slice(0, MOST_TOOLS);
+  return [...tools.values()].slice(0, MAX_TOOLS);
 }
 
 /** All that fetch itself says is "fetch failed". */

@@ -1,6 +1,6 @@
 // What a change consists of, and two trees made from it: its tests without its fix, and its fix with the base's tests.
 import { SUBMODULE_MODE, type Difference, type Entry, type Store } from '../../git/store.js';
-import type { CheckPlace, FileVersions } from '../../project/dependencies.js';
+import type { CheckDirectory, FileVersions } from '../../project/dependencies.js';
 import { decoded } from '../../text/manifests.js';
 import { changedFiles, type ChangedFile } from '../../git/changed-files.js';
 import { commandFiles, decodedVersions } from './command-files.js';
@@ -12,7 +12,7 @@ import { writtenTests } from './test-changes.js';
 import { testEdits, type TestEdits } from './test-edits.js';
 import { graftRegistrations } from './test-registration.js';
 
-interface Change extends CheckPlace {
+interface Change extends CheckDirectory {
   base: string;
   tree: string;
 }
@@ -24,14 +24,14 @@ interface Graft {
 }
 
 /** What one changed file gives to the tree without the fix. */
-interface Share {
+interface TestSourceSplit {
   file: ChangedFile;
   hasTests: boolean;
   hasSource: boolean;
   graft?: Graft;
 }
 
-function shareOf(file: ChangedFile, files: ChangedFile[], isTest: (file: string) => boolean): Share {
+function shareOf(file: ChangedFile, files: ChangedFile[], isTest: (file: string) => boolean): TestSourceSplit {
   if (isTest(file.path)) return { file, hasTests: true, hasSource: false };
   const old = files.find(({ path }) => path === file.renamedFrom) ?? file;
   if (file.path.endsWith('.rs') && !file.renamedTo) {
@@ -50,7 +50,7 @@ function shareOf(file: ChangedFile, files: ChangedFile[], isTest: (file: string)
  * The tests of a new Rust module have no old source to join. If they are the only ones, they are declared without it,
  * so that they are seen not to compile and are not taken to pass.
  */
-function newRustModules(shares: Share[], isTest: (file: string) => boolean): Graft[] {
+function newRustModules(shares: TestSourceSplit[], isTest: (file: string) => boolean): Graft[] {
   const withTests = shares.filter(({ hasTests }) => hasTests);
   if (withTests.some(({ file, graft }) => graft ?? isTest(file.path))) return [];
   for (const { file } of withTests.filter(({ file }) => !file.before)) {
@@ -105,8 +105,13 @@ async function treeWith(
 }
 
 /** The new test files are left out, since they may need a helper's new version, unless a build or a script names them. */
-function treeWithOldTests(store: Store, base: string, shares: Share[], commandFiles: string[]): Promise<string> {
-  const isRust = ({ file }: Share): boolean => file.path.endsWith('.rs');
+function treeWithOldTests(
+  store: Store,
+  base: string,
+  shares: TestSourceSplit[],
+  commandFiles: string[],
+): Promise<string> {
+  const isRust = ({ file }: TestSourceSplit): boolean => file.path.endsWith('.rs');
   const sources = shares.filter(({ hasSource }) => hasSource);
   const namesNewTests = commandFiles.length > 0 || sources.some((share) => share.graft && !isRust(share));
   const whole = shares.filter(({ file, hasSource }) => hasSource || (namesNewTests && !file.before));

@@ -28,7 +28,7 @@ function jsTests(source: Source): DeclaredTest[] {
     const isLiteral = /^['"`]/.test(title);
     if (!isLiteral && code[comma] !== ',') return [];
     const name = isLiteral ? title.replace(/^.|['"`]$/g, '').replace(/\\(['"`\\])/g, '$1') : title;
-    const body = source.essence(start, open) + source.essence(comma, end);
+    const body = source.normalised(start, open) + source.normalised(comma, end);
     return { name, isGroup: /describe|suite|context/.test(kind + modifiers), start, end, body };
   });
 }
@@ -94,7 +94,7 @@ export function declaredTests(source: Source): DeclaredTest[] {
       isGroup: groups.group !== undefined,
       start,
       end,
-      body: source.essence(start, nameStart) + source.essence(nameEnd, end),
+      body: source.normalised(start, nameStart) + source.normalised(nameEnd, end),
     };
   });
   // No runner collects what is declared inside a test, whatever its name.

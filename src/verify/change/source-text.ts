@@ -66,7 +66,7 @@ export class Source {
   }
 
   /** A part of the text without what a formatter changes: spaces, comments, kinds of quotes, trailing commas. */
-  essence(start = 0, end = this.text.length): string {
+  normalised(start = 0, end = this.text.length): string {
     return this.code
       .slice(start, end)
       .replace(/"+|[\s;]+|,(?=\s*([)\]}]|$))/g, (part: string, _: unknown, at: number) =>

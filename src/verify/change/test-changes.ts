@@ -32,7 +32,7 @@ export function writtenTests(
   const checksMore = after.some((version, index) => {
     const { path, source, declared } = version;
     const old = before[index];
-    if (!old || source.essence() === old.source.essence() || files[index]?.renamedFrom) return false;
+    if (!old || source.normalised() === old.source.normalised() || files[index]?.renamedFrom) return false;
     if (declared.length === 0)
       return (
         source.text !== '' &&
@@ -82,7 +82,7 @@ export function newSkips(before: Version[], after: Version[]): Match[] {
 function lostExpectations(before: Version[], after: Version[]): Mark[] {
   const [assertions] = unpaired(marksOf(before, ASSERTION), marksOf(after, ASSERTION), byAll, byKey);
   // A formatter may have joined a row with others, or spread it over several lines.
-  const now = after.map(({ source }) => source.essence()).join('\n');
+  const now = after.map(({ source }) => source.normalised()).join('\n');
   const [rows] = unpaired(marksOf(before, TABLE_ROW), marksOf(after, TABLE_ROW), byKey);
   return [...assertions, ...rows.filter(({ key }) => !now.includes(key))];
 }

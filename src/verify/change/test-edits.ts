@@ -35,10 +35,10 @@ function onlyAddsTests(old: Version, fresh: Version): boolean {
   const known = new Set(old.declared.map(({ name }) => name));
   let [rest, position] = ['', 0];
   for (const { start, end } of fresh.declared.filter(({ name }) => !known.has(name))) {
-    if (start >= position) rest += fresh.source.essence(position, start);
+    if (start >= position) rest += fresh.source.normalised(position, start);
     position = Math.max(position, end);
   }
-  return old.tests.length > 0 && rest + fresh.source.essence(position) === old.source.essence();
+  return old.tests.length > 0 && rest + fresh.source.normalised(position) === old.source.normalised();
 }
 
 /** `testFiles` are those that hold tests, a source file with inline tests among them. */
@@ -62,7 +62,7 @@ export function testEdits(
   );
   const scripts = all.filter(
     ({ path, oldText, renamedFrom, fresh }) =>
-      !oldText && !renamedFrom && hasTestName(path) && fresh.source.essence() && fresh.declared.length === 0,
+      !oldText && !renamedFrom && hasTestName(path) && fresh.source.normalised() && fresh.declared.length === 0,
   );
   return {
     files: files.map(({ path }) => path),

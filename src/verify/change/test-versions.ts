@@ -24,7 +24,7 @@ export interface Match extends Mark {
 }
 
 /** In generated code a statement can be the whole file, and reading it for each match would take minutes. */
-const LONGEST_STATEMENT = 4000;
+const MAX_STATEMENT = 4000;
 
 export class Version {
   readonly source: Source;
@@ -51,12 +51,12 @@ export class Version {
   marks(pattern: RegExp): Match[] {
     const { source, path } = this;
     return [...source.code.matchAll(pattern)].map(({ 0: match, index }) => {
-      const limit = Math.min(source.code.length, index + LONGEST_STATEMENT);
+      const limit = Math.min(source.code.length, index + MAX_STATEMENT);
       let end = source.find(index, '\n;', limit);
       while (end < limit && /^\n\s*\./.test(source.code.slice(end, end + 100)))
         end = source.find(end + 1, '\n;', limit);
       const name = this.declared.findLast((test) => test.start <= index && index < test.end)?.name;
-      return { path, name, match, key: source.essence(index, end) };
+      return { path, name, match, key: source.normalised(index, end) };
     });
   }
 }

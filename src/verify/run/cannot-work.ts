@@ -4,7 +4,7 @@ import { oneLine } from '../../text/clip.js';
 import type { CheckRun } from '../evidence.js';
 import { newFindings } from '../verdict/lint-findings.js';
 import { hasPassed, isLint } from '../verdict/runs.js';
-import type { StepRun } from './job-run.js';
+import type { StepRun } from './step-runner.js';
 import { lineOfProblem } from './problems.js';
 import type { Observation } from './trial.js';
 

@@ -10,7 +10,7 @@ import { hasPassed, isLint, isTesting, namedFailures } from '../verdict/runs.js'
 import { isOldFailure, newLintFindings, verdictOf, type Verdict } from '../verdict/verdict.js';
 import { keepGoingCommands } from './check-commands.js';
 import { accountOf, JobChecks, type Check, type JobResult } from './job-checks.js';
-import type { JobRuns } from './job-runs.js';
+import type { OfflineJobs } from './offline-jobs.js';
 import { runOldTests } from './old-tests.js';
 import { Prover } from './prove.js';
 import { Reruns } from './reruns.js';
@@ -35,7 +35,7 @@ export interface Examination {
 export class Checker {
   readonly #jobs: JobChecks;
 
-  constructor(private readonly runs: JobRuns) {
+  constructor(private readonly runs: OfflineJobs) {
     this.#jobs = new JobChecks(runs);
   }
 

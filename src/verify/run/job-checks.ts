@@ -5,8 +5,8 @@ import { lostTests } from '../verdict/compare.js';
 import { hasPassed, isLint, namedFailures } from '../verdict/runs.js';
 import { withIdsOf } from '../verdict/same-ids.js';
 import { whyCannotWork } from './cannot-work.js';
-import type { StepRun } from './job-run.js';
-import { KEPT, type JobRuns } from './job-runs.js';
+import type { StepRun } from './step-runner.js';
+import { KEPT, type OfflineJobs } from './offline-jobs.js';
 
 /** A step that judges the change. */
 export interface Check extends CheckEvidence {
@@ -39,7 +39,7 @@ export class JobChecks {
   /** The base is the same in every round of feedback. */
   readonly #onBase = new Map<string, Map<Step, StepRun | string>>();
 
-  constructor(private readonly runs: JobRuns) {}
+  constructor(private readonly runs: OfflineJobs) {}
 
   /** The job's runs on `base` without the network, at least up to `last`. */
   async offline(job: CheckJob, base: string, last = job.steps.at(-1)): Promise<Map<Step, StepRun | string>> {

@@ -6,14 +6,14 @@ import { isLint } from '../verdict/runs.js';
 import { withIdsOf } from '../verdict/same-ids.js';
 import { focusedCommand } from './check-commands.js';
 import type { Check } from './job-checks.js';
-import type { JobRuns, RunStep } from './job-runs.js';
+import type { OfflineJobs, RunStep } from './offline-jobs.js';
 
 /** Runs a check, or `text` in its place. Nothing if its `if` does not hold. */
 export type RunCheck = (check: Check, purpose: string, text?: string) => Promise<CheckRun | undefined>;
 
 export class Reruns {
   constructor(
-    private readonly runs: JobRuns,
+    private readonly runs: OfflineJobs,
     /** Of every job, as they ran with the change. */
     private readonly checks: readonly Check[],
     /** The change's files. */

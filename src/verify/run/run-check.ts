@@ -20,8 +20,8 @@ import { runnersOf, scriptMayHideFailure } from './shell-scripts.js';
 const OUTPUT_CHARACTERS = 12_000;
 const NAME_CHARACTERS = 300;
 const MESSAGE_CHARACTERS = 2000;
-const MOST_SIGNS = 200;
-const MOST_LINES = 20_000;
+const MAX_SIGNS = 200;
+const MAX_LINES = 20_000;
 const SEVERAL_COMMANDS = /&&|[;\n]\s*\S/;
 
 interface CheckOptions {
@@ -55,8 +55,8 @@ async function observe(
   const lines: string[] = [];
   const listening = new Map(watchers);
   const onLine = (line: string): void => {
-    if (lines.length <= MOST_LINES) lines.push(line);
-    if (signs.length < MOST_SIGNS && isSignOfProblem(line)) signs.push(line);
+    if (lines.length <= MAX_LINES) lines.push(line);
+    if (signs.length < MAX_SIGNS && isSignOfProblem(line)) signs.push(line);
     for (const [runner, watcher] of listening) {
       try {
         watcher.onLine?.(line);
@@ -77,7 +77,7 @@ async function observe(
     );
     if (report) reports.set(runner, report);
   }
-  return { result, reports, signs, lines: lines.length <= MOST_LINES ? lines : undefined };
+  return { result, reports, signs, lines: lines.length <= MAX_LINES ? lines : undefined };
 }
 
 /** A program that chokes on what was added for it names the variable, or a file in the scratch folder. */

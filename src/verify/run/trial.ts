@@ -5,7 +5,7 @@ import { stacked, type Layers } from '../../sandbox/linux/layout.js';
 import { duration } from '../../text/format.js';
 import type { CleanState, TrialState, WithCleanState } from '../../workspace/clean-state.js';
 import { linksToSource, looksBuilt } from './copies.js';
-import { JobRun, type RunContext, type StepRun } from './job-run.js';
+import { StepRunner, type RunContext, type StepRun } from './step-runner.js';
 import { noLayers, WrittenFiles } from './kept.js';
 import { packageManagerVariables } from './package-variables.js';
 import { removeEditsOfTrackedFiles } from './tracked-edits.js';
@@ -171,7 +171,7 @@ export class Trial {
   #observing(state: CleanState, trial: TrialState): ObservedState {
     const { tracked, logins, prefetches } = this.options;
     const { commands } = state;
-    const run = new JobRun(state, this.options);
+    const run = new StepRunner(state, this.options);
     const written = new WrittenFiles(trial, commands.root, commands.variables);
     const withLinks = (layers: Layers): Layers => stacked([linksToSource(layers, tracked, state, trial), layers]);
 
@@ -231,8 +231,8 @@ export class Trial {
 
 interface ObservedState {
   clean: CleanState;
-  run: JobRun;
-  observe(step: Step, options: Omit<Parameters<JobRun['run']>[1], 'env'>): Promise<StepRun['run'] | undefined>;
+  run: StepRunner;
+  observe(step: Step, options: Omit<Parameters<StepRunner['run']>[1], 'env'>): Promise<StepRun['run'] | undefined>;
   /** Ends the state, and sorts what these steps have left. */
   finish(steps: readonly Step[]): Promise<TriedSetUp>;
 }

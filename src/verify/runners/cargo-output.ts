@@ -26,8 +26,8 @@ interface CompileError {
   message: string;
 }
 
-const MOST_TESTS = 200_000;
-const MOST_OUTPUT = 2000;
+const MAX_TESTS = 200_000;
+const MAX_OUTPUT = 2000;
 const HEADING = /^ +(?:Running (?:(?:unittests )?(\S.*?\.rs) \(|`)\S*?([\w-]+-[0-9a-f]{16})\b|Doc-tests ([\w-]+)$)/;
 const SUMMARY = /test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured/;
 const WORDS: Record<string, TestResult['status']> = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' };
@@ -46,14 +46,14 @@ class Block {
     } else if (!this.#listed) {
       const [, name, word = ''] =
         /test (\S.*?)(?: - should panic| - compile(?: fail)?)? \.\.\. ?(\w*)/.exec(line) ?? [];
-      if (name && this.#tests.size < MOST_TESTS)
+      if (name && this.#tests.size < MAX_TESTS)
         this.#tests.set(name, { name, status: WORDS[word] ?? 'unfinished', output: '' });
     } else if (/^---- .* stdout ----$/.test(line) || line === 'stack backtrace:') {
       this.#current = this.#tests.get(line.slice('---- '.length, -' stdout ----'.length));
     } else if (this.#current) {
       if (line.startsWith("Couldn't compile the test")) this.#current.status = 'not_loaded';
-      if (this.#current.output.length < MOST_OUTPUT) this.#current.output += `${line}\n`;
-    } else if (line.startsWith('    ') && this.#listed.length < MOST_TESTS) {
+      if (this.#current.output.length < MAX_OUTPUT) this.#current.output += `${line}\n`;
+    } else if (line.startsWith('    ') && this.#listed.length < MAX_TESTS) {
       this.#listed.push(line.trim());
     }
   }
@@ -95,14 +95,14 @@ export class CargoOutput {
 
   /** False if some binary's results are missing, as when the output was filtered or cut short. */
   get isWhole(): boolean {
-    return this.#blocks.length === 0 && this.#count <= MOST_TESTS;
+    return this.#blocks.length === 0 && this.#count <= MAX_TESTS;
   }
 
   read(fullLine: string): void {
-    const line = fullLine.slice(0, MOST_OUTPUT);
+    const line = fullLine.slice(0, MAX_OUTPUT);
     const size = /^running (\d+) tests?$/.exec(line)?.[1];
     const summary = SUMMARY.exec(line);
-    if (this.#count > MOST_TESTS) return;
+    if (this.#count > MAX_TESTS) return;
     if (size && this.binaries.length > 0) this.#open(Number(size));
     else if (summary) this.#close(summary.slice(1).map(Number));
     else if (/error: (doc)?test failed, to rerun pass/.test(line)) this.#onFailure(line);
@@ -165,7 +165,7 @@ export class CargoOutput {
       binary.crash = `The test program failed: ${/\(([^()]*)\)$/.exec(line)?.[1] ?? 'no reason was given'}`;
     } else {
       if (/^(error|warning)\b/.test(line)) this.#isInError = line.startsWith('error');
-      if (this.#isInError && this.#error.length < MOST_OUTPUT) this.#error += `${line}\n`;
+      if (this.#isInError && this.#error.length < MAX_OUTPUT) this.#error += `${line}\n`;
     }
   }
 }

@@ -15,7 +15,7 @@ const OPTIONS: OptionTable = {
   withoutValue:
     /^(-[qvr]+|--(quiet|verbose|release|workspace|all|all-features|no-default-features|locked|frozen|offline|no-fail-fast|lib|bins|tests|examples|benches|all-targets|doc|no-?capture|exact|(include-)?ignored|show-output))$/,
 };
-const MOST_NAMES = 300;
+const MAX_NAMES = 300;
 
 function outcomeOf({ status, output }: CargoTest): Pick<TestResult, 'status' | 'message'> {
   return { status, message: status === 'passed' ? undefined : output.trim() || undefined };
@@ -114,7 +114,7 @@ export const cargo: Runner = {
 
     const targets = new Set(tests.map(({ target }) => target));
     const kept = own.options.filter((option) => !TARGETS.test(optionName(option)) && option[0] !== '--no-fail-fast');
-    const runsWhole = tests.every(isFailure) || targets.has('--doc') || tests.length > MOST_NAMES;
+    const runsWhole = tests.every(isFailure) || targets.has('--doc') || tests.length > MAX_NAMES;
     const harnessOptions = harness.options.flat();
     const filters = runsWhole
       ? [...own.operands, ...harness.operands, ...harnessOptions]

@@ -2,7 +2,7 @@
 import { isFailure } from '../test-results.js';
 import type { Runner } from './runner.js';
 
-const MOST_THRESHOLDS = 100;
+const MAX_THRESHOLDS = 100;
 /** As node:test; c8, nyc and Vitest; and Jest word it. What they capture holds no figures. */
 const MISSED = [
   /^[#ℹ] Error: [\d.]+% (\w+) coverage does not meet threshold/,
@@ -18,7 +18,7 @@ export const coverageThresholds: Runner = {
     return {
       onLine(line) {
         const about = MISSED.flatMap((pattern) => pattern.exec(line)?.slice(1).filter(Boolean) ?? []);
-        if (about.length > 0 && names.size < MOST_THRESHOLDS) names.add(`coverage threshold for ${about.join(' ')}`);
+        if (about.length > 0 && names.size < MAX_THRESHOLDS) names.add(`coverage threshold for ${about.join(' ')}`);
       },
       report: (_, earlier) =>
         earlier.some(isFailure)

@@ -20,7 +20,7 @@ export interface GoPackage {
   panickedIn?: string;
 }
 
-const MOST_OUTPUT = 2000;
+const MAX_OUTPUT = 2000;
 const STATUSES: Record<string, TestResult['status']> = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' };
 const eventSchema = z.object({
   Action: z.string(),
@@ -69,7 +69,7 @@ class PackageReader {
       if (test.status === 'unfinished') test.status = STATUSES[word] ?? test.status;
       this.#current = test.status === 'failed' ? test : this.#rest;
     } else if (line === 'PASS' || line === 'FAIL') [this.#isComplete, this.#current] = [true, this.#rest];
-    else if (this.#current.output.length < MOST_OUTPUT) this.#current.output += `${line.trim()}\n`;
+    else if (this.#current.output.length < MAX_OUTPUT) this.#current.output += `${line.trim()}\n`;
     return undefined;
   }
 
@@ -117,7 +117,7 @@ export function parseGoOutput(text: string, isOwn: (path: string) => boolean, er
   for (const stream of streams.values()) {
     let reader = new PackageReader();
     for (const line of stream.split('\n')) {
-      const ended = reader.read(line.slice(-MOST_OUTPUT), isOwn);
+      const ended = reader.read(line.slice(-MAX_OUTPUT), isOwn);
       if (!ended) continue;
       packages.push(ended);
       reader = new PackageReader();
@@ -135,7 +135,7 @@ export class BuildErrors {
     const heading = /^# \[?([^\s\]]+?)(?:_test)?(?:[\s\]]|$)/.exec(line)?.[1];
     if (heading && this.#byPackage.size < 1000) this.#current = heading;
     else if (this.#current && /^(vet: )?\S+\.go:\d+|^package /.test(line))
-      this.#byPackage.set(this.#current, `${this.of(this.#current) ?? ''}${line}\n`.slice(0, MOST_OUTPUT));
+      this.#byPackage.set(this.#current, `${this.of(this.#current) ?? ''}${line}\n`.slice(0, MAX_OUTPUT));
   }
 
   of(path: string): string | undefined {

@@ -3,7 +3,7 @@ import type { GoPackage } from './go-output.js';
 import { optionName } from './split-arguments.js';
 
 /** Over all packages, since each costs one more run of its package. */
-const MOST_PANICS = 10;
+const MAX_PANICS = 10;
 
 const patternOf = (test: string): string =>
   test
@@ -34,7 +34,7 @@ export async function resumeAfterPanics(
   goTest: (args: string[]) => Promise<GoPackage[]>,
 ): Promise<GoPackage[]> {
   const resumed: GoPackage[] = [];
-  let runsLeft = MOST_PANICS;
+  let runsLeft = MAX_PANICS;
   for (let pkg of packages) {
     const skipped: string[] = [];
     while (pkg.panickedIn && !skipped.includes(pkg.panickedIn) && runsLeft-- > 0) {

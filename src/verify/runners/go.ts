@@ -10,7 +10,7 @@ import { combined, type Runner, type TestReport } from './runner.js';
 import { fromRoot, installShim, logsOf } from './shim.js';
 import { optionName, splitArguments, type OptionTable, type SplitArguments } from './split-arguments.js';
 
-const MOST_SOURCE_BYTES = 4 * 1024 * 1024;
+const MAX_SOURCE_BYTES = 4 * 1024 * 1024;
 
 const OPTIONS: OptionTable = {
   withValue:
@@ -29,7 +29,7 @@ function filesByTest(treeFiles: string, folder: string): Map<string, string | un
   if (!fs.statSync(absolute, { throwIfNoEntry: false })?.isDirectory()) return files;
   if (fromRoot(fs.realpathSync(treeFiles), fs.realpathSync(absolute)) === undefined) return files;
   for (const name of fs.readdirSync(absolute).filter((entry) => entry.endsWith('_test.go'))) {
-    const source = readPlainFile(absolute, name, MOST_SOURCE_BYTES) ?? '';
+    const source = readPlainFile(absolute, name, MAX_SOURCE_BYTES) ?? '';
     const file = path.posix.join(folder, name);
     const declare = (test: string): void => {
       files.set(test, files.has(test) && files.get(test) !== file ? undefined : file);

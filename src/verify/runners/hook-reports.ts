@@ -2,7 +2,7 @@
 import path from 'node:path';
 import * as z from 'zod';
 import type { CleanState } from '../../workspace/clean-state.js';
-import { MOST_BYTES, readPlainFile } from '../plain-file.js';
+import { MAX_BYTES, readPlainFile } from '../plain-file.js';
 import { isFailure, testResultSchema, type TestResult } from '../test-results.js';
 import type { TestReport } from './runner.js';
 import { findFiles } from './written-reports.js';
@@ -87,7 +87,7 @@ function recordOf<Kind extends Records[number]['kind']>(records: Records, kind: 
 export function readReports(runner: string, state: CleanState): TestReport | undefined {
   const { root } = state.commands;
   const folder = path.dirname(state.scratch.outside);
-  let room = MOST_BYTES;
+  let room = MAX_BYTES;
   // From the folder above, so that the scratch folder is not followed either if it has become a link.
   const processes = findFiles(folder, [`${path.basename(state.scratch.outside)}/${runner}.*.jsonl`]).map((file) => {
     const text = readPlainFile(folder, file, room) ?? '';

@@ -5,7 +5,7 @@ import { readReports } from './hook-reports.js';
 import type { Runner } from './runner.js';
 
 const NAME = 'mocha';
-const LONGEST_PATTERN = 10_000;
+const MAX_PATTERN = 10_000;
 
 const escape = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replaceAll('\n', '\\n');
 
@@ -31,7 +31,7 @@ export const mocha: Runner = {
     );
     // Mocha joins titles with a space, and a title may itself hold what joins them in an id.
     const pattern = `^(?:${[...new Set(titles.map((parts) => parts.map(escape).join('(?: |::)')))].join('|')})$`;
-    return pattern.length > LONGEST_PATTERN ? undefined : [...args, '--grep', pattern];
+    return pattern.length > MAX_PATTERN ? undefined : [...args, '--grep', pattern];
   },
 
   keepGoing: ({ args }) => [...args.filter((arg) => !/^(-b|--bail|--no-bail)$/.test(arg)), '--no-bail'],

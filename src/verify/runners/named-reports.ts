@@ -9,7 +9,7 @@ import { filesWrittenSince, modifiedAt, readJunitFiles } from './written-reports
 
 /** Files are stamped by a coarser clock than ours, so a quick check's report can seem older than the check. */
 const CLOCK_LAG_MS = 2_000;
-const MOST_WORDS = 50;
+const MAX_WORDS = 50;
 
 /** Runners give a file in an attribute, as the class or as the suite: from the root, or from where they ran. */
 function fileOf({ file, className, suites }: JunitCase, { commands, treeFiles }: CleanState): string | undefined {
@@ -35,7 +35,7 @@ function resultOf(test: JunitCase, state: CleanState): TestResult {
   };
 }
 
-const lastWordsOf = (name: string): string[] => (name.match(/[\p{L}\p{N}]+/gu) ?? []).slice(-MOST_WORDS);
+const lastWordsOf = (name: string): string[] => (name.match(/[\p{L}\p{N}]+/gu) ?? []).slice(-MAX_WORDS);
 
 /** A report spells a name otherwise than the runner's own reader, but ends it alike. Each known test stands for one. */
 function unknownCases(cases: JunitCase[], known: readonly TestResult[]): JunitCase[] {

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Variables } from '../../sandbox/environment.js';
 import { shellScript } from '../../sandbox/shell-script.js';
-import { MOST_BYTES, readPlainFile } from '../plain-file.js';
+import { MAX_BYTES, readPlainFile } from '../plain-file.js';
 import shimStart from './injected/shim.sh';
 import type { WatchOptions } from './runner.js';
 
@@ -53,7 +53,7 @@ export function logsOf({ outside }: Shim): string[] {
   if (!fs.lstatSync(outside, { throwIfNoEntry: false })?.isDirectory()) return [];
   const names = fs.readdirSync(outside).filter((name) => /^\d+\.log$/.test(name));
   const logs: string[] = [];
-  let left = MOST_BYTES;
+  let left = MAX_BYTES;
   for (const name of names.sort((a, b) => parseInt(a) - parseInt(b))) {
     const text = readPlainFile(outside, name, left);
     if (text === undefined) return [];

@@ -5,8 +5,8 @@ import { wordsThatStart } from './node-arguments.js';
 import { statusOfFailure } from './hook-reports.js';
 import type { Runner, TestReport } from './runner.js';
 
-const MOST_POINTS = 500_000;
-const LONGEST_DETAILS = 2000;
+const MAX_POINTS = 500_000;
+const MAX_DETAILS = 2000;
 const POINT = /^((?: {4})*)(not )?ok(?: (\d+))?(?: -)?(?: (.*))?$/;
 const DIRECTIVE = /(?:^|\s)# *(skip|todo|time=|timeout)\S*(?: .*)?$/i;
 const SOURCE_FILE = /^[\w./@-]+\.([cm]?[jt]sx?|t)$/;
@@ -116,7 +116,7 @@ export class TapReader {
 
   add(line: string): void {
     const stream = this.#streams.at(-1);
-    if (!stream || this.#count + this.#streams.length > MOST_POINTS) return;
+    if (!stream || this.#count + this.#streams.length > MAX_POINTS) return;
     // A block of YAML can quote lines that look like results.
     this.#isInBlock = /^ +---$/.test(line) || (this.#isInBlock && /^( |$)/.test(line) && !/^ +\.\.\.$/.test(line));
     const point = this.#isInBlock ? undefined : POINT.exec(line);
@@ -134,7 +134,7 @@ export class TapReader {
     else if (/^(# duration_ms | +duration_ms: )[\d.]+$/.test(line)) stream.isNodeTest = true;
     else if (/^# (?!Subtest)/.test(line)) stream.heading = line.slice(2);
     const failure = this.#failure;
-    if (failure && /^[ #]/.test(line) && !/^ +(---|\.\.\.)$/.test(line) && failure.details.length < LONGEST_DETAILS)
+    if (failure && /^[ #]/.test(line) && !/^ +(---|\.\.\.)$/.test(line) && failure.details.length < MAX_DETAILS)
       failure.details += `${line}\n`;
   }
 
@@ -159,7 +159,7 @@ export class TapReader {
 
   /** Lines that merely start with "ok" are no TAP, so a stream needs a plan or a version. */
   report(directory: string): TestReport | undefined {
-    if (this.#count + this.#streams.length > MOST_POINTS) return undefined;
+    if (this.#count + this.#streams.length > MAX_POINTS) return undefined;
     const streams = this.#streams.filter(
       (stream) => !stream.isNodeTest && (stream.hasVersion ?? stream.planned !== undefined) && topOf(stream).length > 0,
     );

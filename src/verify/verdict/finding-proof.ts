@@ -10,7 +10,7 @@ type ProofResult =
   | { kind: 'failed'; tests: Named[]; onBase: 'passes' | 'fails' | 'unknown' }
   | { kind: 'passed' | 'timed_out' | 'not_run' | 'unsteady' };
 
-const MOST_TESTS = 10;
+const MAX_TESTS = 10;
 
 const statusIn = (run: CheckRun, { id }: Named): TestResult['status'] | undefined =>
   run.tests?.find((test) => test.id === id)?.status;
@@ -43,7 +43,7 @@ export function judgeProof(head: CheckRun, again: CheckRun, base: CheckRun): Pro
     const fresh = steady.filter((test) => statusIn(base, test) !== 'failed');
     const tests = [regressed, fresh].find(({ length }) => length > 0) ?? steady;
     const onBase = tests === regressed ? 'passes' : tests === fresh ? 'unknown' : 'fails';
-    return { kind: 'failed', tests: tests.slice(0, MOST_TESTS).map(({ id, name }) => ({ id, name })), onBase };
+    return { kind: 'failed', tests: tests.slice(0, MAX_TESTS).map(({ id, name }) => ({ id, name })), onBase };
   }
   // Code that no longer builds or loads is a defect too, but only the base can show that the test itself is sound.
   if (hasPassed(base) && base.counts?.passed !== 0) return { kind: 'failed', tests: [], onBase: 'passes' };

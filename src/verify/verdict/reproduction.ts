@@ -1,11 +1,12 @@
 // Whether the checks show that a change of only tests reproduces a bug. Pure, like the verdict.
 import type { Evidence } from '../evidence.js';
 import { hasPassed, isLint } from './runs.js';
-import { failsByItself, isOwnTest, ownTestPassed, verdictOf, type Finding } from './verdict.js';
+import { failsByItself, isOwnTest, ownTestPassed, verdictOf, type TestFailure } from './verdict.js';
 
 export type WhyNotReproduced = 'not_checked' | 'passes' | 'not_run' | 'not_loaded' | 'unsteady' | 'fails_anyway';
 
-export type Reproduction = { isReproduced: true; failures: Finding[] } | { isReproduced: false; why: WhyNotReproduced };
+export type Reproduction =
+  { isReproduced: true; failures: TestFailure[] } | { isReproduced: false; why: WhyNotReproduced };
 
 export function reproductionOf(evidence: Evidence): Reproduction {
   const { change } = evidence;
@@ -14,10 +15,10 @@ export function reproductionOf(evidence: Evidence): Reproduction {
   if (checks.length === 0 || change.changesSource || change.dependencyFiles.length > 0) return no('not_checked');
 
   const { newFailures, flaky, obstacles } = verdictOf({ evidence, withheld: [] });
-  const isOwn = ({ check, test }: Finding): boolean => !isLint(check) && (!test || isOwnTest(check, change)(test));
+  const isOwn = ({ check, test }: TestFailure): boolean => !isLint(check) && (!test || isOwnTest(check, change)(test));
   const own = newFailures.filter(isOwn);
-  const failsOnBase = ({ check, test }: Finding): boolean => !test && !(check.base && hasPassed(check.base));
-  const ran = ({ check, test, run }: Finding): boolean =>
+  const failsOnBase = ({ check, test }: TestFailure): boolean => !test && !(check.base && hasPassed(check.base));
+  const ran = ({ check, test, run }: TestFailure): boolean =>
     test ? test.status === 'failed' : check.role !== 'build' && failsByItself(run);
   const failures = own.filter((failure) => ran(failure) && !failsOnBase(failure));
   if (failures.length > 0) return { isReproduced: true, failures };

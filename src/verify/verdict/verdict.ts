@@ -9,7 +9,7 @@ import type { TestResult } from '../test-results.js';
 type Verification = 'fail_then_pass' | 'passed' | 'no_new_failures' | 'failed' | 'inconclusive' | 'none';
 
 /** One test of a check, or the whole check if `test` is absent. */
-export interface Finding {
+export interface TestFailure {
   check: CheckEvidence;
   test?: TestResult;
   /** The run in which it failed. */
@@ -55,14 +55,14 @@ export interface Verdict {
   caveats: Caveat[];
   hasTick: boolean;
   /** These ran and failed with only the change's tests applied, and pass with all of it. */
-  proof: Finding[];
+  proof: TestFailure[];
   whyUnproven?: WhyUnproven;
   /** What makes the verdict `failed`. A check without names is here even if it fails on the base too. */
-  newFailures: Finding[];
+  newFailures: TestFailure[];
   /** These tests fail in the same way on the untouched base. */
-  oldFailures: Finding[];
+  oldFailures: TestFailure[];
   /** These gave both results on the same files. */
-  flaky: Finding[];
+  flaky: TestFailure[];
   obstacles: Obstacle[];
   excused: Excused[];
   /** Other tests fail, and those that the change wrote were not seen to pass. */
@@ -149,7 +149,7 @@ function outcomeOf(check: CheckEvidence, change: ChangeFacts): CheckOutcome {
 }
 
 /** What failed in the first run without the fix and passes with it. It is proof if it does so steadily. */
-export function proofCandidates(check: CheckEvidence, change: ChangeFacts): Finding[] {
+export function proofCandidates(check: CheckEvidence, change: ChangeFacts): TestFailure[] {
   const {
     head,
     retry,
