@@ -147,7 +147,8 @@ describe('a reply in a thread', () => {
     if (!thread) throw new Error('There is no thread.');
     for (const [by, text] of rest) s.reviews.reply(thread, by, text);
     const event = s.events.review(pull, { state: 'COMMENTED', body: null, threads: [] });
-    s.reviews.reply(thread, 'maintainer', body).review = s.reviews.all.at(-1);
+    const review = s.reviews.all.at(-1);
+    Object.assign(s.reviews.reply(thread, 'maintainer', body), { review });
     return { s, thread, event };
   }
   const ASKED: [string, string] = ['colleague', 'Should this round?'];

@@ -48,12 +48,14 @@ export function commitMessage(proposal: Proposal, settings: TrailerSettings, aut
     new RegExp(`^.{${MAX_LINE + 1},}`, 'gm'),
     (line) => line.match(/.{1,45}/gu)?.join('\n\u200B') ?? line,
   );
+  // A subject that ends in `Fixes` must not join a body that begins with `#1`.
+  const gap = withoutClosingKeywords(`${subject} ${body}`) === `${subject} ${body}` ? '' : '\u200B';
   const trailers = [
     `Patchbay-Proposal: 1 ${proposal.id}`,
     ...settings.commit_trailers,
     ...(settings.sign_off ? [`Signed-off-by: ${author.name} <${author.email}>`] : []),
   ];
-  return `${paragraphs(subject, body).replace(ENDS_MESSAGE, ' ')}\n\n${trailers.join('\n')}\n`;
+  return `${paragraphs(subject, gap + body).replace(ENDS_MESSAGE, ' ')}\n\n${trailers.join('\n')}\n`;
 }
 
 /** The id of the proposal that a commit of the harness's came from. */
