@@ -69,11 +69,12 @@ describe('update_pull_request', () => {
 
   test('a draft that stopped at a limit takes the words of the run that finishes it', async () => {
     const s = await scenario();
-    await s.run([FIX], { inputs: { max_turns: '1' } });
+    await s.run([FIX], { inputs: { max_turns: '1' }, event: s.events.comment('/agent fix --model claude-sonnet-5-6') });
     expect(s.pull).toMatchObject({ draft: true, title: ISSUE.title });
 
-    await s.run([FINISH], onPull(s, '/agent continue'));
+    const run = await s.run([FINISH], onPull(s, '/agent continue'));
 
+    expect(run.model.requests[0]?.model).toBe('claude-sonnet-5-6');
     expect(s.pull).toMatchObject({
       draft: false,
       title: TITLE,

@@ -9,6 +9,7 @@ import { loadRunInputs, loadSettings } from '../settings/load.js';
 import type { RunInputs } from '../settings/schema.js';
 import { assign, isHandled } from '../task/assign.js';
 import type { RequestContext, Work } from '../task/assignment.js';
+import { findCommand } from '../task/command.js';
 import { commandAsMeant, configuredTaskName } from '../task/named-task.js';
 import { optionsOf, settingsWith } from '../task/options.js';
 import { ownJobFrom } from '../task/own-jobs.js';
@@ -63,7 +64,11 @@ export async function prepareTask(
     return done(work.result, work.message, work.comment);
   }
   const options = optionsOf(heard, work.command ?? request.command);
-  const chosen = await settingsWith(settings, options);
+  // On a pull request, `continue` may take up a request that was made on its issue.
+  const chosen = await settingsWith(settings, {
+    model: findCommand(work.record?.instruction, settings.trigger_phrase)?.options?.model,
+    ...options,
+  });
   if ('kind' in chosen) return done(chosen.result, chosen.message, chosen.comment);
   const context = { ...heard, settings: chosen };
 

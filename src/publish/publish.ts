@@ -76,7 +76,7 @@ type Published = Omit<PublishResult, 'explanations'> & { wasProvisional?: boolea
 export async function publish(
   { github, store, remote, runUrl }: { github: GitHub; store: Store; remote: Remote; runUrl: string },
   change: Inspected,
-  { settings, destination, defaultBranch, threads, isRepair, isDraft, isInThreads }: PublishTarget,
+  { kind, settings, destination, defaultBranch, threads, isRepair, isDraft, isInThreads }: PublishTarget,
 ): Promise<PublishResult> {
   const sign = commitByApi(github, store, remote);
   const writeCommit = settings.sign_commits ? sign : pushOrSign(commitByPush(store, remote), sign);
@@ -105,7 +105,12 @@ export async function publish(
     await tryStep('issue', explanations, async () =>
       explanations.push(await keepDiagnosis(github, red, change.proposal, runUrl)),
     );
-  const updated = await updateItself(context, destination, published);
+  const updated = await updateItself(
+    context,
+    destination,
+    published,
+    kind === 'fix' && !isRepair && !threads.some(({ isOwed }) => isOwed),
+  );
   const { pull } = destination;
   let isAnsweredInThreads = false;
   if (pull)
@@ -118,10 +123,12 @@ export async function publish(
   return { ...published, updated, isAnsweredInThreads };
 }
 
+/** The words of a merge, a repair or an answer to a review describe only a part of the work. */
 async function updateItself(
   context: PublishContext,
   destination: Destination,
   published: Published,
+  isWholeWork: boolean,
 ): Promise<string[]> {
   const {
     github,
@@ -137,7 +144,10 @@ async function updateItself(
     return [];
   }
   let updated: string[] = [];
-  const options = { issue: issueOfBranch(destination.branch, settings), hasWorkedOnIt: Boolean(published.pull) };
+  const options = {
+    issue: issueOfBranch(destination.branch, settings),
+    carriesOn: isWholeWork && Boolean(published.pull),
+  };
   if (isAsked || published.wasProvisional)
     await tryStep(
       'update',

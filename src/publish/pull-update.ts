@@ -14,11 +14,10 @@ import type { PullUpdate } from '../tools/builtin/update-pull-request.js';
 const REMEMBERED_UPDATES = 10;
 
 /** What the model asked for. A draft that stopped at a limit also takes the words of the run that finishes it. */
-function wantedOf(proposal: Proposal, pull: Pull, record: PullRecord | undefined, hasWorkedOnIt: boolean): PullUpdate {
-  const { title, summary, isTitled, replacesTitle, stop, files, pullUpdate } = proposal;
-  const finishes = record?.provisionalTitle !== undefined && hasWorkedOnIt && stop.reason === 'finished';
+function wantedOf(proposal: Proposal, pull: Pull, record: PullRecord | undefined, finishes: boolean): PullUpdate {
+  const { title, summary, isTitled, replacesTitle, files, pullUpdate } = proposal;
   // A title that a person has given it stays.
-  const takesTitle = replacesTitle ?? (finishes && isTitled && pull.title === record.provisionalTitle);
+  const takesTitle = replacesTitle ?? (finishes && isTitled && pull.title === record?.provisionalTitle);
   const words = files.length > 0 ? summary : (titledAnswer(summary)?.summary ?? summary);
   return { ...(takesTitle && { title }), ...(finishes && { description: words }), ...pullUpdate };
 }
@@ -28,7 +27,7 @@ export async function updateOwnPull(
   github: GitHub,
   number: number,
   proposal: Proposal,
-  { issue, hasWorkedOnIt }: { issue?: number; hasWorkedOnIt: boolean },
+  { issue, carriesOn }: { issue?: number; carriesOn: boolean },
 ): Promise<string[]> {
   const pull = await getPull(github, number);
   const { record, text: before } = splitBody(pull.body);
@@ -36,7 +35,8 @@ export async function updateOwnPull(
     throw new UserError('It is closed, or not its own.');
   // Published again, it would undo what a later run or a person has written.
   if (record?.updatedBy?.includes(proposal.id)) return [];
-  const wanted = wantedOf(proposal, pull, record, hasWorkedOnIt);
+  const finishes = record?.provisionalTitle !== undefined && carriesOn && proposal.stop.reason === 'finished';
+  const wanted = wantedOf(proposal, pull, record, finishes);
   if (Object.keys(wanted).length === 0) return [];
 
   const known: PullRecord = record ?? { kind: 'pull', proposal: '', changes: [] };
@@ -50,7 +50,7 @@ export async function updateOwnPull(
     ...known,
     summaries: described.summaries,
     updatedBy: [...(known.updatedBy ?? []), proposal.id].slice(-REMEMBERED_UPDATES),
-    provisionalTitle: description === undefined ? known.provisionalTitle : undefined,
+    provisionalTitle: finishes ? undefined : known.provisionalTitle,
   });
   await editPull(github, number, { body: paragraphs(marker, text), ...(title !== pull.title && { title }) });
   return [

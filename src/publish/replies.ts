@@ -46,7 +46,7 @@ export async function answerThreads(
   const isWhole =
     Boolean(isAnswer) &&
     owed.every(({ id }) => replyTo(id)?.body) &&
-    notes.approvals.length + published.explanations.length === 0;
+    notes.approvals.length + proposal.withheld.length + published.explanations.length === 0;
   // A run that failed outright has nothing to say about any one thread.
   const hasNothing = proposal.stop.reason !== 'finished' && !published.commit;
   const due = open.filter(({ id, isOwed }) => replyTo(id) ?? (isOwed && !hasNothing));

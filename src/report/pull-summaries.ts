@@ -5,16 +5,14 @@ import { quoted } from '../text/defuse.js';
 import { paragraphs } from '../text/format.js';
 import { section } from '../text/markdown.js';
 import { filledTemplate, summaryOf, TEMPLATE_LEAD } from './agent-words.js';
+import { withoutAttestations } from './attestations.js';
 import { blockPattern, digestsOf, isAmong, withoutDelimiters, withoutPieces } from './body-blocks.js';
 import { MAX_BODY } from './run-status.js';
 
 export const MAX_SUMMARY = 8000;
 export const MAX_TEMPLATE = 20_000;
-/** As earlier releases wrote them, which kept no digests. */
-const UNRECORDED = new RegExp(
-  `^### (What changed and why|Added in \\w+)\\n\\nIn the agent's words:\\n\\n(>.*\\n?)+|^${TEMPLATE_LEAD}\\n[^]*?^---$`,
-  'gm',
-);
+/** As earlier releases quoted them, which kept no digests. In a filled template a person's words could not be told apart. */
+const UNRECORDED = /^### (What changed and why|Added in \w+)\n\nIn the agent's words:\n\n(>.*\n?)+/gm;
 
 type Words = Pick<Proposal, 'summary' | 'followsTemplate'>;
 
@@ -33,14 +31,17 @@ export const summaryDigests = (text: string, { summaries }: Pick<PullRecord, 'su
 
 /** What a person has written or edited among the summaries stays. */
 export function withOneSummary(text: string, record: PullRecord, summary: string): { text: string; summaries: string } {
-  const followsTemplate = text.includes(TEMPLATE_LEAD);
+  const followsTemplate = text.includes(TEMPLATE_LEAD) && /^#+ /m.test(summary);
   const room = MAX_BODY - text.length - writeMarker(record).length * 2;
   const limit = Math.max(500, Math.min(followsTemplate ? MAX_TEMPLATE : MAX_SUMMARY, room / 2));
   const words = firstSummary({ summary, followsTemplate }, limit) ?? '';
   const status = blockPattern('status').exec(text);
   const start = status ? status.index + status[0].length : 0;
   const end = Math.max(start, blockPattern('checks').exec(text)?.index ?? text.length);
-  const theirs = withoutPieces(text.slice(start, end), isAmong(summaryDigests(text, record)));
+  const wasOurs = isAmong(summaryDigests(text, record));
+  // The harness unticks what only a person can attest, so such a tick is a person's.
+  const isAttested = (piece: string): boolean => withoutAttestations(piece) !== piece;
+  const theirs = withoutPieces(text.slice(start, end), (piece) => wasOurs(piece) && !isAttested(piece));
   return { text: paragraphs(text.slice(0, start), words, theirs, text.slice(end)), summaries: digestsOf(words) };
 }
 

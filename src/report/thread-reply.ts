@@ -1,8 +1,10 @@
 import { writeMarker } from '../github/markers.js';
 import type { Inspected } from '../proposal/inspect.js';
 import { paragraphs } from '../text/format.js';
+import { bullets } from '../text/markdown.js';
 import { verdictOf, type Verdict } from '../verify/verdict/verdict.js';
 import { agentReply } from './agent-words.js';
+import { runWarnings } from './changed-files.js';
 import type { PublishResult } from './publish-result.js';
 import { footer } from './run-status.js';
 
@@ -53,6 +55,7 @@ export function threadReply(
     isWhole && published.updated?.length
       ? `Updated ${published.updated.join(' and ')}.`
       : changeStatus(published, pull, change, isWithheld),
+    isWhole && bullets(runWarnings(change.proposal)),
     isWhole && footer(change.proposal.notes, undefined),
   );
 }

@@ -28,7 +28,7 @@ export class StartingTests {
       else journal.emit({ type: 'notice', text: `An earlier run's test no longer applies: ${test.command}` });
       tree = next ?? tree;
     }
-    if (tree !== worktree.baseline) await worktree.switchTo(tree);
+    if (tree !== worktree.baseline) await session.workspace.copied().then(() => worktree.switchTo(tree));
     return new StartingTests(session, applied, tree);
   }
 

@@ -144,5 +144,10 @@ export function cleanStates(
         if (!isTrial) closing.push(closeAll(closers).catch(() => undefined));
       }
     });
-  return { withCleanState, isReady: once(() => queue.run(copied).catch(() => undefined)) };
+  const isReady = once(() => {
+    // The end of the run waits for the queue. An edit waits only for the copy, and not for an install that is ahead of it.
+    queue.run(copied).catch(() => undefined);
+    return copied().catch(() => undefined);
+  });
+  return { withCleanState, isReady };
 }

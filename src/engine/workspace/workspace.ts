@@ -62,6 +62,8 @@ export interface Workspace {
   /** For the maintainer's own commands. */
   commands: CommandRunner;
   checks: Checks;
+  /** Waits until the files may be changed, since the checks have their own copy. */
+  copied(): Promise<unknown>;
   /** Waits until the workspace has the dependencies. */
   installed(): Promise<void>;
   /** Gives the model's commands the packages that `tree` names. Returns the install that failed, if one did. */
@@ -174,6 +176,7 @@ export async function openWorkspace(
     checks,
     installed,
     installPackages,
+    copied: isReady,
     async ready(tool, input) {
       if (needsDependencies(tool, input)) await installed();
       else if (tool.effect === 'writes') await isReady();
