@@ -1,1 +1,1 @@
-export const id=4300;export const ids=[4300];export const modules={4300:(t,o,r)=>{var s;r.d(o,{path:()=>s||(s=r.t(d,2))});var d=r(76760)}};
+export const id=4300;export const ids=[4300];export const modules={4300:(function(t,o,r){var s;r.d(o,{path:()=>s||(s=r.t(d,2))});var d=r(76760)})};

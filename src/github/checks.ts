@@ -81,7 +81,8 @@ export async function requiredChecks(github: GitHub, branch: string): Promise<st
 export async function commitStatuses({ api, repo }: GitHub, commit: string): Promise<CommitStatus[]> {
   const { data } = await api.repos.getCombinedStatusForRef({ ...repo, ref: commit, per_page: 100 });
   // Gitea gives null for none.
-  return (data.statuses as CommitStatus[] | null) ?? [];
+  const { statuses }: { statuses: CommitStatus[] | null } = data;
+  return statuses ?? [];
 }
 
 /** The log itself is at a signed address, which must not be sent the token. */

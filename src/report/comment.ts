@@ -95,6 +95,11 @@ function headline(
   }
 }
 
+/** A tick stays a tick when another test joins its proof. */
+function isSameVerdict(now: string, before = ''): boolean {
+  return now === before || (now.startsWith('✅') && before.startsWith('✅'));
+}
+
 /** For a later round on the agent's own pull request. Nothing if there is more to say than its description has. */
 export function roundReport(published: PublishResult, change: Inspected, context: ReportContext): string | undefined {
   const { verdict, explanations, updated = [], commit } = published;
@@ -113,7 +118,7 @@ export function roundReport(published: PublishResult, change: Inspected, context
     `${headline(published, change)}${commit ? ` ${words}` : ''}`,
     !commit && words,
     commit && updated.length > 0 && `Updated ${updated.join(' and ')} too.`,
-    `The verdict ${verdict.now === verdict.before ? 'is the same' : 'has changed'}: ${verdict.now.length > 160 ? `${verdict.now.split(' ')[0]} See the description.` : verdict.now}`,
+    `The verdict ${isSameVerdict(verdict.now, verdict.before) ? 'is the same' : 'has changed'}: ${verdict.now.length > 160 ? `${verdict.now.split(' ')[0]} See the description.` : verdict.now}`,
     stop.reason !== 'finished' && '**The run stopped early.** The description says why.',
     !isReady(proposal) && `To carry on, comment \`${context.triggerPhrase} continue\`.`,
     `<sub>Patchbay · Cost: ${dollars(notes.costUsd)}${context.runUrl ? ` · [job log](${context.runUrl})` : ''}</sub>`,

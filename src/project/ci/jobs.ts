@@ -87,6 +87,13 @@ class JobPlanner {
     const runsFor = ci.trigger?.runsFor;
     this.job = { source, steps, runsFor, ci, written, calls: new Map(), leftOut: [], hasUnseenSetUp: false };
     this.#lacks = missingContainers(ci);
+    // Else a job for an old runtime would seem to have passed on that runtime.
+    if (ci.container)
+      this.job.leftOut.push({
+        command: `container: ${ci.container}`,
+        source,
+        reason: "its steps use this runner's programs",
+      });
     const names = written.map(({ uses }) => actionName(uses));
     this.#usesArtifact = names.includes('actions/download-artifact') && !names.includes('actions/checkout');
   }
