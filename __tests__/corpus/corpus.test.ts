@@ -10,7 +10,7 @@ import path from 'node:path';
 import { expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { copyFromCi, jobsBehind } from '../../src/project/ci/workflow-file.js';
-import { configured, whyNoInstall } from '../../src/engine/commands.js';
+import { configured, whyNoInstall } from '../../src/engine/checks/commands.js';
 import { detectProject } from '../../src/project/detect.js';
 import type { CheckJob, LeftOut, Plan, Step } from '../../src/project/project.js';
 import { loadSettings } from '../../src/settings/load.js';

@@ -32,7 +32,9 @@ function inProject(
 ): Promise<void> {
   const root = committed(folderWith(PROJECT));
   sh(root, `mkdir -p node_modules/dep; echo installed > node_modules/dep/index.js; ${earlier}`);
-  return withWorkspace({ root, home, temp, inputs }, (workspace, runtime) => {
+  return withWorkspace({ root, home, temp, inputs }, async (workspace, runtime) => {
+    // As every tool call that could write does first.
+    await workspace.copied();
     const model: Opened['model'] = async (script) => (await workspace.commands.runScript(script)).output;
     const check: Opened['check'] = async (script, tree) =>
       workspace.checks.runs.options.withCleanState(

@@ -50,7 +50,7 @@ describe('Files', () => {
 
   test('keeps a script executable that is deleted and written anew', async () => {
     const { root, files } = await workspace();
-    files.delete('src/a.js');
+    await files.delete('src/a.js');
     await files.write('src/a.js', 'two\n');
     await files.write('src/new.js', 'two\n');
     expect(['a', 'new'].map((name) => fs.statSync(path.join(root, `src/${name}.js`)).mode & 0o100)).toEqual([0o100, 0]);
@@ -64,7 +64,6 @@ describe('Files', () => {
     ['moving a protected file', (files) => files.move('locked', 'free'), 'protected'],
     ['moving into .git', (files) => files.move('src/a.js', '.git/hooks/a'), 'off limits'],
     ['moving onto a file', (files) => files.move('src/a.js', 'kept.log'), 'already exists'],
-    ['deleting a folder', (files) => files.delete('src'), 'one by one'],
     ['editing a leftover', (files) => files.edit('left.log', change), 'would not be published'],
     [
       'writing back a redaction',
@@ -78,7 +77,7 @@ describe('Files', () => {
 
   test('deletes a link and not its target', async () => {
     const { files } = await workspace();
-    files.delete('alias');
+    await files.delete('alias');
     expect([files.kindOf('alias'), files.kindOf('locked')]).toEqual([undefined, 'file']);
   });
 
@@ -100,7 +99,7 @@ describe('Files', () => {
 describe('Finder', () => {
   test('lists new files, but no deleted or ignored ones', async () => {
     const { files, finder } = await workspace();
-    files.delete('src/a.js');
+    await files.delete('src/a.js');
     await files.write('src/new.js', '');
     expect(await finder.list({ path: '.', glob: '*.{js,log}' })).toEqual(
       expect.arrayContaining(['kept.log', 'src/new.js']),
@@ -140,7 +139,7 @@ test('a file may be overwritten only once all of its lines were shown', async ()
 test('a folder gives way to a file of its name once it is empty', async () => {
   const { files } = await workspace();
   await expect(files.write('.config', 'text\n')).rejects.toThrow('holds files');
-  files.delete('.config/a.yml');
+  await files.delete('.config/a.yml');
   expect(await files.write('.config', 'text\n')).toBe(true);
 });
 

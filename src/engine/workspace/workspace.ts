@@ -179,7 +179,8 @@ export async function openWorkspace(
     copied: isReady,
     async ready(tool, input) {
       if (needsDependencies(tool, input)) await installed();
-      else if (tool.effect === 'writes') await isReady();
+      // Also for a command that seems only to read: whatever it left before the copy would reach the checks.
+      else if (tool.effect === 'writes' || tool.effect === 'runs') await isReady();
     },
     untimed,
     prepare() {
