@@ -3,7 +3,7 @@ import { bash, FINISH, FIX, readFile, scenario, settingsFile, writeFile } from '
 
 test.each(['one job', 'two jobs'])("a task's conflicting pull request is brought up to date in %s", async (jobs) => {
   const s = await scenario({
-    files: settingsFile({ tasks: { pages: { prompt: 'Fix.', unless: 'test -f note.txt' } } }),
+    files: settingsFile({ tasks: { pages: { prompt: 'Fix.', unless: 'grep -q -e Ours -e Both note.txt' } } }),
   });
   const inputs = { task: 'pages' };
   await s.run([FIX, writeFile('note.txt', 'Ours.\n'), FINISH], { event: s.events.schedule(), inputs });
