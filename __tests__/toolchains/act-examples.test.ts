@@ -4,6 +4,7 @@ import type { WorkflowEvent } from '../../src/demo/github/resources.js';
 import type { Responder } from '../../src/demo/model/script.js';
 import { ACT, example, runWorkflow } from '../support/act.js';
 import {
+  answer,
   CHECK,
   FINISH,
   FIX,
@@ -100,7 +101,9 @@ describeWith(ACT, 'examples/maintenance.yml under act', () => {
     });
     const model: Responder = (request) => {
       if (request.messages.length > 1) return FINISH;
-      return requestText(request).includes('Run the linter') ? FIX : writeFile('README.md', 'Pages.\n');
+      const text = requestText(request);
+      if (text.includes('Run the linter')) return FIX;
+      return text.includes('Compare README.md') ? writeFile('README.md', 'Pages.\n') : answer('Nothing to do.');
     };
     const run = await runWorkflow(s, example('maintenance.yml'), model, { event: s.events.schedule() });
 
@@ -108,7 +111,8 @@ describeWith(ACT, 'examples/maintenance.yml under act', () => {
     expect(Object.fromEntries(results)).toEqual({
       list: 'answered',
       'lint-debt': 'opened',
-      'dependency-bump': 'skipped',
+      'dependency-bump': 'answered',
+      'bug-hunt': 'reviewed',
       'stale-docs': 'opened',
     });
     expect(s.repository.changedPaths('agent/task-lint-debt')).toEqual([SOURCE_PATH]);
