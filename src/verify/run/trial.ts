@@ -5,9 +5,10 @@ import { stacked, type Layers } from '../../sandbox/linux/layout.js';
 import { duration } from '../../text/format.js';
 import type { CleanState, TrialState, WithCleanState } from '../../workspace/clean-state.js';
 import { linksToSource, looksBuilt } from './copies.js';
-import { StepRunner, type RunContext, type StepRun } from './step-runner.js';
 import { noLayers, WrittenFiles } from './kept.js';
 import { packageManagerVariables } from './package-variables.js';
+import { StepRunner, type RunContext, type StepRun } from './step-runner.js';
+import { downloadFoldersOf } from './surroundings.js';
 import { removeEditsOfTrackedFiles } from './tracked-edits.js';
 
 export interface Observation extends StepRun {
@@ -177,7 +178,11 @@ export class Trial {
 
     const observe: ObservedState['observe'] = async (step, options) => {
       const [since, before] = [Date.now(), written.namesInWorkspace];
-      const env: Variables = packageManagerVariables(step, commands.variables);
+      const isImplied = options.purpose === 'Setup' && step.origin === 'manifest';
+      const env: Variables = {
+        ...(isImplied && downloadFoldersOf(this, commands.root)),
+        ...packageManagerVariables(step, commands.variables),
+      };
       const stepRun = await run.run(step, { ...options, env });
       if (typeof stepRun === 'string') return undefined;
       const attempts = [...trial.takeAttempts()];
