@@ -4,7 +4,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { build, type Plugin } from 'esbuild';
-import { NO_UNDICI, STARTERS } from './dist-files.js';
+import { NO_UNDICI, starters } from './dist-files.js';
 import { INJECTED } from './injected-files.cjs';
 
 const noUndici: Plugin = {
@@ -55,8 +55,7 @@ const { outputFiles } = await build({
 
 const files = new Map([
   ...outputFiles.map((file): [string, string] => [path.basename(file.path), withNamedExports(file.text)]),
-  ...STARTERS,
-  ['package.json', '{ "type": "module" }\n'],
+  ...starters('module'),
 ]);
 
 // A file that has not changed is left alone, since another test run may be reading it.

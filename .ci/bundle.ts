@@ -5,14 +5,14 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { minifySync } from '@swc/core';
 import ts from 'typescript';
-import { NO_UNDICI, STARTERS } from './dist-files.js';
+import { NO_UNDICI, starters } from './dist-files.js';
 import { asModule, INJECTED } from './injected-files.cjs';
 
 type Ncc = (entry: string, options: object) => Promise<{ code: string; assets: Record<string, { source: Buffer }> }>;
 
 /** ncc's own option leaves lazy chunks as they are. Class names stay, for errors and for code that inspects them. */
 function minified(code: string): string {
-  const settings = { module: true, compress: false, mangle: { keep_classnames: true }, format: { asciiOnly: true } };
+  const settings = { module: false, compress: false, mangle: { keep_classnames: true }, format: { asciiOnly: true } };
   return minifySync(code, settings).code;
 }
 
@@ -23,11 +23,10 @@ function minified(code: string): string {
 function withEagerModules(chunk: string): string {
   const file = ts.createSourceFile('chunk.js', chunk, ts.ScriptTarget.Latest, true);
   const modules = file.statements
-    .filter(ts.isVariableStatement)
-    .flatMap(({ declarationList }) => [...declarationList.declarations])
-    .flatMap(({ initializer }) =>
-      initializer && ts.isObjectLiteralExpression(initializer) ? [...initializer.properties] : [],
-    )
+    .filter(ts.isExpressionStatement)
+    .map(({ expression }) => expression)
+    .filter(ts.isBinaryExpression)
+    .flatMap(({ right }) => (ts.isObjectLiteralExpression(right) ? [...right.properties] : []))
     .flatMap((property) => (ts.isPropertyAssignment(property) ? property.initializer : []))
     .filter((value) => ts.isArrowFunction(value) || ts.isFunctionExpression(value))
     .filter(({ body }) => ts.isBlock(body));
@@ -58,6 +57,8 @@ async function compile(): ReturnType<Ncc> {
     }
     return await ncc(path.resolve('src/index.ts'), {
       externals: { undici: './no-undici.js' },
+      // Node loads the chunks sooner with require() than as ES modules.
+      esm: false,
       license: 'licenses.txt',
       target: 'es2022',
       transpileOnly: true,
@@ -80,4 +81,5 @@ for (const [name = '', text = ''] of [...built, ['index.js', code], ['no-undici.
   const small = name.endsWith('.js') ? minified(text) : text;
   fs.writeFileSync(path.join(output, name), name.endsWith('.index.js') ? withEagerModules(small) : small);
 }
-for (const [name, text] of STARTERS) fs.writeFileSync(path.join(output, name), text, { mode: 0o755 });
+for (const [name, text] of starters('commonjs'))
+  fs.writeFileSync(path.join(output, name), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });

@@ -10,6 +10,8 @@ const ENTRIES = {
 };
 
 export async function start(name: keyof typeof ENTRIES, distDir: string): Promise<never> {
+  // If nothing is left to wait for before `main` has ended, Node exits by itself, and that is no success.
+  process.exitCode = 1;
   const exitCode = await (await ENTRIES[name]()).main(distDir);
   // An idle connection or a stray timer must not keep a finished step alive, but what was printed must get out.
   for (const stream of [process.stdout, process.stderr]) await new Promise((resolve) => stream.write('', resolve));

@@ -1,4 +1,5 @@
 // The main step: event → request → task → proposal → pull request → comment.
+import { setImmediate } from 'node:timers/promises';
 import type { RunFolder } from '../engine/run/run-folder.js';
 import { outdatedReport } from '../task/follow-up.js';
 import { acceptRequest } from './accept.js';
@@ -41,14 +42,15 @@ async function handleEvent(connections: Connections): Promise<Outcome> {
     if (inputs.mode === 'publish') return receiveProposal(connections, repo, prepared);
     const rival = comment && work.task.isRepair ? await claimRepair(connections, state, comment) : undefined;
     if (rival) return rival;
-    const [{ propose }] = await Promise.all([
-      import('./propose.js'),
+    const [, { propose }] = await Promise.all([
       // A task that may have nothing to do is asked about later, once it has.
       work.task.unless ??
         ensureDeliverable(connections, repo, prepared).catch((error: unknown) => {
           state.updateRecord(NEVER_BEGAN);
           throw error;
         }),
+      // Loading blocks the process, so the lookups are sent first.
+      setImmediate().then(() => import('./propose.js')),
     ]);
     const reserved = await reserveAllowance(connections, repo, context.settings, state.current.record.run);
     if (reserved.kind === 'done') {

@@ -9,6 +9,7 @@ export interface Checkout {
   gitDir: string;
   commonDir: string;
   head: string;
+  headTree: string;
   /** How files are laid out on disk. None of these settings names a program or holds a credential. */
   layout: GitConfig;
   /** Its address, without any login. */
@@ -33,10 +34,10 @@ export async function inspectCheckout(directory: string, env: Environment): Prom
   const root = fs.realpathSync.native(directory);
   const git = gitIn(root, env);
   const [places, entries] = await Promise.all([
-    git.text(['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir', 'HEAD']),
+    git.text(['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir', 'HEAD', 'HEAD^{tree}']),
     git.fields(['config', '-z', '--list'], { hostConfig: true }),
   ]);
-  const [gitDir = '', commonDir = '', head = ''] = places.split('\n');
+  const [gitDir = '', commonDir = '', head = '', headTree = ''] = places.split('\n');
   const config = entries.map((entry) => {
     const [key = '', value = 'true'] = entry.split('\n');
     return [key, value] as const;
@@ -46,6 +47,7 @@ export async function inspectCheckout(directory: string, env: Environment): Prom
     gitDir,
     commonDir,
     head,
+    headTree,
     layout: config.filter(([key, value]) => LAYOUT.test(key) && /^\w+$/.test(value)),
     origin: publicAddress(config.find(([key]) => key === 'remote.origin.url')?.[1]),
     partial: config.some(([key]) => /^remote\..+\.promisor$/.test(key)),

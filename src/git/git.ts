@@ -51,15 +51,23 @@ const INERT: GitConfig = [
 
 /** Runs the harness's own git commands. Configuration travels in the environment, so no token shows in `ps`. */
 export class Git {
+  readonly #inherited: Environment;
+
   constructor(
-    private readonly hostEnv: Environment,
+    hostEnv: Environment,
     private readonly cwd: string,
     private readonly base: Pick<GitOptions, 'env' | 'config'> = {},
-  ) {}
+  ) {
+    this.#inherited = {
+      ...Object.fromEntries(Object.entries(hostEnv).filter(([name]) => INHERITED.test(name))),
+      // curl reads this one in lower case only.
+      http_proxy: hostEnv.http_proxy ?? hostEnv.HTTP_PROXY,
+    };
+  }
 
   /** The same git, with more variables on every call. */
   with(env: Environment, cwd = this.cwd): Git {
-    return new Git(this.hostEnv, cwd, { ...this.base, env: { ...this.base.env, ...env } });
+    return new Git(this.#inherited, cwd, { ...this.base, env: { ...this.base.env, ...env } });
   }
 
   async text(args: string[], options?: GitOptions): Promise<string> {
@@ -127,9 +135,7 @@ export class Git {
   #env({ env, config = [], hostConfig }: GitOptions): NodeJS.ProcessEnv {
     const settings = [...INERT, ...(this.base.config ?? []), ...config];
     return {
-      ...Object.fromEntries(Object.entries(this.hostEnv).filter(([name]) => INHERITED.test(name))),
-      // curl reads this one in lower case only.
-      http_proxy: this.hostEnv.http_proxy ?? this.hostEnv.HTTP_PROXY,
+      ...this.#inherited,
       ...(!hostConfig && { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' }),
       LC_ALL: 'C.UTF-8',
       GIT_TERMINAL_PROMPT: '0',

@@ -117,6 +117,8 @@ export class Store {
   }
 
   treeOf(revision: string): Promise<string> {
+    const { head, headTree } = this.checkout ?? {};
+    if (headTree && (revision === head || revision === headTree)) return Promise.resolve(headTree);
     return this.#remembered([revision], () => this.git.text(['rev-parse', '--verify', `${revision}^{tree}`]));
   }
 
