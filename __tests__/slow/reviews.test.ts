@@ -1,5 +1,7 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import { use } from '../../src/demo/model/script.js';
 import {
   DONE,
   finding,
@@ -29,6 +31,7 @@ import {
 import { Local, localSettings } from '../support/local.js';
 import { reply } from '../support/pulls.js';
 import { describeWith, SANDBOX } from '../support/requires.js';
+import { DIST } from '../support/scenario.js';
 
 const POST = 'POST ~/pulls/2/reviews';
 
@@ -174,6 +177,18 @@ test('/agent reproduce does not call a test that passes a reproduction', async (
     event: s.events.comment('/agent reproduce'),
     inputs: { verify: 'node --test' },
   });
+  expect(run.comment).toContain('could not be reproduced');
+});
+
+test('an action that lies in the workspace loads nothing from there that the model has changed', async () => {
+  const vendored = fs.readdirSync(DIST).map((name) => [`vendored/${name}`, fs.readFileSync(path.join(DIST, name))]);
+  const s = await scenario({ files: Object.fromEntries(vendored) });
+  const run = await s.run([use('delete_file', { path: 'vendored' }), DONE], {
+    event: s.events.comment('/agent reproduce'),
+    inputs: { verify: 'node --test' },
+    distDir: 'vendored',
+  });
+  expect(run.transcript).toContain('Deleted');
   expect(run.comment).toContain('could not be reproduced');
 });
 

@@ -44,7 +44,7 @@ export interface RunOptions extends ModelOptions, Partial<Pick<ActionStep, 'onCo
   /** The job's `github.token`. One that may write, unless given. */
   token?: string;
   checkout?: CheckoutOptions;
-  /** Other entry points than the built ones. */
+  /** Other entry points than the built ones. A relative path is in the workspace. */
   distDir?: string;
   /** An earlier step of the job. */
   before?: (job: Job) => unknown;
@@ -162,7 +162,7 @@ export class Scenario {
     const [firstRequest, firstComment] = [traffic.requests.length, forge.comments.length];
     const result = await job.run({
       manifestPath: MANIFEST,
-      distDir: options.distDir ?? DIST,
+      distDir: path.resolve(job.workspace, options.distDir ?? DIST),
       node: process.env.PATCHBAY_NODE,
       inputs: { anthropic_api_key: MODEL_KEY, verify: CHECK, ...WHERE_NO_SANDBOX, ...options.inputs },
       env: { ANTHROPIC_BASE_URL: model.url, ACTIONS_RUNTIME_TOKEN: RUNTIME_TOKEN, ...front, ...options.env },
