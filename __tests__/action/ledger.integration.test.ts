@@ -2,7 +2,7 @@ import path from 'node:path';
 import { expect, jest, test } from '@jest/globals';
 import type { Repo } from '../../src/action/connections.js';
 import { keepCounting } from '../../src/action/daily-cap.js';
-import { dayOf, parseLedger, readLedger, writeEntry, type Entry } from '../../src/action/ledger.js';
+import { dayOf, parseLedger, readLedger, writeEntry, type LedgerEntry } from '../../src/action/ledger.js';
 import { Repository } from '../../src/demo/github/repository.js';
 import { isolatedEnvironment } from '../../src/demo/host.js';
 import { Remote } from '../../src/git/remote.js';
@@ -10,7 +10,7 @@ import { Store } from '../../src/git/store.js';
 import { temporaryFolder } from '../support/scenario.js';
 
 const DAY_MS = 86_400_000;
-const entry = (usd: number, days: number): Omit<Entry, 'run'> => ({
+const entry = (usd: number, days: number): Omit<LedgerEntry, 'run'> => ({
   usd,
   until: dayOf(Date.now() + days * DAY_MS),
   isSettled: false,
@@ -30,7 +30,7 @@ function runs(): () => Repo {
 
 test('of runs that start together, only as many as fit get a share', async () => {
   const newRun = runs();
-  const share = (others: Entry[]) => (others.length < 3 ? entry(1, 1) : undefined);
+  const share = (others: LedgerEntry[]) => (others.length < 3 ? entry(1, 1) : undefined);
 
   const results = await Promise.all([...'abcde'].map((run) => writeEntry(newRun(), run, share)));
 

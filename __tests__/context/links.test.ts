@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { changesSection, linesSection } from '../../src/context/linked-code.js';
 import { issueAt } from '../../src/context/linked-issue.js';
-import { issuesClosedBy, linksIn, nameOf } from '../../src/context/links.js';
+import { issuesClosedBy, linksIn, linkName } from '../../src/context/links.js';
 
 const WEB = 'https://github.example/acme/widgets';
 const HOME = { webUrl: WEB, fullName: 'acme/widgets', defaultBranch: 'main' };
@@ -18,7 +18,7 @@ test.each<[string, string[]]>([
   [`${WEB}/blob/main/app/(shop)/a.js?plain=1#L2`, [':app/(shop)/a.js:2-2']],
   [`${WEB}/blob/refs/pull/1/head/a.js ${WEB}/blob/main/a%2F..%2Fb ${WEB}/blob/main/%E0`, []],
 ])('linksIn(%j)', (text, names) => {
-  expect(linksIn(text, HOME).map(nameOf)).toEqual(names);
+  expect(linksIn(text, HOME).map(linkName)).toEqual(names);
 });
 
 test('issuesClosedBy takes only visible closing keywords of this repository', () => {

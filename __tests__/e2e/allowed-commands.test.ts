@@ -11,7 +11,7 @@ const program = (file: string, says: string): string =>
   `mkdir -p ${path.dirname(file)} && printf '#!/bin/sh\\necho ${says}\\n' > ${file} && chmod +x ${file}`;
 
 async function run({ shell, permissions }: Workspace, line: string): Promise<string> {
-  if (shell.commandsIn(line).some((subject) => permissions.verdictOn('bash', subject) !== 'allow')) return 'refused';
+  if (shell.commandsIn(line).some((subject) => permissions.decideOn('bash', subject) !== 'allow')) return 'refused';
   return (await shell.runLine(line, { timeoutMs: 60_000 })).output.trim();
 }
 

@@ -3,7 +3,7 @@ import { expect, test } from '@jest/globals';
 import { json } from '../../src/demo/http.js';
 import { Remote } from '../../src/git/remote.js';
 import { Store } from '../../src/git/store.js';
-import type { Rule } from '../../src/github/rules.js';
+import type { BranchRule } from '../../src/github/rules.js';
 import { forbidsPush } from '../../src/publish/forbidding-rules.js';
 import { findObstacle, type Delivery } from '../../src/publish/obstacles.js';
 import type { PublishTarget } from '../../src/publish/publish.js';
@@ -85,9 +85,9 @@ test('a lookup that fails stops nothing', async () => {
   expect([await obstacleIn(s), fault.hits]).toEqual([undefined, 2]);
 });
 
-const named = (parameters: Rule['parameters']): Rule => ({ type: 'branch_name_pattern', parameters });
+const named = (parameters: BranchRule['parameters']): BranchRule => ({ type: 'branch_name_pattern', parameters });
 
-test.each<[Rule, boolean, boolean]>([
+test.each<[BranchRule, boolean, boolean]>([
   [{ type: 'creation' }, false, false],
   [{ type: 'update' }, false, true],
   [{ type: 'pull_request' }, false, true],

@@ -1,10 +1,10 @@
 import { expect, test } from '@jest/globals';
 import type { Pull } from '../../src/github/pulls.js';
-import { chooseRoute, pullToRead, type ChangeFacts } from '../../src/publish/route.js';
+import { chooseRoute, pullToRead, type RouteFacts } from '../../src/publish/route.js';
 import type { Destination } from '../../src/task/assignment.js';
 
 const RULES = { prefix: 'agent/', baseBranches: ['main', 'develop'] };
-const READY: ChangeFacts = {
+const READY: RouteFacts = {
   base: 'start',
   hasFiles: true,
   isMerge: false,
@@ -40,7 +40,7 @@ const sideBranch = (base: string, words: string) => ({
   isDraft: true,
 });
 
-test.each<[string, Destination, Partial<ChangeFacts>, Pull | undefined, Record<string, unknown>]>([
+test.each<[string, Destination, Partial<RouteFacts>, Pull | undefined, Record<string, unknown>]>([
   [
     'a fix for an issue',
     ISSUE,

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { describeCalls } from '../../src/programs/describe.js';
-import { everyCall, expandScript, type Call } from '../../src/shell/expand.js';
+import { everyCall, expandScript, type ShellCall } from '../../src/shell/expand.js';
 import { scriptFiles } from '../support/script-files.js';
 
 const FILES = scriptFiles({
@@ -26,7 +26,7 @@ const FILES = scriptFiles({
   'scripts/test': '#!/bin/sh\nP=""\nif a; then P=venv/bin/; fi\n${P}pytest "$@"',
 });
 
-const leaves = (calls: Call[]): string[] =>
+const leaves = (calls: ShellCall[]): string[] =>
   everyCall(calls)
     .filter(
       ({ inner, words }) => inner.length === 0 && words.length > 0 && !/^(cd|pushd|popd|export)$/.test(words[0] ?? ''),

@@ -3,7 +3,7 @@ import { Agent } from '../../src/agent/loop.js';
 import type { Script } from '../../src/demo/model/script.js';
 import { MODEL_KEY, type ScriptedModel, startModel } from '../../src/demo/model/server.js';
 import { Journal } from '../../src/journal/journal.js';
-import type { Access } from '../../src/model/access.js';
+import type { ProviderAccess } from '../../src/model/access.js';
 import { Budget } from '../../src/model/budget.js';
 import { type ModelProfile, profileOf } from '../../src/model/catalog.js';
 import { ModelClient } from '../../src/model/client.js';
@@ -13,7 +13,7 @@ import { Redactor } from '../../src/redact/redactor.js';
 import type { Variables } from '../../src/sandbox/environment.js';
 import { closeLater } from './scenario.js';
 
-export interface LoopOptions extends Partial<Pick<Access, 'provider' | 'env'>> {
+export interface LoopOptions extends Partial<Pick<ProviderAccess, 'provider' | 'env'>> {
   apiKey?: string;
   front?: (modelUrl: string) => Promise<Variables>;
   profile?: ModelProfile;

@@ -39,7 +39,7 @@ describe('the matcher, on random rules', () => {
     fc.assert(
       fc.property(rules('xy.+*'), tool, word('xy.+'), (list, name, subject) => {
         const last = list.findLast((rule) => fits(rule.tool, name) && fits(rule.match ?? '*', subject));
-        expect(bare(list).verdict(name, subject)).toBe(last?.effect ?? 'deny');
+        expect(bare(list).decide(name, subject)).toBe(last?.effect ?? 'deny');
       }),
       SEEDED,
     );
@@ -48,8 +48,8 @@ describe('the matcher, on random rules', () => {
   test('a further denial never allows more, and a tool that is not offered allows nothing', () => {
     fc.assert(
       fc.property(rules('x./ *'), word('x./ *'), tool, word('x./ '), (list, match, name, subject) => {
-        const before = bare(list).verdict(name, subject);
-        const after = bare([...list, { tool: '*', match, effect: 'deny' }]).verdict(name, subject);
+        const before = bare(list).decide(name, subject);
+        const after = bare([...list, { tool: '*', match, effect: 'deny' }]).decide(name, subject);
         expect([before, 'deny']).toContain(after);
         expect(bare(list).isOffered(name) || before === 'deny').toBe(true);
       }),
@@ -61,8 +61,8 @@ describe('the matcher, on random rules', () => {
     fc.assert(
       fc.property(word('xy'), word('xy*'), word('xy'), word('xy'), (start, rest, certain, expansion) => {
         const permissions = permissionsOf([{ tool: 'a', match: start + rest, effect: 'deny' }]);
-        const ofGlob = permissions.verdict('a', `${certain}*`, certain);
-        expect([permissions.verdict('a', certain + expansion), 'deny']).toContain(ofGlob);
+        const ofGlob = permissions.decide('a', `${certain}*`, certain);
+        expect([permissions.decide('a', certain + expansion), 'deny']).toContain(ofGlob);
       }),
       SEEDED,
     );
@@ -88,7 +88,7 @@ describe('rules', () => {
       { tool: 'bash', match: 'npm *', effect: 'deny' },
     ]);
     const verdicts = ['git push', 'git push -f', 'git pushy', 'npm test', 'rm x'].map((c) =>
-      permissions.verdict('bash', c),
+      permissions.decide('bash', c),
     );
     expect(verdicts).toEqual(['deny', 'deny', 'allow', 'allow', 'deny']);
   });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { applyEdit, isBinary, linesOf, rewritten } from '../../src/workspace/edit.js';
+import { applyEdit, isBinary, decodedLines, rewritten } from '../../src/workspace/edit.js';
 
 // One character for each byte, so that the tables can show bytes that are not UTF-8.
 const bytes = (text: string): Buffer => Buffer.from(text, 'latin1');
@@ -68,7 +68,7 @@ describe('a rewrite', () => {
 });
 
 test('lines are shown without the mark and their ends', () => {
-  expect(linesOf(bytes('\xEF\xBB\xBFa\r\n\nb\n'))).toEqual(['a', '', 'b']);
+  expect(decodedLines(bytes('\xEF\xBB\xBFa\r\n\nb\n'))).toEqual(['a', '', 'b']);
 });
 
 test('a NUL makes a file binary, and a legacy encoding does not', () => {

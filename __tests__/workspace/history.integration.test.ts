@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from '@jest/globals';
 import { inspectCheckout } from '../../src/git/checkout.js';
-import { History, type HistoryLimits } from '../../src/git/history.js';
+import { OlderCommits, type HistoryLimits } from '../../src/git/history.js';
 import { Remote } from '../../src/git/remote.js';
 import { Store } from '../../src/git/store.js';
 import { writeGitView } from '../../src/workspace/git-view.js';
@@ -39,7 +39,7 @@ test.each<[string, Case, number | number[]]>([
   const { head } = checkout;
   const store = new Store(folder(), PLAIN_ENV, checkout, { url: address, token: 'fake' });
   await before?.(store, head);
-  const history = new History(store, { depths: [3, 5], ms: 60_000, bytes: 1e6, ...limits });
+  const history = new OlderCommits(store, { depths: [3, 5], ms: 60_000, bytes: 1e6, ...limits });
   writeGitView(new Worktree(store, checkout), view, {
     commit: head,
     target: { branch: 'release/2', commit: head },

@@ -9,7 +9,7 @@ import { messageOf, UserError } from '../text/errors.js';
 import { Queue } from '../text/promises.js';
 import type { Connections, Repo } from './connections.js';
 import { mayWrite } from './context.js';
-import { dayOf, LEDGER_REF, readLedger, writeEntry, type Entry } from './ledger.js';
+import { dayOf, LEDGER_REF, readLedger, writeEntry, type LedgerEntry } from './ledger.js';
 import type { Done } from './outcome.js';
 
 export interface Allowance {
@@ -24,10 +24,10 @@ const LEAST_USD = 0.001;
 /** How far ahead a running job's share counts. So one that is working at midnight counts on both days. */
 const LEASE_MS = 30 * 60_000;
 
-const sumOf = (entries: Entry[]): number => entries.reduce((sum, { usd }) => sum + usd, 0);
+const sumOf = (entries: LedgerEntry[]): number => entries.reduce((sum, { usd }) => sum + usd, 0);
 const billedUsd = ({ costUsd, heldUsd = 0 }: RunSummary): number => costUsd + heldUsd;
 
-function refusal(capUsd: number, others: Entry[]): Done {
+function refusal(capUsd: number, others: LedgerEntry[]): Done {
   const text = dayIsSpent(capUsd, sumOf(others.filter(({ isSettled }) => !isSettled)));
   const outputs = { result: 'refused', stop_reason: 'max_cost', cost_usd: '0.0000' } as const;
   return { kind: 'done', outcome: { outputs, message: text, report: text } };
@@ -40,7 +40,7 @@ async function record({ journal }: Connections, repo: Repo, run: string, usd: nu
 }
 
 /** Checks stop the run's clock, so it can last any time. Returns what ends the renewals. */
-export function keepCounting(repo: Repo, run: string, share: Omit<Entry, 'run'>): () => Promise<unknown> {
+export function keepCounting(repo: Repo, run: string, share: Omit<LedgerEntry, 'run'>): () => Promise<unknown> {
   const writes = new Queue();
   let counted = share.until;
   const renew = async (): Promise<void> => {
@@ -63,7 +63,7 @@ export async function reserveAllowance(
   const unrecorded = { kind: 'allowance', settle: () => Promise.resolve() } as const;
   if (capUsd === undefined) return unrecorded;
 
-  const share = (others: Entry[]): Omit<Entry, 'run'> | undefined => {
+  const share = (others: LedgerEntry[]): Omit<LedgerEntry, 'run'> | undefined => {
     const left = capUsd - sumOf(others);
     return left < LEAST_USD
       ? undefined

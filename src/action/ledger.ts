@@ -19,12 +19,12 @@ const entrySchema = z.object({
   /** Until a run reports its cost, `usd` is all that it may spend. */
   isSettled: z.boolean(),
 });
-export type Entry = z.infer<typeof entrySchema>;
+export type LedgerEntry = z.infer<typeof entrySchema>;
 const ledgerSchema = z.object({ version: z.literal(VERSION), runs: z.array(entrySchema) });
 
 export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
-export function parseLedger(text: string): Entry[] {
+export function parseLedger(text: string): LedgerEntry[] {
   try {
     return ledgerSchema.parse(JSON.parse(text)).runs;
   } catch {
@@ -35,7 +35,7 @@ export function parseLedger(text: string): Entry[] {
   }
 }
 
-export async function readLedger({ remote, store }: Repo): Promise<{ tip?: string; today: Entry[] }> {
+export async function readLedger({ remote, store }: Repo): Promise<{ tip?: string; today: LedgerEntry[] }> {
   const tip = await remote.resolve(LEDGER_REF);
   if (!tip) return { today: [] };
   await remote.ensureCommit(tip);
@@ -48,8 +48,8 @@ class LostRace extends Error {}
 export function writeEntry(
   repo: Repo,
   run: string,
-  decide: (others: Entry[]) => Omit<Entry, 'run'> | undefined,
-): Promise<{ own?: Omit<Entry, 'run'>; others: Entry[] }> {
+  decide: (others: LedgerEntry[]) => Omit<LedgerEntry, 'run'> | undefined,
+): Promise<{ own?: Omit<LedgerEntry, 'run'>; others: LedgerEntry[] }> {
   const { remote, store } = repo;
   const attempt = async (): ReturnType<typeof writeEntry> => {
     const { tip, today } = await readLedger(repo);

@@ -5,7 +5,7 @@ import { commitMessage } from '../report/commit-message.js';
 import { messageOf, UserError } from '../text/errors.js';
 import type { LocalProject } from './project.js';
 
-export interface Branch {
+export interface LocalBranch {
   name: string;
   commit: string;
 }
@@ -32,7 +32,7 @@ export async function leaveOnBranch(
   store: Store,
   change: Inspected,
   title: string,
-): Promise<Branch> {
+): Promise<LocalBranch> {
   const { git } = project;
   const { tree, proposal } = change;
   const author = await authorOf(project);

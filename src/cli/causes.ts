@@ -15,7 +15,7 @@ const NOT_FOUND = [
 const UNKNOWN_HOST =
   /(?:resolve host:?|EAI_AGAIN|ENOTFOUND|Unknown host|UnknownHostException:|dial tcp: lookup) ([\w-]+(?:\.[\w-]+)+)/i;
 
-export interface Machine {
+export interface LocalPrograms {
   /** Whether a program is on this machine's PATH, outside the sandbox. */
   hasProgram(name: string): boolean;
   hasFailedInstall?: boolean;
@@ -26,7 +26,7 @@ function missingProgram(output: string): string | undefined {
 }
 
 /** A missing toolchain explains everything after it, a failed install included. */
-function toolchainCause(output: string, machine: Machine): string | undefined {
+function toolchainCause(output: string, machine: LocalPrograms): string | undefined {
   const program = missingProgram(output);
   if (!program) return undefined;
   if (!program.includes('/') && machine.hasProgram(program))
@@ -38,7 +38,7 @@ function toolchainCause(output: string, machine: Machine): string | undefined {
   );
 }
 
-export function causeOfInstall(output: string, machine: Machine): string {
+export function causeOfInstall(output: string, machine: LocalPrograms): string {
   const toolchain = toolchainCause(output, machine);
   if (toolchain) return toolchain;
   const program = missingProgram(output);
@@ -66,7 +66,7 @@ function causeOfNoStart({ output, problem }: CheckRun): string | undefined {
 }
 
 /** Empty where only the output can tell. */
-export function causesOfCheck(run: CheckRun, machine: Machine): string[] {
+export function causesOfCheck(run: CheckRun, machine: LocalPrograms): string[] {
   if (run.timedOut)
     return ['It ran out of time. Raise `verify_timeout_minutes`, or name a quicker check under `verify`.'];
   const tests = failingTests(run);

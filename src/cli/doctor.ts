@@ -20,7 +20,7 @@ import type { Check } from '../verify/run/job-checks.js';
 import type { Observation } from '../verify/run/trial.js';
 import { hasPassed } from '../verify/verdict/runs.js';
 import { describeExit } from '../workspace/command-runner.js';
-import { causeOfInstall, causesOfCheck, type Machine } from './causes.js';
+import { causeOfInstall, causesOfCheck, type LocalPrograms } from './causes.js';
 import { localProject } from './list-commands.js';
 import { localJob, openProject, type LocalProject } from './project.js';
 import { withScratchCopy } from './scratch-copy.js';
@@ -82,7 +82,7 @@ function describeRun(run: CheckRun, observed: Observation | undefined): string {
 
 /** One try of the set-up, the tools, the trial and the checks, on a copy of the repository. */
 class Examination {
-  readonly #machine: Machine;
+  readonly #machine: LocalPrograms;
   #hasFailedInstall = false;
 
   constructor(

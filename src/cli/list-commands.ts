@@ -30,7 +30,7 @@ export function localProject({ env }: Terminal, local: LocalProject): Promise<Pr
 }
 
 /** Sorted by the table of tools. A run goes by what it observes. */
-export function listOf(
+export function commandList(
   { plan }: Project,
   settings: Pick<Settings, 'setup'>,
 ): Record<'setup' | 'checks' | 'left_out', Listed[]> {
@@ -58,7 +58,7 @@ function section(title: string, steps: readonly Listed[]): string {
 
 export async function listCommands(terminal: Terminal, inputs: RawInputs, json: boolean): Promise<number> {
   const local = await openProject(terminal, inputs);
-  const list = listOf(await localProject(terminal, local), local.settings);
+  const list = commandList(await localProject(terminal, local), local.settings);
   const sections = [
     section('Set-up:', list.setup),
     section('Checks:', list.checks),

@@ -7,7 +7,7 @@ import { isFixtureOrExample } from '../project/dependencies.js';
 import { declaredIn, toolchainOfManifest } from '../project/packages/declared.js';
 import { projectsOf } from '../project/packages/projects.js';
 import { isTest, type Project, type RepositoryFiles } from '../project/project.js';
-import { isWithin } from '../project/steps.js';
+import { isInFolder } from '../project/steps.js';
 import { loadSettings } from '../settings/load.js';
 import { editableSettings } from '../settings/rewrite.js';
 import { quote } from '../shell/grammar.js';
@@ -35,7 +35,7 @@ export async function maintenanceTasks(
 ): Promise<Tasks> {
   const steps = expectedJobs(plan).flatMap((job) => job.steps);
   const own = files.paths.filter(
-    (file) => isWithin(file, directory) && !isFixtureOrExample(file, { checks: [], directory }),
+    (file) => isInFolder(file, directory) && !isFixtureOrExample(file, { checks: [], directory }),
   );
   const manifests = own.filter(toolchainOfManifest).slice(0, 50);
   const usable = await Promise.all(

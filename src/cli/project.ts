@@ -6,7 +6,7 @@ import type { Job, Task } from '../engine/task.js';
 import { gitIn, hasCheckout, inspectCheckout } from '../git/checkout.js';
 import { GitError, type Environment, type Git } from '../git/git.js';
 import { Store } from '../git/store.js';
-import type { Source } from '../project/guidance/sources.js';
+import type { GuidanceFile } from '../project/guidance/sources.js';
 import { loadSettings, type RawInputs } from '../settings/load.js';
 import { GUIDANCE_FILES, SETTINGS_FILE, type Settings } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
@@ -16,7 +16,7 @@ import type { Terminal } from './terminal.js';
 export interface LocalProject extends Clone {
   /** As they are on disk, so that an edit can be tried before it is committed. */
   settings: Settings;
-  rootGuidance: Source[];
+  rootGuidance: GuidanceFile[];
   /** The branch whose pull requests CI is read for. */
   baseBranch?: string;
 }
@@ -34,7 +34,7 @@ function readIfPresent(root: string, file: string): string | undefined {
 }
 
 /** A link is followed only to a file of the repository. */
-function guidanceIn(root: string, file: string): Source | undefined {
+function guidanceIn(root: string, file: string): GuidanceFile | undefined {
   const absolute = path.join(root, file);
   if (!fs.existsSync(absolute) || !fs.statSync(absolute).isFile()) return undefined;
   const real = path.relative(fs.realpathSync(root), fs.realpathSync(absolute)).replaceAll(path.sep, '/');

@@ -15,7 +15,7 @@ import { oneLine } from '../text/clip.js';
 import { UserError } from '../text/errors.js';
 import { count, paragraphs, shortSha } from '../text/format.js';
 import { verdictOf } from '../verify/verdict/verdict.js';
-import { leaveOnBranch, type Branch } from './branch.js';
+import { leaveOnBranch, type LocalBranch } from './branch.js';
 import { modelAccess } from './model-access.js';
 import { localJob, openProject, type LocalProject } from './project.js';
 import { printFindings } from './review.js';
@@ -28,7 +28,7 @@ export interface RunOptions {
   json: boolean;
 }
 
-export function describe({ proposal, files }: Inspected, branch: Branch | undefined, folder: RunFolder): string {
+export function describe({ proposal, files }: Inspected, branch: LocalBranch | undefined, folder: RunFolder): string {
   const { title, summary, stop, notes } = proposal;
   const isJudged = branch !== undefined || proposal.evidence.checks.length > 0;
   return paragraphs(
@@ -45,7 +45,7 @@ export function describe({ proposal, files }: Inspected, branch: Branch | undefi
   );
 }
 
-export function factsOf({ proposal, files }: Inspected, branch: Branch | undefined, folder: RunFolder): object {
+export function runFacts({ proposal, files }: Inspected, branch: LocalBranch | undefined, folder: RunFolder): object {
   const { title, summary, stop, notes, withheld } = proposal;
   return {
     result: branch ? 'committed' : stop.reason === 'error' ? 'failed' : 'answered',
@@ -100,7 +100,7 @@ export async function run(terminal: Terminal, options: RunOptions, inputs: RawIn
     saveProposal(folder.proposal, change.proposal);
     const title = options.task ? `task ${options.task}` : proposal.title;
     const branch = change.files.length > 0 ? await leaveOnBranch(project, worktree.store, change, title) : undefined;
-    if (options.json) printJson(terminal, factsOf(change, branch, folder));
+    if (options.json) printJson(terminal, runFacts(change, branch, folder));
     else terminal.out(`\n${describe(change, branch, folder)}`);
     return proposal.stop.reason === 'cancelled' ? EXIT_CANCELLED : isReady(proposal) ? 0 : 1;
   });

@@ -10,7 +10,7 @@ import { paragraphs, shortSha } from '../text/format.js';
 import { leaveOnBranch } from './branch.js';
 import { modelAccess } from './model-access.js';
 import { defaultBranch, localJob, openProject, type LocalProject } from './project.js';
-import { describe, factsOf } from './run.js';
+import { describe, runFacts } from './run.js';
 import { withScratchCopy } from './scratch-copy.js';
 import { askingAt, EXIT_CANCELLED, printJson, progress, type Terminal } from './terminal.js';
 
@@ -47,7 +47,8 @@ export async function setup(
     saveProposal(folder.proposal, proposal);
     const change = await inspectSetup(proposal, inspectorOf({ runtime, job }));
     const branch = change.files.length > 0 ? await leaveOnBranch(project, worktree.store, change, 'setup') : undefined;
-    if (json) printJson(terminal, { ...factsOf(change, branch, folder), settings: proposal.setup?.accepted?.settings });
+    if (json)
+      printJson(terminal, { ...runFacts(change, branch, folder), settings: proposal.setup?.accepted?.settings });
     else terminal.out(`\n${describe(change, branch, folder)}`);
     return proposal.stop.reason === 'cancelled' ? EXIT_CANCELLED : isReady(proposal) ? 0 : 1;
   });

@@ -5,7 +5,7 @@ import type { Job } from '../engine/task.js';
 import type { Environment } from '../git/git.js';
 import type { Listener } from '../journal/journal.js';
 import type { RunSummary } from '../journal/summary.js';
-import { entryMaker, type Entry } from '../report/log-entries.js';
+import { entryMaker, type LogEntry } from '../report/log-entries.js';
 import { plainText } from '../sandbox/capture.js';
 import { UserError } from '../text/errors.js';
 import { count, dollars } from '../text/format.js';
@@ -31,7 +31,7 @@ export function printJson(terminal: Terminal, fields: object): void {
   terminal.out(JSON.stringify({ version: 1, ...fields }));
 }
 
-function formatEntry({ title, body }: Entry, withBody: boolean): string {
+function formatEntry({ title, body }: LogEntry, withBody: boolean): string {
   return withBody && body ? `${title}\n${body.replace(/^/gm, '    ')}` : title;
 }
 

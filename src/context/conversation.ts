@@ -28,7 +28,7 @@ export function issueSection(issue: Issue): Section {
 }
 
 /** When a request was made, and by which comment if by one. */
-export type Moment = Pick<Request, 'at'> & Partial<Pick<Request, 'source'>>;
+export type RequestTime = Pick<Request, 'at'> & Partial<Pick<Request, 'source'>>;
 
 export interface CommentsAtRequest {
   comments: Comment[];
@@ -40,7 +40,7 @@ export interface CommentsAtRequest {
  * because a request may have waited in the queue behind the run that wrote them.
  */
 export function commentsAtRequest(
-  request: Moment,
+  request: RequestTime,
   comments: Comment[],
   reports: Report[],
   minimized: Set<number>,

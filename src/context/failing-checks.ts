@@ -4,7 +4,7 @@ import { statusOf, type GitHub } from '../github/client.js';
 import type { Journal } from '../journal/journal.js';
 import { ciUnreadable } from '../report/missing-context.js';
 import type { RequestContext } from '../task/assignment.js';
-import { isFailure } from '../task/ci-events.js';
+import { isFailedConclusion } from '../task/ci-events.js';
 import { extractFailures, logLines } from '../task/ci-log.js';
 import { failuresOf, isInActions, readCiState, type CiResult } from '../task/ci-state.js';
 import { oneLine } from '../text/clip.js';
@@ -90,7 +90,9 @@ export async function linkedRun(
   const linked = link.job
     ? [jobs.find(({ id }) => id === link.job) ?? { id: link.job, name: 'the linked job', conclusion: 'failure' }]
     : jobs;
-  const failed = linked.filter(({ conclusion }) => isFailure(conclusion)).map((job) => ({ name: job.name, job }));
+  const failed = linked
+    .filter(({ conclusion }) => isFailedConclusion(conclusion))
+    .map((job) => ({ name: job.name, job }));
   if (failed.length === 0)
     return [{ weight: 1, render: () => `[Nothing that the link to run ${link.run} names has failed.]` }];
   return [await logSection(github, failed, journal, { weight: 1 })];

@@ -9,11 +9,11 @@ import { findCommand } from '../task/command.js';
 import type { Issue } from '../task/request.js';
 import { count, paragraphs } from '../text/format.js';
 import { ParseAllowance } from '../text/markdown-cost.js';
-import { commentsAtRequest, conversationSection, isAfter, issueSection, type Moment } from './conversation.js';
+import { commentsAtRequest, conversationSection, isAfter, issueSection, type RequestTime } from './conversation.js';
 
 export interface FrozenIssue {
   issue: Issue;
-  moment: Moment;
+  moment: RequestTime;
   section: Section;
 }
 
@@ -36,8 +36,8 @@ async function lastRequestOn(
   { github, settings, request }: RequestContext,
   comments: Comment[],
   reports: Report[],
-): Promise<Moment | undefined> {
-  const moments: Moment[] = reports.flatMap(({ record }) => {
+): Promise<RequestTime | undefined> {
+  const moments: RequestTime[] = reports.flatMap(({ record }) => {
     const at = /^label:\d+:(.+)$/.exec(record.request)?.[1];
     return at && record.instruction && !isAfter(at, request.at) ? [{ at }] : [];
   });

@@ -1,4 +1,5 @@
 // What a text points to in this repository.
+import { shortSha } from '../text/format.js';
 import { rewrite, spansOf } from '../text/markdown-tree.js';
 import { visibleText } from '../text/visible.js';
 
@@ -86,9 +87,9 @@ export function issuesClosedBy(markdown: string, home: Home): number[] {
     .flatMap((link) => (link.kind === 'issue' ? [link.number] : []));
 }
 
-export function nameOf(link: Link): string {
+export function linkName(link: Link): string {
   if (link.kind === 'issue') return `#${link.number}`;
   if (link.kind === 'run') return link.job ? `job ${link.job}` : `run ${link.run}`;
-  if (link.kind === 'commit') return `commit ${link.sha.slice(0, 7)}`;
+  if (link.kind === 'commit') return `commit ${shortSha(link.sha)}`;
   return `${link.sha ?? ''}:${link.path}:${link.from ?? ''}-${link.to ?? ''}`;
 }

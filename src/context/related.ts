@@ -15,7 +15,7 @@ import { withoutInvisibleCharacters } from '../text/invisible.js';
 import { linkedRun } from './failing-checks.js';
 import { changesSection, linesSection } from './linked-code.js';
 import { frozenIssue, titleAt, type FrozenIssue } from './linked-issue.js';
-import { issuesClosedBy, linksIn, nameOf, type Home, type Link } from './links.js';
+import { issuesClosedBy, linksIn, linkName, type Home, type Link } from './links.js';
 
 /** A link, and the time at which someone vouched for the text that holds it. */
 type Pointer = Link & { at: string };
@@ -77,14 +77,14 @@ async function follow(context: RequestContext, work: Work, link: Pointer, journa
 async function linkSections(context: RequestContext, work: Work, all: Pointer[], journal: Journal): Promise<Section[]> {
   const byName = new Map<string, Pointer>();
   for (const link of [...all.filter((each) => !isGuess(each)), ...all.filter(isGuess)]) {
-    if (!byName.has(nameOf(link))) byName.set(nameOf(link), link);
+    if (!byName.has(linkName(link))) byName.set(linkName(link), link);
   }
   const links = [...byName.values()];
   const followed = await Promise.all(
     links.slice(0, MAX_LINKS).map(async (link) => {
       const parts = await follow(context, work, link, journal).catch(() => []);
       if (parts.length > 0 || isGuess(link)) return parts;
-      const name = link.kind === 'file' ? 'a linked file' : nameOf(link);
+      const name = link.kind === 'file' ? 'a linked file' : linkName(link);
       return [note(`[Left out: ${name}, which could not be read or is not known to be this repository's.]`)];
     }),
   );

@@ -20,7 +20,7 @@ export const SHALLOW_FILE = 'info/shallow';
  * Older commits, for the model's `git log` and `blame`. They have a git folder of their own inside the store, so this
  * fetch and the store's share no `shallow.lock`, and neither can cut the other's history short.
  */
-export class History {
+export class OlderCommits {
   readonly objects: string;
   readonly #directory: string;
   /** Every commit at which one of the two histories has ended. */

@@ -4,7 +4,7 @@ import { unlessMissing, type GitHub } from './client.js';
 import { rulesFor } from './rules.js';
 
 /** A job of a workflow run, or a check run. */
-export interface CheckJob {
+export interface CiJobRun {
   id: number;
   name: string;
   status?: string;
@@ -42,11 +42,11 @@ export interface CommitStatus {
 
 const DOWNLOAD_LIMIT_MS = 60_000;
 
-export function checkRuns({ api, repo }: GitHub, commit: string): Promise<CheckJob[]> {
+export function checkRuns({ api, repo }: GitHub, commit: string): Promise<CiJobRun[]> {
   return api.paginate(api.checks.listForRef, { ...repo, ref: commit, per_page: 100 });
 }
 
-export function workflowJobs({ api, repo }: GitHub, runId: number): Promise<CheckJob[]> {
+export function workflowJobs({ api, repo }: GitHub, runId: number): Promise<CiJobRun[]> {
   return api.paginate(api.actions.listJobsForWorkflowRun, { ...repo, run_id: runId, per_page: 100 });
 }
 

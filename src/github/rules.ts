@@ -15,15 +15,15 @@ const ruleSchema = z.object({
     })
     .nullish(),
 });
-export type Rule = z.infer<typeof ruleSchema>;
+export type BranchRule = z.infer<typeof ruleSchema>;
 
 /** The active rules, whoever may bypass them. */
-export async function rulesFor({ api, repo }: GitHub, branch: string): Promise<Rule[]> {
+export async function rulesFor({ api, repo }: GitHub, branch: string): Promise<BranchRule[]> {
   return z.array(ruleSchema).parse(await api.paginate(api.repos.getBranchRules, { ...repo, branch, per_page: 100 }));
 }
 
 /** Whether it is known that this token cannot push past the rule. */
-export async function isBoundBy(github: GitHub, { ruleset_id }: Rule): Promise<boolean> {
+export async function isBoundBy(github: GitHub, { ruleset_id }: BranchRule): Promise<boolean> {
   const ruleset = ruleset_id
     ? await github.api.repos.getRepoRuleset({ ...github.repo, ruleset_id }).catch(() => undefined)
     : undefined;

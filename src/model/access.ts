@@ -4,7 +4,7 @@ import type { Redactor } from '../redact/redactor.js';
 import type { RunInputs } from '../settings/schema.js';
 import { UserError } from '../text/errors.js';
 
-export interface Access {
+export interface ProviderAccess {
   provider: RunInputs['provider'];
   keys: Pick<RunInputs, 'anthropic_api_key' | 'openai_api_key'>;
   env: Environment;
@@ -15,14 +15,14 @@ export interface Access {
 
 const SUBSCRIPTION_TOKEN = 'sk-ant-oat';
 
-export function required({ env, provider }: Access, name: string, instead?: string): string {
+export function required({ env, provider }: ProviderAccess, name: string, instead?: string): string {
   const value = env[name]?.trim();
   if (value) return value;
   const choice = instead ? `it, or ${instead},` : 'it';
   throw new UserError(`${name} is not set, and the provider ${provider} needs it. Add ${choice} to the step's env.`);
 }
 
-export function baseUrl({ env }: Access, name: string): string | undefined {
+export function baseUrl({ env }: ProviderAccess, name: string): string | undefined {
   const value = env[name]?.trim();
   if (!value) return undefined;
   if (/^https?:\/\/[^@/]+(\/|$)/i.test(value) && URL.canParse(value)) return value.replace(/\/+$/, '');

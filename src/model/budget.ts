@@ -30,7 +30,7 @@ export interface Reservation {
 }
 
 /** A reply shorter than this cannot hold a thought and an edit, so it is not worth paying for the prompt. */
-const SHORTEST_REPLY = 1024;
+const MIN_REPLY = 1024;
 
 /** The turns, dollars and time of one run, shared by every request in it. */
 export class Budget {
@@ -121,7 +121,7 @@ export class Budget {
       throw new Stopped('max_turns', `It reached the limit of ${count(this.limits.max_turns, 'turn')} (max_turns).`);
     }
     const maxTokens = Math.min(wantedTokens, this.affordable(rates, promptTokens));
-    if (maxTokens < Math.min(wantedTokens, SHORTEST_REPLY)) throw this.outOfMoney();
+    if (maxTokens < Math.min(wantedTokens, MIN_REPLY)) throw this.outOfMoney();
 
     const worstUsd = worstPromptCost(rates, promptTokens) + maxTokens * rates.output;
     let release = (): void => undefined;

@@ -27,7 +27,7 @@ export interface MeteredReply extends Reply {
 const MAX_SILENCE_MS = 180_000;
 /** Node's fetch waits no longer than this. */
 const MAX_SILENCE_WITHOUT_PINGS_MS = 300_000;
-const SHORTEST_SILENCE_MS = 10_000;
+const MIN_SILENCE_MS = 10_000;
 
 /** The one way to a model. Every attempt, a retry too, reserves its worst case first. */
 export class ModelClient {
@@ -82,7 +82,7 @@ export class ModelClient {
 
   get #allowedSilenceMs(): number {
     const longest = this.protocol.lacksPings ? MAX_SILENCE_WITHOUT_PINGS_MS : MAX_SILENCE_MS;
-    return Math.round(Math.min(longest, Math.max(SHORTEST_SILENCE_MS, this.budget.remainingMs / 3)));
+    return Math.round(Math.min(longest, Math.max(MIN_SILENCE_MS, this.budget.remainingMs / 3)));
   }
 
   async #attempt({ prompt, promptBound, wantedTokens: asked }: Question): Promise<MeteredReply> {

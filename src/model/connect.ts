@@ -1,8 +1,8 @@
-import type { Access } from './access.js';
+import type { ProviderAccess } from './access.js';
 import type { Protocol } from './protocol.js';
 
 /** Each protocol is a chunk of its own, so a run loads only the SDK that it uses. */
-export async function connect(access: Access): Promise<Protocol> {
+export async function connect(access: ProviderAccess): Promise<Protocol> {
   const { provider } = access;
   switch (provider) {
     case 'openai':

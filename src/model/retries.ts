@@ -10,7 +10,7 @@ const MAX_PAUSE_MS = 30_000;
 /** A server that names its wait knows best, but one that always says "now" must not be hammered. */
 const MAX_PAUSE_BESIDE_STATED_MS = 4000;
 
-export interface Attempts {
+export interface FailedAttempts {
   /** How many have failed, the last included. */
   failed: number;
   /** The pauses between them. */
@@ -27,7 +27,7 @@ export function pauseBeforeRetry(
     wasUnbilled,
     waitMs,
   }: Pick<RequestFailed, 'isTransient' | 'isBusy' | 'wasUnbilled' | 'waitMs'>,
-  { failed, pausedMs, hasFallback }: Attempts,
+  { failed, pausedMs, hasFallback }: FailedAttempts,
 ): number | undefined {
   const isPatient = isBusy && !hasFallback;
   const mayGoOn = failed <= USUAL_RETRIES || (isPatient && wasUnbilled && pausedMs < PATIENCE_MS);

@@ -1,5 +1,5 @@
 // What a script does, by the table's rows for every program that it reaches.
-import { everyCall, type Call } from '../shell/expand.js';
+import { everyCall, type ShellCall } from '../shell/expand.js';
 import { isPlainInstall } from '../shell/tasks/package-scripts.js';
 import { operandsOf, programName, type Words } from '../shell/words.js';
 import type { Role, Toolchain, Traits } from './program.js';
@@ -63,12 +63,15 @@ function onlyPrintsVersion(words: Words): boolean {
 }
 
 /** The program, and those that start it. */
-const commandsOf = ({ wrappers, words }: Call): Words[] => [...wrappers, ...(onlyPrintsVersion(words) ? [] : [words])];
-const has = (call: Call, trait: keyof Traits): boolean => commandsOf(call).some((words) => does(words, trait));
-const isInstall = ({ words }: Call): boolean =>
+const commandsOf = ({ wrappers, words }: ShellCall): Words[] => [
+  ...wrappers,
+  ...(onlyPrintsVersion(words) ? [] : [words]),
+];
+const has = (call: ShellCall, trait: keyof Traits): boolean => commandsOf(call).some((words) => does(words, trait));
+const isInstall = ({ words }: ShellCall): boolean =>
   !onlyPrintsVersion(words) && (does(words, 'installs') || does(words, 'installsTools'));
 
-function isHousekeeping(call: Call): boolean {
+function isHousekeeping(call: ShellCall): boolean {
   if (call.words.length === 0 || onlyPrintsVersion(call.words)) return true;
   if (isInstall(call)) return false;
   return call.inner.length > 0
@@ -76,7 +79,7 @@ function isHousekeeping(call: Call): boolean {
     : call.tasks.length === 0 && does(call.words, 'housekeeping');
 }
 
-function isInstallWork(call: Call): boolean {
+function isInstallWork(call: ShellCall): boolean {
   if ((isInstall(call) && !roleOfProgram(call.words)) || has(call, 'downloads') || isHousekeeping(call)) return true;
   // The test of `if [ -f requirements.txt ]`, and the shell of `curl … | sh`.
   if (/^(\[\[?|test)$/.test(call.words[0] ?? ''))
@@ -87,19 +90,19 @@ function isInstallWork(call: Call): boolean {
 }
 
 /** The calls that may judge a change: not an install's lifecycle scripts, and not version output. */
-function workOf(calls: readonly Call[]): Call[] {
+function workOf(calls: readonly ShellCall[]): ShellCall[] {
   return calls.filter((call) => !isPlainInstall(call.words) && !onlyPrintsVersion(call.words));
 }
 
-const isBenchmark = (call: Call): boolean => does(call.words, 'benchmarks');
+const isBenchmark = (call: ShellCall): boolean => does(call.words, 'benchmarks');
 
 /** In `hatch run lint`, what looks like a program is a script of the project's. */
-function taskNames({ tasks, words, wrappers }: Call): Words {
+function taskNames({ tasks, words, wrappers }: ShellCall): Words {
   const isScript = tasks.length === 0 && !rowOf(words) && does(wrappers.at(-1) ?? [], 'runsScripts');
   return isScript ? words.slice(0, 1) : tasks;
 }
 
-function rolesOf(call: Call): Role[] {
+function rolesOf(call: ShellCall): Role[] {
   const own = roleOfProgram(call.words);
   if (own) return [own];
   if (does(call.words, 'runsInContainer'))
@@ -117,7 +120,7 @@ function rolesOf(call: Call): Role[] {
   return saysEnough && isExplained ? inner : [...inner, ...named];
 }
 
-function publishes(call: Call): boolean {
+function publishes(call: ShellCall): boolean {
   const { words, tasks, inner } = call;
   if (words.some((word) => /^--dry-?run(=true)?$/.test(word)) || onlyPrintsVersion(words)) return false;
   // A program without a row is taken at its word.
@@ -131,8 +134,8 @@ function publishes(call: Call): boolean {
   );
 }
 
-function readsSource(call: Call): boolean {
-  const builds = (script: Call): boolean =>
+function readsSource(call: ShellCall): boolean {
+  const builds = (script: ShellCall): boolean =>
     !GIT_HOOKS.test(script.written.join(' ')) &&
     (script.inner.length > 0
       ? script.inner.some(builds)
@@ -140,7 +143,7 @@ function readsSource(call: Call): boolean {
   return isInstall(call) && (does(call.words, 'readsSource') || call.inner.some(builds));
 }
 
-function needsOf(all: Call[]): Description['needs'] {
+function needsOf(all: ShellCall[]): Description['needs'] {
   const needs = all.flatMap((call) => {
     const what = has(call, 'needsDocker') ? 'Docker' : has(call, 'needsSudo') ? 'sudo' : undefined;
     return what ? [{ what, isCertain: !call.isConditional } as const] : [];
@@ -148,15 +151,16 @@ function needsOf(all: Call[]): Description['needs'] {
   return needs.find(({ isCertain }) => isCertain) ?? needs[0];
 }
 
-export function describeCalls(calls: readonly Call[]): Description {
+export function describeCalls(calls: readonly ShellCall[]): Description {
   const all = everyCall(calls);
-  const working = (some: readonly Call[]): Call[] => workOf(some).flatMap((call) => [call, ...working(call.inner)]);
+  const working = (some: readonly ShellCall[]): ShellCall[] =>
+    workOf(some).flatMap((call) => [call, ...working(call.inner)]);
   const roles = workOf(calls).flatMap(rolesOf);
   const role = ROLES.find((each) => roles.includes(each));
   const toolchainsThat = (trait: keyof Traits): Toolchain[] =>
     distinct(all.flatMap(commandsOf).map((words) => (does(words, trait) ? rowOf(words)?.toolchain : undefined)));
   const main = role ? workOf(calls).filter((call) => rolesOf(call).includes(role)) : [];
-  const programsOf = ({ wrappers, words }: Call): Words[] => [...wrappers, words];
+  const programsOf = ({ wrappers, words }: ShellCall): Words[] => [...wrappers, words];
   return {
     role,
     runsTests: working(calls).some(
@@ -180,7 +184,7 @@ export function describeCalls(calls: readonly Call[]): Description {
 }
 
 /** The plain names that are given to `apt install` or `apt-get install`. */
-export function systemPackages(calls: readonly Call[]): string[] {
+export function systemPackages(calls: readonly ShellCall[]): string[] {
   const names = everyCall(calls).flatMap(({ words }) => {
     const [verb, ...packages] = operandsOf(words, /^(-[otc]|--(option|target-release))$/);
     return /^apt(-get)?$/.test(nameOf(words)) && verb === 'install' ? packages : [];

@@ -26,7 +26,7 @@ export interface Install extends Command {
   outputPaths: string[];
 }
 
-export interface Check extends Command {
+export interface ManifestCheck extends Command {
   role: Role;
 }
 

@@ -5,7 +5,7 @@ import { expandScript, type ScriptFiles } from '../shell/expand.js';
 import { quote } from '../shell/grammar.js';
 import type { Command, Role, Script, Step } from './project.js';
 
-export const isWithin = (file: string, folder: string): boolean =>
+export const isInFolder = (file: string, folder: string): boolean =>
   folder === '.' ? !path.posix.isAbsolute(file) : file === folder || file.startsWith(`${folder}/`);
 
 /** As a script that starts in `from`. */

@@ -4,10 +4,10 @@ import { sha256OfPieces } from '../text/digest.js';
 
 const CHANGE_SIGNS = Buffer.from('+-\\');
 
-/** The parts of `patch` that begin with `opening` at the start of a line. */
-function partsOf(patch: Buffer, opening: string): Buffer[] {
-  const starts = patch.toString('latin1', 0, opening.length) === opening ? [0] : [];
-  for (let at = patch.indexOf(`\n${opening}`); at >= 0; at = patch.indexOf(`\n${opening}`, at + 1)) starts.push(at + 1);
+/** The parts of `patch` that begin with `header` at the start of a line. */
+function partsOf(patch: Buffer, header: string): Buffer[] {
+  const starts = patch.toString('latin1', 0, header.length) === header ? [0] : [];
+  for (let at = patch.indexOf(`\n${header}`); at >= 0; at = patch.indexOf(`\n${header}`, at + 1)) starts.push(at + 1);
   return starts.map((start, index) => patch.subarray(start, starts[index + 1]));
 }
 
@@ -24,7 +24,7 @@ function* changedLines(hunks: Buffer): Generator<Buffer> {
   if (from !== undefined) yield hunks.subarray(from);
 }
 
-function* essenceOf(patch: Buffer): Generator<string | Buffer> {
+function* normalised(patch: Buffer): Generator<string | Buffer> {
   const files = partsOf(patch, 'diff --git ').map((file) => {
     const firstHunk = file.indexOf('\n@@') + 1 || file.length;
     const header = file.toString('utf8', 0, firstHunk);
@@ -42,7 +42,7 @@ function* essenceOf(patch: Buffer): Generator<string | Buffer> {
 export function fingerprintOf(patch: string | Buffer): string {
   // GitHub's diffs arrive as text, in which bytes that are not UTF-8 have been replaced.
   const bytes = typeof patch !== 'string' && isUtf8(patch) ? patch : Buffer.from(patch.toString());
-  return sha256OfPieces(essenceOf(bytes)).slice(0, 16);
+  return sha256OfPieces(normalised(bytes)).slice(0, 16);
 }
 
 export function fingerprintBetween(store: Store, from: string, to: string): Promise<string> {

@@ -1,13 +1,11 @@
 // What a push with GITHUB_TOKEN does to CI. Runs for a pull request are held, none is made for a push, and other
 // services build as always.
-import { parse } from 'yaml';
 import type { Store } from '../git/store.js';
+import { Documents, workflowFiles } from '../project/ci/documents.js';
 import { triggerOf } from '../project/ci/triggers.js';
 import { filesAt } from '../project/files.js';
 import { CI_DOES_NOT_START, CI_WAITS } from '../report/run-status.js';
 import { entriesOf, valueAt } from '../text/manifests.js';
-
-const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
 
 /** `base` is the branch that the pull request is aimed at. */
 export async function whyCiHasNotStarted(
@@ -17,8 +15,9 @@ export async function whyCiHasNotStarted(
   changed: readonly { path: string }[],
 ): Promise<string | undefined> {
   const files = await filesAt(store, tree);
+  const documents = new Documents(files);
   const eventOf = async (file: string): Promise<string | undefined> => {
-    const workflow: unknown = parse((await files.read(file)) ?? '', { logLevel: 'error' });
+    const workflow = await documents.load(file);
     const on = valueAt(workflow, 'on');
     // A merge queue's run comes later.
     const events =
@@ -31,9 +30,7 @@ export async function whyCiHasNotStarted(
       ? undefined
       : event;
   };
-  const events = await Promise.all(
-    files.paths.filter((file) => WORKFLOW.test(file)).map((file) => eventOf(file).catch(() => undefined)),
-  );
+  const events = await Promise.all(workflowFiles(files).map(eventOf));
   if (events.includes('pull_request')) return CI_WAITS;
   return events.includes('push') ? CI_DOES_NOT_START : undefined;
 }

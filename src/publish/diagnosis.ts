@@ -31,11 +31,9 @@ export async function closeDiagnosis(reader: CiReader, branch: string, source: C
   const issue = await diagnosisOf(github, branch);
   if (!issue || (await branchTip(github, branch)) !== source.sha) return;
   const ci = await readCiState(reader, source.sha, source);
-  const states = ci.results.map(({ state }) => state);
   // A nightly workflow does not run for the next push.
   const workflow = issue.marker.kind === 'diagnosis' && issue.marker.workflow;
-  if (workflow && !hasPassedWhole(ci, workflow)) return;
-  if (!states.includes('passed') || states.some((state) => state !== 'passed' && state !== 'skipped')) return;
+  if (!hasPassedWhole(ci) || (workflow && !hasPassedWhole(ci, workflow))) return;
   await updateIssue(github, issue.number, { state: 'closed' });
   await createComment(github, issue.number, text.greenAgain(branch, source.sha, source.url));
 }

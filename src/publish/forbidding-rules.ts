@@ -1,11 +1,11 @@
 // Which of a ruleset's rules refuse every push to a branch, whatever the commit holds.
-import type { Rule } from '../github/rules.js';
+import type { BranchRule } from '../github/rules.js';
 
 /** GitHub's expressions are RE2's, and JavaScript would read these parts of one differently. */
 const ONLY_IN_RE2 = /\[:|\\[AzpPQC]/;
 
 /** Nothing where it cannot be told. */
-function matches(branch: string, { operator, pattern }: NonNullable<Rule['parameters']>): boolean | undefined {
+function matches(branch: string, { operator, pattern }: NonNullable<BranchRule['parameters']>): boolean | undefined {
   if (pattern === undefined) return undefined;
   if (operator === 'starts_with') return branch.startsWith(pattern);
   if (operator === 'ends_with') return branch.endsWith(pattern);
@@ -18,7 +18,7 @@ function matches(branch: string, { operator, pattern }: NonNullable<Rule['parame
   }
 }
 
-export function forbidsPush({ type, parameters }: Rule, branch: string, isNew: boolean): boolean {
+export function forbidsPush({ type, parameters }: BranchRule, branch: string, isNew: boolean): boolean {
   if (!isNew) return type === 'update' || type === 'pull_request';
   if (type === 'branch_name_pattern') return matches(branch, parameters ?? {}) === (parameters?.negate ?? false);
   return type === 'creation';

@@ -1,13 +1,11 @@
 // route → branch → pull request → replies. It never reads the workspace, and a second call changes nothing.
 import type { KindName } from '../engine/task.js';
-import { changedFiles } from '../git/changed-files.js';
 import type { Remote } from '../git/remote.js';
 import type { Store } from '../git/store.js';
 import type { GitHub } from '../github/client.js';
-import { ACTIONS_BOT, isHarness } from '../github/markers.js';
+import { isHarness } from '../github/markers.js';
 import { getPull, type Pull } from '../github/pulls.js';
 import type { OpenThread } from '../journal/events.js';
-import { packageChanges } from '../project/packages/changes.js';
 import type { Inspected } from '../proposal/inspect.js';
 import { pullNotOpened, pushFailed } from '../report/publish-errors.js';
 import type { PublishResult } from '../report/publish-result.js';
@@ -15,13 +13,13 @@ import { describedVerdict, isReadyToMerge, splitBody, type BodyFacts } from '../
 import { redBranchText } from '../report/red-branch.js';
 import { alreadyOnBranch, alreadyRejected, mergeByHand, NO_PULL_TO_UPDATE } from '../report/routing.js';
 import { protectedPaths } from '../settings/protected-paths.js';
-import { SETTINGS_FILE, type Settings } from '../settings/schema.js';
+import type { Settings } from '../settings/schema.js';
 import type { Destination } from '../task/assignment.js';
 import { issueOfBranch } from '../task/branches.js';
-import { changeFingerprint, writeAgentBranch, type BranchContext } from './agent-branch.js';
+import { writeAgentBranch, type BranchContext } from './agent-branch.js';
+import { bodyFacts, filesSince } from './body-facts.js';
 import { BranchWriter, commitByPush, type WrittenCommit } from './branch-writer.js';
 import { mustStayDraft } from './ci-result.js';
-import { whyCiHasNotStarted } from './ci-start.js';
 import { keepDiagnosis } from './diagnosis.js';
 import { tryStep } from './optional-step.js';
 import { openPull, wasOpenedFor, wasTold } from './pull-request.js';
@@ -275,62 +273,6 @@ async function toAgentBranch(context: PublishContext, route: AgentBranchRoute): 
   if (isOpener || (await isHarness(github, pull.user)))
     pull = await updatePull(context, pull, facts, { isDraft: route.isDraft, isNew: isOpener && !open });
   return { result: isOpener ? 'opened' : written.isOurs ? 'updated' : 'answered', ...pushed, pull: linkTo(pull) };
-}
-
-/** The files of a whole pull request. A proposal's word for the merge base could hide some from the reviewer. */
-async function filesSince(
-  { store, remote, change }: PublishContext,
-  base: string,
-  commit: string,
-): Promise<Pick<BodyFacts, 'files' | 'packages' | 'mergeBase'>> {
-  try {
-    const tip = await remote.tipOf(base);
-    const mergeBase = tip && (await remote.mergeBase(commit, tip));
-    if (mergeBase)
-      return {
-        mergeBase,
-        files: await changedFiles(store, mergeBase, commit),
-        packages: await packageChanges(store, mergeBase, commit),
-      };
-  } catch {
-    // The commit is pushed, so its verdict must still be written. The body says whose files it lists.
-  }
-  return filesOfRun(store, change);
-}
-
-async function filesOfRun(
-  store: Store,
-  { files, origin, tree }: Inspected,
-): Promise<Pick<BodyFacts, 'files' | 'packages'>> {
-  return { files, packages: await packageChanges(store, origin, tree) };
-}
-
-/** `base` is the pull request's base branch, if the body must cover more than this run's commit. */
-async function bodyFacts(
-  context: PublishContext,
-  written: WrittenCommit,
-  base: string | undefined,
-): Promise<BodyFacts> {
-  const { github, store, change, settings, runUrl } = context;
-  const whole = base
-    ? await filesSince(context, base, written.commit)
-    : { ...(await filesOfRun(store, change)), mergeBase: change.proposal.base };
-  // Nothing is left of an earlier search's commands.
-  const replacesAll =
-    change.proposal.setup && whole.mergeBase && whole.files.every(({ path }) => path === SETTINGS_FILE);
-  return {
-    ...written,
-    sharedHead: written.joinsAnotherRun && !replacesAll ? written.commit : undefined,
-    proposal: change.proposal,
-    ...whole,
-    fingerprint: await changeFingerprint(context),
-    ciNote:
-      (await github.login()) === ACTIONS_BOT
-        ? await whyCiHasNotStarted(store, change.tree, base ?? context.rules.baseBranches[1] ?? '', whole.files)
-        : undefined,
-    runUrl,
-    triggerPhrase: settings.trigger_phrase,
-  };
 }
 
 function laterRound(before: Pull, after: Pull): Pick<Published, 'pull' | 'verdict' | 'wasProvisional'> {

@@ -8,7 +8,7 @@ import type { Settings } from '../settings/schema.js';
 import type { Destination } from '../task/assignment.js';
 
 /** What the route depends on, of a change. */
-export interface ChangeFacts {
+export interface RouteFacts {
   /** The commit that the run started from. */
   base: string;
   hasFiles: boolean;
@@ -70,7 +70,7 @@ export function sideBranchName({ prefix }: BranchRules, pull: number): string {
   return `${prefix}pr-${pull}`;
 }
 
-export function changeFacts({ files, proposal, unresolved }: Inspected): ChangeFacts {
+export function changeFacts({ files, proposal, unresolved }: Inspected): RouteFacts {
   const isMerge = Boolean(proposal.merge);
   const halfResolved = isMerge ? files.filter(({ oldText, newText }) => keepsSeparator(oldText, newText)) : [];
   return {
@@ -85,19 +85,19 @@ export function changeFacts({ files, proposal, unresolved }: Inspected): ChangeF
   };
 }
 
-export function isEmpty({ hasFiles, isMerge }: ChangeFacts): boolean {
+export function isEmpty({ hasFiles, isMerge }: RouteFacts): boolean {
   return !hasFiles && !isMerge;
 }
 
 /** A merge commit tells git that every conflict is resolved, so it cannot stand for work that was never begun. */
-function whyMergeIsRefused({ isMerge, conflicted, hasFiles, isFinished }: ChangeFacts): string | undefined {
+function whyMergeIsRefused({ isMerge, conflicted, hasFiles, isFinished }: RouteFacts): string | undefined {
   if (!isMerge) return undefined;
   if (conflicted.length > 0) return text.mergeHasConflicts(conflicted);
   return hasFiles || isFinished ? undefined : text.MERGE_STOPPED_EARLY;
 }
 
 /** The number of the pull request that `chooseRoute` must be given, if its state matters. */
-export function pullToRead(destination: Destination, change: ChangeFacts): number | undefined {
+export function pullToRead(destination: Destination, change: RouteFacts): number | undefined {
   if (destination.kind === 'fork' || whyMergeIsRefused(change)) return undefined;
   return !isEmpty(change) || (destination.kind === 'agent' && change.wasChecked) ? destination.pull : undefined;
 }
@@ -105,7 +105,7 @@ export function pullToRead(destination: Destination, change: ChangeFacts): numbe
 /** `pull` is the destination's pull request as it is now, which may differ from when the run began. */
 export function chooseRoute(
   destination: Destination,
-  change: ChangeFacts,
+  change: RouteFacts,
   pull: Pull | undefined,
   rules: BranchRules,
 ): Route {
@@ -121,7 +121,7 @@ export function chooseRoute(
   const { branch, base } = destination;
   if (!pull) {
     const source = destination.kind === 'agent' ? destination : { task: undefined, repairs: undefined };
-    const purpose = text.purposeOf(source, change.closesIssue);
+    const purpose = text.purposeLine(source, change.closesIssue);
     return {
       kind: 'agent-branch',
       name: branch,

@@ -3,11 +3,11 @@ import { findTokenShapes, type SecretMatch } from './token-shapes.js';
 export const REDACTED = '[REDACTED]';
 
 /** Shorter values, such as `1` or `yes`, would blank out ordinary text. */
-const SHORTEST_VALUE = 4;
-const SHORTEST_FRAGMENT = 12;
+const MIN_VALUE_LENGTH = 4;
+const MIN_FRAGMENT_LENGTH = 12;
 const MAX_TOKEN = 512;
 /** Shorter keys of an object are the names of our own fields, which a secret such as `path` must not rename. */
-const SHORTEST_SECRET_KEY = 20;
+const MIN_SECRET_KEY_LENGTH = 20;
 
 /** Base64 of a value differs with its offset in the encoded text. These are the three stable middles. */
 function base64Forms(value: string): string[] {
@@ -22,7 +22,7 @@ function encodings(value: string): string[] {
   const base64 = base64Forms(value);
   const urlSafe = base64.map((form) => form.replaceAll('+', '-').replaceAll('/', '_'));
   const hex = Buffer.from(value).toString('hex');
-  return [...base64, ...urlSafe, hex, hex.toUpperCase()].filter((form) => form.length >= SHORTEST_FRAGMENT);
+  return [...base64, ...urlSafe, hex, hex.toUpperCase()].filter((form) => form.length >= MIN_FRAGMENT_LENGTH);
 }
 
 function spellings(value: string): string[] {
@@ -32,14 +32,14 @@ function spellings(value: string): string[] {
     JSON.stringify(value).slice(1, -1),
     encodeURIComponent(value.toWellFormed()),
     new URLSearchParams({ '': value }).toString().slice(1),
-    ...lines.filter((line) => line.length >= SHORTEST_FRAGMENT),
+    ...lines.filter((line) => line.length >= MIN_FRAGMENT_LENGTH),
   ];
 }
 
 /** Each stretch of `text` that is `form` once its line breaks are taken out. */
 function wrappedCopies(text: string, form: string): string[] {
   const copies: string[] = [];
-  const start = [...form.slice(0, SHORTEST_FRAGMENT)].map((character) => `[${character}]`).join('[\\r\\n]{0,2}');
+  const start = [...form.slice(0, MIN_FRAGMENT_LENGTH)].map((character) => `[${character}]`).join('[\\r\\n]{0,2}');
   for (const { index } of text.matchAll(new RegExp(`(?=${start})`, 'g'))) {
     let [at, matched] = [index, 0];
     for (; matched < form.length; at++) {
@@ -63,7 +63,7 @@ function placesOf(text: string, values: ReadonlySet<string>): Uint8Array {
         places.fill(1, at, at + value.length);
       continue;
     }
-    const start = value.slice(0, SHORTEST_VALUE);
+    const start = value.slice(0, MIN_VALUE_LENGTH);
     lengthsByStart.set(start, (lengthsByStart.get(start) ?? new Set<number>()).add(value.length));
   }
   for (const [start, lengths] of lengthsByStart) {
@@ -85,7 +85,7 @@ export class Redactor {
 
   add(secret: string | undefined): void {
     const value = secret?.trim() ?? '';
-    if (value.length < SHORTEST_VALUE) return;
+    if (value.length < MIN_VALUE_LENGTH) return;
     for (const spelling of spellings(value)) this.#known.add(spelling);
     for (const form of encodings(value)) this.#encoded.add(form);
   }
@@ -98,7 +98,7 @@ export class Redactor {
   }
 
   find(text: string, filePath?: string): SecretMatch[] {
-    return text.length < SHORTEST_VALUE ? [] : [...this.findKnown(text), ...findTokenShapes(text, filePath)];
+    return text.length < MIN_VALUE_LENGTH ? [] : [...this.findKnown(text), ...findTokenShapes(text, filePath)];
   }
 
   /** Keeps the number of lines, so that line numbers stay right. */
@@ -122,7 +122,7 @@ export class Redactor {
     if (typeof data === 'string') return this.redact(data) as Data;
     if (Array.isArray(data)) return data.map((item: unknown) => this.redactData(item)) as Data;
     if (!data || typeof data !== 'object') return data;
-    const keyOf = (key: string): string => (key.length < SHORTEST_SECRET_KEY ? key : this.redact(key));
+    const keyOf = (key: string): string => (key.length < MIN_SECRET_KEY_LENGTH ? key : this.redact(key));
     return Object.fromEntries(Object.entries(data).map(([key, value]) => [keyOf(key), this.redactData(value)])) as Data;
   }
 }

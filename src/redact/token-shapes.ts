@@ -50,12 +50,12 @@ const ESCAPE_BEFORE_TOKEN = /(?:\\[nrt]|%\d[A-F]|\[[\d;]{1,20}m)(?=[a-z]{2,6}[_-
 /** Some rules overflow the stack on megabytes of near misses. The overlap is longer than any token or key. */
 const WINDOW = 1024 * 1024;
 const OVERLAP = 16 * 1024;
-const SHORTEST_TOKEN = 18;
+const MIN_TOKEN_LENGTH = 18;
 
 /** Strings in `content` that are shaped like a well-known kind of credential. */
 export function findTokenShapes(content: string, filePath = 'text'): SecretMatch[] {
   // Most of the strings in a run's events are ids and names, too short to be any token.
-  if (content.length < SHORTEST_TOKEN) return [];
+  if (content.length < MIN_TOKEN_LENGTH) return [];
   findings = (content.match(ANTHROPIC_TOKEN) ?? []).map((value) => ({ value, kind: 'ANTHROPIC_TOKEN' }));
   for (let start = 0; start < content.length; start += WINDOW) {
     const part = content.slice(start, start + WINDOW + OVERLAP);

@@ -5,7 +5,7 @@ import { count, duration, grouped, paragraphs } from '../text/format.js';
 import { details, table } from '../text/markdown.js';
 import type { CheckEvidence, CheckRun, Evidence } from '../verify/evidence.js';
 import { hasPassed } from '../verify/verdict/runs.js';
-import { commandOf, span, withoutFix } from './test-failures.js';
+import { commandSpan, span, withoutFix } from './test-failures.js';
 import { outputBlock } from './output-block.js';
 import { stepsFold } from './steps.js';
 
@@ -73,7 +73,7 @@ export function checksTable(evidence: Evidence): string {
   const jobOf = ({ source = '' }: CheckEvidence): string =>
     hasJobs ? ` in ${span(source.replace(/^.*, job /, ''), 40)}` : '';
   const rows = checks.map((check) => [
-    withoutClosingKeywords(commandOf(check.head) + jobOf(check)),
+    withoutClosingKeywords(commandSpan(check.head) + jobOf(check)),
     ...columns.map(({ runOf }) => cell(runOf(check), check.head)),
   ]);
   const shown = takeWithin(rows, MAX_TABLE, (row) => row.join().length);

@@ -3,7 +3,7 @@ import { count } from '../text/format.js';
 import { codeList } from '../text/markdown.js';
 import type { Comparison, Evidence } from '../verify/evidence.js';
 import type { Caveat } from '../verify/verdict/tick.js';
-import { listed, nameOf } from './test-failures.js';
+import { listed, testNameText } from './test-failures.js';
 
 const HEADINGS: Record<keyof Comparison, string> = {
   vanished: 'These passed on the base and no longer run, though the change neither removes nor skips them',
@@ -15,7 +15,7 @@ const HEADINGS: Record<keyof Comparison, string> = {
 export function comparisonLists({ comparison = {} }: Evidence): (string | undefined)[] {
   return Object.entries(HEADINGS).map(([kind, heading]) => {
     const { count: all = 0, tests = [] } = comparison[kind as keyof Comparison] ?? {};
-    return listed(`${heading}${all > tests.length ? ` (${count(all, 'test')})` : ''}:`, tests.map(nameOf));
+    return listed(`${heading}${all > tests.length ? ` (${count(all, 'test')})` : ''}:`, tests.map(testNameText));
   });
 }
 

@@ -5,7 +5,7 @@ import { duration, paragraphs, shortSha } from '../text/format.js';
 import { summarize } from '../tools/dispatch.js';
 
 /** One step of a run for a person to read: a line, and what lies folded under it. */
-export interface Entry {
+export interface LogEntry {
   title: string;
   body?: string;
 }
@@ -13,9 +13,9 @@ export interface Entry {
 const ROLES = { system: 'System prompt', user: 'To the model', assistant: 'The model' };
 
 /** Turns events into entries, for the job log and the terminal alike. A call is shown together with its result. */
-export function entryMaker(): (event: RunEvent) => Entry | undefined {
+export function entryMaker(): (event: RunEvent) => LogEntry | undefined {
   const inputs = new Map<string, unknown>();
-  const entry = (title: string, body?: string, agent = 'main'): Entry => ({
+  const entry = (title: string, body?: string, agent = 'main'): LogEntry => ({
     title: oneLine(agent === 'main' ? title : `[${agent}] ${title}`, 400),
     body: body && plainText(body).trimEnd(),
   });

@@ -4,12 +4,12 @@ import type { CheckEvidence, Evidence } from '../verify/evidence.js';
 import { isFailure } from '../verify/test-results.js';
 import { hasPassed, namedFailures } from '../verify/verdict/runs.js';
 import { type WhyUnproven } from '../verify/verdict/verdict.js';
-import { commandOf, howItEnded, listed, testOutcome, withoutFix } from './test-failures.js';
+import { commandSpan, howItEnded, listed, testOutcome, withoutFix } from './test-failures.js';
 
 /** What went wrong without the fix, and did not with it. */
 function troubleWithoutFix({ head, withoutFix: [run] }: CheckEvidence): string[] {
   if (!run || hasPassed(run)) return [];
-  if (namedFailures(run).length === 0) return [`${commandOf(run)} ${howItEnded(run)}`];
+  if (namedFailures(run).length === 0) return [`${commandSpan(run)} ${howItEnded(run)}`];
   const failsToo = new Set(head.tests?.filter(isFailure).map(({ id }) => id));
   return namedFailures(run).flatMap((test) => (failsToo.has(test.id) ? [] : testOutcome(test)));
 }

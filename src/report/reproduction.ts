@@ -4,7 +4,7 @@ import { paragraphs, shortSha } from '../text/format.js';
 import { code, fenced, section } from '../text/markdown.js';
 import type { Reproduction, WhyNotReproduced } from '../verify/verdict/reproduction.js';
 import { hasPassed, isLint } from '../verify/verdict/runs.js';
-import { commandOf, listed, nameOf } from './test-failures.js';
+import { commandSpan, listed, testNameText } from './test-failures.js';
 import { outputBlock } from './output-block.js';
 
 const MAX_OUTPUT = 4000;
@@ -35,7 +35,7 @@ export function reproductionHeadline(
     return `**It could not be reproduced at ${shortSha(base)}.** ${why}`;
   }
   const names = result.failures.map(({ test, run }) =>
-    test ? nameOf(test) : `${commandOf(run)}, which passes without it`,
+    test ? testNameText(test) : `${commandSpan(run)}, which passes without it`,
   );
   return paragraphs(
     listed(`**Reproduced at ${shortSha(base)}.** With the test below, this ran and failed:`, names),

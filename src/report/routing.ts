@@ -42,7 +42,7 @@ export const FILE_WAS_MOVED =
   'A file that the change edits has since been moved. Ask again, or apply the patch yourself.';
 
 /** The first line of a new pull request. */
-export function purposeOf({ issue, task }: { issue?: number; task?: string }, closes = true): string | undefined {
+export function purposeLine({ issue, task }: { issue?: number; task?: string }, closes = true): string | undefined {
   return issue ? issueLine(issue, closes) : task && `From the task ${code(task)}.`;
 }
 

@@ -5,7 +5,7 @@ import { keepStart, oneLine } from '../text/clip.js';
 import { defuseInline, withoutClosingKeywords } from '../text/defuse.js';
 import { count, duration, grouped, paragraphs } from '../text/format.js';
 import { bullets, fenced } from '../text/markdown.js';
-import { listed, nameOf, span } from './test-failures.js';
+import { listed, testNameText, span } from './test-failures.js';
 
 const MAX_BLOCK_LENGTH = 6000;
 const MAX_ATTEMPTS_SHOWN = 5;
@@ -33,7 +33,7 @@ function whatBroke({ file, failed, notRun }: AcceptedSetup['broken']): string {
 
 function oldFailuresOf({ count: all, tests }: AcceptedSetup['oldFailures']): string | undefined {
   const more = all > tests.length ? [`… and ${grouped(all - tests.length)} more`] : [];
-  return all > 0 ? `These fail already:\n\n${bullets([...tests.map(nameOf), ...more])}` : undefined;
+  return all > 0 ? `These fail already:\n\n${bullets([...tests.map(testNameText), ...more])}` : undefined;
 }
 
 function acceptedText(accepted: AcceptedSetup): string {

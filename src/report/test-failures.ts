@@ -25,9 +25,9 @@ export const span = (text: string, length = 160): string =>
     length,
   );
 
-export const commandOf = ({ command }: CheckRun): string => span(command);
+export const commandSpan = ({ command }: CheckRun): string => span(command);
 
-export function nameOf({ name, file }: Pick<TestResult, 'name' | 'file'>): string {
+export function testNameText({ name, file }: Pick<TestResult, 'name' | 'file'>): string {
   return file && !name.includes(file) ? `${span(name)} in ${span(file)}` : span(name);
 }
 
@@ -57,7 +57,7 @@ const STATUS_WORDS: Record<TestResult['status'], string> = {
   unfinished: 'did not finish, or failed outside any test',
 };
 
-export const testOutcome = (test: TestResult): string => `${nameOf(test)} ${STATUS_WORDS[test.status]}`;
+export const testOutcome = (test: TestResult): string => `${testNameText(test)} ${STATUS_WORDS[test.status]}`;
 
 function testOnBase(test: TestResult, before: TestResult | undefined): string {
   if (!before) return 'It has no result on the base.';
@@ -80,9 +80,9 @@ export function newFailures(findings: TestFailure[]): string | undefined {
   const describe = ({ check, test, run }: TestFailure): string => {
     const { head, base } = check;
     const [finding] = newLintFindings(check) ?? [];
-    if (finding) return `${commandOf(head)} fails on the base too, but now also reports ${span(finding)}.`;
-    const second = run === head ? '' : ` failed, and a second run (${commandOf(run)})`;
-    const what = test ? testOutcome(test) : `${commandOf(head)}${second} ${howItEnded(run)}`;
+    if (finding) return `${commandSpan(head)} fails on the base too, but now also reports ${span(finding)}.`;
+    const second = run === head ? '' : ` failed, and a second run (${commandSpan(run)})`;
+    const what = test ? testOutcome(test) : `${commandSpan(head)}${second} ${howItEnded(run)}`;
     if (!base) return `${what}.`;
     return `${what}. ${test ? testOnBase(test, results.get(base)?.get(test.id)) : checkOnBase(base)}`;
   };
@@ -97,20 +97,20 @@ const EXCUSES: Record<Excused['why'], string> = {
 
 export function notHeldAgainst(excused: Excused[]): string | undefined {
   const describe = ({ check, why }: Excused): string =>
-    `${commandOf(check.head)}${check.partOf ? `, from ${span(check.partOf)},` : ''} ${EXCUSES[why]}.`;
+    `${commandSpan(check.head)}${check.partOf ? `, from ${span(check.partOf)},` : ''} ${EXCUSES[why]}.`;
   return listed('⚠️ Not held against this change:', excused.map(describe));
 }
 
 export function oldFailures(findings: TestFailure[]): string | undefined {
   return listed(
     'Failing both on the base and with this change:',
-    findings.flatMap(({ test }) => (test ? (test.status === 'failed' ? nameOf(test) : testOutcome(test)) : [])),
+    findings.flatMap(({ test }) => (test ? (test.status === 'failed' ? testNameText(test) : testOutcome(test)) : [])),
   );
 }
 
 export function flakyResults(findings: TestFailure[], change: ChangeFacts): string | undefined {
   const describe = ({ check, test, run }: TestFailure): string =>
-    (test ? nameOf(test) : commandOf(run)) + (check.withoutFix.includes(run) ? `, ${withoutFix(change)}` : '');
+    (test ? testNameText(test) : commandSpan(run)) + (check.withoutFix.includes(run) ? `, ${withoutFix(change)}` : '');
   return listed('Flaky, having both failed and passed on the same files:', findings.map(describe));
 }
 
@@ -131,14 +131,14 @@ export function proofs(findings: TestFailure[], change: ChangeFacts): (string | 
     ...[...owners].map((owner) =>
       listed(
         `${owner} failing ${withoutFix(change)} and passing ${withFix}:`,
-        tests.filter((test) => whoseTests(test, change) === owner).map(nameOf),
+        tests.filter((test) => whoseTests(test, change) === owner).map(testNameText),
       ),
     ),
     listed(
       'No test was named here, so the evidence is an exit code alone:',
       findings
         .filter(({ test }) => !test)
-        .map(({ run }) => `${commandOf(run)} ${howItEnded(run)} ${withoutFix(change)}, and with 0 ${withFix}.`),
+        .map(({ run }) => `${commandSpan(run)} ${howItEnded(run)} ${withoutFix(change)}, and with 0 ${withFix}.`),
     ),
   ];
 }
@@ -148,12 +148,12 @@ export function notRun(checks: TestFailure['check'][]): (string | undefined)[] {
   const empty = checks
     .map(({ head }) => head)
     .filter((head) => hasPassed(head) && head.counts?.passed === 0)
-    .map((head) => commandOf(head) + (head.counts?.skipped ? ` (${head.counts.skipped} skipped)` : ''));
+    .map((head) => commandSpan(head) + (head.counts?.skipped ? ` (${head.counts.skipped} skipped)` : ''));
   const cutShort = checks.flatMap(({ head }) => head.tests?.filter(({ endedEarly }) => endedEarly) ?? []);
   return [
     listed(
       '⚠️ These test files exited with 0 before their runner had finished, so tests may not have run:',
-      cutShort.map(nameOf),
+      cutShort.map(testNameText),
     ),
     listed('These checks reported no test that ran:', empty),
   ];

@@ -6,7 +6,7 @@ import { codeList } from '../text/markdown.js';
 import { verdictOf, type Obstacle, type Verdict } from '../verify/verdict/verdict.js';
 import { caveatText, comparisonLists } from './comparison.js';
 import {
-  commandOf,
+  commandSpan,
   flakyResults,
   listed,
   newFailures,
@@ -68,17 +68,17 @@ function remedy(obstacle: Obstacle): string {
   switch (obstacle.kind) {
     case 'not_started':
       return (
-        `Install what ${commandOf(obstacle.check.head)} needs, in an earlier step of the workflow or in \`setup\`, or ` +
+        `Install what ${commandSpan(obstacle.check.head)} needs, in an earlier step of the workflow or in \`setup\`, or ` +
         'correct the command in `verify`. It could not start, or load its tests, either with this change or on the base.'
       );
     case 'timed_out':
       return (
-        `Raise \`verify_timeout_minutes\`, or name a faster check in \`verify\`: ${commandOf(obstacle.check.head)} ` +
+        `Raise \`verify_timeout_minutes\`, or name a faster check in \`verify\`: ${commandSpan(obstacle.check.head)} ` +
         'timed out both with this change and on the base.'
       );
     case 'stopped_early':
       return (
-        `Fix the tests that fail, or make ${commandOf(obstacle.check.head)} go on after a failure. It may have stopped early, ` +
+        `Fix the tests that fail, or make ${commandSpan(obstacle.check.head)} go on after a failure. It may have stopped early, ` +
         'or an old failure may cover a new one that has no name.'
       );
     case 'none_pass':

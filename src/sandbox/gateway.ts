@@ -2,7 +2,7 @@
 // With the port 0 it only asks whether there is such a host.
 import dns from 'node:dns/promises';
 import net from 'node:net';
-import { connect, type ProxyOptions } from './proxy.js';
+import { connectTo, type ProxyOptions } from './proxy.js';
 import { pipeBothWays } from './sockets.js';
 
 const HOST_EXISTS = 'yes';
@@ -17,7 +17,7 @@ async function serve(client: net.Socket, start: Buffer, options: ProxyOptions): 
   const [line = '', host, port] = /^([\w.-]{1,253}) (\d{1,5})\n/.exec(start.toString('latin1', 0, 300)) ?? [];
   if (!host) return void client.destroy();
   if (port === '0') return void client.end((await exists(host, options)) ? HOST_EXISTS : '');
-  const server = await connect(new URL(`${port === '80' ? 'http' : 'https'}://${host}:${port}`), options);
+  const server = await connectTo(new URL(`${port === '80' ? 'http' : 'https'}://${host}:${port}`), options);
   server.write(start.subarray(line.length));
   if (client.destroyed) server.destroy();
   else pipeBothWays(client, server);

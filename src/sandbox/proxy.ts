@@ -98,7 +98,7 @@ async function connectIfAllowed(url: URL, host: string, options: ProxyOptions): 
   return upstream ? tunnelThrough(new URL(upstream), host, port) : connectDirectly(name, port, addresses);
 }
 
-export async function connect(url: URL, options: ProxyOptions): Promise<Duplex> {
+export async function connectTo(url: URL, options: ProxyOptions): Promise<Duplex> {
   const host = url.hostname.replace(/\.$/, '');
   let socket: Duplex | undefined;
   try {
@@ -113,7 +113,7 @@ const statusFor = (error: unknown): number => (error instanceof Forbidden ? 403 
 export function createProxy(options: ProxyOptions): http.Server {
   const open = async (target: string): Promise<[URL, Duplex]> => [
     new URL(target),
-    await connect(new URL(target), options),
+    await connectTo(new URL(target), options),
   ];
   const server = http.createServer((request, response) => {
     const fail = (error: Error): void => {

@@ -1,6 +1,6 @@
 // Makes independent commands of lines that were written like a workflow's `run:` step. Each command runs in a fresh
 // shell, so it must bring along the earlier lines that chose its folder and variables.
-import { parseScript, type Script } from '../shell/parse.js';
+import { parseScript, type ParsedScript } from '../shell/parse.js';
 
 const MOVES = /^(cd|pushd|popd)$/;
 const CHANGES_SHELL = /^(cd|pushd|popd|export|unset|source|\.|set|shopt|umask|ulimit|declare|readonly|eval)$/;
@@ -8,7 +8,7 @@ const HANDLES_FAILURE = /^(exit|return|true|:|echo)$/;
 const RETURNS = /^(popd|cd (-|(\.\.\/?)+|"?\$\{?(OLDPWD|GITHUB_WORKSPACE)\}?"?))$/;
 
 /** Without the end of `cd web || exit 1`, which does not make the line a check. */
-function commandsOf(script: Script): string[][] {
+function commandsOf(script: ParsedScript): string[][] {
   // What a subshell does is work, and changes nothing for the next line.
   const commands = script.commands
     .filter(({ isSubstituted }) => !isSubstituted)

@@ -36,7 +36,7 @@ export function mistakeInCommand(pattern: string): string | undefined {
     : undefined;
 }
 
-export const protectingGlobs: z.ZodType<string[]> = value.listOf(
+export const protectingGlobs: z.ZodType<string[]> = value.listSchema(
   value.text.superRefine((glob, context) => {
     const message = mistakeInGlob(glob);
     if (message) context.addIssue({ code: 'custom', message, input: glob });

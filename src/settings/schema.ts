@@ -27,7 +27,7 @@ export const sharedSettings = {
   trigger_phrase: value.text.default('/agent').describe('What starts a command in a comment.'),
   trigger_label: value.text.default('agent').describe('The label that starts a run on an issue.'),
   allowed_bots: value
-    .listOf(value.text.refine((login) => !login.includes('*'), 'must name each bot in full, such as renovate[bot]'))
+    .listSchema(value.text.refine((login) => !login.includes('*'), 'must name each bot in full, such as renovate[bot]'))
     .default([])
     .describe('Bots that may ask for a run, each named in full.'),
   verify: value.commands
@@ -50,7 +50,7 @@ export const sharedSettings = {
     .default([])
     .describe('Globs of further files that the agent may not change. The input and the file add up.'),
   pass_env: value
-    .listOf(passedVariable)
+    .listSchema(passedVariable)
     .default([])
     .describe('Further variables for commands: `NAME`, or `NAME=value`.'),
   sandbox: value
@@ -73,7 +73,7 @@ export const sharedSettings = {
     .describe('Where work starts and pull requests are aimed. The default branch if unset.'),
   branch_prefix: value.refName.default('agent/').describe("How the names of the agent's branches begin."),
   repair_branches: value
-    .listOf(value.refName)
+    .listSchema(value.refName)
     .default([])
     .describe('Branches, such as `main`, on which a failed run of CI is traced to a commit and repaired.'),
   sign_commits: value.flag.default(false).describe("Commit through GitHub's API, which signs for bot tokens."),
@@ -105,7 +105,7 @@ const generalFileSettings = {
   verify_timeout_minutes: value.minutes.default(30).describe('The longest that one check or setup command may run.'),
   prove: value.flag.default(true).describe('`false` skips the extra runs of the tests behind `fail_then_pass`.'),
   test_reports: value
-    .listOf(value.repositoryPath)
+    .listSchema(value.repositoryPath)
     .default([])
     .describe('Globs, from the root, of JUnit XML files that the checks write. They give results by test.'),
   services: z
@@ -115,7 +115,7 @@ const generalFileSettings = {
     .default([])
     .describe('Ports on localhost, of service containers, that commands may reach.'),
   allowed_domains: value
-    .listOf(
+    .listSchema(
       value.text.regex(
         /^(\*\.)?[\w-]+(\.[\w-]+)*(:\d+)?$/,
         'must be a host such as example.com or *.example.com, without a scheme or path',
@@ -127,12 +127,12 @@ const generalFileSettings = {
     .default([])
     .describe('More for the sandbox to hide: `/absolute`, `~/in-home`, or a glob from the root of the repository.'),
   visible_paths: value
-    .listOf(value.text.regex(/^~?\//, 'must begin with / or ~/'))
+    .listSchema(value.text.regex(/^~?\//, 'must begin with / or ~/'))
     .default([])
     .describe('More of the machine for the sandbox to show, read-only.'),
   sign_off: value.flag.default(false).describe("Add a `Signed-off-by` trailer for each commit's author."),
   commit_trailers: value
-    .listOf(
+    .listSchema(
       value.text
         .regex(/^[A-Za-z][A-Za-z\d-]*: [^\p{Cc}\u2028\u2029]+$/u, 'must be one line such as "Assisted-by: LLM"')
         .refine((line) => !/^patchbay-/i.test(line), "must not begin with Patchbay-, as the harness's own trailers do")
@@ -221,7 +221,7 @@ export const runInputs = {
     .describe('Review on `pull_request` events, if the author may ask and the branch is not from a fork.'),
   proposal_path: z.string().default('').describe('With `mode: publish`, the file that the propose job wrote.'),
   setup_env: value
-    .listOf(z.string().refine((line) => /^[A-Za-z_]\w*=/.test(line), 'must be NAME=value'))
+    .listSchema(z.string().refine((line) => /^[A-Za-z_]\w*=/.test(line), 'must be NAME=value'))
     .default([])
     .describe(
       '`NAME=value` lines that only `setup` sees. Values are redacted, except plain ones such as `true` or a version.',

@@ -68,7 +68,7 @@ const serverSchema = z
   .strictObject({
     command: argv.optional(),
     network: value.flag.default(false),
-    pass_env: value.listOf(passedVariable).default([]),
+    pass_env: value.listSchema(passedVariable).default([]),
     url: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).optional(),
     headers: z.record(z.string().regex(/^[\w-]+$/, 'must be the name of a header'), value.text).default({}),
     timeout_seconds: seconds.default(120),
@@ -99,7 +99,10 @@ export const toolSettings = {
     })
     .default([])
     .describe(`Commands as tools: ${PAGE}.`),
-  plugins: value.listOf(value.repositoryPath).default([]).describe(`JavaScript modules that export tools: ${PAGE}.`),
+  plugins: value
+    .listSchema(value.repositoryPath)
+    .default([])
+    .describe(`JavaScript modules that export tools: ${PAGE}.`),
   mcp_servers: z
     .record(
       z

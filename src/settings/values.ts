@@ -11,14 +11,14 @@ export const text = z.string({ error: 'must be text' }).trim().min(1, 'must not 
 
 const LIST_ERROR = 'must be a list of text, or one string';
 
-export function listOf<Item extends z.ZodType<unknown, string>>(item: Item): z.ZodType<z.output<Item>[]> {
+export function listSchema<Item extends z.ZodType<unknown, string>>(item: Item): z.ZodType<z.output<Item>[]> {
   return z
     .union([z.string(), z.array(z.string())], { error: LIST_ERROR })
     .transform((value) => (typeof value === 'string' ? listedLines(value) : value))
     .pipe(z.array<z.ZodType<z.output<Item>, string>>(item as z.ZodType<z.output<Item>, string>));
 }
 
-export const list = listOf(text);
+export const list = listSchema(text);
 
 /** Unlike in other lists, one string of several lines is one script. */
 export const commands = z

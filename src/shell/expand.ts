@@ -1,16 +1,23 @@
 // What a script really runs, through package scripts, make targets, tox environments and other shell scripts.
 import path from 'node:path';
 import { folderAt } from './folders.js';
-import { parseScript, plainWord, type Script, type ScriptCommand, type ScriptWord, type Subshell } from './parse.js';
-import type { ScriptFiles, Tasks, TaskScript } from './tasks/finder.js';
+import {
+  parseScript,
+  plainWord,
+  type ParsedScript,
+  type ScriptCommand,
+  type ScriptWord,
+  type Subshell,
+} from './parse.js';
+import type { ScriptFiles, FoundTasks, TaskScript } from './tasks/finder.js';
 import { FINDERS } from './tasks/index.js';
-import { filledWords, withAssignments, type Variables } from './variables.js';
+import { filledWords, withAssignments, type ShellVariables } from './variables.js';
 import { textsOf, type Words } from './words.js';
 import { splitWrappers } from './wrappers.js';
 
 export type { ScriptFiles };
 
-export interface Call {
+export interface ShellCall {
   /** With any wrapper, and with the variables filled in that are known. */
   written: Words;
   /** From the program on. Empty if it only sets variables. */
@@ -22,7 +29,7 @@ export interface Call {
   /** The scripts, targets or environments that it names. */
   tasks: string[];
   /** What they run, as far as the repository's files say. */
-  inner: Call[];
+  inner: ShellCall[];
   /** It is in a branch, a loop or a function, or follows `||` or a test and `&&`, here or in a caller. */
   isConditional: boolean;
   isBackground: boolean;
@@ -31,17 +38,17 @@ export interface Call {
   /** `inner` are the commands of a shell script file. */
   isScriptFile: boolean;
   /** Where it stands: the script, the command in it with the arguments passed on to it, and the shell's folder. */
-  origin: { script: Script; command: ScriptCommand; directory: string };
+  origin: { script: ParsedScript; command: ScriptCommand; directory: string };
 }
 
 interface ShellState {
   directory: string;
   /** Where `popd` and `cd -` go back to. */
   earlier: string[];
-  variables: Variables;
+  variables: ShellVariables;
 }
 
-interface Caller extends Pick<Call, 'isConditional' | 'isBackground'> {
+interface Caller extends Pick<ShellCall, 'isConditional' | 'isBackground'> {
   /** The scripts that are under way, since they may call each other. */
   running: readonly string[];
 }
@@ -56,18 +63,18 @@ const SETS_VARIABLES = /^(export|declare|readonly|local)$/;
 
 export const NO_FILES: ScriptFiles = { has: () => false, read: () => undefined };
 
-export function everyCall(calls: readonly Call[]): Call[] {
+export function everyCall(calls: readonly ShellCall[]): ShellCall[] {
   return calls.flatMap((call) => [call, ...everyCall(call.inner)]);
 }
 
-function scriptOf(run: TaskScript['run']): Script {
+function scriptOf(run: TaskScript['run']): ParsedScript {
   if (typeof run === 'string') return parseScript(run);
   const [command] = parseScript(':').commands;
   const commands = command ? [{ ...command, words: run.map(plainWord) }] : [];
   return { source: '', commands, isComplete: true, isPlain: true, definesFunction: false };
 }
 
-function stateAfter(state: ShellState, { written, words, isConditional }: Call): ShellState {
+function stateAfter(state: ShellState, { written, words, isConditional }: ShellCall): ShellState {
   const [program, ...args] = words;
   if (program === undefined || SETS_VARIABLES.test(program))
     return { ...state, variables: withAssignments(state.variables, written, isConditional) };
@@ -101,7 +108,7 @@ class Expansion {
     this.#files = { paths: files.paths, has: (file) => files.has(file), read };
   }
 
-  ofScript(script: Script, start: ShellState, caller: Caller, passed: ScriptWord[] = []): Call[] {
+  ofScript(script: ParsedScript, start: ShellState, caller: Caller, passed: ScriptWord[] = []): ShellCall[] {
     const states = new Map<Subshell, ShellState>();
     const stateOf = (shell?: Subshell): ShellState => (shell ? (states.get(shell) ?? stateOf(shell.parent)) : start);
     return script.commands.slice(0, MAX_CALLS).map((own, index) => {
@@ -113,12 +120,12 @@ class Expansion {
     });
   }
 
-  #ofCommand(script: Script, command: ScriptCommand, state: ShellState, caller: Caller): Call {
+  #ofCommand(script: ParsedScript, command: ScriptCommand, state: ShellState, caller: Caller): ShellCall {
     const filled = filledWords(command.words, state.variables);
     const written = textsOf(filled);
     const { words, wrappers } = splitWrappers(written);
     const found = ++this.#calls > MAX_CALLS ? undefined : this.#tasksOf(words, state.directory, wrappers.at(-1)?.[0]);
-    const call: Call = {
+    const call: ShellCall = {
       written,
       words,
       wrappers,
@@ -152,7 +159,7 @@ class Expansion {
     return call;
   }
 
-  #tasksOf(words: Words, directory: string, starter?: string): Tasks | undefined {
+  #tasksOf(words: Words, directory: string, starter?: string): FoundTasks | undefined {
     try {
       for (const find of FINDERS) {
         const found = find(words, directory, this.#files, starter);
@@ -165,7 +172,7 @@ class Expansion {
   }
 }
 
-function expand(run: TaskScript['run'], directory: string, files: ScriptFiles, variables: Variables): Call[] {
+function expand(run: TaskScript['run'], directory: string, files: ScriptFiles, variables: ShellVariables): ShellCall[] {
   const start = { directory: path.posix.join(directory, '.'), earlier: [], variables };
   return new Expansion(files).ofScript(scriptOf(run), start, {
     isConditional: false,
@@ -180,11 +187,11 @@ export function expandScript(
   directory: string,
   files: ScriptFiles,
   variables: Readonly<Record<string, string>> = {},
-): Call[] {
+): ShellCall[] {
   return expand(script, directory, files, new Map(Object.entries(variables)));
 }
 
 /** The same for one command that is words already. */
-export function expandCommand(words: Words, directory: string, files: ScriptFiles): Call[] {
+export function expandCommand(words: Words, directory: string, files: ScriptFiles): ShellCall[] {
   return expand(words, directory, files, new Map());
 }

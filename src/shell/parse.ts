@@ -41,7 +41,7 @@ export interface ScriptCommand extends Surroundings {
   end: number;
 }
 
-export interface Script {
+export interface ParsedScript {
   /** Empty for a command that was words already. */
   source: string;
   /** The simple commands, in the order in which they would start. */
@@ -100,7 +100,7 @@ function wordOf(node: WordNode | Command['args'][number]): ScriptWord {
 }
 
 class Reader {
-  readonly script: Script;
+  readonly script: ParsedScript;
   #nesting = 0;
 
   constructor(source: string) {
@@ -179,7 +179,7 @@ export function plainWord(text: string): ScriptWord {
 }
 
 /** Never throws. Of a script with errors, it gives the commands that can be made out. */
-export function parseScript(source: string): Script {
+export function parseScript(source: string): ParsedScript {
   const reader = new Reader(source);
   const { script } = reader;
   try {

@@ -2,7 +2,7 @@
 import { isLiteral, plainWord, type ScriptWord } from './parse.js';
 import { isAssignment } from './words.js';
 
-export type Variables = ReadonlyMap<string, string>;
+export type ShellVariables = ReadonlyMap<string, string>;
 
 /** Values can double on every line. */
 const MAX_VALUE = 2000;
@@ -13,7 +13,7 @@ const MAX_VARIABLES = 500;
 const NAMES_PROGRAM = /^(PIP|PYTHON|PYTEST|MAKE|CARGO|GO|NODE|NPM|YARN|PNPM|MVN|DOCKER|UV|POETRY|CC)$/;
 
 /** `word` is no word at all if it is an empty variable, and several if an unquoted value has spaces. */
-function filledWord(word: ScriptWord, variables: Variables, isProgram: boolean): ScriptWord[] {
+function filledWord(word: ScriptWord, variables: ShellVariables, isProgram: boolean): ScriptWord[] {
   if (isLiteral(word) || word.pieces.length > MAX_PIECES) return [word];
   const texts: string[] = [];
   const append = (text: string): number => texts.push((texts.pop() ?? '') + text);
@@ -35,7 +35,7 @@ function filledWord(word: ScriptWord, variables: Variables, isProgram: boolean):
     .map((text) => plainWord(text.slice(0, MAX_VALUE)));
 }
 
-export function filledWords(words: readonly ScriptWord[], variables: Variables): ScriptWord[] {
+export function filledWords(words: readonly ScriptWord[], variables: ShellVariables): ScriptWord[] {
   const filled: ScriptWord[] = [];
   let hasProgram = false;
   for (const [index, word] of words.entries()) {
@@ -49,7 +49,11 @@ export function filledWords(words: readonly ScriptWord[], variables: Variables):
 }
 
 /** `variables` after these `NAME=value` words. With `mayNotRun`, a value that is known already stays. */
-export function withAssignments(variables: Variables, words: readonly string[], mayNotRun = false): Variables {
+export function withAssignments(
+  variables: ShellVariables,
+  words: readonly string[],
+  mayNotRun = false,
+): ShellVariables {
   const assigned = words.flatMap((word): [string, string][] => {
     const [, name, value = ''] = /^(\w+)=([^]*)$/.exec(word) ?? [];
     return name && !(mayNotRun && variables.has(name)) ? [[name, value]] : [];

@@ -5,7 +5,7 @@ import type { Reviews } from '../github/review-threads.js';
 import type { RawInputs } from '../settings/load.js';
 import type { Settings } from '../settings/schema.js';
 import type { CiVerdict } from './ci-verdict.js';
-import type { Command } from './command.js';
+import type { AgentCommand } from './command.js';
 import type { OwnJob } from './own-jobs.js';
 import type { Request } from './request.js';
 
@@ -52,7 +52,7 @@ export interface Work {
   kind: 'work';
   task: Task;
   destination: Destination;
-  command?: Command;
+  command?: AgentCommand;
   /** The unresolved threads, on a pull request. */
   reviews?: Reviews;
   /** The comment that asks, if the request is only what was written in review threads. */

@@ -2,7 +2,7 @@
 import { branchRuns, workflowJobs } from '../github/checks.js';
 import type { GitHub } from '../github/client.js';
 import { kindOf } from '../text/output-lines.js';
-import { isFailure } from './ci-events.js';
+import { isFailedConclusion } from './ci-events.js';
 import { lineOfLog, logLines } from './ci-log.js';
 import type { CiResult } from './ci-state.js';
 
@@ -55,9 +55,9 @@ export function addsNothingTo(base: readonly string[], head: readonly string[]):
 async function failsOnBase(github: GitHub, base: string, { job, run }: CiResult): Promise<boolean> {
   if (!job || !run) return false;
   const runs = await branchRuns(github, base, run.path, 'completed');
-  const latest = runs.find(({ conclusion }) => conclusion === 'success' || isFailure(conclusion));
-  const jobs = isFailure(latest?.conclusion) && latest ? await workflowJobs(github, latest.id) : [];
-  const twin = jobs.find(({ name, conclusion }) => name === job.name && isFailure(conclusion));
+  const latest = runs.find(({ conclusion }) => conclusion === 'success' || isFailedConclusion(conclusion));
+  const jobs = isFailedConclusion(latest?.conclusion) && latest ? await workflowJobs(github, latest.id) : [];
+  const twin = jobs.find(({ name, conclusion }) => name === job.name && isFailedConclusion(conclusion));
   if (!twin) return false;
   const [before, after] = await Promise.all([twin, job].map(({ id }) => failureLines(logLines(github, id))));
   return before !== undefined && after !== undefined && addsNothingTo(before, after);

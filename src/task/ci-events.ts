@@ -21,7 +21,7 @@ export interface CiEvent {
   source: CiSource;
 }
 
-export const isFailure = (conclusion: string | null | undefined): boolean =>
+export const isFailedConclusion = (conclusion: string | null | undefined): boolean =>
   conclusion === 'failure' || conclusion === 'timed_out';
 
 /** A failure may be on a pull request with the label, which no event shows. */
@@ -60,7 +60,7 @@ export function ofWorkflowRun(
     kind: 'ci',
     sha: run.head_sha,
     branches: [branch],
-    hasFailed: isFailure(run.conclusion),
+    hasFailed: isFailedConclusion(run.conclusion),
     run: { id, path, event },
     url: run.html_url,
     watchedBranch: isWatched ? branch : undefined,
@@ -85,7 +85,7 @@ export function ofCheckSuite(
   settings: TriggerSettings,
 ): CiEvent {
   const { id, head_sha, head_branch, conclusion, updated_at: at = new Date().toISOString() } = suite;
-  const source = elsewhere(head_sha, [head_branch], isFailure(conclusion), settings);
+  const source = elsewhere(head_sha, [head_branch], isFailedConclusion(conclusion), settings);
   // A suite keeps its id when it is run again.
   return { key: `suite:${id}:${suite.updated_at}`, at, source };
 }

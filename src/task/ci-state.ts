@@ -5,13 +5,13 @@ import {
   commitStatuses,
   workflowJobs,
   workflowRuns,
-  type CheckJob,
+  type CiJobRun,
   type CiRun,
   type CommitStatus,
 } from '../github/checks.js';
 import { statusOf, type GitHub } from '../github/client.js';
 import { readTextFile } from '../github/repository.js';
-import { isFailure, type CiSource } from './ci-events.js';
+import { isFailedConclusion, type CiSource } from './ci-events.js';
 import { isOwnJob, type OwnJob } from './own-jobs.js';
 
 /** A job, a status, or a run that has no job yet. */
@@ -21,7 +21,7 @@ export interface CiResult {
   name: string;
   state: 'passed' | 'failed' | 'skipped' | 'held' | 'unfinished';
   url?: string;
-  job?: CheckJob;
+  job?: CiJobRun;
   /** Only in Actions. */
   run?: CiRun;
   /** What another service says of it. */
@@ -45,25 +45,25 @@ export interface CiReader {
 /** A later job that ended like this says nothing against an earlier failure. */
 const SHOWS_NOTHING = ['skipped', 'cancelled'];
 
-export const isInActions = ({ app }: CheckJob): boolean => (app?.slug ?? 'github-actions') === 'github-actions';
+export const isInActions = ({ app }: CiJobRun): boolean => (app?.slug ?? 'github-actions') === 'github-actions';
 export const failuresOf = ({ results }: CiState): CiResult[] => results.filter(({ state }) => state === 'failed');
 
 /** Names a result's workflow, or else its check, and stays the same when that is run again. */
 export const originOf = ({ run, name }: CiResult): string => run?.path ?? name;
 
-export function hasPassedWhole({ results }: CiState, origin: string): boolean {
-  const states = results.filter((result) => originOf(result) === origin).map(({ state }) => state);
+export function hasPassedWhole({ results }: CiState, origin?: string): boolean {
+  const states = results.filter((result) => !origin || originOf(result) === origin).map(({ state }) => state);
   return states.includes('passed') && states.every((state) => state === 'passed' || state === 'skipped');
 }
 
 function stateOf({ status, conclusion }: Pick<CiRun, 'status' | 'conclusion'>): CiResult['state'] {
-  if (isFailure(conclusion) || conclusion === 'startup_failure') return 'failed';
+  if (isFailedConclusion(conclusion) || conclusion === 'startup_failure') return 'failed';
   if ([status, conclusion].includes('action_required') || status === 'waiting') return 'held';
   if (conclusion === 'success') return 'passed';
   return conclusion === 'skipped' || conclusion === 'neutral' ? 'skipped' : 'unfinished';
 }
 
-function runOf({ run_id, check_suite }: CheckJob, runs: CiRun[]): CiRun | undefined {
+function runOf({ run_id, check_suite }: CiJobRun, runs: CiRun[]): CiRun | undefined {
   return runs.find(({ id, check_suite_id }) => (check_suite ? check_suite_id === check_suite.id : id === run_id));
 }
 
@@ -71,9 +71,9 @@ function runOf({ run_id, check_suite }: CheckJob, runs: CiRun[]): CiRun | undefi
 const isLaterRun = (later: CiRun, run: CiRun): boolean =>
   later.id > run.id && later.path === run.path && later.event === run.event;
 
-function replaces(later: CheckJob, job: CheckJob, runs: CiRun[]): boolean {
+function replaces(later: CiJobRun, job: CiJobRun, runs: CiRun[]): boolean {
   if (later.name !== job.name || later.app?.slug !== job.app?.slug) return false;
-  if (SHOWS_NOTHING.includes(later.conclusion ?? '') && isFailure(job.conclusion)) return false;
+  if (SHOWS_NOTHING.includes(later.conclusion ?? '') && isFailedConclusion(job.conclusion)) return false;
   if (!isInActions(job)) return later.id > job.id;
   // Many workflows have a job named `test`, so without their runs nothing is known.
   const [laterRun, run] = [runOf(later, runs), runOf(job, runs)];
@@ -82,9 +82,9 @@ function replaces(later: CheckJob, job: CheckJob, runs: CiRun[]): boolean {
   );
 }
 
-function ofJob(job: CheckJob, run: CiRun | undefined): CiResult {
+function ofJob(job: CiJobRun, run: CiRun | undefined): CiResult {
   // A run passes with a job that has `continue-on-error`, and running it again changes the run's own conclusion.
-  const state = isFailure(job.conclusion) && run?.conclusion === 'success' ? 'skipped' : stateOf(job);
+  const state = isFailedConclusion(job.conclusion) && run?.conclusion === 'success' ? 'skipped' : stateOf(job);
   const text = [job.output?.title, job.output?.summary].filter(Boolean).join('\n\n');
   return { key: `job:${job.id}`, name: job.name, state, url: job.html_url ?? run?.html_url, job, run, text };
 }

@@ -4,15 +4,15 @@ import { rewrite, spansOf } from '../text/markdown-tree.js';
 type Verb =
   'fix' | 'plan' | 'continue' | 'approve' | 'merge' | 'run' | 'help' | 'review' | 'reproduce' | 'setup' | 'stop';
 
-export interface Command {
+export interface AgentCommand {
   verb: Verb;
   /** What follows the verb on its line. */
   argument: string;
-  options?: CommandOptions;
+  options?: RequestOptions;
 }
 
 /** A value is empty if it was left out. */
-export interface CommandOptions {
+export interface RequestOptions {
   base?: string;
   model?: string;
   draft?: boolean;
@@ -51,10 +51,10 @@ const BEFORE_OPTIONS =
 const OPTION = /^--(?:draft|(base|model)(?:(?:=|\s+)(?!--)`?([^\s`]*[^\s`,])`?)?),?(?:\s+|$)/;
 
 /** Options follow the verb. From the first word that is none, all is the request, with `--` or without. */
-function splitOptions(line: string): { words: string; options?: CommandOptions } {
+function splitOptions(line: string): { words: string; options?: RequestOptions } {
   const verb = BEFORE_OPTIONS.exec(line)?.[0];
   if (verb === undefined) return { words: line };
-  const options: CommandOptions = {};
+  const options: RequestOptions = {};
   let rest = line.slice(verb.length);
   for (let match = OPTION.exec(rest); match; match = OPTION.exec(rest)) {
     const [whole, name, value = ''] = match;
@@ -64,7 +64,7 @@ function splitOptions(line: string): { words: string; options?: CommandOptions }
   return { words: (verb + rest).trim(), ...(Object.keys(options).length > 0 && { options }) };
 }
 
-function commandOf(line: string): Command {
+function commandOf(line: string): AgentCommand {
   const { words, ...options } = splitOptions(line);
   for (const [verb, pattern] of VERBS) {
     const match = pattern.exec(words);
@@ -78,7 +78,7 @@ export function findCommand(
   body: string | null | undefined,
   phrase: string,
   allowance?: ParseAllowance,
-): Command | undefined {
+): AgentCommand | undefined {
   const wanted = phrase.toLowerCase();
   if (!body?.toLowerCase().includes(wanted)) return undefined;
   const text = body.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
@@ -101,7 +101,7 @@ const ORDER =
 const QUESTION = /[?？؟](?:\s|$)|\b(?:explain|describe|tell me|summari[sz]e)\b|^(?:what|why|how|where|which|who)\b/i;
 
 /** Only a guess. It decides no more than whether a run that could push nothing is worth starting. */
-export function isQuestion(command: Command | undefined, comment: string): boolean {
+export function isQuestion(command: AgentCommand | undefined, comment: string): boolean {
   const words = command?.argument || comment;
   return command?.verb === 'fix' && QUESTION.test(words) && !ORDER.test(words);
 }

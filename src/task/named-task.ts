@@ -3,7 +3,7 @@ import { distance } from 'fastest-levenshtein';
 import type { Settings } from '../settings/schema.js';
 import { sha256 } from '../text/digest.js';
 import { UserError } from '../text/errors.js';
-import type { Command } from './command.js';
+import type { AgentCommand } from './command.js';
 import type { Request } from './request.js';
 
 export interface NamedTask {
@@ -14,7 +14,7 @@ export interface NamedTask {
 }
 
 /** `/agent run tests` is an ordinary request, unless a task has that name or one that it could be a slip for. */
-export function commandAsMeant(command: Command | undefined, { tasks }: Settings): Command | undefined {
+export function commandAsMeant(command: AgentCommand | undefined, { tasks }: Settings): AgentCommand | undefined {
   if (command?.verb !== 'run') return command;
   const typed = command.argument.toLowerCase();
   const isNear = (name: string): boolean => distance(typed, name.toLowerCase()) <= (name.length > 4 ? 2 : 1);

@@ -4,11 +4,11 @@ import { unknownBranch, unknownModel } from '../report/requests.js';
 import type { Settings } from '../settings/schema.js';
 import { refName } from '../settings/values.js';
 import { declineWithComment, type Declined, type Pinned, type RequestContext } from './assignment.js';
-import { findCommand, type Command, type CommandOptions } from './command.js';
+import { findCommand, type AgentCommand, type RequestOptions } from './command.js';
 import { lastWork } from './follow-up.js';
 
 /** Work that is taken up again keeps the options that it was asked with. */
-export function optionsOf({ reports, settings }: RequestContext, command: Command | undefined): CommandOptions {
+export function optionsOf({ reports, settings }: RequestContext, command: AgentCommand | undefined): RequestOptions {
   const resumes = command?.verb === 'continue' || command?.verb === 'approve';
   const earlier = resumes ? findCommand(lastWork(reports)?.instruction, settings.trigger_phrase)?.options : undefined;
   return { ...earlier, ...command?.options };
@@ -25,7 +25,7 @@ function withModel(settings: Settings, model: string): Settings {
 }
 
 /** The settings that the work is done under. Only the model can differ, so the caps stay as they are. */
-export async function settingsWith(settings: Settings, { model }: CommandOptions): Promise<Settings | Declined> {
+export async function settingsWith(settings: Settings, { model }: RequestOptions): Promise<Settings | Declined> {
   if (model === undefined) return settings;
   const { CATALOG, isPriced } = await import('../model/catalog.js');
   const chosen = withModel(settings, model);

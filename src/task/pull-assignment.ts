@@ -15,7 +15,7 @@ import { decline, declineWithComment, type Assignment, type Destination, type Re
 import { findCommand } from './command.js';
 import { commandAsMeant } from './named-task.js';
 import { REPAIR_PULL, repairOfPull } from './repair.js';
-import { hasLabel, isOnAgentBranch, issueOf, type Request, type Source } from './request.js';
+import { hasLabel, isOnAgentBranch, issueOf, type Request, type RequestSource } from './request.js';
 import { threadsThatAsk, wasAnsweredInThreads } from './threads.js';
 
 const ADDRESS_REVIEW = 'Address this review.';
@@ -74,7 +74,7 @@ export function isUnedited({ at }: Request, { editedAt, isMinimized }: ReviewCom
   return !isMinimized && !(editedAt && Date.parse(editedAt) > Date.parse(at));
 }
 
-function titleAndInstruction({ kind }: Source, pull: Pull, words: string): Pick<Task, 'title' | 'instruction'> {
+function titleAndInstruction({ kind }: RequestSource, pull: Pull, words: string): Pick<Task, 'title' | 'instruction'> {
   if (kind === 'ci') return { title: answers.DEFAULT_TITLES.repair, instruction: REPAIR_PULL };
   if (kind === 'review')
     return { title: answers.DEFAULT_TITLES.review, instruction: paragraphs(ADDRESS_REVIEW, words) };

@@ -16,7 +16,7 @@ import {
   type CiEvent,
   type CiSource,
 } from './ci-events.js';
-import { findCommand, type Command } from './command.js';
+import { findCommand, type AgentCommand } from './command.js';
 
 export interface Event {
   name: string;
@@ -32,7 +32,7 @@ export interface Issue {
   isPull: boolean;
 }
 
-export type Source =
+export type RequestSource =
   | { kind: 'comment'; id: number }
   | { kind: 'label' }
   | { kind: 'review'; id: number; requestsChanges: boolean }
@@ -46,13 +46,13 @@ export interface Request {
   key: string;
   /** Names the event that brought it. */
   delivery: string;
-  source: Source;
+  source: RequestSource;
   /** Whose permission counts. */
   actor?: User;
   /** Nothing written after this is context. */
   at: string;
   issue?: Issue;
-  command?: Command;
+  command?: AgentCommand;
   /** The asker's own words. */
   text: string;
 }

@@ -113,7 +113,7 @@ export class Dispatcher implements Toolbox {
 
     await this.options.ready?.(tool, input.data);
     const mayShow = (path: string): boolean =>
-      permissions.mayRead(path) && permissions.verdict(tool.name, path) !== 'deny';
+      permissions.mayRead(path) && permissions.decide(tool.name, path) !== 'deny';
     const context = { ...this.options.context, mayShow };
     const subjects = tool.subjects?.(input.data, context);
     await this.#permit(tool, input.data, subjects);
@@ -131,12 +131,12 @@ export class Dispatcher implements Toolbox {
 
   async #permit(tool: Tool, input: unknown, subjects: (Subject | undefined)[] = [undefined]): Promise<void> {
     const { permissions, approve } = this.options;
-    const verdicts = subjects.map((subject) => permissions.verdictOn(tool.name, subject));
-    if (verdicts.includes('deny')) {
-      const denied = subjects[verdicts.indexOf('deny')];
+    const decisions = subjects.map((subject) => permissions.decideOn(tool.name, subject));
+    if (decisions.includes('deny')) {
+      const denied = subjects[decisions.indexOf('deny')];
       throw new Refusal(`${denied?.text ?? tool.name} is not allowed. ${permissions.adviceOn(tool.name, denied)}`);
     }
-    if (verdicts.includes('ask')) await approve(tool.name, input);
+    if (decisions.includes('ask')) await approve(tool.name, input);
   }
 }
 

@@ -73,7 +73,7 @@ export class Permissions {
     return rules;
   }
 
-  verdict(tool: string, subject?: string, certain?: string): PermissionDecision {
+  decide(tool: string, subject?: string, certain?: string): PermissionDecision {
     return (
       this.#rulesFor(tool).findLast(
         (rule) => isBlanket(rule) || (subject !== undefined && matchesSubject(rule, subject, certain)),
@@ -82,13 +82,13 @@ export class Permissions {
   }
 
   /** A call that would reveal a file is held to the rules for reading it, too. */
-  verdictOn(tool: string, subject: Subject | undefined): PermissionDecision {
-    const byRules = this.verdict(tool, subject?.text, subject?.certain);
-    const verdicts = [
+  decideOn(tool: string, subject: Subject | undefined): PermissionDecision {
+    const byRules = this.decide(tool, subject?.text, subject?.certain);
+    const decisions = [
       byRules === 'deny' && subject?.command && this.policy.commands?.allows(subject.command) ? 'allow' : byRules,
       subject?.reveals ? this.#reading(subject.text) : 'allow',
     ];
-    return STRICTEST_FIRST.find((verdict) => verdicts.includes(verdict)) ?? 'deny';
+    return STRICTEST_FIRST.find((decision) => decisions.includes(decision)) ?? 'deny';
   }
 
   /** What to tell the model of a call that was denied. */
@@ -110,6 +110,6 @@ export class Permissions {
 
   #reading(path: string): PermissionDecision {
     if (this.policy.isHidden(path)) return 'deny';
-    return this.restrictsReading ? this.verdict(this.policy.reader, path) : 'allow';
+    return this.restrictsReading ? this.decide(this.policy.reader, path) : 'allow';
   }
 }

@@ -14,7 +14,7 @@ const OUTPUT_FOLDER = /^(.*?\/)??(dist|out|generated|build)\//;
 
 /** Nobody means to commit these, whichever command wrote them. */
 export const isCacheOrReport = (file: string): boolean => CACHE_OR_REPORT.test(file);
-export const isSnapshot = (file: string): boolean => SNAPSHOT.test(file);
+export const isSnapshotOutput = (file: string): boolean => SNAPSHOT.test(file);
 export const outputFolderOf = (file: string): string | undefined => OUTPUT_FOLDER.exec(file)?.[0];
 
 /**

@@ -1,6 +1,6 @@
 import type { Store } from '../git/store.js';
 import { raw, readable } from '../sandbox/raw-paths.js';
-import { isCacheOrReport, isCommittedOutput, isSnapshot, outputFolderOf } from './byproducts.js';
+import { isCacheOrReport, isCommittedOutput, isSnapshotOutput, outputFolderOf } from './byproducts.js';
 import type { WorktreeIndex } from './worktree-index.js';
 import type { Running, WorktreeState } from './worktree-state.js';
 
@@ -40,7 +40,7 @@ export async function sortOutput(
   let meant: string[] = [];
   if (writer === 'update') {
     // A runner does not write a snapshot again if an earlier, plain run already got it right.
-    meant = [...written.filter((file) => !isCacheOrReport(file)), ...byproducts.files.filter(isSnapshot)];
+    meant = [...written.filter((file) => !isCacheOrReport(file)), ...byproducts.files.filter(isSnapshotOutput)];
   } else if (writer === 'build') {
     const tracked = await index.trackedIn([...new Set(written.flatMap((file) => outputFolderOf(file) ?? []))]);
     const rebuilt = rewritten.map(raw);

@@ -7,7 +7,7 @@ import {
   strongest,
   type Purpose,
 } from '../programs/purpose.js';
-import { expandCommand, expandScript, type Call, type ScriptFiles } from '../shell/expand.js';
+import { expandCommand, expandScript, type ShellCall, type ScriptFiles } from '../shell/expand.js';
 import { isPlainInstall, onlyPackageScripts, packageTask } from '../shell/tasks/package-scripts.js';
 import { isAssignment, programName, type Words } from '../shell/words.js';
 import { INTERPRETER } from '../shell/wrappers.js';
@@ -23,21 +23,21 @@ export interface ProjectCommands {
 /** These write nothing that could be meant to stay, unlike `cp` or `sed`. */
 const ONLY_PREPARES = /^(cd|echo|true|rm|rimraf|mkdir|export|set|)$/;
 
-const working = (calls: readonly Call[]): Call[] =>
+const working = (calls: readonly ShellCall[]): ShellCall[] =>
   calls.filter(({ words }) => !ONLY_PREPARES.test(programName(words[0])));
 
 /** What an install's lifecycle scripts do is not what the install is for. */
-const partsOf = (call: Call): Call[] => (isPlainInstall(call.words) ? [] : working(call.inner));
+const partsOf = (call: ShellCall): ShellCall[] => (isPlainInstall(call.words) ? [] : working(call.inner));
 
 /** A Makefile or a shell script goes by its name, since one line of it says little about the whole. */
-const callsOf = (check: string, { directory, files }: ProjectCommands): Call[] =>
+const callsOf = (check: string, { directory, files }: ProjectCommands): ShellCall[] =>
   working(expandScript(check, directory, onlyPackageScripts(files)));
 
 /** A wrapper's own options do not count, as in `python -u -m pytest`. */
-const isToldToUpdate = ({ written, words }: Call): boolean =>
+const isToldToUpdate = ({ written, words }: ShellCall): boolean =>
   asksForUpdate([...written.filter(isAssignment), ...words]);
 
-function knownPurpose(call: Call): Purpose | undefined {
+function knownPurpose(call: ShellCall): Purpose | undefined {
   const task = packageTask(call.words);
   const inner = partsOf(call).map(knownPurpose);
   const together = inner.includes(undefined) ? undefined : strongest(inner);
@@ -48,15 +48,15 @@ function knownPurpose(call: Call): Purpose | undefined {
 }
 
 /** The steps of the package scripts that it starts, and then itself. */
-const withParts = (call: Call): Call[] => [...partsOf(call).flatMap(withParts), call];
+const withParts = (call: ShellCall): ShellCall[] => [...partsOf(call).flatMap(withParts), call];
 
 /** `npm t` is `npm run test`, and `./a.js` is `a.js`. */
-function canonical({ words }: Call): Words {
+function canonical({ words }: ShellCall): Words {
   const task = packageTask(words);
   return task ? ['npm', 'run', ...task] : words.map((word) => word.replace(/^\.\//, ''));
 }
 
-function isPartOfCheck(call: Call, project: ProjectCommands): boolean {
+function isPartOfCheck(call: ShellCall, project: ProjectCommands): boolean {
   const words = canonical(call);
   const checks = project.checks.map((check) => callsOf(check, project).flatMap(withParts));
   return checks.some((parts, checkIndex) =>
@@ -74,7 +74,7 @@ function isPartOfCheck(call: Call, project: ProjectCommands): boolean {
   );
 }
 
-function purposeOfCall(call: Call, project: ProjectCommands): Purpose | undefined {
+function purposeOfCall(call: ShellCall, project: ProjectCommands): Purpose | undefined {
   const known = knownPurpose(call);
   // A configured check stays one even if its script fixes things along the way.
   const mayBeCheck = known === undefined || (known === 'update' && packageTask(call.words));

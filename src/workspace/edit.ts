@@ -24,7 +24,7 @@ export function numbered(lines: readonly string[], first: number): string {
   return lines.map((line, index) => `${first + index}|${line}`).join('\n');
 }
 
-export function linesOf(bytes: Buffer): string[] {
+export function decodedLines(bytes: Buffer): string[] {
   const lines = new TextDecoder().decode(bytes).split(/\r?\n/);
   return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
 }
@@ -82,7 +82,7 @@ function withLineEnds(replacement: string, replaced: string, fallback: string): 
 }
 
 function nearestLines(bytes: Buffer, wanted: string): string {
-  const lines = linesOf(bytes);
+  const lines = decodedLines(bytes);
   const wantedLines = wanted.split('\n').map((line) => line.trim().slice(0, 200));
   const anchor = wantedLines.reduce((longest, line) => (line.length > longest.length ? line : longest));
   let best = { index: 0, score: Infinity };

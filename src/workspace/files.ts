@@ -28,6 +28,8 @@ export class Files {
     private readonly isProtected: PathTest,
     /** Where a file is as the model's commands see it, which for a leftover may be a copy of theirs. */
     private readonly locate = (file: string): string | undefined => path.join(worktree.root, file),
+    /** Whether the run began with this file, which spares asking git. */
+    private readonly wasTracked: (file: string) => Promise<boolean> = () => Promise.resolve(false),
   ) {}
 
   /** For a new reader, which may overwrite nothing until it has read it. */
@@ -38,7 +40,7 @@ export class Files {
 
   /** The same files, for a reader that has seen none of them. */
   unseen(): Files {
-    return new Files(this.worktree, this.isProtected, this.locate);
+    return new Files(this.worktree, this.isProtected, this.locate, this.wasTracked);
   }
 
   resolve(requested: string, followLast = true): string {
@@ -172,7 +174,9 @@ export class Files {
 
   /** Whether git ignores this file, which is then no part of the change. A tracked file is never ignored. */
   async isIgnored(requested: string, followLast = true): Promise<boolean> {
-    return (await this.#ignoredAmong([this.resolve(requested, followLast)])).length > 0;
+    const file = this.resolve(requested, followLast);
+    if (!this.#created.has(file) && (await this.wasTracked(file))) return false;
+    return (await this.#ignoredAmong([file])).length > 0;
   }
 
   /** Removes and names the files that the model made and git ignores: they must not help the checks pass. */

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { copyIfPresent, copyIndex, writeGitFolder, type Checkout } from '../git/checkout.js';
 import { nulSeparated } from '../git/git.js';
-import { SHALLOW_FILE, type History } from '../git/history.js';
+import { SHALLOW_FILE, type OlderCommits } from '../git/history.js';
 import type { SubmoduleFolder } from '../git/submodule-folders.js';
 import { shellScript } from '../sandbox/shell-script.js';
 import type { PathTest } from '../settings/protected-paths.js';
@@ -16,7 +16,7 @@ interface GitViewOptions {
   /** Shown as `origin/BRANCH`. */
   target?: { branch: string; commit: string };
   /** Older commits, which may arrive after commands have the view. */
-  history?: History;
+  history?: OlderCommits;
   /** The submodules that get a git folder. */
   submodules: readonly SubmoduleFolder[];
   /** Where commands find one of `objectFoldersOf`. */
@@ -110,7 +110,7 @@ export async function skipCoveredFiles(worktree: Worktree, directory: string, is
 export function objectFoldersOf(
   { checkout, store }: Worktree,
   submodules: readonly SubmoduleFolder[] = [],
-  history?: History,
+  history?: OlderCommits,
 ): string[] {
   const gitDirs = [checkout.commonDir, store.directory, ...submodules.map(({ gitDir }) => gitDir)];
   return [...gitDirs.map((gitDir) => path.join(gitDir, 'objects')), ...(history ? [history.objects] : [])];

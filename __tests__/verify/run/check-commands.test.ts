@@ -3,7 +3,7 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { quote } from '../../../src/shell/grammar.js';
 import { focusedCommand, keepGoingCommands } from '../../../src/verify/run/check-commands.js';
-import { commandOf, stepsOf } from '../../../src/verify/run/check-steps.js';
+import { commandOfParts, partsOf } from '../../../src/verify/run/check-steps.js';
 import { scratchFolders } from '../../support/scratch.js';
 
 const folder = scratchFolders();
@@ -137,7 +137,7 @@ test('a step that is written out again gives its program the same words', () => 
   fc.assert(
     fc.property(fc.array(fc.string({ unit: fc.constantFrom(...'a=-$*\'" \\;#\n') })), (words) => {
       const check = `printf '<%s>' ${words.map(quote).join(' ')}`;
-      expect(printed(commandOf(stepsOf(check, place) ?? [], place))).toBe(printed(check));
+      expect(printed(commandOfParts(partsOf(check, place) ?? [], place))).toBe(printed(check));
     }),
     { seed: 1, numRuns: 30 },
   );

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { stepsOf } from '../../../src/verify/run/check-steps.js';
+import { partsOf } from '../../../src/verify/run/check-steps.js';
 import { makeStoppedEarly } from '../../../src/verify/run/make.js';
 import { scratchFolders } from '../../support/scratch.js';
 
@@ -15,6 +15,6 @@ test.each([
   ['make test lint', 'test:\n\tpytest\nlint:\n\truff\n', true],
 ])('`%s` with %j, failing on line 2, stopped early: %s', (check, Makefile, expected) => {
   const root = folder({ Makefile });
-  const [step] = stepsOf(check, { root, directory: '' }) ?? [];
+  const [step] = partsOf(check, { root, directory: '' }) ?? [];
   expect(makeStoppedEarly(root, step, 'make: *** [Makefile:2: test] Error 1\n')).toBe(expected);
 });

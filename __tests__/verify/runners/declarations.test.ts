@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { declaredTests } from '../../../src/verify/change/declared-tests.js';
 import { hasTestName } from '../../../src/verify/change/file-kinds.js';
-import { Source } from '../../../src/verify/change/source-text.js';
+import { SourceText } from '../../../src/verify/change/source-text.js';
 
 test.each([
   ['spec/cart_spec.rb', "it 'adds' do\nend\nscenario 'pays' do\nend\n", ['adds', 'pays']],
@@ -16,5 +16,5 @@ test.each([
   ['cart_spec.ts', "test.todoIf(slow)('adds', () => {});\n", ['adds']],
   ['cart.test-d.ts', "test('adds', () => {});\n", ['adds']],
 ])('%s is a file of tests, and its tests are found', (file, text, names) => {
-  expect([hasTestName(file), declaredTests(new Source(file, text)).map(({ name }) => name)]).toEqual([true, names]);
+  expect([hasTestName(file), declaredTests(new SourceText(file, text)).map(({ name }) => name)]).toEqual([true, names]);
 });

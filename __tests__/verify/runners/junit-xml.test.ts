@@ -5,7 +5,7 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { readPlainFile } from '../../../src/verify/plain-file.js';
 import { RUNNERS } from '../../../src/verify/runners/index.js';
-import { parseJunit, statusOf } from '../../../src/verify/runners/junit-xml.js';
+import { parseJunit, junitStatus } from '../../../src/verify/runners/junit-xml.js';
 import { namedReports } from '../../../src/verify/runners/named-reports.js';
 import { findFiles } from '../../../src/verify/runners/written-reports.js';
 import { projectFolder } from '../../support/project-folder.js';
@@ -39,7 +39,7 @@ describe('the reader', () => {
     ['<testsuites><testcase name="t"/></testsuites>', 'passed'],
     [`\uFEFF<?xml version="1.0"?>\r\n<testsuites>\r\n${suite(one('<failure/>'))}</testsuites>\r\n`, 'failed'],
   ])('%j is %s', async (xml, status) => {
-    expect((await parseJunit(xml))?.map((found) => statusOf(found, 'unknown'))).toEqual([status]);
+    expect((await parseJunit(xml))?.map((found) => junitStatus(found, 'unknown'))).toEqual([status]);
   });
 
   test.each([

@@ -1,16 +1,16 @@
 // Before a repair calls the model: does the failure show here, and on a red branch, which commit brought it?
 import { cutOutput } from '../../text/cut-output.js';
-import { paragraphs } from '../../text/format.js';
+import { paragraphs, shortSha } from '../../text/format.js';
 import type { CheckRun, Culprit } from '../../verify/evidence.js';
 import { bisect, type Probe } from '../../verify/run/bisect.js';
 import type { Check } from '../../verify/run/job-checks.js';
 import { Reruns } from '../../verify/run/reruns.js';
 import { newFindings } from '../../verify/verdict/lint-findings.js';
 import { hasPassed, namedFailures } from '../../verify/verdict/runs.js';
-import { diffSection } from '../prompt/diff-section.js';
-import { hasChecks, runChecksOnce } from './examine.js';
 import type { OpenRun } from '../kinds/kind.js';
+import { diffSection } from '../prompt/diff-section.js';
 import { quotation, type Section } from '../prompt/prompt-context.js';
+import { hasChecks, runChecksOnce } from './examine.js';
 
 const BISECT_LIMIT_MS = 15 * 60_000;
 const MAX_OUTPUT = 4000;
@@ -39,7 +39,7 @@ function probeFor(
 ): (green: string) => Promise<Probe | undefined> {
   const reruns = new Reruns(workspace.checks.runs, checks, []);
   const runAt = async (commit: string, text?: string): Promise<CheckRun | undefined> =>
-    reruns.once(check, await runtime.worktree.asLaidOut(commit), `Bisect at ${commit.slice(0, 7)}`, text);
+    reruns.once(check, await runtime.worktree.asLaidOut(commit), `Bisect at ${shortSha(commit)}`, text);
   return async (green) => {
     const before = await runAt(green);
     if (!before) return undefined;

@@ -11,7 +11,7 @@ import type { Workspace } from '../workspace/workspace.js';
  * On the agent's own pull request a change is compared with the merge base, so that one round's regression is not the
  * next round's old failure.
  */
-export const baseOf = (worktree: Worktree, task: Task): Promise<string> =>
+export const baseTreeOf = (worktree: Worktree, task: Task): Promise<string> =>
   task.mergeBase ? worktree.asLaidOut(task.mergeBase) : startOf(worktree, task);
 
 /** A repair or a task may begin with the base merged in, which is then no part of its change. */
@@ -24,12 +24,12 @@ export const hasChecks = ({ project: { plan } }: Workspace): boolean =>
 
 /** Goes on beside the model. Whatever goes wrong with it shows when the checks are needed. */
 export async function startTrial(worktree: Worktree, { checks }: Workspace, task: Task): Promise<void> {
-  await checks.tryOnBase(await baseOf(worktree, task));
+  await checks.tryOnBase(await baseTreeOf(worktree, task));
 }
 
 /** On the files that the work begins with. */
 export async function runChecksOnce(worktree: Worktree, { checks }: Workspace, task: Task): Promise<Check[]> {
-  const [tree, base] = [worktree.baseline, await baseOf(worktree, task)];
+  const [tree, base] = [worktree.baseline, await baseTreeOf(worktree, task)];
   await checks.tryOnBase(base);
   const changed = (await worktree.store.differences(base, tree)).map(({ path }) => path);
   return (await checks.checker.runOnce({ tree, base, changed })).checks;
@@ -47,7 +47,7 @@ export async function examine(
   const { checks, directory, project } = workspace;
   const { dependencies } = checks;
   const { mergeBase, isRepair, unless } = task;
-  const base = await baseOf(worktree, task);
+  const base = await baseTreeOf(worktree, task);
   await checks.tryOnBase(base);
   await workspace.installed();
   const { facts, withoutFix, ...forTests } = await analyseChange(store, {

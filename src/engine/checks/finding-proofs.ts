@@ -40,7 +40,7 @@ export function scriptFor({ workspace, job }: OpenRun, command: string): string 
   if (replacesBash({ ...job.settings, working_directory: directory }))
     throw new Refusal(`Here only a check can be a proof: ${checks.join(', ')}.`);
   const commands = shell.commandsIn(command);
-  const denied = commands.find((subject) => permissions.verdictOn(bash.name, subject) !== 'allow');
+  const denied = commands.find((subject) => permissions.decideOn(bash.name, subject) !== 'allow');
   if (denied) throw new Refusal(`${denied.text} is not allowed as a proof. ${permissions.adviceOn(bash.name, denied)}`);
 
   const pipelines = parseCommandLine(command);

@@ -8,7 +8,7 @@ import { filesWithWorkarounds } from '../../verify/change/workarounds.js';
 import type { CheckRun, Evidence, FlakyEvidence } from '../../verify/evidence.js';
 import { doubtAbout, MIN_RUNS, runsNeeded } from '../../verify/verdict/flaky.js';
 import { byId, hasPassed, namedFailures } from '../../verify/verdict/runs.js';
-import { baseOf } from './examine.js';
+import { baseTreeOf } from './examine.js';
 import type { OpenRun } from '../kinds/kind.js';
 import { allowedScript, runOn, scriptFor } from './finding-proofs.js';
 
@@ -45,7 +45,7 @@ export class FlakyTests {
     const { worktree, journal } = run.runtime;
     if (this.#commands.size === 0) return undefined;
     journal.emit({ type: 'phase', text: 'Repeating the flaky test.' });
-    const base = await baseOf(worktree, run.job.task);
+    const base = await baseTreeOf(worktree, run.job.task);
     const workarounds = filesWithWorkarounds(await changedFiles(worktree.store, base, tree));
     const all: FlakyEvidence[] = [];
     for (const command of this.#commands.keys()) {
@@ -101,7 +101,7 @@ export class FlakyTests {
     const failed = new Map<string, string>();
     const counts = await this.#repeat(
       run,
-      await baseOf(run.runtime.worktree, run.job.task),
+      await baseTreeOf(run.runtime.worktree, run.job.task),
       command,
       (one, { runs, failures }) => {
         for (const { id, name, status, isWholeFile } of namedFailures(one))

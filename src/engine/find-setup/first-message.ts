@@ -58,7 +58,7 @@ function describeStep({ source, command }: Step, observed: Observation | undefin
 }
 
 /** To be called once the trial has ended. */
-export function firstMessage({ workspace: { project, checks } }: OpenRun, lacking: Lacking | undefined): string {
+export function firstSetupMessage({ workspace: { project, checks } }: OpenRun, lacking: Lacking | undefined): string {
   const { setUp, jobs, fallback, leftOut } = project.plan;
   const steps = new Set([...setUp, ...jobs.flatMap((job) => job.steps), ...(fallback?.steps ?? [])]);
   const seen = [...steps].map((step) => describeStep(step, checks.trial?.observations.get(step))).join('\n');

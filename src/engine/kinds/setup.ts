@@ -11,7 +11,7 @@ import { ALL_EFFECTS } from '../../tools/tool.js';
 import type { Objection } from '../../verify/verdict/setup-proof.js';
 import { describeExit } from '../../workspace/command-runner.js';
 import { configured } from '../checks/commands.js';
-import { firstMessage, lackingHere } from '../find-setup/first-message.js';
+import { firstSetupMessage, lackingHere } from '../find-setup/first-message.js';
 import { replay } from '../find-setup/replay.js';
 import { WHAT_TO_TRUST } from '../prompt/prompt.js';
 import type { Job } from '../task.js';
@@ -110,7 +110,7 @@ export async function setup(job: Job, store: Store): Promise<JobKind> {
       record(session, () => ({ lacking }));
 
       journal.emit({ type: 'phase', text: 'Looking for the commands.' });
-      const result = await session.agent.run(journal.redactor.redact(firstMessage(session, lacking)));
+      const result = await session.agent.run(journal.redactor.redact(firstSetupMessage(session, lacking)));
       if (result.reason !== 'finished') return result;
       checkpoint.update({ summary: result.answer });
       return FINISHED;

@@ -19,7 +19,7 @@ import { describeFailure, runSetupCommand, type SetupRun } from '../workspace/se
 import type { Job } from '../task.js';
 import { installFailureForModel } from '../prompt/verdict-prompt.js';
 
-export async function versionsOf(store: Store, from: string, manifests: Difference[]): Promise<FileVersions[]> {
+export async function manifestVersions(store: Store, from: string, manifests: Difference[]): Promise<FileVersions[]> {
   const files = await changedFiles(store, from, await store.treeWith(from, manifests));
   return files.map(({ path, oldText, newText }) => ({ path, oldText: decoded(oldText), newText: decoded(newText) }));
 }
@@ -32,7 +32,7 @@ export async function otherDependencies(
   place: CheckDirectory,
 ): Promise<string[]> {
   const manifests = from === to ? [] : (await store.differences(from, to)).filter(({ path }) => isManifest(path));
-  return manifests.length === 0 ? [] : dependencyFiles(await versionsOf(store, from, manifests), place);
+  return manifests.length === 0 ? [] : dependencyFiles(await manifestVersions(store, from, manifests), place);
 }
 
 /** The base with a pull request's manifests, and the commands that install those without running any code. */
@@ -50,7 +50,7 @@ export async function pullRequestInstall(
     ({ path, after }) =>
       (isManifest(path) || /(^|\/)go\.sum$/.test(path)) && isPlainManifest(path) && after?.mode !== '120000',
   );
-  if ((await versionsOf(store, baseCommit, manifests)).some(namesNewAddress)) return undefined;
+  if ((await manifestVersions(store, baseCommit, manifests)).some(namesNewAddress)) return undefined;
   return { tree: await store.treeWith(baseCommit, manifests), commands };
 }
 
@@ -68,6 +68,8 @@ export class Dependencies {
   readonly installed: string[];
   /** The trees in which one project's packages have been locked and downloaded. */
   readonly #fetched: { tree: string; covers: (file: string) => boolean }[] = [];
+  /** By the two trees that were compared. */
+  readonly #differing = new Map<string, string[]>();
   readonly #failures = new Map<string, string>();
   readonly #place: CheckDirectory;
   /** The tree whose dependencies the model's commands have, once they differ from the set-up's. */
@@ -157,7 +159,12 @@ export class Dependencies {
 
   async differing(tree: string, installed = this.installed): Promise<string[]> {
     const { store } = this.runtime.worktree;
-    const lists = await Promise.all(installed.map((from) => otherDependencies(store, from, tree, this.#place)));
+    const since = async (from: string): Promise<string[]> => {
+      const files = this.#differing.get(from + tree) ?? (await otherDependencies(store, from, tree, this.#place));
+      this.#differing.set(from + tree, files);
+      return [...files];
+    };
+    const lists = await Promise.all(installed.map(since));
     return lists.find(({ length }) => length === 0) ?? lists[0] ?? [];
   }
 }

@@ -84,7 +84,7 @@ export class Packages {
     const isModels = dependencies.hasRegistry && unlocked.length < unfetched.length;
     const changes = await packageChanges(worktree.store, worktree.baseline, tree);
     const isAllowed = [undefined, ...changes.map(({ name }) => name)].every(
-      (name) => workspace.permissions.verdict(DEPENDENCIES, name) === 'allow',
+      (name) => workspace.permissions.decide(DEPENDENCIES, name) === 'allow',
     );
     if (manifests.length === 0 || isModels || !isAllowed) return;
     const projects = await projectsOf(await filesAt(worktree.store, tree), manifests).catch(() => []);
@@ -132,7 +132,7 @@ export class Packages {
       await project.manager.fetch(at);
     });
     const denied = [...files.keys()].find(
-      (file) => !workspace.permissions.mayRead(file) || workspace.permissions.verdict('edit_file', file) === 'deny',
+      (file) => !workspace.permissions.mayRead(file) || workspace.permissions.decide('edit_file', file) === 'deny',
     );
     if (denied) throw new Refusal(`This would change ${denied}, which a rule forbids.`);
     const oids = await store.writeBlobs([...files.values()].map((text) => Buffer.from(text)));
@@ -142,7 +142,7 @@ export class Packages {
     }));
     // Not only those that were named: an update of all, or an edit by hand, may have moved others.
     const changes = await packageChanges(store, worktree.baseline, await store.treeWith(before, entries));
-    const forbidden = changes.find(({ name }) => workspace.permissions.verdict(DEPENDENCIES, name) === 'deny');
+    const forbidden = changes.find(({ name }) => workspace.permissions.decide(DEPENDENCIES, name) === 'deny');
     if (forbidden) throw new Refusal(`This would change ${forbidden.name}, which a rule forbids.`);
 
     const edits = (await store.differences(worktree.baseline, before)).map(({ path }) => path);

@@ -8,7 +8,7 @@ import { isSamePackage, toolchainOfManifest } from '../../project/packages/decla
 import { lockNames } from '../../project/packages/locked.js';
 import type { Resolution, Wanted } from '../../project/packages/manager.js';
 import { projectsOf, unsupported, type PackageProject } from '../../project/packages/projects.js';
-import { isWithin } from '../../project/steps.js';
+import { isInFolder } from '../../project/steps.js';
 import { UserError } from '../../text/errors.js';
 import type { PackageRequest } from '../../tools/builtin/dependencies.js';
 import type { OpenRun } from '../kinds/kind.js';
@@ -54,7 +54,7 @@ export async function projectsFor(
       posix.dirname(file) === at,
   );
   const below = all.filter(
-    (file) => isWithin(file, at) && !isFixtureOrExample(file, { checks: workspace.checkCommands, directory: at }),
+    (file) => isInFolder(file, at) && !isFixtureOrExample(file, { checks: workspace.checkCommands, directory: at }),
   );
   if (here.length === 0 && (action === 'add' || below.length === 0))
     throw below.length > 0

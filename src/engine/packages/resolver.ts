@@ -10,7 +10,7 @@ import type { Manager, Resolution } from '../../project/packages/manager.js';
 import type { PackageProject } from '../../project/packages/projects.js';
 import { UserError } from '../../text/errors.js';
 import type { Trial } from '../../verify/run/trial.js';
-import { versionsOf } from './dependencies.js';
+import { manifestVersions } from './dependencies.js';
 import type { Runtime } from '../run/runtime.js';
 import { ManifestCopy } from './manifest-copy.js';
 
@@ -114,7 +114,7 @@ export class Resolver {
     for (const file of base.paths.filter((each) => toolchainOfLock(each) && !base.isLink(each)))
       this.#trust(file, base.entryOf(file) as Entry);
     const own = (await store.differences(baseCommit, this.start)).filter(({ path }) => toolchainOfLock(path));
-    for (const versions of await versionsOf(store, baseCommit, own)) {
+    for (const versions of await manifestVersions(store, baseCommit, own)) {
       const { after } = own.find(({ path }) => path === versions.path) ?? {};
       if (after?.mode.startsWith('100') && !namesNewAddress(versions)) this.#trust(versions.path, after);
     }
@@ -127,7 +127,7 @@ export class Resolver {
     const [base, current] = await Promise.all([filesAt(store, baseCommit), filesAt(store, tree)]);
     const isManifest = (file: string): boolean => toolchainOfManifest(file) === toolchain;
     const edited = (await store.differences(baseCommit, tree)).filter(({ path, after }) => isManifest(path) && after);
-    const refused = (await versionsOf(store, baseCommit, edited))
+    const refused = (await manifestVersions(store, baseCommit, edited))
       .filter((versions) => current.isLink(versions.path) || namesNewAddress(versions) || changesManager(versions))
       .map(({ path }) => path);
 

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import path from 'node:path/posix';
 import type { Journal } from '../../journal/journal.js';
 import * as find from '../../project/guidance/find.js';
-import { cleanText, type Source, type Sources } from '../../project/guidance/sources.js';
+import { cleanText, type GuidanceFile, type Sources } from '../../project/guidance/sources.js';
 import { GUIDANCE_FILES } from '../../settings/schema.js';
 import { keepStart, takeWithin } from '../../text/clip.js';
 import { paragraphs } from '../../text/format.js';
@@ -18,7 +18,7 @@ const FILL_TEMPLATE = `After a change, write what follows your \`# Title\` by fi
 
 export interface GuidanceOptions {
   /** Stands in for the root's `AGENTS.md` and `CLAUDE.md` of the pinned commit. */
-  rootGuidance?: Source[];
+  rootGuidance?: GuidanceFile[];
   /** The work may become a new pull request. */
   mayOpenPull?: boolean;
   /** Files that only one kind of job reads. */
@@ -26,10 +26,10 @@ export interface GuidanceOptions {
 }
 
 interface Found {
-  always: Source[];
-  scoped: find.Rule[];
+  always: GuidanceFile[];
+  scoped: find.GuidanceRule[];
   skills: find.Skill[];
-  template?: Source;
+  template?: GuidanceFile;
 }
 
 export class Guidance implements CallGuidance {
@@ -39,9 +39,9 @@ export class Guidance implements CallGuidance {
   /** Any file or log can spell a `<guidance>` element in a tool's result, but none can know this. */
   readonly #key = randomBytes(4).toString('hex');
   readonly #reported = new Set<string>();
-  readonly #inPrompt: Source[];
+  readonly #inPrompt: GuidanceFile[];
   /** What the conversation holds. */
-  #given: Source[] = [];
+  #given: GuidanceFile[] = [];
 
   static async load(sources: Sources, journal: Journal, options: GuidanceOptions): Promise<Guidance> {
     const onDisk = options.rootGuidance?.filter((source) => sources.mayGive(source.path));
@@ -76,14 +76,14 @@ export class Guidance implements CallGuidance {
   }
 
   /** What applies to these files, beyond what always does. */
-  async applyingTo(files: readonly string[]): Promise<Source[]> {
+  async applyingTo(files: readonly string[]): Promise<GuidanceFile[]> {
     const nested = await this.sources.readAll([...new Set(files.flatMap(find.nestedFiles))]);
     const rules = this.found.scoped.filter(({ appliesTo }) => files.some((file) => appliesTo?.(file)));
     return this.sources.withImports([...nested, ...rules]);
   }
 
   /** For a first message. A conversation that starts again has lost what came with results, so that will come again. */
-  begin(sources: readonly Source[], characters: number): string {
+  begin(sources: readonly GuidanceFile[], characters: number): string {
     this.#given = [...this.#inPrompt];
     return this.#quote(this.#takeNew(sources), Math.min(characters, MAX_GUIDANCE), this.#key);
   }
@@ -102,14 +102,14 @@ export class Guidance implements CallGuidance {
   }
 
   /** Those that the conversation lacks. They count as given from here on. */
-  #takeNew(sources: readonly Source[]): Source[] {
+  #takeNew(sources: readonly GuidanceFile[]): GuidanceFile[] {
     return sources.filter((source) => {
-      const isSame = (other: Source): boolean => other.path === source.path || other.text === source.text;
+      const isSame = (other: GuidanceFile): boolean => other.path === source.path || other.text === source.text;
       return source.text && !this.#given.some(isSame) && this.#given.push(source);
     });
   }
 
-  #quote(sources: readonly Source[], characters: number, key?: string): string {
+  #quote(sources: readonly GuidanceFile[], characters: number, key?: string): string {
     const quoted: string[] = [];
     const cut: string[] = [];
     let left = characters;

@@ -2,7 +2,7 @@
 import path from 'node:path/posix';
 import { takeWithin } from '../../text/clip.js';
 import { UserError } from '../../text/errors.js';
-import { isBinary, linesOf, numbered } from '../../workspace/edit.js';
+import { isBinary, decodedLines, numbered } from '../../workspace/edit.js';
 import type { Files } from '../../workspace/files.js';
 import type { PathTest } from '../../settings/protected-paths.js';
 import { quotation, type Section } from './prompt-context.js';
@@ -38,8 +38,8 @@ export function mentionedFilesSection(
       const bytes = files.read(name, false);
       if (!mayShow(files.resolve(name)) || isBinary(bytes)) return [];
       if (bytes.length > MAX_FILE)
-        return [quotation('file', { path: name }, `(${linesOf(bytes).length} lines: read what you need.)`)];
-      return [quotation('file', { path: name }, numbered(redact(linesOf(bytes).join('\n')).split('\n'), 1))];
+        return [quotation('file', { path: name }, `(${decodedLines(bytes).length} lines: read what you need.)`)];
+      return [quotation('file', { path: name }, numbered(redact(decodedLines(bytes).join('\n')).split('\n'), 1))];
     } catch (error) {
       if (error instanceof UserError) return [];
       throw error;

@@ -14,7 +14,7 @@ const CREDENTIALS = `ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN GITHUB_TOKEN GH_TOKE
 
 /** Jobs that use an AWS emulator set these to something like `minio123`, which must not be blanked out of the code. */
 const AWS_CREDENTIALS = ['AWS_SECRET_ACCESS_KEY', 'AWS_SESSION_TOKEN'];
-const SHORTEST_AWS_CREDENTIAL = 16;
+const MIN_AWS_CREDENTIAL_LENGTH = 16;
 
 /** A local model takes a word such as `ollama`. Any other key may be real, since a server's owner chooses it. */
 const PLACEHOLDER_KEY = /^[A-Za-z]{0,15}$/;
@@ -48,7 +48,7 @@ export function redactorFor(inputs: RawInputs, env: Environment): Redactor {
       .flatMap((text) => text.split('\n').filter((line) => !/^\s*([#;|]|<!--)|xmlns|schemaLocation/.test(line)))
       .flatMap(pathTokensIn),
     ...CREDENTIALS.map((name) => env[name]),
-    ...AWS_CREDENTIALS.map((name) => env[name]).filter((key = '') => key.length >= SHORTEST_AWS_CREDENTIAL),
+    ...AWS_CREDENTIALS.map((name) => env[name]).filter((key = '') => key.length >= MIN_AWS_CREDENTIAL_LENGTH),
     ...[inputs.openai_api_key, env.OPENAI_API_KEY].filter((key = '') => !PLACEHOLDER_KEY.test(key.trim())),
   ]);
 }

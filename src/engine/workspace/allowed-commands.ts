@@ -14,13 +14,13 @@ import { filesOnDisk } from '../../shell/disk-files.js';
 import { extendedPath } from '../../workspace/search-path.js';
 import { programName } from '../../shell/words.js';
 import type { ModelCommands } from './model-commands.js';
-import type { Access } from './sandbox-setup.js';
+import type { FileAccess } from './sandbox-setup.js';
 
 interface AllowedOptions {
   settings: Settings;
   project: Project;
   checks: readonly string[];
-  access: Access;
+  access: FileAccess;
   model: ModelCommands;
   /** Any program that no rule of the repository's forbids. */
   allowsAny?: boolean;
@@ -51,7 +51,7 @@ function installationOf({ settings, project, checks, model }: AllowedOptions, na
       /^\w[\w.+-]*$/.test(name) && (inLayer.has(name) || folders.some((at) => fs.existsSync(path.join(at, name)))),
     exists: (file) => commands.sees(file),
     files: filesOnDisk(root),
-    isListed: (command) => narrow.verdict(bash.name, command) === 'allow',
+    isListed: (command) => narrow.decide(bash.name, command) === 'allow',
   };
 }
 

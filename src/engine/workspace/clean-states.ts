@@ -16,7 +16,7 @@ import { TreeCopy } from '../../workspace/tree-copy.js';
 import type { Worktree } from '../../workspace/worktree.js';
 import { closeAll, withCleanup, type Defer } from '../run/cleanup.js';
 import type { Runtime } from '../run/runtime.js';
-import { openSandbox, runnerIn, type Access, type SandboxSetup } from './sandbox-setup.js';
+import { openSandbox, runnerIn, type FileAccess, type SandboxSetup } from './sandbox-setup.js';
 import type { Job } from '../task.js';
 
 export interface CleanStates {
@@ -47,7 +47,7 @@ async function commitOf(
 function stateMaker(
   runtime: Runtime,
   job: Job,
-  access: Access,
+  access: FileAccess,
 ): (opened: SandboxSetup, treeFiles: string, more?: string[]) => CleanState {
   const { root } = runtime.worktree;
   const all = programFolders(access.directory);
@@ -81,7 +81,7 @@ export async function namedRegistries({ env, worktree }: Runtime, { baseCommit }
 }
 
 /** Without a sandbox, the checks borrow the workspace itself. */
-function inWorkspace(runtime: Runtime, job: Job, access: Access): CleanStates {
+function inWorkspace(runtime: Runtime, job: Job, access: FileAccess): CleanStates {
   const { worktree, journal } = runtime;
   const [strays, stateOf] = [Strays.from(worktree), stateMaker(runtime, job, access)];
   const git = process.platform === 'win32' ? ' Git showed the checks the commit that the workflow checked out.' : '';
@@ -101,7 +101,7 @@ function inWorkspace(runtime: Runtime, job: Job, access: Access): CleanStates {
 export function cleanStates(
   outer: Runtime,
   job: Job,
-  access: Access,
+  access: FileAccess,
   { sandbox, setUp }: Surroundings,
   defer: Defer,
 ): CleanStates {

@@ -17,7 +17,7 @@ import type { Checks } from '../checks/checks.js';
 import { namedRegistries } from './clean-states.js';
 import type { Defer } from '../run/cleanup.js';
 import type { Runtime } from '../run/runtime.js';
-import { openSandbox, runnerIn, type Access, type SandboxSetup } from './sandbox-setup.js';
+import { openSandbox, runnerIn, type FileAccess, type SandboxSetup } from './sandbox-setup.js';
 import type { Job } from '../task.js';
 
 const PROBE_LIMIT_MS = 60_000;
@@ -46,7 +46,7 @@ export class ModelCommands {
   private constructor(
     private readonly runtime: Runtime,
     private readonly job: Job,
-    access: Access,
+    access: FileAccess,
     readonly first: SandboxSetup,
     submodules: string[],
     private readonly defer: Defer,
@@ -63,7 +63,7 @@ export class ModelCommands {
   static async open(
     runtime: Runtime,
     job: Job,
-    access: Access,
+    access: FileAccess,
     setUp: Layers | undefined,
     defer: Defer,
   ): Promise<ModelCommands> {

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Environment } from '../../git/git.js';
-import type { History } from '../../git/history.js';
+import type { OlderCommits } from '../../git/history.js';
 import { submoduleFolders } from '../../git/submodule-folders.js';
 import { sanitizedNpmrc, secretPaths } from '../../sandbox/credentials.js';
 import { DIST_INSIDE, forwardPorts, proxyVariables, trialVariables } from '../../sandbox/linux/port-forward.js';
@@ -36,7 +36,7 @@ import type { Runtime } from '../run/runtime.js';
 import type { Job } from '../task.js';
 
 /** What a task's commands may see. */
-export interface Access {
+export interface FileAccess {
   /** Where commands start, from the root. */
   directory: string;
   /** What no command may see. */
@@ -48,7 +48,7 @@ export interface Access {
   /** What the model's commands may not see, if that is anything in git's index. */
   isUnreadable?: PathTest;
   /** For the model alone. If it arrived between two runs of a check, the fix would get the credit for the difference. */
-  history?: History;
+  history?: OlderCommits;
 }
 
 /** The folder that commands get in place of `.git`, and the object folders that it borrows from. */
@@ -62,7 +62,7 @@ interface PhaseOptions extends Omit<SandboxOptions, 'scratch'> {
   commit?: string;
   /** The tracked files that commands will find covered. */
   isCovered?: PathTest;
-  history?: History;
+  history?: OlderCommits;
   /** That of an earlier sandbox, in place of a new one. */
   view?: GitView;
   /** Shown in the workspace's place. */
@@ -207,7 +207,7 @@ export function runnerIn(
   { launcher, explain }: SandboxSetup,
   { worktree, cancelled }: Runtime,
   { settings }: Job,
-  { directory, isHidden, hidesTrackedFiles }: Access,
+  { directory, isHidden, hidesTrackedFiles }: FileAccess,
   more?: Pick<CommandOptions, 'copyOnWrite' | 'programFolders'>,
 ): CommandRunner {
   return new CommandRunner(launcher, {

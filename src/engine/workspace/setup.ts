@@ -10,7 +10,7 @@ import { UserError } from '../../text/errors.js';
 import { describeExit, type CommandRunner } from '../../workspace/command-runner.js';
 import type { Defer } from '../run/cleanup.js';
 import type { Runtime } from '../run/runtime.js';
-import { openSandbox, runnerIn, type Access } from './sandbox-setup.js';
+import { openSandbox, runnerIn, type FileAccess } from './sandbox-setup.js';
 import type { Job } from '../task.js';
 
 export class SetupFailed extends UserError {}
@@ -39,7 +39,7 @@ export async function runSetup(
   runtime: Runtime,
   job: Job,
   setup: readonly string[],
-  access: Access,
+  access: FileAccess,
   defer: Defer,
 ): Promise<Sandbox | undefined> {
   const { worktree, journal } = runtime;

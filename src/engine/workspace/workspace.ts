@@ -1,8 +1,9 @@
 // Makes the checkout ready for one task: at the right commit and set up, with its sandbox, checks and rules.
 import path from 'node:path';
-import { History } from '../../git/history.js';
+import { OlderCommits } from '../../git/history.js';
 import type { Budget } from '../../model/budget.js';
 import type { DetectedProject } from '../../project/detect.js';
+import { filesAt } from '../../project/files.js';
 import { PathSet, raw } from '../../sandbox/raw-paths.js';
 import { matchingGlobs, protectedPaths } from '../../settings/protected-paths.js';
 import type { Settings } from '../../settings/schema.js';
@@ -23,20 +24,20 @@ import {
 } from '../../workspace/private-leftovers.js';
 import { Shell } from '../../workspace/shell.js';
 import { UnreadablePaths } from '../../workspace/unreadable-paths.js';
-import { allowedCommands } from './allowed-commands.js';
 import { Checks } from '../checks/checks.js';
-import { cleanStates } from './clean-states.js';
-import type { Defer } from '../run/cleanup.js';
 import { checkCommands, configured, projectOf } from '../checks/commands.js';
 import { otherDependencies } from '../packages/dependencies.js';
 import { factsFor, scriptsFact, versionsFact } from '../prompt/facts.js';
+import type { Defer } from '../run/cleanup.js';
+import type { Runtime } from '../run/runtime.js';
+import type { Job } from '../task.js';
+import { allowedCommands } from './allowed-commands.js';
+import { cleanStates } from './clean-states.js';
 import { ModelCommands } from './model-commands.js';
 import { needsDependencies } from './needs-dependencies.js';
 import { needsPinnedCopy, writePinnedCopy } from './pinned-copy.js';
-import type { Runtime } from '../run/runtime.js';
-import { hiddenGlobsOf, hidesRepositoryPaths, settingsForFork, type Access } from './sandbox-setup.js';
+import { hiddenGlobsOf, hidesRepositoryPaths, settingsForFork, type FileAccess } from './sandbox-setup.js';
 import { runSetup, type SetupRun } from './setup.js';
-import type { Job } from '../task.js';
 
 /** The files that a job begins with. */
 export interface StartingPoint {
@@ -163,7 +164,12 @@ export async function openWorkspace(
     project,
     checkCommands: named,
     permissions,
-    files: new Files(worktree, protectedPaths(settings), model.copyOnWrite?.locate.bind(model.copyOnWrite)),
+    files: new Files(
+      worktree,
+      protectedPaths(settings),
+      model.copyOnWrite?.locate.bind(model.copyOnWrite),
+      async (file) => Boolean((await filesAt(worktree.store, tree)).entryOf(file)),
+    ),
     finder: new Finder(worktree),
     shell: new Shell(commands, await unreadablePaths(runtime, access, model), worktree, {
       checks: named,
@@ -204,7 +210,7 @@ function workingDirectory({ worktree }: Runtime, settings: Settings): string {
   throw new UserError(`working_directory: there is no folder "${directory}" in the repository. Fix the setting.`);
 }
 
-function accessFor(runtime: Runtime, { settings, canFetch, modelHasNetwork }: Job, directory: string): Access {
+function accessFor(runtime: Runtime, { settings, canFetch, modelHasNetwork }: Job, directory: string): FileAccess {
   const isHidden = matchingGlobs(hiddenGlobsOf(runtime, settings));
   const reading = new Permissions(
     policyFor({ checks: [], commands: [] }, { ...settings, working_directory: directory }, isHidden),
@@ -215,7 +221,7 @@ function accessFor(runtime: Runtime, { settings, canFetch, modelHasNetwork }: Jo
   const isUnreadable = restrictsReading || hidesTrackedFiles ? (file: string): boolean => !mayRead(file) : undefined;
   // Older commits would hold what may not be read, perhaps under another name.
   const getsHistory = canFetch && !restrictsReading && !hidesRepositoryPaths(runtime, settings);
-  const history = getsHistory ? new History(runtime.worktree.store) : undefined;
+  const history = getsHistory ? new OlderCommits(runtime.worktree.store) : undefined;
   const access = { directory, isHidden, hidesTrackedFiles, mayRead, restrictsReading, isUnreadable, history };
   // The harness then runs commands of the model's in clean states, where only what is hidden is covered.
   return modelHasNetwork && isUnreadable ? { ...access, isHidden: isUnreadable, hidesTrackedFiles: true } : access;
@@ -235,7 +241,7 @@ async function earlierInstalls(
 
 async function unreadablePaths(
   { worktree }: Runtime,
-  access: Access,
+  access: FileAccess,
   { first, copyOnWrite }: ModelCommands,
 ): Promise<UnreadablePaths> {
   if (!access.isUnreadable) return UnreadablePaths.none(worktree.root);

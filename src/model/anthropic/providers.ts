@@ -5,11 +5,11 @@ import type { AuthClient } from 'google-auth-library';
 import * as z from 'zod';
 import { keepStart } from '../../text/clip.js';
 import { codeOf, messageOf, UserError } from '../../text/errors.js';
-import { baseUrl, refuseSubscriptionToken, required, type Access } from '../access.js';
+import { baseUrl, refuseSubscriptionToken, required, type ProviderAccess } from '../access.js';
 import { SignInFailed } from '../failures.js';
 import { bedrockFields, type ModelFields } from './bedrock-models.js';
 
-export type MessagesAccess = Access & { provider: keyof typeof PROVIDERS };
+export type MessagesAccess = ProviderAccess & { provider: keyof typeof PROVIDERS };
 
 /** What every provider's client has in common. */
 export interface MessagesApi {
@@ -23,7 +23,7 @@ export interface MessagesApi {
 }
 
 type Provider = (
-  access: Access,
+  access: ProviderAccess,
   common: Pick<ClientOptions, 'fetch' | 'maxRetries' | 'openTelemetry' | 'logLevel'>,
 ) => Promise<MessagesApi>;
 
@@ -47,7 +47,7 @@ function signInFailed(service: string, error: unknown, remedy: string): SignInFa
 }
 
 /** Not the toolkit's `getIDToken`, which has proxy rules of its own and prints the token to have it masked. */
-async function identityToken(url: URL, requestToken: string, fetch: Access['fetch']): Promise<string> {
+async function identityToken(url: URL, requestToken: string, fetch: ProviderAccess['fetch']): Promise<string> {
   try {
     const response = await fetch(url, { headers: { authorization: `Bearer ${requestToken}` } });
     const { status } = response;
@@ -59,7 +59,7 @@ async function identityToken(url: URL, requestToken: string, fetch: Access['fetc
   }
 }
 
-async function federation(access: Access, baseURL: string): Promise<ClientOptions['credentials']> {
+async function federation(access: ProviderAccess, baseURL: string): Promise<ClientOptions['credentials']> {
   const { env, redactor } = access;
   const { ACTIONS_ID_TOKEN_REQUEST_URL: requestUrl, ACTIONS_ID_TOKEN_REQUEST_TOKEN: requestToken } = env;
   if (!requestUrl || !requestToken)
@@ -67,7 +67,7 @@ async function federation(access: Access, baseURL: string): Promise<ClientOption
   const url = new URL(requestUrl);
   url.searchParams.set('audience', ANTHROPIC);
   // The SDK's time limits start only once it has a token.
-  const fetch: Access['fetch'] = (input, init) =>
+  const fetch: ProviderAccess['fetch'] = (input, init) =>
     access.fetch(input, { ...init, signal: AbortSignal.timeout(SIGN_IN_LIMIT_MS) });
   const [{ oidcFederationProvider }, { requireSecureTokenEndpoint }] = await Promise.all([
     import('@anthropic-ai/sdk/lib/credentials/oidc-federation'),
@@ -99,7 +99,7 @@ async function federation(access: Access, baseURL: string): Promise<ClientOption
 }
 
 /** A key that serves several workspaces must name one. A federated token has its own, and takes no header. */
-function workspaceHeader({ env }: Access): Record<string, string> {
+function workspaceHeader({ env }: ProviderAccess): Record<string, string> {
   const id = env.ANTHROPIC_WORKSPACE_ID?.trim();
   if (!id) return {};
   if (/^[!-~]+$/.test(id)) return { 'anthropic-workspace-id': id };
@@ -146,7 +146,7 @@ const bedrock: Provider = async (access, common) => {
   return { messages: client.messages, fieldsFor: bedrockFields, lacksPings: true, optIn };
 };
 
-function readGoogleKey(access: Access): z.infer<typeof googleKeySchema> {
+function readGoogleKey(access: ProviderAccess): z.infer<typeof googleKeySchema> {
   const file = required(access, 'GOOGLE_APPLICATION_CREDENTIALS', 'CLOUDSDK_AUTH_ACCESS_TOKEN');
   try {
     return googleKeySchema.parse(JSON.parse(fs.readFileSync(file, 'utf8')));
@@ -159,7 +159,7 @@ function readGoogleKey(access: Access): z.infer<typeof googleKeySchema> {
   }
 }
 
-async function googleClient(access: Access, projectId: string): Promise<AuthClient> {
+async function googleClient(access: ProviderAccess, projectId: string): Promise<AuthClient> {
   const { env, redactor } = access;
   const { GoogleAuth, OAuth2Client } = await import('./google-auth.js');
   const token = env.CLOUDSDK_AUTH_ACCESS_TOKEN;

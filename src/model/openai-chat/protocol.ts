@@ -1,6 +1,6 @@
 // OpenAI's Chat Completions API, as other vendors and local servers speak it.
 import type { ChatCompletionContentPart, ChatCompletionMessageParam } from 'openai/resources/chat/completions';
-import type { Access } from '../access.js';
+import type { ProviderAccess } from '../access.js';
 import type { Image, Text, Turn } from '../messages.js';
 import { openAiClient } from '../openai-sdk/client.js';
 import { cacheKey, dataUrl, resultText } from '../openai-sdk/content.js';
@@ -44,7 +44,7 @@ function withReasoningField(
   );
 }
 
-export function chatProtocol(access: Access): Protocol {
+export function chatProtocol(access: ProviderAccess): Protocol {
   const { chat, baseURL } = openAiClient(access);
   const isOpenAi = (model: string): boolean => OPENAI_MODEL.test(model) || OPENAI_HOST.test(new URL(baseURL).hostname);
   return streamingProtocol({

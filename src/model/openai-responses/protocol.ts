@@ -1,7 +1,7 @@
 // OpenAI's Responses API, from OpenAI or Azure.
 import type { ResponseInputContent, ResponseInputItem } from 'openai/resources/responses/responses';
 import type { ReasoningEffort } from 'openai/resources/shared';
-import type { Access } from '../access.js';
+import type { ProviderAccess } from '../access.js';
 import type { Image, Text, Turn } from '../messages.js';
 import { openAiClient } from '../openai-sdk/client.js';
 import { cacheKey, dataUrl, resultText } from '../openai-sdk/content.js';
@@ -25,7 +25,7 @@ function itemsOf(turn: Turn): ResponseInputItem[] {
   return content.length > 0 ? [...items, { role: 'user', content }] : items;
 }
 
-export function responsesProtocol(access: Access): Protocol {
+export function responsesProtocol(access: ProviderAccess): Protocol {
   const { responses } = openAiClient(access);
   return streamingProtocol({
     name: "OpenAI's Responses",

@@ -1,7 +1,7 @@
 import OpenAI from 'openai';
 import type { APIError } from 'openai/core/error';
 import { UserError } from '../../text/errors.js';
-import { baseUrl, refuseSubscriptionToken, required, type Access } from '../access.js';
+import { baseUrl, refuseSubscriptionToken, required, type ProviderAccess } from '../access.js';
 
 const OPENAI = 'https://api.openai.com/v1';
 
@@ -20,7 +20,7 @@ class Client extends OpenAI {
 }
 
 /** Every option is given, since the SDK would fill the gaps from the environment. */
-export function openAiClient(access: Access): OpenAI {
+export function openAiClient(access: ProviderAccess): OpenAI {
   const { provider, fetch, env } = access;
   const apiKey = access.keys.openai_api_key;
   refuseSubscriptionToken(apiKey, env.OPENAI_CUSTOM_HEADERS);

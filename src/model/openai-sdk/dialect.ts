@@ -2,7 +2,7 @@ import { APIError } from 'openai/core/error';
 import { EFFORTS, type Effort } from '../catalog.js';
 import { statedWindow } from '../failures.js';
 
-const SHORTEST_LIMIT = 1024;
+const MIN_LIMIT = 1024;
 const LIMIT = /max_?(output|completion)?_?tokens/i;
 /** A mark needs content in parts. Where only its `ttl` is refused, the conversation asks for the shorter one. */
 const REFUSES_MARKS = /cache_control|content\b.{0,60}\bstring/i;
@@ -27,7 +27,7 @@ export class Dialect {
   learn(error: unknown, sentTokens: number): number | undefined {
     if (!(error instanceof APIError) || (error.status !== 400 && error.status !== 422)) return undefined;
     const text = `${error.param ?? ''} ${error.message}`;
-    const half = sentTokens >= 2 * SHORTEST_LIMIT ? Math.floor(sentTokens / 2) : undefined;
+    const half = sentTokens >= 2 * MIN_LIMIT ? Math.floor(sentTokens / 2) : undefined;
     if (text.includes('/v1/responses')) return undefined;
     this.window = statedWindow(text) ?? this.window;
     // The limit alone is more than the window, so the prompt was made for a far larger one, and must be made again.

@@ -1,7 +1,7 @@
 // Which of CI's jobs and steps are taken, and which job comes first.
-import type { Call } from '../../shell/expand.js';
+import type { ShellCall } from '../../shell/expand.js';
 import { isPreparation, isTest, type LeftOut, type Step } from '../project.js';
-import { isWithin } from '../steps.js';
+import { isInFolder } from '../steps.js';
 import { actionName, kindOfAction, versionOf } from './actions.js';
 import type { PlannedJob } from './jobs.js';
 
@@ -48,16 +48,16 @@ export function forPullRequest(all: PlannedJob[]): PlannedJob[] {
 /** With `working_directory`, only what runs in that folder or names it, and what prepares for that. */
 export function forDirectory(job: PlannedJob, directory: string): PlannedJob {
   if (directory === '.') return job;
-  const names = (word: string): boolean => isWithin(word.replace(/^(.*=)?(\.\/)?|\/$/g, ''), directory);
-  const anyCall = (step: Step | LeftOut, test: (call: Call) => boolean): boolean =>
+  const names = (word: string): boolean => isInFolder(word.replace(/^(.*=)?(\.\/)?|\/$/g, ''), directory);
+  const anyCall = (step: Step | LeftOut, test: (call: ShellCall) => boolean): boolean =>
     (job.calls.get(step) ?? []).some(test);
   const concerns = (step: Step | LeftOut): boolean =>
-    anyCall(step, (call) => isWithin(call.directory, directory) || call.words.some(names));
+    anyCall(step, (call) => isInFolder(call.directory, directory) || call.words.some(names));
   const last = job.steps.findLastIndex((step) => !isPreparation(step) && concerns(step));
   const prepares = (step: Step): boolean =>
     job.steps.indexOf(step) < last &&
     (step.about.role ?? 'build') === 'build' &&
-    (!job.calls.has(step) || anyCall(step, (call) => isWithin(directory, call.directory)));
+    (!job.calls.has(step) || anyCall(step, (call) => isInFolder(directory, call.directory)));
   const leftOut = job.leftOut.map((left) => (concerns(left) ? left : { ...left, mayCheck: false }));
   return without(
     { ...job, leftOut },

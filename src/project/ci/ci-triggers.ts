@@ -1,9 +1,9 @@
 // Makes the example workflow hear of a repository's CI, wherever that runs.
-import { parse } from 'yaml';
 import { valueAt } from '../../text/manifests.js';
 import type { RepositoryFiles } from '../project.js';
+import { Documents, workflowFiles } from './documents.js';
 import { triggerOf } from './triggers.js';
-import { OTHER_CI } from './workflows.js';
+import { AGENT_SETUP, OTHER_CI } from './workflows.js';
 
 export interface CiTriggers {
   /** As GitHub shows them. */
@@ -21,13 +21,17 @@ export async function ciTriggersOf(
   base: string,
   branches: readonly string[],
 ): Promise<CiTriggers> {
+  const documents = new Documents(files);
   const nameOf = async (file: string): Promise<string[]> => {
-    const workflow: unknown = parse((await files.read(file)) ?? '', { logLevel: 'error' });
+    const workflow = await documents.load(file);
     const name = valueAt(workflow, 'name');
     return triggerOf(workflow, base) ? [typeof name === 'string' ? name : file] : [];
   };
-  const paths = files.paths.filter((file) => /^\.github\/workflows\/(?!copilot-setup-steps\.)[^/]+\.ya?ml$/.test(file));
-  const names = await Promise.all(paths.map((file) => nameOf(file).catch(() => [])));
+  const names = await Promise.all(
+    workflowFiles(files)
+      .filter((file) => !AGENT_SETUP.test(file))
+      .map(nameOf),
+  );
   return {
     workflows: [...new Set(names.flat())],
     isElsewhereToo: files.paths.some((file) => OTHER_CI.test(file)),

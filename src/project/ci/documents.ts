@@ -7,6 +7,9 @@ const MAX_FILE_LENGTH = 512 * 1024;
 const MAX_CALL_DEPTH = 10;
 const MAX_STEPS = 5000;
 
+export const workflowFiles = ({ paths }: RepositoryFiles): string[] =>
+  paths.filter((file) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(file));
+
 export class Documents {
   readonly leftOut: LeftOut[] = [];
   readonly #parsed = new Map<string, Promise<unknown>>();

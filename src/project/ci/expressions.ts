@@ -147,7 +147,7 @@ export function resolve(value: unknown, contexts: Contexts): unknown {
 }
 
 /** Whether an `if:` holds. Nothing if only a real run can tell. */
-export function holds(condition: unknown, contexts: Contexts): boolean | undefined {
+export function conditionHolds(condition: unknown, contexts: Contexts): boolean | undefined {
   if (typeof condition !== 'string') return condition === undefined || Boolean(condition);
   const decide = (expression: Expr): boolean | undefined => {
     if (!(expression instanceof Logical)) return attempt(() => truthy(evaluate(expression, contexts)));

@@ -1,14 +1,14 @@
 // A job as it runs for some entries of its matrix, and which entries need a run of their own.
 import path from 'node:path';
-import { expandCommand, expandScript, type Call } from '../../shell/expand.js';
+import { expandCommand, expandScript, type ShellCall } from '../../shell/expand.js';
 import type { ScriptReader } from '../files.js';
 import type { DetectOptions, JobState, Script } from '../project.js';
-import { isWithin } from '../steps.js';
+import { isInFolder } from '../steps.js';
 import { kindOfAction, scriptsOf } from './actions.js';
 import { isUnresolved, RUNNER_TEMP } from './expressions.js';
 import { isUnusual } from './matrix.js';
 import type { CiStep, Moment, StepTemplate } from './steps.js';
-import type { CiJob, Entry } from './workflows.js';
+import type { CiJob, JobEntry } from './workflows.js';
 
 /** Holds the repository, as a link, where the checkout has a `path`. */
 export const OUTER_WORKSPACE = '/tmp/workspace';
@@ -40,7 +40,7 @@ export class JobView {
 
   constructor(
     readonly job: CiJob,
-    readonly entries: readonly Entry[],
+    readonly entries: readonly JobEntry[],
     private readonly options: DetectOptions,
   ) {
     const rehearse = (): CiStep[] => job.steps.map((template) => this.stepAt(template, REHEARSAL));
@@ -77,7 +77,7 @@ export class JobView {
     return {
       text: run,
       shell,
-      directory: isWithin(absolute, checkout) ? path.posix.relative(checkout, absolute) || '.' : absolute,
+      directory: isInFolder(absolute, checkout) ? path.posix.relative(checkout, absolute) || '.' : absolute,
       env: {
         GITHUB_ACTIONS: 'true',
         GITHUB_EVENT_NAME: 'pull_request',
@@ -92,7 +92,7 @@ export class JobView {
     };
   }
 
-  callsOf(step: CiStep, reader: ScriptReader): Promise<Call[]> {
+  callsOf(step: CiStep, reader: ScriptReader): Promise<ShellCall[]> {
     const { text, shell, directory, env } = this.scriptOf(step, REHEARSAL);
     const start = path.posix.isAbsolute(directory) ? '.' : directory;
     const language = OTHER_LANGUAGE.exec(shell)?.[0];
@@ -101,7 +101,7 @@ export class JobView {
     );
   }
 
-  #momentOf({ contexts }: Entry, state: JobState): Moment {
+  #momentOf({ contexts }: JobEntry, state: JobState): Moment {
     const { baseBranch = 'main', repository = 'owner/repository' } = this.options;
     const workspace = this.folder === '.' ? state.root : OUTER_WORKSPACE;
     const pull = { baseBranch, repository, workspace, baseCommit: state.baseCommit };
@@ -156,7 +156,7 @@ export async function viewsOf(
   options: DetectOptions,
 ): Promise<{ view: JobView; isVariant: boolean }[]> {
   if (job.entries.length === 1) return [{ view: new JobView(job, job.entries, options), isVariant: false }];
-  const groups = new Map<string, { entries: Entry[]; isVariant: boolean }>();
+  const groups = new Map<string, { entries: JobEntry[]; isVariant: boolean }>();
   const seenFolders = new Set<string>();
   for (const entry of job.entries) {
     const { folders, tasks } = await signatureOf(new JobView(job, [entry], options), files);

@@ -1,7 +1,7 @@
 // Turns a job of a workflow into steps that can run here, and says why the others cannot.
 import path from 'node:path';
 import { describeCalls, type Description } from '../../programs/describe.js';
-import type { Call } from '../../shell/expand.js';
+import type { ShellCall } from '../../shell/expand.js';
 import { quote } from '../../shell/grammar.js';
 import type { ScriptReader } from '../files.js';
 import type { CheckJob, DetectOptions, JobState, LeftOut, Step, StepResult } from '../project.js';
@@ -17,7 +17,7 @@ export interface PlannedJob extends CheckJob {
   /** The actions and scripts of its first entry, as far as they are known before a run. */
   written: CiStep[];
   /** What each step runs, also one that is left out. */
-  calls: Map<Step | LeftOut, Call[]>;
+  calls: Map<Step | LeftOut, ShellCall[]>;
   leftOut: LeftOut[];
   /** An action that is not run may have brought its dependencies. */
   hasUnseenSetUp: boolean;
@@ -100,7 +100,7 @@ class JobPlanner {
 
   async plan(reader: ScriptReader): Promise<PlannedJob> {
     const { view } = this;
-    const callsOf = (step: CiStep): Promise<Call[][]> =>
+    const callsOf = (step: CiStep): Promise<ShellCall[][]> =>
       Promise.all(scriptsOf(step).map((script) => view.callsOf(script, reader)));
     const calls = await Promise.all(view.written.map(callsOf));
     const entries = view.job.steps.map((template) => view.entryFor(template));
@@ -158,7 +158,7 @@ class JobPlanner {
   #addScript(
     script: CiStep,
     preview: CiStep,
-    calls: Call[],
+    calls: ShellCall[],
     { id, resolve, lacks }: Pick<Step, 'id' | 'resolve' | 'lacks'>,
   ): void {
     const { job, view } = this;

@@ -1,5 +1,6 @@
 // What CI sets up for its jobs, and this machine lacks.
-import { actionName, type ActionStep } from './setup-actions.js';
+import { actionName } from './actions.js';
+import { type ActionStep } from './setup-actions.js';
 import type { Copied } from './workflow-file.js';
 
 export interface Machine {

@@ -1,5 +1,6 @@
 // The setup actions that `init` copies from CI. They run outside the sandbox, in a job that has secrets, so only
 // known actions are copied, with only the inputs that choose a version.
+import { actionName } from './actions.js';
 
 export interface ActionStep {
   uses: string;
@@ -29,8 +30,6 @@ const CACHE_SWITCHES: Record<string, string> = {
   'astral-sh/setup-uv': 'enable-cache',
   'actions-rust-lang/setup-rust-toolchain': 'cache',
 };
-
-export const actionName = (uses: string): string => uses.replace(/@.*/s, '').toLowerCase();
 
 export const looksLikeSetup = (uses: string): boolean =>
   !uses.startsWith('.') && /setup|toolchain|install|mise-action/.test(actionName(uses));

@@ -4,7 +4,15 @@ import path from 'node:path';
 import { entriesOf, valueAt } from '../../text/manifests.js';
 import type { JobState } from '../project.js';
 import type { Documents } from './documents.js';
-import { githubContext, holds, interpolate, lookedUp, partlyKnown, resolve, type Contexts } from './expressions.js';
+import {
+  githubContext,
+  conditionHolds,
+  interpolate,
+  lookedUp,
+  partlyKnown,
+  resolve,
+  type Contexts,
+} from './expressions.js';
 import type { PullRequest } from './expressions.js';
 
 /** In all of its texts, an expression that cannot be resolved is still written `${{ … }}`. */
@@ -43,13 +51,13 @@ export interface StepTemplate {
 }
 
 /** What a step takes over from the job or the action around it. */
-export type Scope = (moment: Moment) => Pick<CiStep, 'env' | 'directory' | 'shell' | 'mayFail' | 'runs'> & {
+export type StepScope = (moment: Moment) => Pick<CiStep, 'env' | 'directory' | 'shell' | 'mayFail' | 'runs'> & {
   contexts: Contexts;
   actionPath?: string;
 };
 
 interface StepLocation {
-  scope: Scope;
+  scope: StepScope;
   /** Begins the ids of its steps. */
   prefix: string;
   callers: string[];
@@ -78,7 +86,12 @@ export const localPath = (uses: unknown): string | undefined =>
 const flattened = (list: unknown): unknown[] =>
   entriesOf(list).flatMap(([, raw]) => (valueAt(raw, 'parallel') ? flattened(valueAt(raw, 'parallel')) : [raw]));
 
-function contextsAt(outer: ReturnType<Scope>, results: Results, moment: Moment, env: Record<string, string>): Contexts {
+function contextsAt(
+  outer: ReturnType<StepScope>,
+  results: Results,
+  moment: Moment,
+  env: Record<string, string>,
+): Contexts {
   const { contexts, actionPath } = outer;
   return {
     ...contexts,
@@ -88,7 +101,7 @@ function contextsAt(outer: ReturnType<Scope>, results: Results, moment: Moment, 
   };
 }
 
-function stepAt(raw: unknown, scope: Scope, results: Results, moment: Moment): CiStep {
+function stepAt(raw: unknown, scope: StepScope, results: Results, moment: Moment): CiStep {
   const outer = scope(moment);
   const own = texts(valueAt(raw, 'env'), contextsAt(outer, results, moment, outer.env));
   const env = { ...outer.env, ...own };
@@ -96,7 +109,7 @@ function stepAt(raw: unknown, scope: Scope, results: Results, moment: Moment): C
   const text = (key: string): string => interpolate(valueAt(raw, key), contexts);
   // A guard that keeps a job out of forks holds wherever its maintainers asked for Patchbay.
   const anywhere = { ...contexts, github: githubContext({ ...moment.pull, repository: undefined }) };
-  const runs = holds(valueAt(raw, 'if'), anywhere) ?? String(valueAt(raw, 'if'));
+  const runs = conditionHolds(valueAt(raw, 'if'), anywhere) ?? String(valueAt(raw, 'if'));
   const run = text('run');
   return {
     run: run && text('background') === 'true' ? `(\n${run}\n) &` : run,
@@ -156,8 +169,8 @@ async function readSteps(list: unknown, place: StepLocation): Promise<{ template
       continue;
     }
     // Each of its steps asks several times, and so would those of an action inside it.
-    const known = new WeakMap<Moment, ReturnType<Scope>>();
-    const inner: Scope = (moment) => {
+    const known = new WeakMap<Moment, ReturnType<StepScope>>();
+    const inner: StepScope = (moment) => {
       if (!known.has(moment)) {
         const [step, { contexts }] = [at(moment), scope(moment)];
         const inputs = { ...texts(defaultsOf(valueAt(action, 'inputs'), contexts), {}), ...step.with };
@@ -165,7 +178,7 @@ async function readSteps(list: unknown, place: StepLocation): Promise<{ template
         const env = { ...step.env, GITHUB_ACTION_PATH: actionPath };
         known.set(moment, { ...step, env, directory: '.', shell: '', contexts: { ...contexts, inputs }, actionPath });
       }
-      return known.get(moment) as ReturnType<Scope>;
+      return known.get(moment) as ReturnType<StepScope>;
     };
     const callers = [...place.callers, file];
     const read = await readSteps(valueAt(action, 'runs.steps'), {

@@ -5,7 +5,8 @@ import { hasTests } from './choose.js';
 import type { PlannedJob } from './jobs.js';
 import { isPreparation } from '../project.js';
 import { copyService, type Service } from './service-containers.js';
-import { actionName, copyAction, looksLikeSetup, type ActionStep } from './setup-actions.js';
+import { actionName } from './actions.js';
+import { copyAction, looksLikeSetup, type ActionStep } from './setup-actions.js';
 
 export interface Copied {
   steps: ActionStep[];

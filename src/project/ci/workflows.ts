@@ -1,10 +1,10 @@
 // Reads workflows into jobs, with local reusable workflows put in place.
 import { entriesOf, valueAt } from '../../text/manifests.js';
 import type { LeftOut, RepositoryFiles } from '../project.js';
-import { Documents } from './documents.js';
+import { Documents, workflowFiles } from './documents.js';
 import {
+  conditionHolds,
   githubContext,
-  holds,
   interpolate,
   isUnresolved,
   partlyKnown,
@@ -13,11 +13,11 @@ import {
   type Contexts,
 } from './expressions.js';
 import { matrixEntries, type MatrixEntry } from './matrix.js';
-import { defaultsOf, localPath, stepTemplates, texts, type Scope, type StepTemplate } from './steps.js';
+import { defaultsOf, localPath, stepTemplates, texts, type StepScope, type StepTemplate } from './steps.js';
 import { triggerOf, type Trigger } from './triggers.js';
 
 /** One entry of a job's matrix. */
-export interface Entry {
+export interface JobEntry {
   contexts: Contexts;
   /** With those of the jobs that called its workflow. */
   matrix: MatrixEntry;
@@ -30,7 +30,7 @@ export interface CiJob {
   /** Nothing for the workflow that prepares an agent's machine. */
   trigger?: Trigger;
   /** Those on Linux, the plainest first. */
-  entries: [Entry, ...Entry[]];
+  entries: [JobEntry, ...JobEntry[]];
   /** The image that its steps run in, if any. */
   container: string;
   /** As the workflow gives them, with expressions resolved. */
@@ -48,12 +48,12 @@ const MAX_ENTRIES_IN_ALL = 4096;
 /** Of the entries after the first, in one job and in all together. */
 const MAX_MATRIX_STEPS = 2000;
 const MAX_MATRIX_STEPS_IN_ALL = 6000;
-const AGENT_SETUP = /^\.github\/workflows\/copilot-setup-steps\.ya?ml$/;
+export const AGENT_SETUP = /^\.github\/workflows\/copilot-setup-steps\.ya?ml$/;
 const OTHER_SYSTEM = /windows|macos|\bwin\b|\bmac\b|darwin|osx/i;
 export const OTHER_CI =
   /^(\.circleci\/config\.yml|\.gitlab-ci\.yml|\.travis\.yml|Jenkinsfile|\.?azure-pipelines\.ya?ml|\.buildkite\/pipeline\.ya?ml|\.cirrus\.yml|\.drone\.yml|\.?appveyor\.yml|bitbucket-pipelines\.yml|\.woodpecker\.ya?ml|\.semaphore\/semaphore\.yml|\.bazelci\/presubmit\.yml|\.pre-commit-ci\.yaml)$/;
 
-function entriesOfJob(job: unknown, outer: Entry, budget: { entries: number }): Entry[] {
+function entriesOfJob(job: unknown, outer: JobEntry, budget: { entries: number }): JobEntry[] {
   const written = resolve(valueAt(job, 'strategy.matrix'), outer.contexts);
   const isComputed = (value: unknown): boolean => typeof value === 'string' && isUnresolved(value);
   // What another job computes is not known. It must not read as nothing, or a loop over it would pass.
@@ -70,7 +70,7 @@ function entriesOfJob(job: unknown, outer: Entry, budget: { entries: number }): 
   }));
 }
 
-const isOnLinux = (job: unknown, { contexts, matrix }: Entry): boolean =>
+const isOnLinux = (job: unknown, { contexts, matrix }: JobEntry): boolean =>
   !OTHER_SYSTEM.test(JSON.stringify(resolve(valueAt(job, 'runs-on') ?? matrix, contexts)));
 
 /** GitHub skips a job with one that it `needs`, unless its `if` asks how that ended. */
@@ -78,7 +78,7 @@ const followsSkipped = (job: unknown, skipped: Set<unknown>): boolean =>
   [valueAt(job, 'needs')].flat().some((id) => skipped.has(id)) &&
   !/\b(always|cancelled|failure)\(/i.test(String(valueAt(job, 'if')));
 
-function scopeOf(workflow: unknown, job: unknown): Scope {
+function scopeOf(workflow: unknown, job: unknown): StepScope {
   return ({ contexts: outer, pull, state }) => {
     const base = { ...outer, github: githubContext(pull) };
     const workflowEnv = texts(valueAt(workflow, 'env'), base);
@@ -103,7 +103,7 @@ class WorkflowReader {
 
   constructor(private readonly documents: Documents) {}
 
-  async read(file: string, trigger: Trigger | undefined, outer: Entry[], outerCallers: string[]): Promise<void> {
+  async read(file: string, trigger: Trigger | undefined, outer: JobEntry[], outerCallers: string[]): Promise<void> {
     const { documents } = this;
     const workflow = await documents.load(file);
     const callers = [...outerCallers, file];
@@ -113,7 +113,9 @@ class WorkflowReader {
       if (!documents.hasRoom()) return;
       const source = `${file}, job ${id}`;
       const isBlocked = followsSkipped(job, skipped);
-      const wanted = outer.filter(({ contexts }) => !isBlocked && holds(valueAt(job, 'if'), contexts) !== false);
+      const wanted = outer.filter(
+        ({ contexts }) => !isBlocked && conditionHolds(valueAt(job, 'if'), contexts) !== false,
+      );
       if (wanted.length === 0) skipped.add(id);
       const linux = wanted
         .flatMap((entry) => entriesOfJob(job, entry, this.#budget))
@@ -148,7 +150,7 @@ class WorkflowReader {
   }
 
   /** Every step is worked out for every entry, so a long job gets fewer entries. The first is always kept. */
-  #affordable(entries: Entry[], steps: number, source: string): Entry[] {
+  #affordable(entries: JobEntry[], steps: number, source: string): JobEntry[] {
     const cost = Math.max(steps, 1);
     const room = Math.min(MAX_MATRIX_STEPS, this.#budget.steps);
     const kept = entries.slice(0, Math.min(MAX_ENTRIES, 1 + Math.floor(room / cost)));
@@ -163,7 +165,7 @@ class WorkflowReader {
     file: string,
     job: unknown,
     trigger: Trigger | undefined,
-    entries: Entry[],
+    entries: JobEntry[],
     callers: string[],
   ): Promise<void> {
     const declared = valueAt(await this.documents.load(file), 'on.workflow_call.inputs');
@@ -183,7 +185,7 @@ function withJobEnv(job: unknown, contexts: Contexts & { env: Record<string, str
 export async function readWorkflows(files: RepositoryFiles, baseBranch: string): Promise<Workflows> {
   const documents = new Documents(files);
   const reader = new WorkflowReader(documents);
-  const names = files.paths.filter((file) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(file));
+  const names = workflowFiles(files);
   const triggers = await Promise.all(names.map(async (file) => triggerOf(await documents.load(file), baseBranch)));
   const entry = { contexts: pullRequestContexts(baseBranch), matrix: {} };
   for (const [index, file] of names.entries()) {

@@ -1,10 +1,10 @@
-import type { Check, Install, Toolchain } from '../project.js';
+import type { ManifestCheck, Install, Toolchain } from '../project.js';
 import type { Folder } from './folder.js';
 
 export interface Found {
   toolchain: Toolchain;
   setup: Install[];
-  checks: Check[];
+  checks: ManifestCheck[];
   commands: string[];
   /** Fetches what an install asks for each time, and so would miss without the network. */
   prefetch?: string;

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { quote } from '../../shell/grammar.js';
-import type { Check, DetectOptions, Install, RepositoryFiles, Role } from '../project.js';
+import type { ManifestCheck, DetectOptions, Install, RepositoryFiles, Role } from '../project.js';
 
 /** Folders that hold no part of the project itself. */
 const ASIDE =
   /(^|\/)([._][^/]*|(examples?|samples?|demos?|docs?|documentation|website|site|bench\w*|fuzz|templates?|playgrounds?|vendor|third[_-]?party|external|node_modules|testdata|[\w-]*fixtures?))\//i;
 
-export const isFixtureOrExample = (file: string): boolean => ASIDE.test(file);
+export const isOutsideProduct = (file: string): boolean => ASIDE.test(file);
 
 /** One folder of the repository, and steps that run in it. Names are relative to it. */
 export class Folder {
@@ -87,7 +87,7 @@ export class Folder {
     return this.files.isExecutable(this.fromRoot(wrapper)) ? `./${wrapper}` : `sh ./${wrapper}`;
   }
 
-  check(role: Role, command: string, file: string): Check {
+  check(role: Role, command: string, file: string): ManifestCheck {
     return { command: this.#entered(command), source: this.fromRoot(file), role };
   }
 

@@ -1,6 +1,6 @@
 import type { Install } from '../project.js';
 import { patternsFor, type Ecosystem } from './ecosystem.js';
-import { isFixtureOrExample, type Folder } from './folder.js';
+import { isOutsideProduct, type Folder } from './folder.js';
 
 const MAX_MODULES = 12;
 // go.mod can name another toolchain, which Go would fetch and run.
@@ -24,7 +24,7 @@ export const go: Ecosystem = {
     // `./...` stops at the edge of a module, and Go refuses one that go.work leaves out.
     const nested = folder
       .matching(/\/go\.mod$/)
-      .filter((file) => !isFixtureOrExample(file))
+      .filter((file) => !isOutsideProduct(file))
       .map((file) => folder.child(`${file}/..`))
       .filter((module) => (!work || used.includes(module.directory)) && module.matching(/_test\.go$/).length > 0);
     const modules = [...(folder.has('go.mod') ? [folder] : []), ...nested].slice(0, MAX_MODULES);

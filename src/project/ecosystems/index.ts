@@ -1,13 +1,13 @@
 // What a repository's manifests say of its install and checks.
 import { distinctCommands } from '../project.js';
-import type { Check, DetectOptions, Install, Project, RepositoryFiles, Toolchain } from '../project.js';
+import type { ManifestCheck, DetectOptions, Install, Project, RepositoryFiles, Toolchain } from '../project.js';
 import { cargo } from './cargo.js';
 import { cmake } from './cmake.js';
 import { deno } from './deno.js';
 import { dotnet } from './dotnet.js';
 import type { Ecosystem, Found } from './ecosystem.js';
 import { elixir } from './elixir.js';
-import { Folder, isFixtureOrExample } from './folder.js';
+import { Folder, isOutsideProduct } from './folder.js';
 import { go } from './go.js';
 import { gradle, maven } from './jvm.js';
 import { make } from './make.js';
@@ -25,7 +25,7 @@ const MAX_PARTS = 8;
 
 export interface Manifests extends Pick<Project, 'toolchains' | 'commands' | 'prefetches'> {
   installs: (Install & { toolchain: Toolchain })[];
-  checks: Check[];
+  checks: ManifestCheck[];
   /** What installs a package manager that the machine lacks, by the program's name. */
   managers: Map<string, Install[]>;
 }
@@ -43,7 +43,7 @@ async function detectIn(folder: Folder, ecosystems: Ecosystem[]): Promise<Part[]
 async function partsBelow(folder: Folder, tested: Part[]): Promise<Part[]> {
   const names = folder
     .matching(PART_MANIFEST)
-    .flatMap((file) => (isFixtureOrExample(file) ? [] : (file.split('/')[0] ?? [])));
+    .flatMap((file) => (isOutsideProduct(file) ? [] : (file.split('/')[0] ?? [])));
   const wanted = [...new Set(names)].filter((name) =>
     tested.length > 0 ? NAMED_PART.test(name) : !/^(tests?|e2e|tools|scripts)$/.test(name),
   );

@@ -14,6 +14,9 @@ interface Recipe {
   withoutScripts?: string;
 }
 
+/** In the home folder. */
+export const PNPM_STORE = '.cache/pnpm-store';
+
 // Before `allow-git`, npm ran the `prepare` of a git or folder dependency in spite of `--ignore-scripts`.
 export const RECENT_NPM =
   '{ npm config get allow-git | grep -qv undefined || { npm install --global --prefix ~/.local/npm-11 npm@^11.10 && PATH=~/.local/npm-11/bin:$PATH; }; }';
@@ -45,7 +48,7 @@ const RECIPES: Record<NodeManager, Recipe> = {
 };
 const MANAGERS = Object.keys(RECIPES) as NodeManager[];
 const LOCKS = MANAGERS.flatMap((manager) => RECIPES[manager].locks);
-const LEAVES = ['node_modules', '.pnp.cjs'];
+const OUTPUT_PATHS = ['node_modules', '.pnp.cjs'];
 const PNPM_FOR_LOCK: Record<string, string> = { 5: '7', 6: '8', 9: '10' };
 const NEEDS = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies', 'workspaces'];
 
@@ -145,7 +148,7 @@ export async function nodeSetup(choice: Choice, folder: Folder): Promise<Install
     choice.manager === 'bun' ? '--no-save' : '--no-lockfile',
   );
   const usual = lock ? recipe.locked : recipe.unlocked;
-  const install = root.install(usual, lock ?? 'package.json', LEAVES, lock ? recipe.withoutScripts : unlocked);
+  const install = root.install(usual, lock ?? 'package.json', OUTPUT_PATHS, lock ? recipe.withoutScripts : unlocked);
   return [...provideManager(choice, root), install];
 }
 

@@ -1,9 +1,9 @@
 // The checks that the scripts of package.json declare.
 import { everyCall, expandCommand } from '../../shell/expand.js';
 import { entriesOf, valueAt } from '../../text/manifests.js';
-import type { Check, Role } from '../project.js';
+import type { ManifestCheck, Role } from '../project.js';
 import { patternsFor, type Ecosystem, type Found } from './ecosystem.js';
-import { isFixtureOrExample, type Folder } from './folder.js';
+import { isOutsideProduct, type Folder } from './folder.js';
 import {
   manifestOf,
   membersOf,
@@ -94,10 +94,10 @@ async function testsOf(
   manifest: unknown,
   scripts: Scripts,
   members: unknown[],
-): Promise<Check[]> {
+): Promise<ManifestCheck[]> {
   const program = programOf(manager);
   const theirScripts = members.map((member) => scriptsIn(valueAt(member, 'scripts')));
-  const check = (role: Role, command: string): Check => folder.check(role, command, 'package.json');
+  const check = (role: Role, command: string): ManifestCheck => folder.check(role, command, 'package.json');
 
   let test: string | undefined;
   // `bun test` is Bun's own runner, whatever the script says.
@@ -140,7 +140,7 @@ async function detect(folder: Folder): Promise<Found | undefined> {
   // `npm test` will say what is wrong with a broken manifest.
   const scripts = manifest === undefined ? { test: 'unreadable' } : scriptsIn(valueAt(manifest, 'scripts'));
   const program = programOf(choice.manager);
-  const names = (await membersOf(folder)).filter((name) => !isFixtureOrExample(`${name}/`)).slice(0, MAX_READ);
+  const names = (await membersOf(folder)).filter((name) => !isOutsideProduct(`${name}/`)).slice(0, MAX_READ);
   const members = await Promise.all(names.map((name) => manifestOf(folder.child(name))));
   const theirScripts = members.map((member) => scriptsIn(valueAt(member, 'scripts')));
   const [setup, tests] = await Promise.all([

@@ -1,7 +1,7 @@
 import { entriesOf, parseJson, valueAt } from '../../text/manifests.js';
 import { patternsFor, type Ecosystem } from './ecosystem.js';
 
-const LEAVES = ['vendor/autoload.php'];
+const OUTPUT_PATHS = ['vendor/autoload.php'];
 const WITHOUT_SCRIPTS = 'composer install --no-interaction --no-scripts --no-plugins';
 
 export const php: Ecosystem = {
@@ -19,8 +19,8 @@ export const php: Ecosystem = {
       folder.find('phpstan.neon', 'phpstan.neon.dist', 'phpstan.dist.neon');
     // Even with no packages, the install writes the class loader.
     const install = folder.has('composer.lock')
-      ? folder.install('composer install --no-interaction', 'composer.lock', LEAVES, WITHOUT_SCRIPTS)
-      : folder.install('composer install --no-interaction && rm -f composer.lock', 'composer.json', LEAVES);
+      ? folder.install('composer install --no-interaction', 'composer.lock', OUTPUT_PATHS, WITHOUT_SCRIPTS)
+      : folder.install('composer install --no-interaction && rm -f composer.lock', 'composer.json', OUTPUT_PATHS);
     return {
       toolchain: 'php',
       setup: [install],

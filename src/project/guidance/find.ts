@@ -4,15 +4,15 @@ import type { PathTest } from '../../settings/protected-paths.js';
 import { GUIDANCE_FILES } from '../../settings/schema.js';
 import { oneLine } from '../../text/clip.js';
 import { globMatcher } from '../../text/glob.js';
-import { listOf, splitFrontMatter } from './front-matter.js';
-import type { Source, Sources } from './sources.js';
+import { listInField, splitFrontMatter } from './front-matter.js';
+import type { GuidanceFile, Sources } from './sources.js';
 
 const SKILL_FOLDERS = ['.agents/skills', '.claude/skills', '.github/skills'];
 const TEMPLATE_FOLDERS = ['.github/', '', 'docs/'];
 const CLAUDE_FILE = '.claude/CLAUDE.md';
 export const OTHER_ROOT_FILES = [CLAUDE_FILE, '.github/copilot-instructions.md'];
 
-export interface Rule extends Source {
+export interface GuidanceRule extends GuidanceFile {
   /** Absent if it always applies. */
   appliesTo?: PathTest;
 }
@@ -35,7 +35,7 @@ export function hasNestedFiles({ paths }: Sources): boolean {
   return paths.some((file) => file !== CLAUDE_FILE && GUIDANCE_FILES.some((name) => file.endsWith(`/${name}`)));
 }
 
-function ruleOf(file: string, text: string, globs: string[]): Rule {
+function ruleOf(file: string, text: string, globs: string[]): GuidanceRule {
   const patterns = globs
     .map((glob) =>
       glob
@@ -49,8 +49,8 @@ function ruleOf(file: string, text: string, globs: string[]): Rule {
   return { path: file, text, appliesTo: (touched) => isMatch(touched) };
 }
 
-export async function findRules(sources: Sources): Promise<Rule[]> {
-  const under = async (folder: string, ending: string): Promise<Source[]> => {
+export async function findRules(sources: Sources): Promise<GuidanceRule[]> {
+  const under = async (folder: string, ending: string): Promise<GuidanceFile[]> => {
     const names = (await sources.list(folder)).filter((name) => name.endsWith(ending));
     return sources.readAll(names.map((name) => `${folder}/${name}`));
   };
@@ -61,12 +61,12 @@ export async function findRules(sources: Sources): Promise<Rule[]> {
   return [
     ...claude.map(({ path: file, text }) => {
       const { fields, body } = splitFrontMatter(text);
-      return ruleOf(file, body, listOf(fields.paths));
+      return ruleOf(file, body, listInField(fields.paths));
     }),
     ...copilot.flatMap(({ path: file, text }) => {
       const { fields, body } = splitFrontMatter(text);
-      const globs = listOf(fields.applyTo);
-      const isExcluded = listOf(fields.excludeAgent).some((agent) => /^(coding|cloud)-agent$/.test(agent));
+      const globs = listInField(fields.applyTo);
+      const isExcluded = listInField(fields.excludeAgent).some((agent) => /^(coding|cloud)-agent$/.test(agent));
       // Copilot, too, applies a file without `applyTo` only when a person attaches it.
       return isExcluded || globs.length === 0 ? [] : ruleOf(file, body, globs);
     }),
@@ -92,7 +92,7 @@ export async function findSkills(sources: Sources): Promise<Skill[]> {
 }
 
 /** Of several templates in a folder none is the default, so one counts only if it is alone. */
-export async function findTemplate(sources: Sources): Promise<Source | undefined> {
+export async function findTemplate(sources: Sources): Promise<GuidanceFile | undefined> {
   const all = sources.paths.filter((file) => /pull_request_template(\/[^/]+)?(\.md|\.txt)?$/i.test(file));
   const named = (pattern: RegExp): string[] =>
     TEMPLATE_FOLDERS.flatMap((folder) =>

@@ -36,7 +36,7 @@ export function splitFrontMatter(text: string): Document {
 }
 
 /** A field that is a list, or a string with commas. A comma between braces belongs to its glob. */
-export function listOf(field: unknown): string[] {
+export function listInField(field: unknown): string[] {
   return [field]
     .flat()
     .flatMap((value) => (typeof value === 'string' ? (value.match(/(?:\{[^{}]*\}|[^,])+/g) ?? []) : []))

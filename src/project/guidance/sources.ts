@@ -10,7 +10,7 @@ const MAX_LINKS = 8;
 const IMPORT = /(?<!\S)@((?:\\ |\S){1,500})/g;
 
 /** A file's text, under the path that it has once links are followed. */
-export interface Source {
+export interface GuidanceFile {
   path: string;
   text: string;
 }
@@ -47,14 +47,14 @@ export class Sources {
     return GUIDANCE_FILES.includes(file) || this.mayRead(file);
   }
 
-  async read(file: string): Promise<Source | undefined> {
+  async read(file: string): Promise<GuidanceFile | undefined> {
     const real = await this.#resolve(file);
     if (!real || !this.#paths.has(real) || !this.mayGive(file) || !this.mayGive(real)) return undefined;
     const text = (await this.files.read(real)) ?? '[harness] This file is too large to show.';
     return text.includes('\0') ? undefined : { path: real, text: cleanText(text) };
   }
 
-  async readAll(files: readonly string[]): Promise<Source[]> {
+  async readAll(files: readonly string[]): Promise<GuidanceFile[]> {
     return (await Promise.all(files.map((file) => this.read(file)))).filter((source) => source !== undefined);
   }
 
@@ -67,7 +67,7 @@ export class Sources {
   }
 
   /** The sources, then what they import, nearest first. */
-  async withImports(sources: readonly Source[]): Promise<Source[]> {
+  async withImports(sources: readonly GuidanceFile[]): Promise<GuidanceFile[]> {
     const found = [...sources];
     const asked = new Set(sources.map((source) => source.path));
     let last = sources;
@@ -91,7 +91,7 @@ export class Sources {
 }
 
 /** The paths that `@path` may mean, outside code. Most words of that shape are people or packages, and name no file. */
-function importsOf({ path: file, text }: Source): string[] {
+function importsOf({ path: file, text }: GuidanceFile): string[] {
   if (text.search(IMPORT) < 0) return [];
   const prose = rewrite(text, spansOf(text, ['code', 'inlineCode']), () => '`');
   return [...prose.matchAll(IMPORT)]

@@ -4,11 +4,11 @@ import type { Store } from '../../git/store.js';
 import { foldersUpFrom } from '../../shell/folders.js';
 import { decoded } from '../../text/manifests.js';
 import { filesAt } from '../files.js';
-import { isWithin } from '../steps.js';
-import { declaredIn, toolchainOfManifest, type Declared } from './declared.js';
+import { isInFolder } from '../steps.js';
+import { declaredIn, toolchainOfManifest, type DeclaredPackage } from './declared.js';
 import { lockNames, lookupIn, toolchainOfLock, type Lookup } from './locked.js';
 
-export interface DirectPackage extends Declared {
+export interface DirectPackage extends DeclaredPackage {
   manifest: string;
   /** The one that is locked, or else the range. */
   version: string;
@@ -68,7 +68,7 @@ export async function packageChanges(
   const changed = (await store.differences(from, to)).map(({ path }) => path);
   const locks = changed.filter(toolchainOfLock);
   const isLocked = (file: string): boolean =>
-    locks.some((lock) => toolchainOfLock(lock) === toolchainOfManifest(file) && isWithin(file, posix.dirname(lock)));
+    locks.some((lock) => toolchainOfLock(lock) === toolchainOfManifest(file) && isInFolder(file, posix.dirname(lock)));
   const locked = locks.length > 0 ? (await filesAt(store, to)).paths.filter(isLocked) : [];
   const manifests = [...new Set([...changed.filter(toolchainOfManifest), ...locked])];
   if (manifests.length === 0) return [];

@@ -2,7 +2,7 @@
 import { parse as parseYaml } from 'yaml';
 import { entriesOf, linesOf, parseJson, parseToml, valueAt } from '../../text/manifests.js';
 
-export interface Declared {
+export interface DeclaredPackage {
   name: string;
   /** Such as `^1.2.0`. Empty if any version will do. */
   range: string;
@@ -27,7 +27,7 @@ function sectionsOf(data: unknown, pattern: RegExp, at = ''): [section: string, 
   return entriesOf(data).flatMap(([key, value]) => sectionsOf(value, pattern, at ? `${at}.${key}` : key));
 }
 
-function fromTables(data: unknown, pattern: RegExp): Declared[] {
+function fromTables(data: unknown, pattern: RegExp): DeclaredPackage[] {
   return sectionsOf(data, pattern).flatMap(([section, items]) =>
     items.flatMap(([name, value]) => {
       const range = typeof value === 'string' ? value : valueAt(value, 'version');
@@ -36,12 +36,12 @@ function fromTables(data: unknown, pattern: RegExp): Declared[] {
   );
 }
 
-function fromRequirement(text: unknown, section: string): Declared[] {
+function fromRequirement(text: unknown, section: string): DeclaredPackage[] {
   const [, name, , range = ''] = (typeof text === 'string' && REQUIREMENT.exec(text.trim())) || [];
   return name ? [{ name, range: range.replace(/[()\s]/g, ''), section }] : [];
 }
 
-function fromPyproject(text: string): Declared[] {
+function fromPyproject(text: string): DeclaredPackage[] {
   const data = parseToml(text);
   const lists =
     /^(project\.(dependencies|optional-dependencies\..+)|dependency-groups\..+|tool\.uv\.dev-dependencies)$/;
@@ -54,7 +54,7 @@ function fromPyproject(text: string): Declared[] {
   ];
 }
 
-function fromGoMod(text: string): Declared[] {
+function fromGoMod(text: string): DeclaredPackage[] {
   const lines = [...text.matchAll(/^require\s*(?:\(([^]*?)^\)|(.*))/gm)].flatMap(([, block, line]) =>
     (block ?? line ?? '').split('\n'),
   );
@@ -64,7 +64,7 @@ function fromGoMod(text: string): Declared[] {
   });
 }
 
-const READERS: [file: RegExp, toolchain: PackageToolchain, read: (text: string) => Declared[]][] = [
+const READERS: [file: RegExp, toolchain: PackageToolchain, read: (text: string) => DeclaredPackage[]][] = [
   [/(^|\/)package\.json$/, 'node', (text) => fromTables(parseJson(text), /^(d|devD|optionalD|peerD)ependencies$/)],
   [/(^|\/)pnpm-workspace\.yaml$/, 'node', (text) => fromTables(parseYaml(text), /^(catalog|catalogs\..+)$/)],
   [/(^|\/)pyproject\.toml$/, 'python', fromPyproject],
@@ -82,7 +82,7 @@ export const toolchainOfManifest = (file: string): PackageToolchain | undefined 
   READERS.find(([pattern]) => pattern.test(file))?.[1];
 
 /** A manifest that cannot be parsed names none. */
-export function declaredIn(file: string, text: string): Declared[] {
+export function declaredIn(file: string, text: string): DeclaredPackage[] {
   try {
     return READERS.find(([pattern]) => pattern.test(file))?.[2](text) ?? [];
   } catch {

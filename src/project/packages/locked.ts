@@ -2,10 +2,10 @@
 import { posix } from 'node:path';
 import { parse as parseYaml } from 'yaml';
 import { entriesOf, parseJson, parseToml, valueAt } from '../../text/manifests.js';
-import { normalisedName, type Declared, type PackageToolchain } from './declared.js';
+import { normalisedName, type DeclaredPackage, type PackageToolchain } from './declared.js';
 
 /** `member` is the way from the lock file's folder to the manifest's, and empty if they are the same. */
-export type Lookup = (declared: Declared, member: string) => string | undefined;
+export type Lookup = (declared: DeclaredPackage, member: string) => string | undefined;
 
 const textAt = (data: unknown, ...keys: string[]): string | undefined => {
   const value = keys.reduce((inner, key) => (inner as Record<string, unknown> | undefined)?.[key], data);

@@ -46,7 +46,7 @@ export function holderCommand(mode: Mode, folder: string, layers: string): strin
   ];
 }
 
-export interface Entry {
+export interface EntryOptions {
   mode: Mode;
   holder: number;
   uid: number;
@@ -58,7 +58,7 @@ export interface Entry {
 }
 
 /** Unless it may leave processes running, a command gets a process namespace of its own, which ends with it. */
-export function entryCommand(entry: Entry): string[] {
+export function entryCommand(entry: EntryOptions): string[] {
   const { mode, holder, uid, gid, network, mountTable, readOnly, mayLeaveRunning } = entry;
   const user = mode === 'user namespace' ? ['--user', '--preserve-credentials'] : [];
   return [

@@ -21,7 +21,7 @@ export interface TaskScript {
   parameters?: Words;
 }
 
-export interface Tasks {
+export interface FoundTasks {
   names: string[];
   scripts?: TaskScript[];
   directory?: string;
@@ -30,7 +30,12 @@ export interface Tasks {
 }
 
 /** Nothing if the command is none of its business. `starter` is the program of its innermost wrapper. */
-export type Finder = (words: Words, directory: string, files: ScriptFiles, starter?: string) => Tasks | undefined;
+export type TaskFinder = (
+  words: Words,
+  directory: string,
+  files: ScriptFiles,
+  starter?: string,
+) => FoundTasks | undefined;
 
 /** Nothing if the file is missing or cannot be parsed. */
 export function readAs<Data>(parse: (text: string) => Data, files: ScriptFiles, ...at: string[]): Data | undefined {

@@ -3,13 +3,13 @@ import { entriesOf, parseIni, parseJson, parseToml, valueAt } from '../../text/m
 import { folderAt } from '../folders.js';
 import { operandsOf, optionValue, optionValues, programName } from '../words.js';
 import { inlineScript } from '../wrappers.js';
-import { readAs, type Finder, type TaskScript } from './finder.js';
+import { readAs, type TaskFinder, type TaskScript } from './finder.js';
 import { findTargets } from './makefile.js';
 import { findPackageScripts, findScriptLists, scriptsOfMembers } from './package-scripts.js';
 
 const isText = (value: unknown): value is string => typeof value === 'string';
 
-const findToxEnvironments: Finder = (words, directory, files) => {
+const findToxEnvironments: TaskFinder = (words, directory, files) => {
   if (programName(words[0]) !== 'tox' || words.some((word) => /^--(notest|version)$/.test(word))) return undefined;
   const ini = readAs(parseIni, files, directory, 'tox.ini');
   const toml =
@@ -33,7 +33,7 @@ const findToxEnvironments: Finder = (words, directory, files) => {
   return { names: names.map(taskOf), scripts };
 };
 
-const findComposerScripts: Finder = (words, directory, files) => {
+const findComposerScripts: TaskFinder = (words, directory, files) => {
   const name = programName(words[0]) === 'composer' && operandsOf(words).find((word) => !/^run(-script)?$/.test(word));
   const script = name && valueAt(readAs(parseJson, files, directory, 'composer.json'), `scripts.${name}`);
   if (!name || !script || name === 'install') return undefined;
@@ -42,7 +42,7 @@ const findComposerScripts: Finder = (words, directory, files) => {
   return { names: [name], scripts };
 };
 
-const findDenoTasks: Finder = (words, directory, files) => {
+const findDenoTasks: TaskFinder = (words, directory, files) => {
   const [verb, name] = programName(words[0]) === 'deno' ? operandsOf(words) : [];
   if (verb !== 'task' || !name) return undefined;
   const manifest =
@@ -52,7 +52,7 @@ const findDenoTasks: Finder = (words, directory, files) => {
 };
 
 /** Their tasks are written in other languages, so only the names are known. Those of Turbo and Nx are package scripts. */
-const findTaskNames: Finder = (words, directory, files) => {
+const findTaskNames: TaskFinder = (words, directory, files) => {
   const program = programName(words[0]);
   if (words.includes('--version')) return undefined;
   if (program === 'nox') return { names: [optionValue(words, /^(-[se]|--sessions?)$/) ?? 'test'] };
@@ -71,7 +71,7 @@ const findTaskNames: Finder = (words, directory, files) => {
 /** Installed or generated, so their text says nothing of the project. */
 const NOT_OWN_SCRIPT = /(^|\/)(mvnw|configure|(manage|setup)\.py)$|node_modules\/|(vendor|venv)\/bin\//;
 
-const findShellScript: Finder = (words, directory, files, starter) => {
+const findShellScript: TaskFinder = (words, directory, files, starter) => {
   const inline = words[0] === 'eval' ? words.slice(1).join(' ') : inlineScript(words);
   if (inline) return { names: [], scripts: [{ run: inline }] };
   const isSourced = /^(source|\.)$/.test(words[0] ?? '');

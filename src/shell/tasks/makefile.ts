@@ -1,9 +1,9 @@
 // What the targets of a Makefile or a justfile would run.
 import { folderAt } from '../folders.js';
 import { isAssignment, operandsOf, optionValue, programName } from '../words.js';
-import { readAs, type Finder, type TaskScript } from './finder.js';
+import { readAs, type TaskFinder, type TaskScript } from './finder.js';
 
-export interface Rule {
+export interface MakeRule {
   targets: string[];
   prerequisites: string[];
   /** Continued lines are joined. `line` is the number of the first, from 1. */
@@ -15,10 +15,10 @@ export const MAKEFILES = ['GNUmakefile', 'Makefile', 'makefile'];
 export const JUSTFILES = ['justfile', 'Justfile', '.justfile'];
 
 /** Both branches of an `ifeq` count. `given` are the `NAME=value` words of the command line. */
-export function parseMakefile(source: string, given: readonly string[] = []): Rule[] {
+export function parseMakefile(source: string, given: readonly string[] = []): MakeRule[] {
   const variables = new Map<string, string>();
-  const rules: Rule[] = [];
-  let rule: Rule | undefined;
+  const rules: MakeRule[] = [];
+  let rule: MakeRule | undefined;
   let line = 1;
   for (const whole of source.split(/(?<!\\)\n/)) {
     const text = whole.replace(/\\\n\s*/g, ' ');
@@ -55,7 +55,7 @@ export function parseMakefile(source: string, given: readonly string[] = []): Ru
   }));
 }
 
-export const findTargets: Finder = (words, from, files) => {
+export const findTargets: TaskFinder = (words, from, files) => {
   const program = programName(words[0]);
   if (!/^(g?make|just)$/.test(program) || words.includes('--version')) return undefined;
   const directory = folderAt(from, optionValue(words, /^(-C|--directory)$/) ?? '.') ?? from;

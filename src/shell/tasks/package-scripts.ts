@@ -4,7 +4,7 @@ import { globMatcher } from '../../text/glob.js';
 import { entriesOf, parseJson, valueAt } from '../../text/manifests.js';
 import { folderAt, foldersUpFrom } from '../folders.js';
 import { afterOptions, operandsOf, optionValue, optionValues, programName, type Words } from '../words.js';
-import { readAs, type Finder, type ScriptFiles, type TaskScript } from './finder.js';
+import { readAs, type TaskFinder, type ScriptFiles, type TaskScript } from './finder.js';
 
 const MAX_MEMBERS = 100;
 const MANAGER = /^(npm|pnpm|yarn|bun|lerna)$/;
@@ -134,7 +134,7 @@ function isBuiltIn(manager: string, name: string): boolean {
   return BUILT_IN.test(name) || (manager === 'bun' && /^(test|build)$/.test(name));
 }
 
-export const findPackageScripts: Finder = (words, from, files) => {
+export const findPackageScripts: TaskFinder = (words, from, files) => {
   const { task, own } = splitCommand(words) ?? {};
   if (!task || !own) return undefined;
   const [manager, name = ''] = [programName(words[0]), task[0]];
@@ -164,7 +164,7 @@ export const findPackageScripts: Finder = (words, from, files) => {
 };
 
 /** `run-s lint "test:*"`, and `concurrently "npm:test:*" "tsc -w"`. */
-export const findScriptLists: Finder = (words, directory, files) => {
+export const findScriptLists: TaskFinder = (words, directory, files) => {
   const program = programName(words[0]);
   if (!/^(npm-run-all2?|run-[sp]|concurrently)$/.test(program)) return undefined;
   const takesValue =

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { clipLines, takeWithin } from '../../text/clip.js';
 import { count } from '../../text/format.js';
 import { UserError } from '../../text/errors.js';
-import { isBinary, linesOf, numbered } from '../../workspace/edit.js';
+import { isBinary, decodedLines, numbered } from '../../workspace/edit.js';
 import { MAX_RESULT } from '../dispatch.js';
 import { defineTool } from '../tool.js';
 
@@ -25,7 +25,7 @@ export const readFile = defineTool({
   run({ path, offset, limit = USUAL_LIMIT }, { files, journal }) {
     const bytes = files.read(path, false);
     if (isBinary(bytes)) throw new UserError(`${path} is a binary file of ${count(bytes.length, 'byte')}, not text.`);
-    const all = linesOf(bytes);
+    const all = decodedLines(bytes);
     const start = Math.max(0, (offset ?? 1) - 1);
     if (start > 0 && start >= all.length) throw new UserError(`${path} has only ${count(all.length, 'line')}.`);
 

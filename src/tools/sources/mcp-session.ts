@@ -23,7 +23,7 @@ function hasExpired(client: Client, error: unknown): boolean {
 const closeQuietly = (transport: Transport): Promise<void> => transport.close().catch(() => undefined);
 
 /** The conversation with one server, begun again if the server forgets it. */
-export class Session {
+export class McpSession {
   /** An expired one stays open, because closing it would end the calls that still await its answer. */
   readonly #transports: Transport[] = [];
   #client: Client | undefined;

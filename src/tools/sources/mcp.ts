@@ -6,7 +6,7 @@ import { messageOf, UserError } from '../../text/errors.js';
 import type { Registration } from '../registry.js';
 import { defineTool } from '../tool.js';
 import { conformingTo, forTheModel } from './json-schema.js';
-import { Session, type Endpoint } from './mcp-session.js';
+import { McpSession, type Endpoint } from './mcp-session.js';
 
 export type { Endpoint };
 
@@ -83,7 +83,7 @@ export async function connectServer(
   cancelled: AbortSignal,
   startMs = USUAL_START_MS,
 ): Promise<Connection> {
-  const session = new Session(endpoint, startMs);
+  const session = new McpSession(endpoint, startMs);
   const failure = (error: unknown): UserError =>
     new UserError(`${messageOf(error)}\n${'child' in endpoint ? endpoint.child.stderrTail : causeOf(error)}`.trim());
 

@@ -31,7 +31,7 @@ interface TestSourceSplit {
   graft?: Graft;
 }
 
-function shareOf(file: ChangedFile, files: ChangedFile[], isTest: (file: string) => boolean): TestSourceSplit {
+function splitOf(file: ChangedFile, files: ChangedFile[], isTest: (file: string) => boolean): TestSourceSplit {
   if (isTest(file.path)) return { file, hasTests: true, hasSource: false };
   const old = files.find(({ path }) => path === file.renamedFrom) ?? file;
   if (file.path.endsWith('.rs') && !file.renamedTo) {
@@ -50,12 +50,12 @@ function shareOf(file: ChangedFile, files: ChangedFile[], isTest: (file: string)
  * The tests of a new Rust module have no old source to join. If they are the only ones, they are declared without it,
  * so that they are seen not to compile and are not taken to pass.
  */
-function newRustModules(shares: TestSourceSplit[], isTest: (file: string) => boolean): Graft[] {
-  const withTests = shares.filter(({ hasTests }) => hasTests);
+function newRustModules(splits: TestSourceSplit[], isTest: (file: string) => boolean): Graft[] {
+  const withTests = splits.filter(({ hasTests }) => hasTests);
   if (withTests.some(({ file, graft }) => graft ?? isTest(file.path))) return [];
   for (const { file } of withTests.filter(({ file }) => !file.before)) {
     for (const { parent, name } of declaringFiles(file.path).slice(-4)) {
-      const owner = shares.find(
+      const owner = splits.find(
         ({ file }) => file.path === parent && file.before && file.newText.includes(`mod ${name};`),
       );
       if (!owner) continue;
@@ -108,15 +108,15 @@ async function treeWith(
 function treeWithOldTests(
   store: Store,
   base: string,
-  shares: TestSourceSplit[],
+  splits: TestSourceSplit[],
   commandFiles: string[],
 ): Promise<string> {
   const isRust = ({ file }: TestSourceSplit): boolean => file.path.endsWith('.rs');
-  const sources = shares.filter(({ hasSource }) => hasSource);
-  const namesNewTests = commandFiles.length > 0 || sources.some((share) => share.graft && !isRust(share));
-  const whole = shares.filter(({ file, hasSource }) => hasSource || (namesNewTests && !file.before));
+  const sources = splits.filter(({ hasSource }) => hasSource);
+  const namesNewTests = commandFiles.length > 0 || sources.some((split) => split.graft && !isRust(split));
+  const whole = splits.filter(({ file, hasSource }) => hasSource || (namesNewTests && !file.before));
   const grafts = sources
-    .filter((share) => share.hasTests && isRust(share) && share.file.before && share.file.after)
+    .filter((split) => split.hasTests && isRust(split) && split.file.before && split.file.after)
     .map(({ file }) => ({ path: file.path, text: graftRustTests(file.newText, file.oldText) }));
   const files = whole.map(({ file }) => file);
   return treeWith(store, base, files, grafts, files);
@@ -147,13 +147,13 @@ export async function analyseChange(store: Store, change: Change): Promise<Analy
   );
   const isTestPath = testFilesAmong([...entries.keys(), ...changed]);
   const isTest = (file: string): boolean => isTestPath(file) || testModules.includes(file);
-  const shares = files.map((file) => shareOf(file, files, isTest));
-  const testFiles = shares.filter(({ hasTests }) => hasTests).map(({ file }) => file.path);
+  const splits = files.map((file) => splitOf(file, files, isTest));
+  const testFiles = splits.filter(({ hasTests }) => hasTests).map(({ file }) => file.path);
 
   // A helper that became part of the product is still needed by the tests that the change left alone.
   const whole = files.filter(({ path, renamedTo }) => isTest(path) && (!renamedTo || isTest(renamedTo)));
-  const grafts = [...shares.flatMap(({ graft }) => graft ?? []), ...newRustModules(shares, isTest)];
-  const changesSource = shares.some(({ hasSource }) => hasSource);
+  const grafts = [...splits.flatMap(({ graft }) => graft ?? []), ...newRustModules(splits, isTest)];
+  const changesSource = splits.some(({ hasSource }) => hasSource);
   const edits = testEdits(files, isTest, testFiles);
   const commands = commandFiles(
     texts.filter(({ path }) => !isTest(path) && !testFiles.includes(path)),
@@ -170,6 +170,6 @@ export async function analyseChange(store: Store, change: Change): Promise<Analy
     },
     edits,
     withoutFix: changesSource ? await treeWith(store, base, whole, grafts, files) : tree,
-    withOldTests: edits.rewritten.length > 0 ? await treeWithOldTests(store, base, shares, commands) : tree,
+    withOldTests: edits.rewritten.length > 0 ? await treeWithOldTests(store, base, splits, commands) : tree,
   };
 }

@@ -12,7 +12,7 @@ import {
   pick,
   xmlElements,
 } from '../../text/manifests.js';
-import { isTaskFile, ReachableCommands, wordsOf, type Checks } from './reachable-commands.js';
+import { isTaskFile, ReachableCommands, wordsOf, type CheckCommands } from './reachable-commands.js';
 
 const RUNNER_SETTINGS =
   /^((jest|vitest|vite|playwright|karma|ava|babel|cypress)\.(\w+\.)?(conf|config|workspace|setup)\.\w+|\.(mocha|nyc|c8|babel|coverage|tap|swc|npm|yarn)rc(\..*)?|mocha\.opts|jasmine\.json|bunfig\.toml|\.?pytest\.(ini|toml)|nextest\.toml|\.rspec|phpunit.*\.xml(\.dist)?|.*\.runsettings|maven\.config|mvnw|gradlew|CTest\w+\.cmake|CMakePresets\.json)$/;
@@ -85,7 +85,7 @@ export function decodedVersions({ path, oldText, newText }: FileVersions): FileV
 }
 
 /** `files` are no tests. They may include unchanged ones, for the commands that these lead to. */
-export function commandFiles(files: readonly FileVersions[], place: Checks): string[] {
+export function commandFiles(files: readonly FileVersions[], place: CheckCommands): string[] {
   if (place.checks.length === 0) return [];
   const reachable = new ReachableCommands(files, place);
   const altersCommand = ({ path: file, oldText, newText }: FileVersions): boolean => {

@@ -1,6 +1,6 @@
 // Finds the tests that a file declares, by the conventions of the common frameworks.
 import { TEST_ATTRIBUTE } from './rust-tests.js';
-import type { Source } from './source-text.js';
+import type { SourceText } from './source-text.js';
 
 export interface DeclaredTest {
   name: string;
@@ -16,7 +16,7 @@ const JS_CALL =
   /(?<![\w$.])(?:t\.(?=test))?[xf]?(it|test|specify|describe|suite|context|Deno\.test)((?:\.\w+)*)\s*(?=[("])/g;
 const NO_TEST = /\.(before|after|step|use|extend|set|configure|info|slow|mock)/;
 
-function jsTests(source: Source): DeclaredTest[] {
+function jsTests(source: SourceText): DeclaredTest[] {
   const { code, text } = source;
   return [...code.matchAll(JS_CALL)].flatMap(({ 0: call, 1: kind = '', 2: modifiers = '', index: start }) => {
     let open = start + call.length;
@@ -58,7 +58,7 @@ const DECLARATIONS: [file: RegExp, declaration: string][] = [
 ];
 
 /** A declaration reaches from its decorators to the end of its brackets and of what is indented under it. */
-function extentOf(source: Source, from: number, nameAt: number): [start: number, end: number] {
+function extentOf(source: SourceText, from: number, nameAt: number): [start: number, end: number] {
   const { code } = source;
   const lineStart = (at: number): number => (at > 0 ? code.lastIndexOf('\n', at - 1) + 1 : 0);
   const indentAt = (at: number): number => code.slice(at, at + 200).search(/[^ \t]|$/);
@@ -81,7 +81,7 @@ function extentOf(source: Source, from: number, nameAt: number): [start: number,
   return [start, end];
 }
 
-export function declaredTests(source: Source): DeclaredTest[] {
+export function declaredTests(source: SourceText): DeclaredTest[] {
   if (/\.[cm]?[jt]sx?$/.test(source.path)) return jsTests(source);
   const declaration = DECLARATIONS.find(([file]) => file.test(source.path))?.[1];
   if (!declaration) return [];

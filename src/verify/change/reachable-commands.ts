@@ -1,12 +1,12 @@
 // Everything that the checks may lead to, before or after a change. In doubt a command counts, since this guards the checks.
 import { basename, dirname, join } from 'node:path/posix';
 import { isFixtureOrExample, type FileVersions } from '../../project/dependencies.js';
-import { everyCall, expandCommand, expandScript, type Call, type ScriptFiles } from '../../shell/expand.js';
+import { everyCall, expandCommand, expandScript, type ShellCall, type ScriptFiles } from '../../shell/expand.js';
 import { onlyPackageScripts, packageScripts } from '../../shell/tasks/package-scripts.js';
 import { isAssignment, type Words } from '../../shell/words.js';
 import { linesOf } from '../../text/manifests.js';
 
-export interface Checks {
+export interface CheckCommands {
   checks: readonly string[];
   /** Where they start. If that is unknown, they may run anywhere. */
   directory?: string;
@@ -33,7 +33,7 @@ export const holdsCommands = (file: string): boolean =>
 export const wordsOf = (text: string): string[] => text.split(/[\s'"=;&|()\\]+/).filter(Boolean);
 
 /** The files that a command executes or takes settings from. Those that it only reads, as a linter does, are not. */
-function scriptsNamedBy({ written, words: [program] }: Call): string[] {
+function scriptsNamedBy({ written, words: [program] }: ShellCall): string[] {
   const words = written
     .slice(
       Math.max(
@@ -79,7 +79,7 @@ export class ReachableCommands {
 
   constructor(
     files: readonly FileVersions[],
-    private readonly place: Checks,
+    private readonly place: CheckCommands,
   ) {
     this.#versions = [versionOf(files, 'oldText'), versionOf(files, 'newText')];
     const manifests = files.filter(({ path }) => basename(path) === 'package.json');
@@ -115,7 +115,7 @@ export class ReachableCommands {
     }
   }
 
-  #note(call: Call): void {
+  #note(call: ShellCall): void {
     const { written, words, tasks, origin } = call;
     this.#commands.add(written.join(' '));
     this.#scriptTexts.add(origin.script.source);

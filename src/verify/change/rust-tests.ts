@@ -1,5 +1,5 @@
 // Rust keeps tests in the file that they test, so applying only a change's tests means editing that file.
-import { Source } from './source-text.js';
+import { SourceText } from './source-text.js';
 
 interface Item {
   start: number;
@@ -16,7 +16,7 @@ export const TEST_ATTRIBUTE = String.raw`#\[(\w+::)*(\w+_test|test|rstest|test_c
 const MARKS_TEST = new RegExp(`#\\[${ONLY_IN_TESTS}|${TEST_ATTRIBUTE}`);
 const ENDS_IN_SEMICOLON = /^(pub(\([^)]*\))?\s+)?(use|static|type|const(?!\s+(fn|unsafe|async|extern)\b))\b/;
 
-function itemsIn(source: Source, [from, to] = [0, source.text.length]): Item[] {
+function itemsIn(source: SourceText, [from, to] = [0, source.text.length]): Item[] {
   const { code, text } = source;
   const skipSpace = (at: number): number => {
     while (at < to && /[\s;\xef\xbb\xbf]/.test(code.charAt(at))) at++;
@@ -51,12 +51,12 @@ function itemsIn(source: Source, [from, to] = [0, source.text.length]): Item[] {
   return items;
 }
 
-const testsIn = (source: Source, range?: [number, number]): Item[] =>
+const testsIn = (source: SourceText, range?: [number, number]): Item[] =>
   itemsIn(source, range).flatMap((item) => (item.isTest ? item : item.inner ? testsIn(source, item.inner) : []));
 
 /** A file's text, apart: what is compiled only for tests, and the rest without its blank lines. */
 export function splitRust(text: string): { tests: string; product: string } {
-  const items = testsIn(new Source('.rs', text));
+  const items = testsIn(new SourceText('.rs', text));
   const rest = [...items, undefined].map((item, index) => text.slice(items[index - 1]?.end ?? 0, item?.start));
   return {
     tests: items.map(({ start, end }) => text.slice(start, end)).join('\n'),
@@ -69,8 +69,8 @@ export function splitRust(text: string): { tests: string; product: string } {
 
 /** The old source with the new tests in place of its own. */
 export function graftRustTests(oldText: string, newText: string): string {
-  const [old, fresh] = [new Source('.rs', oldText), new Source('.rs', newText)];
-  const textOf = ({ text }: Source, { start, end }: Item): string => text.slice(start, end);
+  const [old, fresh] = [new SourceText('.rs', oldText), new SourceText('.rs', newText)];
+  const textOf = ({ text }: SourceText, { start, end }: Item): string => text.slice(start, end);
 
   const graft = (range: [number, number], newRange?: [number, number]): string => {
     const unused = new Set(itemsIn(fresh, newRange));
@@ -107,9 +107,9 @@ export function declaringFiles(file: string): { parent: string; name: string }[]
 
 /** Whether the whole file is compiled only for tests. */
 export function isRustTestModule(file: string, read: (file: string) => string): boolean {
-  if (new RegExp(`^#!\\[${ONLY_IN_TESTS}`, 'm').test(new Source(file, read(file)).code)) return true;
+  if (new RegExp(`^#!\\[${ONLY_IN_TESTS}`, 'm').test(new SourceText(file, read(file)).code)) return true;
   return declaringFiles(file).some(({ parent, name }) =>
-    itemsIn(new Source(parent, read(parent))).some(
+    itemsIn(new SourceText(parent, read(parent))).some(
       ({ header, isTest, inner }) => isTest && !inner && header === `mod ${name}`,
     ),
   );

@@ -26,7 +26,7 @@ function endOfNestedComment(text: string, start: number): number {
   return text.length;
 }
 
-export class Source {
+export class SourceText {
   /** The text with each comment turned into spaces and each string into quotes, so that positions agree. */
   readonly code: string;
 

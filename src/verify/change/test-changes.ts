@@ -2,8 +2,8 @@
 import { isFixtureOrExample } from '../../project/dependencies.js';
 import { commandFiles, decodedVersions, isToolSettings } from './command-files.js';
 import { hasTestName, isFixture, isSnapshot, testFilesAmong } from './file-kinds.js';
-import { byAll, byKey, byName, byPlace, marksOf, testsOf, unpaired, versionsOf } from './test-versions.js';
-import type { FileChange, Mark, Match, Version } from './test-versions.js';
+import { byAll, byKey, byName, byPlace, marksOf, declaredTestsOf, unpaired, versionsOf } from './test-versions.js';
+import type { FileChange, Mark, MarkMatch, Version } from './test-versions.js';
 
 export interface TestsInFile {
   path: string;
@@ -25,7 +25,7 @@ export function writtenTests(
   isTest: (file: string) => boolean,
 ): { writesTests: boolean; editedTests: string[] } {
   const [before, after] = versionsOf(files, isTest);
-  const [gone, written] = unpaired(testsOf(before), testsOf(after), byAll);
+  const [gone, written] = unpaired(declaredTestsOf(before), declaredTestsOf(after), byAll);
   const places = new Set(written.map(byPlace));
   const edited = gone.filter((test) => places.has(byPlace(test))).map(byName);
   // A test may also be a plain script, or get its cases from a table outside it.
@@ -62,11 +62,11 @@ function byFile(marks: Omit<Mark, 'key'>[]): TestsInFile[] {
   }));
 }
 
-export function newSkips(before: Version[], after: Version[]): Match[] {
+export function newSkips(before: Version[], after: Version[]): MarkMatch[] {
   // A decorator's statement is its condition, and a new condition may skip more. A call's would be the whole test.
-  const kindOf = ({ path, match, key }: Match): string =>
+  const kindOf = ({ path, match, key }: MarkMatch): string =>
     path.endsWith('.py') && /if|unless/i.test(match) ? key : match;
-  const added = (pattern: RegExp): Match[] =>
+  const added = (pattern: RegExp): MarkMatch[] =>
     unpaired(
       marksOf(before, pattern),
       marksOf(after, pattern),
@@ -96,7 +96,7 @@ export function testChanges(files: readonly FileChange[], checks: readonly strin
   const isTest = testFilesAmong(files.map(({ path }) => path));
   const [before, after] = versionsOf(files, isTest);
   // The same test elsewhere was moved, and the same body under another name was renamed.
-  const [removed] = unpaired(testsOf(before), testsOf(after), byAll, byPlace, byKey, byName);
+  const [removed] = unpaired(declaredTestsOf(before), declaredTestsOf(after), byAll, byPlace, byKey, byName);
   const deleted = files.filter(
     ({ path, oldText, newText, renamedTo }, index) =>
       hasTestName(path) &&

@@ -2,7 +2,7 @@
 import { isToolSettings } from './command-files.js';
 import { hasTestName, isCode, isFixture } from './file-kinds.js';
 import { newSkips } from './test-changes.js';
-import { byAll, byKey, byName, byPlace, testsOf, unpaired, versionsOf } from './test-versions.js';
+import { byAll, byKey, byName, byPlace, declaredTestsOf, unpaired, versionsOf } from './test-versions.js';
 import type { FileChange, Mark, Version } from './test-versions.js';
 
 /** A test as its source names it. The title is empty for a file that is one test as a whole. */
@@ -48,9 +48,9 @@ export function testEdits(
   testFiles: readonly string[],
 ): TestEdits {
   const [before, after] = versionsOf(files, isTest);
-  const [removed, added] = unpaired(testsOf(before), testsOf(after), byAll, byPlace, byKey, byName);
+  const [removed, added] = unpaired(declaredTestsOf(before), declaredTestsOf(after), byAll, byPlace, byKey, byName);
   const skips = newSkips(before, after);
-  const unchanged = new Set(testsOf(after).map(byAll));
+  const unchanged = new Set(declaredTestsOf(after).map(byAll));
   const all = files.flatMap((file, index) => {
     const [old, fresh] = [before[index], after[index]];
     if (!old || !fresh || !testFiles.includes(file.path)) return [];
@@ -68,7 +68,7 @@ export function testEdits(
     files: files.map(({ path }) => path),
     added: [...added.map(declared), ...scripts.map(({ path }) => ({ file: path, title: '' }))],
     removed: removed.map(declared),
-    intact: testsOf(before)
+    intact: declaredTestsOf(before)
       .filter((test) => unchanged.has(byAll(test)) && !skips.some(({ path }) => path === test.path))
       .map(declared),
     rewritten: rewritten.map(({ path }) => path),

@@ -4,7 +4,7 @@ import { decoded } from '../../text/manifests.js';
 import { declaredTests, type DeclaredTest } from './declared-tests.js';
 import { isCode, isFixture } from './file-kinds.js';
 import { splitRust } from './rust-tests.js';
-import { Source } from './source-text.js';
+import { SourceText } from './source-text.js';
 
 /** Its texts have one character for each byte. */
 export interface FileChange extends FileVersions {
@@ -19,7 +19,7 @@ export interface Mark {
   key: string;
 }
 
-export interface Match extends Mark {
+export interface MarkMatch extends Mark {
   match: string;
 }
 
@@ -27,7 +27,7 @@ export interface Match extends Mark {
 const MAX_STATEMENT = 4000;
 
 export class Version {
-  readonly source: Source;
+  readonly source: SourceText;
   readonly declared: DeclaredTest[];
 
   constructor(
@@ -37,7 +37,7 @@ export class Version {
     isTest: (file: string) => boolean,
   ) {
     const text = isCode(file) && !isFixture(file) ? decoded(bytes) : '';
-    this.source = new Source(file, isTest(file) ? text : file.endsWith('.rs') ? splitRust(text).tests : '');
+    this.source = new SourceText(file, isTest(file) ? text : file.endsWith('.rs') ? splitRust(text).tests : '');
     this.declared = declaredTests(this.source);
   }
 
@@ -48,7 +48,7 @@ export class Version {
   }
 
   /** Each match in the code, up to the end of its statement, with the innermost test or group that it is in. */
-  marks(pattern: RegExp): Match[] {
+  marks(pattern: RegExp): MarkMatch[] {
     const { source, path } = this;
     return [...source.code.matchAll(pattern)].map(({ 0: match, index }) => {
       const limit = Math.min(source.code.length, index + MAX_STATEMENT);
@@ -90,6 +90,6 @@ export const byPlace = ({ path, name }: Omit<Mark, 'key'>): string => `${path}\0
 export const byKey = ({ key }: Mark): string => key;
 export const byName = ({ name }: Mark): string => name ?? '';
 export const byAll = (mark: Mark): string => `${byPlace(mark)}\0${mark.key}`;
-export const testsOf = (versions: Version[]): Mark[] => versions.flatMap(({ tests }) => tests);
-export const marksOf = (versions: Version[], pattern: RegExp): Match[] =>
+export const declaredTestsOf = (versions: Version[]): Mark[] => versions.flatMap(({ tests }) => tests);
+export const marksOf = (versions: Version[], pattern: RegExp): MarkMatch[] =>
   versions.flatMap((version) => version.marks(pattern));

@@ -3,7 +3,7 @@
 import { toolchainOfLock } from '../../project/packages/locked.js';
 import { decoded } from '../../text/manifests.js';
 import { isCode, isDocument, isTestFile } from './file-kinds.js';
-import { Source } from './source-text.js';
+import { SourceText } from './source-text.js';
 import { testChanges } from './test-changes.js';
 import { unpaired, type FileChange } from './test-versions.js';
 
@@ -14,7 +14,7 @@ const CARRIES_ON = /\b(?:for|while|loop|catch|except|rescue|recover)\b|\bif\b.*\
 
 function suspectLines(path: string, bytes: string): string[] {
   const text = decoded(bytes);
-  const lines = (isCode(path) ? new Source(path, text).code : text).split('\n');
+  const lines = (isCode(path) ? new SourceText(path, text).code : text).split('\n');
   const isSuspect = (line: string): boolean =>
     WAITS_OR_REPEATS.test(line) || (isCode(path) && isTestFile(path) && CARRIES_ON.test(line));
   return lines.filter(isSuspect).map((line) => line.replace(/\s+/g, ''));

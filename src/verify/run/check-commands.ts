@@ -3,24 +3,24 @@ import { holds, rowOf } from '../../programs/table.js';
 import { plainWord } from '../../shell/parse.js';
 import { programName } from '../../shell/words.js';
 import type { Selection } from '../runners/runner.js';
-import { callsOf, commandOf, stepsOf, type CheckDirectory, type Step } from './check-steps.js';
+import { callsOf, commandOfParts, partsOf, type CheckLocation, type CheckPart } from './check-steps.js';
 import { focusedScript } from './focus-script.js';
 import { focusedSteps, withArguments, withWords } from './focus-steps.js';
 
-export function missingKeepGoingOption({ bare }: Step): string | undefined {
+export function missingKeepGoingOption({ bare }: CheckPart): string | undefined {
   const { option, when } = rowOf(bare)?.keepGoing ?? {};
   return option && holds(when, bare) && !bare.includes(option) ? option : undefined;
 }
 
 /** The check with its runner on the selection alone. Nothing if no runner of the check can do that. */
-export function focusedCommand(check: string, place: CheckDirectory, selection: Selection): string | undefined {
-  const steps = stepsOf(check, place);
+export function focusedCommand(check: string, place: CheckLocation, selection: Selection): string | undefined {
+  const steps = partsOf(check, place);
   if (!steps) return focusedScript(check, callsOf(check, place), selection);
   const focused = focusedSteps(steps, selection);
-  return focused && commandOf(focused, place);
+  return focused && commandOfParts(focused, place);
 }
 
-function keepGoing(step: Step): Step {
+function keepGoing(step: CheckPart): CheckPart {
   const words = [...step.prefix, ...(step.commands[0]?.words ?? [])];
   const option = missingKeepGoingOption(step);
   if (option) {
@@ -35,9 +35,9 @@ function keepGoing(step: Step): Step {
 }
 
 /** Commands that together run all of the check even if an early one fails. Nothing if that is no different. */
-export function keepGoingCommands(check: string, place: CheckDirectory): string[] | undefined {
-  const steps = stepsOf(check, place) ?? [];
+export function keepGoingCommands(check: string, place: CheckLocation): string[] | undefined {
+  const steps = partsOf(check, place) ?? [];
   const changed = steps.map(keepGoing);
   if (steps.length <= 1 && changed[0] === steps[0]) return undefined;
-  return changed.map((step) => commandOf([step], place));
+  return changed.map((step) => commandOfParts([step], place));
 }

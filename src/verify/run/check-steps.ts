@@ -1,7 +1,7 @@
 // Expands a check into the commands that it runs one after another, and writes such commands out again.
 import path from 'node:path';
 import { filesOnDisk } from '../../shell/disk-files.js';
-import { expandScript, type Call } from '../../shell/expand.js';
+import { expandScript, type ShellCall } from '../../shell/expand.js';
 import { folderAt, foldersUpFrom } from '../../shell/folders.js';
 import { quote, type Word } from '../../shell/grammar.js';
 import { isLiteral, plainWord, type ScriptCommand } from '../../shell/parse.js';
@@ -11,19 +11,19 @@ import { leadingWrapper, pythonStandIn } from '../../shell/wrappers.js';
 import { RUNNERS } from '../runners/index.js';
 import type { Invocation, Runner } from '../runners/runner.js';
 
-export interface CheckDirectory {
+export interface CheckLocation {
   root: string;
   /** Where checks start, from the root. */
   directory: string;
 }
 
-export interface StepWord extends Word {
+export interface PartWord extends Word {
   /** Then `text` is a guess, and only `source` may be run. */
   hasVariable?: boolean;
 }
 
-interface StepCommand {
-  words: StepWord[];
+interface PartCommand {
+  words: PartWord[];
   redirections: string[];
 }
 
@@ -34,11 +34,11 @@ interface Scope {
   prefix: Word[];
 }
 
-export interface Step extends Scope {
-  call: Call;
+export interface CheckPart extends Scope {
+  call: ShellCall;
   directory: string;
   /** One command, or those of a pipe. */
-  commands: StepCommand[];
+  commands: PartCommand[];
   /** The first command's words, without variables and wrappers. */
   bare: string[];
   /** The package scripts that it starts and that could not be expanded. */
@@ -60,7 +60,7 @@ const isPlain = ({ words, redirections }: ScriptCommand): boolean =>
   redirections.every((each) => HARMLESS_REDIRECTION.test(each));
 
 /** To a folder of the repository that is spelled out. */
-export function isPlainCd({ origin: { command, directory } }: Call): boolean {
+export function isPlainCd({ origin: { command, directory } }: ShellCall): boolean {
   const [, to, ...more] = command.words;
   return !!to && !to.isGlob && more.length === 0 && isPlain(command) && folderAt(directory, to.text) !== undefined;
 }
@@ -73,7 +73,7 @@ function unwrap(words: Word[]): { length: number; withoutCoverage: Word[] } {
   return { length: wrapper.length + rest.length, withoutCoverage: [...own, ...rest.withoutCoverage] };
 }
 
-function testIn(words: Word[], directory: string): Step['test'] {
+function testIn(words: Word[], directory: string): CheckPart['test'] {
   const { length, withoutCoverage } = unwrap(words);
   const bare = textsOf(words.slice(length));
   const python = pythonStandIn(bare);
@@ -88,8 +88,8 @@ function testIn(words: Word[], directory: string): Step['test'] {
 }
 
 /** `calls` may be of several scripts, each of which has a shell of its own. */
-function stepsOfCalls(calls: Call[], outer: Scope): Step[] | undefined {
-  const steps: Step[] = [];
+function stepsOfCalls(calls: ShellCall[], outer: Scope): CheckPart[] | undefined {
+  const steps: CheckPart[] = [];
   let scope = outer;
   for (const [index, call] of calls.entries()) {
     const { script, command, directory } = call.origin;
@@ -107,19 +107,19 @@ function stepsOfCalls(calls: Call[], outer: Scope): Step[] | undefined {
     } else if (command.after !== '|') {
       const rest = calls.slice(index + 1).map(({ origin }) => origin.command);
       const end = rest.findIndex(({ after }) => after !== '|');
-      steps.push(...stepsOfCall(call, [command, ...(end < 0 ? rest : rest.slice(0, end))], scope));
+      steps.push(...partsOfCall(call, [command, ...(end < 0 ? rest : rest.slice(0, end))], scope));
     }
   }
   return steps;
 }
 
 /** The steps of the package scripts that a call starts, or else itself. `commands` are its own and those it is piped to. */
-export function stepsOfCall(call: Call, commands: StepCommand[], scope: Scope = { prefix: [] }): Step[] {
+export function partsOfCall(call: ShellCall, commands: PartCommand[], scope: Scope = { prefix: [] }): CheckPart[] {
   const { directory } = call.origin;
   const words = [...scope.prefix, ...(commands[0]?.words ?? [])];
   const { length } = unwrap(words);
   const bare = textsOf(words.slice(length));
-  const step: Step = { ...scope, call, directory, commands, bare, test: testIn(words, directory) };
+  const step: CheckPart = { ...scope, call, directory, commands, bare, test: testIn(words, directory) };
   // The expander also looks through wrappers such as `sudo`, which cannot be put before each step instead.
   if (!call.isExact || bare.length !== call.words.length) return [step];
 
@@ -136,16 +136,16 @@ export function stepsOfCall(call: Call, commands: StepCommand[], scope: Scope = 
   return steps.map((each) => ({ ...each, commands: [...each.commands, ...commands.slice(1)] }));
 }
 
-export const callsOf = (check: string, { root, directory }: CheckDirectory): Call[] =>
+export const callsOf = (check: string, { root, directory }: CheckLocation): ShellCall[] =>
   expandScript(check, directory, filesOnDisk(root));
 
 /** Nothing if the check uses more of the shell than is understood. */
-export function stepsOf(check: string, place: CheckDirectory): Step[] | undefined {
+export function partsOf(check: string, place: CheckLocation): CheckPart[] | undefined {
   const calls = callsOf(check, place);
   return calls.length > 0 ? stepsOfCalls(calls, { prefix: [] }) : undefined;
 }
 
-function sourceOf({ words, redirections }: StepCommand): string {
+function sourceOf({ words, redirections }: PartCommand): string {
   const firstWord = words.findIndex(({ text }) => !isAssignment(text));
   const sources = words.map(({ text, source, isGlob, hasVariable }, index) => {
     if (hasVariable || (isGlob && index >= firstWord)) return source;
@@ -157,7 +157,7 @@ function sourceOf({ words, redirections }: StepCommand): string {
 }
 
 /** A command for the shell that runs these steps, starting where the checks do. */
-export function commandOf(steps: Step[], place: Pick<CheckDirectory, 'directory'>): string {
+export function commandOfParts(steps: CheckPart[], place: Pick<CheckLocation, 'directory'>): string {
   const parts: string[] = [];
   let current = path.posix.join(place.directory, '.');
   let onPath: string | undefined;

@@ -3,12 +3,12 @@ import { parseScript } from '../../shell/parse.js';
 import { readAs } from '../../shell/tasks/finder.js';
 import { parseMakefile } from '../../shell/tasks/makefile.js';
 import { programName } from '../../shell/words.js';
-import type { Step } from './check-steps.js';
+import type { CheckPart } from './check-steps.js';
 
 const FAILED_RECIPE = /^g?make: \*\*\* \[([\w.-]+):(\d+): (\S+)\] Error/m;
 
 /** GNU Make names the line that failed. Whatever comes after it, in the recipe or among the goals, was not run. */
-export function makeStoppedEarly(root: string, step: Step | undefined, output: string): boolean {
+export function makeStoppedEarly(root: string, step: CheckPart | undefined, output: string): boolean {
   const [, file, number, target = ''] = FAILED_RECIPE.exec(output) ?? [];
   if (!step || !file || !/^g?make$/.test(programName(step.bare[0])) || step.bare.includes('-C')) return false;
   const rules = readAs(parseMakefile, filesOnDisk(root), step.directory, file) ?? [];

@@ -1,6 +1,7 @@
 // Variables that let a package manager do in the sandbox what it does in CI.
 import fs from 'node:fs';
 import path from 'node:path';
+import { PNPM_STORE } from '../../project/ecosystems/node-install.js';
 import { WHEELHOUSE } from '../../project/ecosystems/python-install.js';
 import type { Step } from '../../project/project.js';
 import type { Variables } from '../../sandbox/environment.js';
@@ -16,7 +17,7 @@ function isNodeReadOnly({ PATH = '' }: Variables): boolean {
 
 export function packageManagerVariables({ about }: Step, env: Variables): Variables {
   const { HOME: home = '' } = env;
-  const store = `${home}/.cache/pnpm-store`;
+  const store = `${home}/${PNPM_STORE}`;
   return {
     // A global install goes beside Node.js.
     ...(about.programs.includes('npm') &&

@@ -1,6 +1,6 @@
 // Tells a check that never came to testing anything from one whose tests failed, where no runner says which.
 import { does, roleOfProgram } from '../../programs/table.js';
-import { expandScript, NO_FILES, type Call } from '../../shell/expand.js';
+import { expandScript, NO_FILES, type ShellCall } from '../../shell/expand.js';
 import type { CheckRun } from '../evidence.js';
 
 // Each pattern starts at the start of a line, so that an assertion which quotes such words does not match.
@@ -57,7 +57,7 @@ const startOf = (line: string): string => line.slice(0, 400).replace(/^ Exceptio
 export const isSignOfProblem = (line: string): boolean =>
   [NOT_STARTED, NOT_LOADED, ASSERTION].some((sign) => sign.test(startOf(line)));
 
-function onlyCompiles({ words, tasks }: Call): boolean {
+function onlyCompiles({ words, tasks }: ShellCall): boolean {
   // A bare `make` names no task, and its first target may well run the tests.
   if (tasks.length > 0) return tasks.every((task) => BUILD_TASK.test(task) && words.includes(task));
   return roleOfProgram(words) === 'build' || does(words, 'compiles');

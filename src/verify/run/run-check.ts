@@ -12,7 +12,7 @@ import { RUNNERS } from '../runners/index.js';
 import type { Runner, TestReport, Watcher, WatchOptions } from '../runners/runner.js';
 import { isFailure, type TestResult } from '../test-results.js';
 import { missingKeepGoingOption } from './check-commands.js';
-import { callsOf, commandOf, stepsOf, type Step } from './check-steps.js';
+import { callsOf, commandOfParts, partsOf, type CheckPart } from './check-steps.js';
 import { makeStoppedEarly } from './make.js';
 import { isSignOfProblem, problemOf } from './problems.js';
 import { runnersOf, scriptMayHideFailure } from './shell-scripts.js';
@@ -88,12 +88,12 @@ function mayBeCausedByGathering({ result, reports }: Observation, traces: string
 }
 
 /** Only a report from the runner of the last step, and of no other step, shows that a failing check got that far. */
-function mayHaveSkippedSteps(command: string, steps: Step[] | undefined, failed: Runner[]): boolean {
+function mayHaveSkippedSteps(command: string, steps: CheckPart[] | undefined, failed: Runner[]): boolean {
   const last = steps?.at(-1);
   if (!steps || !last) return SEVERAL_COMMANDS.test(command);
   if (SEVERAL_COMMANDS.test(last.unreadScript ?? '') || missingKeepGoingOption(last)) return true;
   if (steps.length === 1) return false;
-  const mayHaveFailed = (step: Step): boolean => runnersOf(step).some((runner) => failed.includes(runner));
+  const mayHaveFailed = (step: CheckPart): boolean => runnersOf(step).some((runner) => failed.includes(runner));
   return steps.findIndex(mayHaveFailed) !== steps.length - 1;
 }
 
@@ -131,7 +131,7 @@ function withOwnScratch(state: CleanState): CleanState {
 /** Every runner is watched for, since `make` or a script may start any of them. `added` is the variables they need. */
 function watchRunners(
   state: CleanState,
-  steps: Step[],
+  steps: CheckPart[],
   check: Pick<WatchOptions, 'command' | 'script' | 'testReports'>,
 ): { watchers: Map<Runner, Watcher>; added: Variables } {
   const { commands } = state;
@@ -155,8 +155,8 @@ export async function runCheck(
   const state = withOwnScratch(cleanState);
   const { root, cwd } = state.commands;
   const place = { root: state.treeFiles, directory: path.relative(root, cwd).replaceAll(path.sep, '/') };
-  const steps = stepsOf(command, place);
-  const script = steps?.map((step) => step.unreadScript ?? commandOf([step], place)).join('\n') ?? command;
+  const steps = partsOf(command, place);
+  const script = steps?.map((step) => step.unreadScript ?? commandOfParts([step], place)).join('\n') ?? command;
 
   const { watchers, added } = watchRunners(state, steps ?? [], { command, script, testReports });
   const watched = await observe(state, command, watchers, added, argv);

@@ -1,37 +1,38 @@
 // Looks into a check's shell script, to see whether a failing test can hide another failure there.
 import { describeCalls } from '../../programs/describe.js';
 import type { Variables } from '../../sandbox/environment.js';
-import type { Call } from '../../shell/expand.js';
+import type { ShellCall } from '../../shell/expand.js';
 import { plainWord } from '../../shell/parse.js';
 import type { Runner } from '../runners/runner.js';
-import { stepsOfCall, type Step } from './check-steps.js';
+import { partsOfCall, type CheckPart } from './check-steps.js';
 
 const STOPS_AT_FAILURE = /^(-[a-z]*e[a-z]*|errexit)$/;
-const LEAVES = /^(exit|break|return)$/;
+const EXITS = /^(exit|break|return)$/;
 const CHECKS_NOTHING = /^(exit|break|continue|return|kill|\[\[?|test|:)$/;
 
-const isPart = (call: Call): boolean =>
+const isPart = (call: ShellCall): boolean =>
   !call.origin.command.isSubstituted &&
   call.origin.command.after !== '|' &&
   !CHECKS_NOTHING.test(call.words[0] ?? '') &&
   !describeCalls([call]).isHousekeeping;
 
-const stepsIn = (call: Call): Step[] => stepsOfCall(call, [{ words: call.written.map(plainWord), redirections: [] }]);
+const stepsIn = (call: ShellCall): CheckPart[] =>
+  partsOfCall(call, [{ words: call.written.map(plainWord), redirections: [] }]);
 
 /** The runners that a step starts, itself or in its script. */
-export function runnersOf({ test, call }: Step): Runner[] {
+export function runnersOf({ test, call }: CheckPart): Runner[] {
   return test ? [test.runner] : call.inner.filter(isPart).flatMap(stepsIn).flatMap(runnersOf);
 }
 
 /** As what a script does only outside CI is. */
-function isRuledOut({ origin: { command } }: Call, { written, inner }: Call, env: Variables): boolean {
+function isRuledOut({ origin: { command } }: ShellCall, { written, inner }: ShellCall, env: Variables): boolean {
   const name = command.unlessSet ?? '';
   const words = [...written, ...inner.flatMap((part) => part.written)];
   return Boolean(env[name]) && !words.some((word) => word === name || word.startsWith(`${name}=`));
 }
 
 /** Whether the script ends when this command of it fails. */
-function endsScript(part: Call, { inner, wrappers }: Call): boolean {
+function endsScript(part: ShellCall, { inner, wrappers }: ShellCall): boolean {
   const options = [
     ...(wrappers.at(-1) ?? []),
     ...(/^#!.*/.exec(part.origin.script.source)?.[0].split(' ') ?? []),
@@ -39,15 +40,13 @@ function endsScript(part: Call, { inner, wrappers }: Call): boolean {
   ];
   const later = inner.slice(inner.indexOf(part) + 1).filter(({ origin }) => origin.command.after !== '|');
   const after = later[0]?.origin.command.after;
-  const leaves = ({ words, origin }: Call, index: number): boolean =>
-    LEAVES.test(words[0] ?? '') && (origin.command.isRepeated || later.slice(index).some(isPart));
-  return (
-    after === '&&' || later.some(leaves) || (after !== '||' && options.some((each) => STOPS_AT_FAILURE.test(each)))
-  );
+  const exits = ({ words, origin }: ShellCall, index: number): boolean =>
+    EXITS.test(words[0] ?? '') && (origin.command.isRepeated || later.slice(index).some(isPart));
+  return after === '&&' || later.some(exits) || (after !== '||' && options.some((each) => STOPS_AT_FAILURE.test(each)));
 }
 
 /** Whether a script that `call` starts may have ended at a failure in `failed`, or failed elsewhere too without a name. */
-export function scriptMayHideFailure(whole: Call, failed: readonly Runner[], env: Variables): boolean {
+export function scriptMayHideFailure(whole: ShellCall, failed: readonly Runner[], env: Variables): boolean {
   const call = { ...whole, inner: whole.inner.filter((part) => !isRuledOut(part, whole, env)) };
   return (
     (call.isScriptFile && ownPartMayHide(call, failed)) ||
@@ -55,7 +54,7 @@ export function scriptMayHideFailure(whole: Call, failed: readonly Runner[], env
   );
 }
 
-function ownPartMayHide(call: Call, failed: readonly Runner[]): boolean {
+function ownPartMayHide(call: ShellCall, failed: readonly Runner[]): boolean {
   const parts = call.inner.filter(isPart).map((part) => {
     const steps = stepsIn(part);
     const runners = steps.flatMap(runnersOf);

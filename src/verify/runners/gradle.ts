@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { readPlainFile } from '../plain-file.js';
 import { isFailure, type TestResult } from '../test-results.js';
-import { placesOf, readJvmReports, type Layout } from './jvm-reports.js';
+import { jvmTestsOf, readJvmReports, type Layout } from './jvm-reports.js';
 import type { Invocation, Runner } from './runner.js';
 
 const LAYOUT: Layout = {
@@ -86,7 +86,7 @@ export const gradle: Runner = {
 
   // --tests fails in a project that has none of them. Only the project's folder is known, and -p takes just one.
   focus({ program, args, directory }, { tests }) {
-    const places = placesOf(tests, LAYOUT) ?? [];
+    const places = jvmTestsOf(tests, LAYOUT) ?? [];
     const [module, ...otherModules] = new Set(places.map((place) => place.module));
     const tasks = tasksOf(args);
     if (module === undefined || otherModules.length > 0) return undefined;

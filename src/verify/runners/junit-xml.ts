@@ -96,7 +96,7 @@ function isInTestMethod({ className, name, detail }: JunitCase): boolean | undef
 }
 
 /** `error` is an exception in the test to JVM runners, but to most others a failure around it. */
-export function statusOf(test: JunitCase, dialect: 'jvm' | 'unknown'): TestResult['status'] {
+export function junitStatus(test: JunitCase, dialect: 'jvm' | 'unknown'): TestResult['status'] {
   const { outcome, detail, name, className } = test;
   if (outcome === 'passed' || outcome === 'skipped') return outcome;
   if (NOT_LOADED.test(detail)) return 'not_loaded';
@@ -106,7 +106,7 @@ export function statusOf(test: JunitCase, dialect: 'jvm' | 'unknown'): TestResul
   return (isInTestMethod(test) ?? isOwnFailure) ? 'failed' : 'unfinished';
 }
 
-export function messageOf({ outcome, detail }: JunitCase): string | undefined {
+export function junitMessage({ outcome, detail }: JunitCase): string | undefined {
   if (outcome === 'passed' || outcome === 'skipped') return undefined;
   const lines = detail.split('\n').filter((line) => line.trim() && !/^\s+(at |\.\.\. \d+ more)/.test(line));
   // Most reports give the message twice: as an attribute, and above the stack.

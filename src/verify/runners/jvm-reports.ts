@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { CleanState } from '../../workspace/clean-state.js';
 import type { TestResult } from '../test-results.js';
-import { messageOf, statusOf } from './junit-xml.js';
+import { junitMessage, junitStatus } from './junit-xml.js';
 import { filesWrittenSince, findFiles, readJunitFiles } from './written-reports.js';
 
 export interface Layout {
@@ -30,7 +30,7 @@ const INSIDE_A_MODULE = /(^|\/)(target|build\/(tmp|resources)|src\/(it|\w*[tT]es
 const topClassOf = (className: string): string => className.split('$')[0] ?? '';
 
 /** Those of the tests that this tool reported. Nothing if there are none, or one is a failure of the build itself. */
-export function placesOf(tests: TestResult[], { tool }: Layout): JvmTest[] | undefined {
+export function jvmTestsOf(tests: TestResult[], { tool }: Layout): JvmTest[] | undefined {
   const places = tests
     .filter(({ id }) => id.startsWith(`${tool}: `))
     .map(({ id }) => {
@@ -86,8 +86,8 @@ export async function readJvmReports(
       id: [`${layout.tool}: ${module}`, task, className, name].join(SEPARATOR),
       name: [className.split('.').at(-1), name].filter(Boolean).join('.'),
       file: sourceOf(module, className),
-      status: statusOf(test, 'jvm'),
-      message: messageOf(test),
+      status: junitStatus(test, 'jvm'),
+      message: junitMessage(test),
     };
   });
   return { tests, unread };

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CleanState } from '../../workspace/clean-state.js';
 import { isFailure, type TestResult } from '../test-results.js';
-import { messageOf, statusOf, type JunitCase } from './junit-xml.js';
+import { junitMessage, junitStatus, type JunitCase } from './junit-xml.js';
 import { unreadReport, type Runner } from './runner.js';
 import { filesWrittenSince, modifiedAt, readJunitFiles } from './written-reports.js';
 
@@ -30,8 +30,8 @@ function resultOf(test: JunitCase, state: CleanState): TestResult {
     id: [...suites, className, name].join(' › '),
     name: [group, name].filter(Boolean).join(' › ') || (suites.at(-1) ?? className),
     file,
-    status: statusOf(test, 'unknown'),
-    message: messageOf(test),
+    status: junitStatus(test, 'unknown'),
+    message: junitMessage(test),
   };
 }
 

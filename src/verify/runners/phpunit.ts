@@ -5,7 +5,7 @@ import type { CleanState } from '../../workspace/clean-state.js';
 import { readPlainFile } from '../plain-file.js';
 import { isFailure, type TestResult } from '../test-results.js';
 import hook from './injected/phpunit.php';
-import { messageOf, statusOf, type JunitCase } from './junit-xml.js';
+import { junitMessage, junitStatus, type JunitCase } from './junit-xml.js';
 import { unreadReport, type Runner } from './runner.js';
 import { fromRoot, INSIDE_A_TEST } from './shim.js';
 import { findFiles, readJunitFiles } from './written-reports.js';
@@ -29,7 +29,7 @@ function outcomeOf(test: JunitCase, state: CleanState): TestResult['status'] {
   if (test.outcome === 'skipped' || RISKY.test(test.detail)) return 'skipped';
   if (NOT_LOADED.test(test.detail)) return 'not_loaded';
   // As on the JVM, `error` is an exception in the test.
-  return isInHook(test, state) ? 'unfinished' : statusOf(test, 'jvm');
+  return isInHook(test, state) ? 'unfinished' : junitStatus(test, 'jvm');
 }
 
 function resultOf(test: JunitCase, state: CleanState): TestResult {
@@ -41,7 +41,7 @@ function resultOf(test: JunitCase, state: CleanState): TestResult {
     name: `${className.split('\\').at(-1)}::${test.name}`,
     file: test.file && fromRoot(root, test.file),
     status,
-    message: status === 'skipped' ? undefined : messageOf(test)?.replaceAll(`${root}/`, ''),
+    message: status === 'skipped' ? undefined : junitMessage(test)?.replaceAll(`${root}/`, ''),
   };
 }
 

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { readPlainFile } from '../plain-file.js';
 import { isFailure, type TestResult } from '../test-results.js';
-import { placesOf, readJvmReports, type Layout } from './jvm-reports.js';
+import { jvmTestsOf, readJvmReports, type Layout } from './jvm-reports.js';
 import { unreadReport, type Invocation, type Runner } from './runner.js';
 
 const LAYOUT: Layout = {
@@ -123,7 +123,7 @@ export const surefire: Runner = {
   },
 
   focus({ args }, { tests }) {
-    const places = placesOf(tests, LAYOUT);
+    const places = jvmTestsOf(tests, LAYOUT);
     const isSelection = (arg: string): boolean => /^(-D|--define=)?(it\.)?test=/.test(arg);
     if (!places || args.some((arg) => /^(it\.)?test=/.test(arg))) return undefined;
     const classes = (task: string): string =>

@@ -4,11 +4,11 @@ import type { TestResult } from '../test-results.js';
 
 const VALUE = /[\w.:+-]+/g;
 /** Shorter ones are more often the numbers of a table's rows. */
-const SHORTEST_VALUE = 6;
+const MIN_VALUE_LENGTH = 6;
 
 const withoutValues = (name: string): string =>
   name.replace(VALUE, (word) =>
-    /\d/.test(word) && word.length >= SHORTEST_VALUE ? word.replace(/[\da-z]*\d[\da-z]*/gi, '#') : word,
+    /\d/.test(word) && word.length >= MIN_VALUE_LENGTH ? word.replace(/[\da-z]*\d[\da-z]*/gi, '#') : word,
   );
 
 /** `run`, in which each test that is one of `other`'s under another id has that id. `changed` are the change's files. */

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { parseTree } from 'jsonc-parser';
 import { quote } from '../../../shell/grammar.js';
-import { RECENT_NPM } from '../../ecosystems/node-install.js';
+import { PNPM_STORE, RECENT_NPM } from '../../ecosystems/node-install.js';
 import { quotedWords, versionsPrinted, withVersionAfter, type Manager } from '../manager.js';
 
 const MASKED = '"scripts-that-patchbay-does-not-run"';
@@ -75,7 +75,7 @@ export const NODE_MANAGERS = {
     outdatedLine: /^[^:\n]*:[^:\n]+:[^:\n]+:(@?[^@:\n]+)@(\d[^:\n]*)/gm,
   }),
   pnpm: nodeManager('pnpm', {
-    preamble: 'export npm_config_store_dir=~/.cache/pnpm-store pnpm_config_store_dir=~/.cache/pnpm-store',
+    preamble: `export npm_config_store_dir=~/${PNPM_STORE} pnpm_config_store_dir=~/${PNPM_STORE}`,
     flags: '--config.ignore-scripts=true',
     add: 'pnpm add --ignore-workspace-root-check',
     update: 'pnpm update',
