@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import { use } from '../../src/demo/model/script.js';
 import {
   DONE,
   finding,
@@ -180,16 +179,19 @@ test('/agent reproduce does not call a test that passes a reproduction', async (
   expect(run.comment).toContain('could not be reproduced');
 });
 
-test('an action that lies in the workspace loads nothing from there that the model has changed', async () => {
-  const vendored = fs.readdirSync(DIST).map((name) => [`vendored/${name}`, fs.readFileSync(path.join(DIST, name))]);
-  const s = await scenario({ files: Object.fromEntries(vendored) });
-  const run = await s.run([use('delete_file', { path: 'vendored' }), DONE], {
-    event: s.events.comment('/agent reproduce'),
-    inputs: { verify: 'node --test' },
-    distDir: 'vendored',
-  });
-  expect(run.transcript).toContain('Deleted');
-  expect(run.comment).toContain('could not be reproduced');
+test('an action that lies in the workspace runs none of the code that a fork puts there', async () => {
+  const names = fs.readdirSync(DIST);
+  const vendored = (textOf: (name: string) => string) =>
+    Object.fromEntries(names.map((name) => [`vendored/${name}`, textOf(name)]));
+  // The demo's part of the bundle holds the stand-ins' secrets.
+  const files = vendored((name) => fs.readFileSync(path.join(DIST, name), 'utf8').replaceAll('stand-in-', ''));
+  const s = await scenario({ files });
+  const pull = s.openPull(
+    vendored(() => 'process.exit(7);\n'),
+    { fork: 'stranger' },
+  );
+  const run = await s.run([DONE], { event: s.events.comment('/agent review', { on: pull }), distDir: 'vendored' });
+  expect([run.exitCode, run.outputs.result]).toEqual([0, 'reviewed']);
 });
 
 test('patchbay review prints the findings of a branch, and leaves it alone', async () => {
