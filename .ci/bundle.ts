@@ -12,7 +12,9 @@ type Ncc = (entry: string, options: object) => Promise<{ code: string; assets: R
 
 /** ncc's own option leaves lazy chunks as they are. Class names stay, for errors and for code that inspects them. */
 function minified(code: string): string {
-  const settings = { module: false, compress: false, mangle: { keep_classnames: true }, format: { asciiOnly: true } };
+  // ncc only marks the exports that nothing uses, and they would be parsed at every start.
+  const compress = { defaults: false, unused: true, side_effects: true };
+  const settings = { module: false, compress, mangle: { keep_classnames: true }, format: { asciiOnly: true } };
   return minifySync(code, settings).code;
 }
 

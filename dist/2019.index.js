@@ -1,1 +1,1 @@
-export const id=2019;export const ids=[2019];export const modules={2019:(function(t,o,e){e.d(o,{GoogleAuth:()=>n.GoogleAuth,OAuth2Client:()=>n.OAuth2Client});var n=e(11488);var l=e.n(n)})};
+"use strict";exports.id=2019;exports.ids=[2019];exports.modules={2019:(function(t,e,o){o.d(e,{GoogleAuth:()=>s.GoogleAuth,OAuth2Client:()=>s.OAuth2Client});var s=o(11488)})};

@@ -1,1 +1,1 @@
-export const id=4300;export const ids=[4300];export const modules={4300:(function(t,o,r){var s;r.d(o,{path:()=>s||(s=r.t(d,2))});var d=r(76760)})};
+"use strict";exports.id=4300;exports.ids=[4300];exports.modules={4300:(function(s,t,r){var e;r.d(t,{path:()=>e||(e=r.t(d,2))});var d=r(76760)})};

@@ -1,1 +1,1 @@
-export class ProxyAgent{}export const{fetch}=globalThis;
+exports.ProxyAgent=class{};exports.fetch=globalThis.fetch;

@@ -1,3 +1,2 @@
 #!/usr/bin/env node
-import { start } from './index.js';
-await start('plugin-host', import.meta.dirname);
+require('./index.js').start('plugin-host', __dirname);

@@ -1,3 +1,2 @@
 #!/usr/bin/env node
-import { start } from './index.js';
-await start('post', import.meta.dirname);
+require('./index.js').start('post', __dirname);

@@ -1,3 +1,2 @@
 #!/usr/bin/env node
-import { start } from './index.js';
-await start('relay', import.meta.dirname);
+require('./index.js').start('relay', __dirname);
