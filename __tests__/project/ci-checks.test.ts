@@ -94,3 +94,20 @@ describe('what is left out', () => {
     expect(project.leftOut).toContainEqual(expect.objectContaining({ command: 'npm test', role: 'test' }));
   });
 });
+
+test.each([
+  ['${{ github.event.pull_request.head.sha }}', undefined],
+  ['${{ github.head_ref }}', undefined],
+  ['${{ github.ref }}', undefined],
+  ['refs/pull/${{ github.event.pull_request.number }}/head', undefined],
+  ['refs/pull/${{ github.event.number }}/merge', undefined],
+  ['${{ inputs.ref }}', undefined],
+  ['${{ github.event.pull_request.base.sha }}', 'the base'],
+  ['${{ github.base_ref }}', 'main'],
+  ['v1.0.0', 'v1.0.0'],
+])('after a checkout of %s, a step runs on %s, or else on the change', async (ref, other) => {
+  const plan = await detect({ test: steps({ uses: 'actions/checkout@v7', with: { ref } }, 'jest') });
+  expect(plan.leftOut.find(({ command }) => command === 'jest')?.reason).toBe(
+    other && `CI runs it on ${other}, not on the change`,
+  );
+});

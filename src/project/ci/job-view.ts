@@ -31,6 +31,13 @@ const REHEARSAL: JobState = {
   resultOf: () => ({ outcome: 'success', outputs: {} }),
 };
 
+/** What a checkout's `ref` comes to where it means the pull request. */
+const OWN_REF = /^(HEAD|(refs\/)?pull\/.*|1\/merge|)$/;
+
+/** From the workspace, and empty for that itself. */
+export const checkoutFolder = (step: CiStep): string =>
+  path.posix.relative(PREVIEW.root, path.posix.resolve(PREVIEW.root, step.with.path ?? '.'));
+
 /** The steps of a job for some entries of its matrix. Each step is that of the first entry that runs it. */
 export class JobView {
   /** Where the job checks this repository out, from its workspace. */
@@ -45,16 +52,20 @@ export class JobView {
   ) {
     const rehearse = (): CiStep[] => job.steps.map((template) => this.stepAt(template, REHEARSAL));
     this.written = rehearse();
-    const own = this.written.filter(
-      ({ uses, with: inputs }) => kindOfAction(uses) === 'checkout' && !inputs.repository,
-    );
-    const folders = own.map((step) =>
-      path.posix.relative(PREVIEW.root, path.posix.resolve(PREVIEW.root, step.with.path ?? '.')),
-    );
+    const folders = this.written
+      .filter((step) => kindOfAction(step.uses) === 'checkout' && !this.otherSourceOf(step))
+      .map(checkoutFolder);
     if (!folders.includes('') && !/^\.\.|\$\{\{/.test(folders[0] ?? '..')) {
       this.folder = folders[0] ?? '.';
       this.written = rehearse();
     }
+  }
+
+  /** The repository or the ref that a checkout brings, if not the change. After a push, the branch is the change. */
+  otherSourceOf({ with: { repository, ref = '' } }: CiStep): string | undefined {
+    if (repository) return repository;
+    if (this.job.trigger?.event !== 'pull_request' || isUnresolved(ref) || OWN_REF.test(ref)) return undefined;
+    return ref === REHEARSAL.baseCommit ? 'the base' : ref;
   }
 
   stepAt(template: StepTemplate, state: JobState): CiStep {

@@ -8,7 +8,7 @@ import type { CheckJob, DetectOptions, JobState, LeftOut, Step, StepResult } fro
 import { commandOf } from '../steps.js';
 import { actionName, kindOfAction, scriptsOf, versionOf, type ActionKind } from './actions.js';
 import { holdsSecret } from './expressions.js';
-import { OUTER_WORKSPACE, PREVIEW, viewsOf, type JobView } from './job-view.js';
+import { checkoutFolder, OUTER_WORKSPACE, PREVIEW, viewsOf, type JobView } from './job-view.js';
 import type { CiStep, StepTemplate } from './steps.js';
 import type { CiJob } from './workflows.js';
 
@@ -75,6 +75,8 @@ class JobPlanner {
   #lacks: string | undefined;
   /** The ids of steps that CI skips too. A later step may still ask for their outputs. */
   readonly #skipped = new Set<string | undefined>();
+  /** The ref that CI has in the change's place, for the steps from here on. */
+  #otherRef: string | undefined;
   readonly #usesArtifact: boolean;
 
   constructor(
@@ -141,9 +143,12 @@ class JobPlanner {
   #leaveOutAction(action: CiStep, runs: boolean): void {
     const { job } = this;
     const kind = kindOfAction(action.uses);
-    if (kind === 'checkout' && !action.with.repository) return;
+    const other = kind === 'checkout' ? this.view.otherSourceOf(action) : undefined;
+    if (kind === 'checkout' && runs && !action.with.repository && (checkoutFolder(action) || '.') === this.view.folder)
+      this.#otherRef = other;
+    if (kind === 'checkout' && !other) return;
     const command = action.uses.replace(/@.*/s, '');
-    const reason = kind === 'checkout' ? `it checks out ${action.with.repository}` : WHY_NOT_RUN[kind];
+    const reason = kind === 'checkout' ? `it checks out ${other}` : WHY_NOT_RUN[kind];
     const mayCheck =
       runs && kind === 'unknown' && !/setup|install|cache|deploy|publish|release|upload|login/i.test(command);
     job.leftOut.push({ command, source: job.source, reason, mayCheck });
@@ -163,7 +168,11 @@ class JobPlanner {
   ): void {
     const { job, view } = this;
     const [command, about] = [commandOf(view.scriptOf(preview, PREVIEW), this.directory), describeCalls(calls)];
-    const reason = whyLeftOut(script, preview, about) ?? (this.#usesArtifact && "it works on another job's artifact");
+    const reason =
+      whyLeftOut(script, preview, about) ??
+      // Run on the change, a comparison with the base would compare the change with itself, and pass.
+      (this.#otherRef && `CI runs it on ${this.#otherRef}, not on the change`) ??
+      (this.#usesArtifact && "it works on another job's artifact");
     if (!reason) {
       const undecided = typeof script.runs === 'string' ? script.runs : undefined;
       const step: Step = {
