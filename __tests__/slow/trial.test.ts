@@ -91,6 +91,34 @@ describeWith([SANDBOX], 'the trial', () => {
     expect(s.pull.body).toMatch(/no-such-program --check.*cannot start/);
   });
 
+  test('does not pass a comparison with the base by comparing the change with itself', async () => {
+    const steps = [
+      { uses: 'actions/checkout@v7', with: { ref: 'main' } },
+      { run: `node -e 'fs.copyFileSync("${SOURCE_PATH}", "baseline")'` },
+      { uses: 'actions/checkout@v7', with: { clean: false } },
+      { run: `cmp baseline ${SOURCE_PATH}` },
+      { run: TESTS },
+    ];
+    const workflow = { on: 'pull_request', jobs: { compare: { 'runs-on': 'ubuntu-latest', steps } } };
+    const { verification, s } = await runOn({ '.github/workflows/ci.yml': JSON.stringify(workflow) });
+
+    expect(verification).toBe('fail_then_pass');
+    expect(s.pull.body).toContain('because CI runs it on main, not on the change');
+    expect(s.pull.body).toMatch(/Cannot work here.*`cmp baseline/);
+  });
+
+  test('gives no advice about the network for tests that cannot start with it either', async () => {
+    const registry = await server();
+    const { s } = await runOn({
+      '.npmrc': `@pages:registry=${registry.url}/\n`,
+      'package.json': JSON.stringify({ scripts: { 'test:browser': `curl -fsSv ${registry.url}/browser && exit 1` } }),
+      ...ci({ browser: ['npm run test:browser'], test: [TESTS] }),
+    });
+
+    expect(s.pull.body).toMatch(/Cannot work here.*`npm run test:browser`/);
+    expect(s.pull.body).not.toContain('A maintainer can');
+  });
+
   test('reaches a registry that the settings name, once, and no other server on the runner', async () => {
     const [registry, other] = [await server(), await server()];
     const { verification } = await runOn({

@@ -20,7 +20,7 @@ describeWith([tape], 'tape', () => {
     expect(statusesOf(run)).toEqual({
       good: 'passed',
       bad: 'failed',
-      'the tests stopped before their end': 'unfinished',
+      'the remaining tests': 'unfinished',
     });
     expect(run.stoppedEarly).toBe(true);
   });

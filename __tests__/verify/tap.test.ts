@@ -51,7 +51,7 @@ test.each(['1..3\nnot ok 1 a', 'TAP version 13\nnot ok 1 a', '1..1\nnot ok 1 a\n
   (output) => {
     expect(read(output)).toEqual({
       stoppedEarly: true,
-      tests: ['|a|failed', '|the tests stopped before their end|unfinished'],
+      tests: ['|a|failed', '|the remaining tests|unfinished'],
     });
   },
 );

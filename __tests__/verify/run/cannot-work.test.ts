@@ -25,6 +25,11 @@ test.each<[string, Seen, RegExp | undefined]>([
   ['its program is missing on both trees', { head: MISSING }, /cannot start.*tool: not found/],
   ['it passes only with the network', { head: OFFLINE, online: exit(0) }, /needs the network/],
   ['it fails to fetch its linter', { head: OFFLINE, online: red('403 Forbidden') }, /even with the network.*403/],
+  [
+    'its download ends in a stack trace',
+    { head: OFFLINE, online: red('Error: 404\n    at get (/a/node_modules/b.js:1:2)\n') },
+    /: "Error: 404"$/,
+  ],
   ['it fetched its linter, which is red', { head: FINDING, online: FINDING }, undefined],
   ['it reports something new', { head: FINDING, base: OFFLINE, online: red('403 Forbidden') }, undefined],
   ['its job lacks something, and it names a file', { head: FINDING, lacks: 'a target' }, undefined],

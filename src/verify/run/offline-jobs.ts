@@ -9,9 +9,10 @@ import { realPathOf, statOf } from '../../sandbox/paths.js';
 import { filesOnDisk } from '../../shell/disk-files.js';
 import type { WithCleanState } from '../../workspace/clean-state.js';
 import type { CheckRun } from '../evidence.js';
+import { hasPassed } from '../verdict/runs.js';
 import { silenceLimitAfter } from './hangs.js';
-import { StepRunner, type RunContext, type StepRun } from './step-runner.js';
 import { cacheOnlyVariables, packageManagerVariables } from './package-variables.js';
+import { StepRunner, type RunContext, type StepRun } from './step-runner.js';
 import type { Trial } from './trial.js';
 
 /** How a tree differs from the one that was tried. */
@@ -146,8 +147,15 @@ export class OfflineJobs {
             ...state.commands.variables,
             ...('env' in resolved && resolved.env),
           });
-          const silenceMs = silenceLimitAfter(trial?.observations.get(step.partOf ?? step)?.run);
-          const stepRun = await stepRunner.run(step, { purpose, text, env, silenceMs, usesSetUp: job.borrowsSetUp });
+          const inTrial = trial?.observations.get(step.partOf ?? step)?.run;
+          const stepRun = await stepRunner.run(step, {
+            purpose,
+            text,
+            env,
+            silenceMs: silenceLimitAfter(inTrial),
+            usesSetUp: job.borrowsSetUp,
+            failsWithNetwork: step.origin === 'workflow' && inTrial && !hasPassed(inTrial) && !inTrial.tests,
+          });
           if (typeof stepRun !== 'string' && stepRun.run.exitCode !== 0)
             this.#onFailure(step, stepRun.run, tree, facts);
           return stepRun;

@@ -52,6 +52,8 @@ export interface StepOptions {
   silenceMs?: number;
   /** It may run the programs that a set-up from the manifests installs in the workspace. */
   usesSetUp?: boolean;
+  /** It failed in the trial before any test, so the missing network is not what it lacks. */
+  failsWithNetwork?: boolean;
   /** It installs a pull request's packages with the network, so none of their programs may be found. */
   distrustsPackages?: boolean;
 }
@@ -113,7 +115,9 @@ export class StepRunner {
       ...(isFromCi && !options.usesSetUp && { programFolders: installedPrograms }),
       ...(options.distrustsPackages && { programFolders: [] }),
       // The trial has seen what such a step needs, and the report says so itself.
-      ...(((isFromCi && step.about.role !== 'test') || step.about.onlyInstalls) && { explain: () => undefined }),
+      ...(((isFromCi && step.about.role !== 'test') || step.about.onlyInstalls || options.failsWithNetwork) && {
+        explain: () => undefined,
+      }),
     });
     const { journal, testReports, directory } = this.context;
     const redact = (text: string): string => journal.redactor.redact(text);

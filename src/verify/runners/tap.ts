@@ -183,7 +183,7 @@ export class TapReader {
       });
     }
     const stoppedEarly = streams.some(isCutShort);
-    if (stoppedEarly) tests.push({ id: 'tap::plan', name: 'the tests stopped before their end', status: 'unfinished' });
+    if (stoppedEarly) tests.push({ id: 'tap::plan', name: 'the remaining tests', status: 'unfinished' });
     return tests.length > 0 ? { tests, stoppedEarly } : undefined;
   }
 }
