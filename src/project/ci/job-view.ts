@@ -64,7 +64,8 @@ export class JobView {
   /** The repository or the ref that a checkout brings, if not the change. After a push, the branch is the change. */
   otherSourceOf({ with: { repository, ref = '' } }: CiStep): string | undefined {
     if (repository) return repository;
-    if (this.job.trigger?.event !== 'pull_request' || isUnresolved(ref) || OWN_REF.test(ref)) return undefined;
+    const { event = 'push' } = this.job.trigger ?? {};
+    if (event === 'push' || isUnresolved(ref) || OWN_REF.test(ref)) return undefined;
     return ref === REHEARSAL.baseCommit ? 'the base' : ref;
   }
 

@@ -155,7 +155,7 @@ class JobPlanner {
     if (!runs || kind === 'reports') return;
     if (kind === 'unknown' || kind === 'brings files') job.hasUnseenSetUp = true;
     if (kind !== 'toolchain' && !command.startsWith('actions/cache'))
-      this.#lacks ??= `${command} was not run before it`;
+      this.#lacks ??= other ? `${other} was not checked out before it` : `${command} was not run before it`;
     if (kind === 'toolchain' && /nightly|miri|beta/.test(versionOf(action)))
       this.#lacks ??= `its job sets up the toolchain ${versionOf(action)}`;
   }
