@@ -132,6 +132,22 @@ describeWith([SANDBOX], 'the trial', () => {
     expect([verification, registry.asked, other.asked]).toEqual(['fail_then_pass', ['/data'], []]);
   });
 
+  test('keeps the links that a download made, wherever they lead', async () => {
+    const registry = await server();
+    const links = 'ln -s tool-1 tool && ln -s "$PWD/tool-1/data" data';
+    const { verification } = await runOn({
+      '.npmrc': `@pages:registry=${registry.url}/\n`,
+      ...ci({
+        test: [
+          `mkdir tool-1 && curl -fsS ${registry.url}/data -o tool-1/data && ${links}`,
+          `cmp tool/data data && ${TESTS}`,
+        ],
+      }),
+    });
+
+    expect(verification).toBe('fail_then_pass');
+  });
+
   test('lets no output of the base vouch for a change that removes its source', async () => {
     const files = {
       '.gitignore': 'out\n',

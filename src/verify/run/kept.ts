@@ -151,8 +151,11 @@ export class WrittenFiles {
       if (this.#isCache(written) || this.#installed.has(inside)) return false;
       if ((statOf(outside)?.ctimeMs ?? 0) < since || isTracked(path.relative(this.root, inside))) return true;
       if (entry.isFile() || entry.isSymbolicLink()) {
+        // On Node.js 24, `cpSync` refuses a link that leads to a folder, or to a place that only commands see.
         result.add(written, (target) =>
-          fs.cpSync(outside, target, { verbatimSymlinks: true, preserveTimestamps: true }),
+          entry.isFile()
+            ? fs.cpSync(outside, target, { preserveTimestamps: true })
+            : fs.symlinkSync(fs.readlinkSync(outside), target),
         );
         files.push(inside);
       }
