@@ -40,3 +40,10 @@ test('listens for check suites and statuses where CI is elsewhere', async () => 
   expect(Object.keys(on).slice(-3)).toEqual(['pull_request_review_comment', 'check_suite', 'status']);
   expect(jobs.agent.if).toContain("startsWith(github.event.check_suite.head_branch, 'agent/')");
 });
+
+test('a workflow whose blob cannot be read is passed over', async () => {
+  const paths = ['.github/workflows/lost.yml', '.github/workflows/ci.yml'];
+  const read = (file: string) =>
+    file === paths[0] ? Promise.reject(new Error('missing')) : Promise.resolve('name: CI\non: pull_request\n');
+  expect((await ciTriggersOf({ paths, read, isExecutable: () => false }, 'main', [])).workflows).toEqual(['CI']);
+});

@@ -30,7 +30,8 @@ export async function whyCiHasNotStarted(
       ? undefined
       : event;
   };
-  const events = await Promise.all(workflowFiles(files).map(eventOf));
+  // The commit is pushed by now, so a blob that cannot be fetched must not keep its description from being written.
+  const events = await Promise.all(workflowFiles(files).map((file) => eventOf(file).catch(() => undefined)));
   if (events.includes('pull_request')) return CI_WAITS;
   return events.includes('push') ? CI_DOES_NOT_START : undefined;
 }

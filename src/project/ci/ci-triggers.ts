@@ -30,7 +30,7 @@ export async function ciTriggersOf(
   const names = await Promise.all(
     workflowFiles(files)
       .filter((file) => !AGENT_SETUP.test(file))
-      .map(nameOf),
+      .map((file) => nameOf(file).catch(() => [])),
   );
   return {
     workflows: [...new Set(names.flat())],
